@@ -1,0 +1,55 @@
+#pragma once
+
+#include <tenon/error.hpp>
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace tenon::detail {
+
+constexpr std::string_view without_bom(std::string_view text) {
+  return text.starts_with("\xEF\xBB\xBF") ? text.substr(3) : text;
+}
+
+/// Finds lines and columns for offsets that never decrease, in one pass over the text.
+class line_counter {
+ public:
+  explicit line_counter(std::string_view text) : text_(text) {}
+
+  [[nodiscard]] location at(std::size_t offset) {
+    const std::string_view before = text_.substr(0, offset);
+    for (std::size_t end = before.find('\n', scanned_); end != std::string_view::npos;
+         end = before.find('\n', line_start_)) {
+      ++line_;
+      line_start_ = end + 1;
+    }
+    scanned_ = offset;
+    return {.line = line_, .column = offset - line_start_ + 1};
+  }
+
+ private:
+  std::string_view text_;
+  std::size_t scanned_ = 0;
+  std::size_t line_ = 1;
+  std::size_t line_start_ = 0;
+};
+
+inline location locate(std::string_view text, std::size_t offset) { return line_counter(text).at(offset); }
+
+/// ASCII only, whatever the locale.
+inline std::string lower_case(std::string_view text) {
+  std::string result(text);
+  for (char& c : result) {
+    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
+  }
+  return result;
+}
+
+/// With its dot, in lower case.
+inline std::string extension_of(const std::filesystem::path& path) {
+  return lower_case(path.extension().string());
+}
+
+}  // namespace tenon::detail

@@ -1,0 +1,21 @@
+project(
+  'tenon',
+  'cpp',
+  version: '0.1.0',
+  license: 'Apache-2.0',
+  meson_version: '>=1.0',
+  default_options: ['cpp_std=c++20'],
+)
+
+# Boost, nlohmann/json and protozero are each needed by some rooms only, and those rooms check for them.
+tenon_dep = declare_dependency(include_directories: 'include')
+meson.override_dependency('tenon', tenon_dep)
+
+if not meson.is_subproject() and get_option('development')
+  add_project_arguments('-Wconversion', '-Wshadow', language: 'cpp')
+  subdir('docs/examples')
+  subdir('tests')
+  if get_option('benchmarks')
+    subdir('benchmarks')
+  endif
+endif

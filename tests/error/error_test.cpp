@@ -1,0 +1,46 @@
+#include <tenon/error.hpp>
+#include <tenon/error/wording.hpp>
+
+#include <array>
+#include <string>
+
+#include "support/testing.hpp"
+
+namespace {
+
+std::string rendered(const tenon::location& where) {
+  return tenon::error(tenon::errc::syntax, "bad", where).what();
+}
+
+}  // namespace
+
+TEST_CASE("an error shows the parts of its location that are known") {
+  CHECK(rendered({"net.pbtxt", 14, 13, "layer[2].pool"}) == "net.pbtxt:14:13: layer[2].pool: bad");
+  CHECK(rendered({.line = 3, .column = 1}) == "3:1: bad");
+  CHECK(rendered({.file = "a", .line = 3}) == "a:3: bad");
+  CHECK(rendered({.file = "a", .path = "w"}) == "a: w: bad");
+  CHECK(rendered({}) == "bad");
+}
+
+TEST_CASE("an error gains the file and path of its surroundings") {
+  const auto failure = testing::error_of([] {
+    tenon::detail::located_in({.file = "m.json", .path = "layers"},
+                              [] { throw tenon::error(tenon::errc::missing, "bad", {.path = "[2].units"}); });
+  });
+  CHECK(failure.code() == tenon::errc::missing);
+  CHECK(failure.message() == "bad");
+  CHECK(failure.where() == tenon::location{.file = "m.json", .path = "layers[2].units"});
+}
+
+TEST_CASE("only a near name is suggested") {
+  const std::array<std::string_view, 3> known{"stride", "window", "name"};
+  CHECK(tenon::detail::suggestion("strid", known) == "; did you mean \"stride\"?");
+  CHECK(tenon::detail::suggestion("WINDOW", known) == "; did you mean \"window\"?");
+  CHECK(tenon::detail::suggestion("nmae", known) == "; did you mean \"name\"?");
+  CHECK(tenon::detail::suggestion("dilation", known).empty());
+}
+
+TEST_CASE("text quoted in a message is short and holds no control byte") {
+  CHECK(tenon::detail::in_quotes("a\x1b[0m\n") == "\"a?[0m?\"");
+  CHECK(tenon::detail::in_quotes(std::string(100'000, 'x')).size() == 205);
+}

@@ -1,0 +1,1 @@
+suites += {'error': {'sources': files('error_test.cpp')}}

@@ -1,0 +1,1 @@
+suites += {'io': {'sources': files('io_test.cpp')}}

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <tenon/error.hpp>
+
+#include <doctest/doctest.h>
+
+#include <concepts>
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <sstream>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+namespace testing {
+
+/// A file of the project, by its path from the top.
+inline std::filesystem::path source(const std::filesystem::path& relative) {
+  return TENON_SOURCE_DIR / relative;
+}
+
+inline std::filesystem::path corpus(const std::filesystem::path& relative = {}) {
+  return source("../shared/corpus") / relative;
+}
+
+/// Use as `TEST_CASE("..." * testing::needs_corpus())`.
+inline doctest::skip needs_corpus() { return {!std::filesystem::exists(corpus())}; }
+
+inline std::string read_file(const std::filesystem::path& path) {
+  const std::ifstream file(path, std::ios::binary);
+  if (!file) throw std::runtime_error("cannot open " + path.string());
+  std::ostringstream content;
+  content << file.rdbuf();
+  return content.str();
+}
+
+inline void write_file(const std::filesystem::path& path, std::string_view content) {
+  std::ofstream(path, std::ios::binary) << content;
+}
+
+inline bool contains(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
+
+/// An empty folder that is removed with this object.
+class scratch_folder {
+ public:
+  scratch_folder() {
+    std::string name = std::filesystem::temp_directory_path() / "tenon-XXXXXX";
+    if (::mkdtemp(name.data()) == nullptr) throw std::runtime_error("cannot create " + name);
+    path_ = name;
+  }
+  scratch_folder(const scratch_folder&) = delete;
+  scratch_folder& operator=(const scratch_folder&) = delete;
+  ~scratch_folder() {
+    std::error_code ignored;
+    std::filesystem::remove_all(path_, ignored);
+  }
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  std::filesystem::path operator/(const std::filesystem::path& name) const { return path_ / name; }
+
+  /// Creates a file and gives its path.
+  [[nodiscard]] std::filesystem::path file(const std::filesystem::path& name,
+                                           std::string_view content) const {
+    write_file(path_ / name, content);
+    return path_ / name;
+  }
+
+ private:
+  std::filesystem::path path_;
+};
+
+/// The error that `action` throws. The test fails if it throws none.
+template <std::invocable Action>
+tenon::error error_of(const Action& action) {
+  try {
+    static_cast<void>(action());
+  } catch (const tenon::error& failure) {
+    return failure;
+  }
+  throw std::logic_error("no tenon::error was thrown");
+}
+
+template <std::invocable Action>
+std::string message_of(const Action& action) {
+  return error_of(action).what();
+}
+
+}  // namespace testing
