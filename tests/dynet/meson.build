@@ -1,0 +1,8 @@
+suites += {
+  'dynet': {'sources': files('numbers_test.cpp')},
+  'dynet_fast_math': {
+    'sources': files('numbers_test.cpp'),
+    'cpp_args': ['-O2', '-ffast-math'],
+    'link_args': '-ffast-math',
+  },
+}
