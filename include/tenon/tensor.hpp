@@ -1,0 +1,12 @@
+#pragma once
+
+// What a tensor is to tenon, tenon's own tensors, and the copy between any two.
+
+#include <tenon/tensor/any_tensor.hpp>
+#include <tenon/tensor/copy.hpp>
+#include <tenon/tensor/dtype.hpp>
+#include <tenon/tensor/extents.hpp>
+#include <tenon/tensor/float16.hpp>
+#include <tenon/tensor/tensor.hpp>
+#include <tenon/tensor/traits.hpp>
+#include <tenon/tensor/view.hpp>

@@ -1,0 +1,148 @@
+#pragma once
+
+// Asks any tensor for its shape, order and dtype, and resizes it: with traits or as a plain range.
+
+#include <tenon/error/error.hpp>
+#include <tenon/tensor/dtype.hpp>
+#include <tenon/tensor/extents.hpp>
+#include <tenon/tensor/traits.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <type_traits>
+
+namespace tenon::detail {
+
+/// A range that takes a tensor of any rank in row-major order. `float[2][3]` has a shape, and is not one.
+template <class T>
+concept flat_range = plain_range<T> && std::rank_v<T> <= 1;
+
+template <class T>
+concept chooses_dtype = requires(T& tensor) { traits_of<T>::dtype_for(tensor, dtype{}); };
+
+template <class T>
+concept resizable =
+    (chooses_dtype<T> && !std::is_const_v<T>) || requires(T& tensor, std::span<const std::size_t> shape) {
+      traits_of<T>::resize(tensor, shape);
+    } || (flat_range<T> && requires(T& range) { range.resize(std::size_t{}); });
+
+template <tensor_storage T>
+extents shape_of(const T& tensor) {
+  if constexpr (adapted<T>) {
+    return traits_of<T>::shape(tensor);
+  } else if constexpr (flat_range<T>) {
+    return {std::ranges::size(tensor)};
+  } else {
+    extents shape{std::extent_v<T>};
+    for (const std::size_t extent : shape_of(tensor[0])) shape.push_back(extent);
+    return shape;
+  }
+}
+
+/// Refuses a tensor that is not contiguous.
+template <tensor_storage T>
+memory_order order_in(const T& tensor, const extents& shape) {
+  if constexpr (requires { traits_of<T>::strides(tensor); }) {
+    return order_of(shape, traits_of<T>::strides(tensor));
+  } else if constexpr (requires { traits_of<T>::order(tensor); }) {
+    return traits_of<T>::order(tensor);
+  } else {
+    return memory_order::row_major;
+  }
+}
+
+template <tensor_storage T>
+dtype dtype_in(const T& tensor) {
+  if constexpr (requires { traits_of<T>::dtype(tensor); }) {
+    return traits_of<T>::dtype(tensor);
+  } else {
+    static_assert(element<element_t<T>>,
+                  "tenon: this tensor's elements have no dtype; specialize tenon::dtype_of for them, or give "
+                  "its tensor_traits a dtype(t)");
+    return dtype_of<element_t<T>>;
+  }
+}
+
+/// The dtype that `tensor` would have after taking values of dtype `offered`.
+template <tensor_storage T>
+dtype dtype_for(const T& tensor, dtype offered) {
+  if constexpr (chooses_dtype<T>) {
+    return traits_of<T>::dtype_for(tensor, offered);
+  } else {
+    return dtype_in(tensor);
+  }
+}
+
+/// Refuses a tensor that has a shape but no elements, as a default-constructed one of the user's may.
+inline void check_has_data(const void* data, const extents& shape) {
+  if (element_count(shape) != 0 && data == nullptr) {
+    throw error(errc::invalid_argument, "a tensor of shape " + shape_text(shape) + " has no data");
+  }
+}
+
+inline error misfit(const extents& shape, const extents& destination) {
+  return {errc::shape_mismatch, "a tensor of shape " + shape_text(shape) +
+                                    " does not fit a destination of shape " + shape_text(destination) +
+                                    ", which cannot be resized to it"};
+}
+
+/// Throws unless `tensor` has `shape` or can be given it. Changes nothing.
+template <tensor_storage T>
+void check_fits(T& tensor, const extents& shape) {
+  static_assert(!std::is_const_v<stored_t<T>>, "tenon: this tensor is read-only; pass one that is not const");
+  const extents present = shape_of(tensor);
+  order_in(tensor, present);
+  const void* const data = data_of(tensor);
+  bool fits = true;
+  if constexpr (!resizable<T>) {
+    fits = flat_range<T> ? present[0] == element_count(shape) : present == shape;
+    if (fits) check_has_data(data, shape);
+  } else if constexpr (requires { traits_of<T>::accepts(tensor, shape); }) {
+    fits = traits_of<T>::accepts(tensor, shape);
+  }
+  if (!fits) throw misfit(shape, present);
+}
+
+/// The bytes that a tensor of `shape` takes with the elements of `tensor`.
+template <tensor_storage T>
+std::size_t bytes_in(const T& tensor, const extents& shape) {
+  if constexpr (std::is_void_v<element_t<T>>) {
+    return byte_count(shape, dtype_in(tensor));
+  } else {
+    return checked_product(shape, sizeof(element_t<T>));
+  }
+}
+
+/// Throws if the `size` bytes at `input` are in part those of `output`, which resizing it might even free.
+template <tensor_storage T>
+void check_apart(const void* input, std::size_t size, const T& output) {
+  const auto read = reinterpret_cast<std::uintptr_t>(input);
+  const auto written = reinterpret_cast<std::uintptr_t>(data_of(output));
+  if (written != 0 &&
+      std::max(read, written) < std::min(read + size, written + bytes_in(output, shape_of(output)))) {
+    throw error(errc::invalid_argument, "the input and the output overlap in memory");
+  }
+}
+
+/// Gives `shape` to a tensor that passed `check_fits`, and `type` if it chooses its dtype. Returns its order.
+template <tensor_storage T>
+memory_order make_fit(T& tensor, const extents& shape, dtype type) {
+  if constexpr (flat_range<T>) {
+    if constexpr (resizable<T>) tensor.resize(element_count(shape));
+  } else if constexpr (resizable<T>) {
+    const std::span<const std::size_t> wanted = shape;
+    if constexpr (chooses_dtype<T>) {
+      traits_of<T>::resize(tensor, wanted, type);
+    } else if (shape_of(tensor) != shape || data_of(tensor) == nullptr) {
+      traits_of<T>::resize(tensor, wanted);
+    }
+    // A `resize` of fixed rank that has no `accepts` may have done something else.
+    if (shape_of(tensor) != shape) throw misfit(shape, shape_of(tensor));
+    check_has_data(data_of(tensor), shape);
+  }
+  return order_in(tensor, shape);
+}
+
+}  // namespace tenon::detail

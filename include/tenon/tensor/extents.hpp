@@ -1,0 +1,184 @@
+#pragma once
+
+#include <tenon/error/error.hpp>
+#include <tenon/tensor/dtype.hpp>
+
+#include <array>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <iterator>
+#include <span>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+namespace tenon {
+
+inline constexpr std::size_t max_rank = 16;
+
+enum class memory_order {
+  row_major,     ///< The last index varies fastest, as in C and numpy.
+  column_major,  ///< The first index varies fastest, as in Fortran, Eigen and DyNet.
+};
+
+namespace detail {
+
+template <class Range>
+concept integer_range = requires(const Range& range) {
+  requires std::integral<std::remove_cvref_t<decltype(*std::begin(range))>>;
+};
+
+}  // namespace detail
+
+/// A shape, held without allocating. Any list of integers converts to it. `{}` is the shape of a scalar.
+class extents {
+ public:
+  using value_type = std::size_t;
+
+  extents() = default;
+  extents(std::initializer_list<std::size_t> list) { append(list); }
+  template <std::integral Integer>
+  extents(std::initializer_list<Integer> list) {
+    append(list);
+  }
+  template <detail::integer_range Range>
+  extents(const Range& list) {
+    append(list);
+  }
+
+  operator std::vector<std::size_t>() const { return {begin(), end()}; }
+
+  /// The rank.
+  [[nodiscard]] std::size_t size() const { return rank_; }
+  [[nodiscard]] bool empty() const { return rank_ == 0; }
+  [[nodiscard]] const std::size_t* data() const { return values_.data(); }
+  [[nodiscard]] const std::size_t* begin() const { return data(); }
+  [[nodiscard]] const std::size_t* end() const { return data() + rank_; }
+  std::size_t operator[](std::size_t axis) const { return values_[axis]; }
+
+  template <std::integral Integer>
+  void push_back(Integer extent) {
+    if (rank_ == max_rank) throw error(errc::limit, "a tensor has at most 16 axes");
+    if constexpr (std::is_signed_v<Integer>) {
+      if (extent < 0)
+        throw error(errc::out_of_range, "the extent " + std::to_string(extent) + " is negative");
+    }
+    values_[rank_++] = static_cast<std::size_t>(extent);
+  }
+
+  friend bool operator==(const extents&, const extents&) = default;
+
+ private:
+  void append(const auto& list) {
+    for (const auto extent : list) push_back(extent);
+  }
+
+  std::size_t rank_ = 0;
+  std::array<std::size_t, max_rank> values_{};
+};
+
+namespace detail {
+
+/// `[2, 3]`
+template <integer_range Range>
+std::string shape_text(const Range& shape) {
+  std::string text = "[";
+  for (const auto extent : shape) text.append(text.size() > 1 ? ", " : "").append(std::to_string(extent));
+  return text + ']';
+}
+
+/// `unit` times the product of `shape`. It must fit a `ptrdiff_t` with any zeros left out, as in numpy, so
+/// that no stride overflows either.
+inline std::size_t checked_product(std::span<const std::size_t> shape, std::size_t unit) {
+  auto product = static_cast<std::ptrdiff_t>(unit);
+  bool empty = false;
+  for (const std::size_t extent : shape) {
+    if (extent == 0) {
+      empty = true;
+    } else if (__builtin_mul_overflow(product, extent, &product)) {
+      throw error(errc::limit, "the shape " + shape_text(shape) + " is too large: its size overflows");
+    }
+  }
+  return empty ? 0 : static_cast<std::size_t>(product);
+}
+
+inline std::size_t element_count(std::span<const std::size_t> shape) { return checked_product(shape, 1); }
+
+/// The bytes that the elements take. Those of less than a byte are packed, and must fill whole bytes.
+inline std::size_t byte_count(std::span<const std::size_t> shape, dtype type) {
+  const std::size_t bits = bits_of(type);
+  if (bits % 8 == 0) return checked_product(shape, bits / 8);
+  const std::size_t total = checked_product(shape, bits);
+  if (total % 8 != 0) {
+    throw error(errc::shape_mismatch, "a " + std::string(name_of(type)) + " tensor of shape " +
+                                          shape_text(shape) + " does not fill whole bytes");
+  }
+  return total / 8;
+}
+
+/// Whether the two memory orders place the elements of `shape` differently.
+inline bool order_matters(std::span<const std::size_t> shape) {
+  std::size_t long_axes = 0;
+  for (const std::size_t extent : shape) {
+    if (extent == 0) return false;
+    if (extent > 1) ++long_axes;
+  }
+  return long_axes > 1;
+}
+
+/// The axis that is `depth` places from the one that varies slowest.
+inline std::size_t axis_at(std::size_t depth, std::size_t rank, memory_order order) {
+  return order == memory_order::row_major ? depth : rank - 1 - depth;
+}
+
+/// The distance in elements between neighbours along each axis.
+inline extents strides_of(const extents& shape, memory_order order) {
+  std::array<std::size_t, max_rank> strides{};
+  std::size_t stride = 1;
+  for (std::size_t depth = shape.size(); depth-- > 0;) {
+    const std::size_t axis = axis_at(depth, shape.size(), order);
+    strides[axis] = stride;
+    stride *= shape[axis];
+  }
+  return std::span(strides).first(shape.size());
+}
+
+/// The order that `strides` describe. Axes of one element may have any stride, as may empty tensors.
+template <integer_range Strides>
+memory_order order_of(const extents& shape, const Strides& strides) {
+  if (element_count(shape) == 0) return memory_order::row_major;
+  for (const memory_order order : {memory_order::row_major, memory_order::column_major}) {
+    const extents dense = strides_of(shape, order);
+    std::size_t axis = 0;
+    bool same = true;
+    for (const auto stride : strides) {
+      same = same && axis < shape.size() &&
+             (shape[axis] == 1 || static_cast<std::size_t>(stride) == dense[axis]);
+      ++axis;
+    }
+    if (same && axis == shape.size()) return order;
+  }
+  throw error(errc::unsupported, "a tensor of shape " + shape_text(shape) + " with strides " +
+                                     shape_text(strides) +
+                                     " is not contiguous in row-major or column-major order; "
+                                     "copy a block, region or slice into a tensor of its own");
+}
+
+/// The place in memory of the element at `index`, which is checked.
+inline std::size_t offset_of(const extents& index, const extents& shape, memory_order order) {
+  bool inside = index.size() == shape.size();
+  std::size_t offset = 0;
+  for (std::size_t depth = 0; inside && depth < shape.size(); ++depth) {
+    const std::size_t axis = axis_at(depth, shape.size(), order);
+    inside = index[axis] < shape[axis];
+    offset = offset * shape[axis] + index[axis];
+  }
+  if (inside) return offset;
+  throw error(errc::out_of_range,
+              "the index " + shape_text(index) + " is outside the shape " + shape_text(shape));
+}
+
+}  // namespace detail
+}  // namespace tenon

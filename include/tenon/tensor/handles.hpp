@@ -1,0 +1,109 @@
+#pragma once
+
+// Tensors with their types erased, so that codecs need not be templates.
+
+#include <tenon/error/error.hpp>
+#include <tenon/tensor/access.hpp>
+#include <tenon/tensor/dtype.hpp>
+#include <tenon/tensor/extents.hpp>
+#include <tenon/tensor/traits.hpp>
+
+#include <bit>
+#include <memory>
+#include <new>
+#include <stdexcept>
+#include <string>
+
+namespace tenon::detail {
+
+/// Elements to read, in a tensor or a file. Numbers need no alignment.
+struct tensor_source {
+  const void* data = nullptr;
+  dtype type = dtype::float32;
+  extents shape{};
+  memory_order order = memory_order::row_major;
+  std::endian byte_order = std::endian::native;
+};
+
+/// Elements to write.
+struct tensor_target {
+  void* data = nullptr;
+  dtype type = dtype::float32;
+  extents shape{};
+  memory_order order = memory_order::row_major;
+};
+
+/// Valid until `tensor` is resized or destroyed.
+template <tensor_storage T>
+tensor_source source_of(const T& tensor) {
+  tensor_source source{.data = data_of(tensor), .type = dtype_in(tensor), .shape = shape_of(tensor)};
+  source.order = order_in(tensor, source.shape);
+  check_has_data(source.data, source.shape);
+  return source;
+}
+
+/// Throws unless `from` converts to `to`, and exactly unless `allow_lossy`. `option` names the caller's
+/// switch.
+inline void check_conversion(dtype from, dtype to, bool allow_lossy,
+                             std::string_view option = "allow_lossy") {
+  const bool possible = is_numeric(from) && is_numeric(to);
+  if (is_lossless(from, to) || (possible && allow_lossy)) return;
+  const std::string pair = std::string(name_of(from)) + " to " + std::string(name_of(to));
+  throw error(errc::type_mismatch, possible ? "converting " + pair + " can lose information; set ." +
+                                                  std::string(option) + " = true to allow it"
+                                            : "cannot convert " + pair);
+}
+
+/// A tensor that is yet to be given a shape. It refers to the tensor, which must outlive it.
+class tensor_destination {
+ public:
+  template <tensor_storage T>
+  explicit tensor_destination(T& tensor)
+      : tensor_(const_cast<std::remove_const_t<T>*>(std::addressof(tensor))),  // A const view is writable.
+        check_(&check_as<T>),
+        prepare_(&prepare_as<T>) {}
+
+  /// Throws unless the tensor can take `shape`, and changes nothing. Returns the dtype that it would hold
+  /// values of dtype `offered` in, for `check_conversion`.
+  [[nodiscard]] dtype check(const extents& shape, dtype offered) const {
+    return check_(tensor_, shape, offered);
+  }
+
+  /// Checks, then resizes the tensor if it can be. Its elements are left unspecified.
+  [[nodiscard]] tensor_target prepare(const extents& shape, dtype offered) const {
+    const dtype type = check(shape, offered);
+    const auto too_large = [&] {
+      return error(errc::limit, "there is not enough memory for a tensor of shape " + shape_text(shape));
+    };
+    try {
+      return prepare_(tensor_, shape, type);
+    } catch (const std::bad_alloc&) {
+      throw too_large();
+    } catch (const std::length_error&) {
+      throw too_large();
+    }
+  }
+
+ private:
+  template <class T>
+  static dtype check_as(void* erased, const extents& shape, dtype offered) {
+    T& tensor = *static_cast<T*>(erased);
+    const dtype type = dtype_for(tensor, offered);
+    byte_count(shape, type);
+    check_fits(tensor, shape);
+    return type;
+  }
+
+  template <class T>
+  static tensor_target prepare_as(void* erased, const extents& shape, dtype type) {
+    T& tensor = *static_cast<T*>(erased);
+    const memory_order order = make_fit(tensor, shape, type);
+    return {data_of(tensor), type, shape, order};
+  }
+
+  void* tensor_;
+  dtype (*check_)(void*, const extents&, dtype);
+  tensor_target (*prepare_)(void*, const extents&, dtype);
+};
+
+}  // namespace tenon::detail

@@ -1,0 +1,104 @@
+#pragma once
+
+#include <tenon/tensor/dtype.hpp>
+
+#include <iterator>
+#include <type_traits>
+#include <utility>
+
+namespace tenon {
+
+/// Specialize this to make `T` a tensor. Every member is a static function; a `shape` argument is a
+/// `std::span<const std::size_t>`.
+///
+///     data(t)                   the first element, for a const and a mutable `t`
+///     shape(t)                  a range of integers
+///
+/// The rest are optional.
+///
+///     strides(t)                a range of integers, in elements; row-major without it
+///     order(t)                  a `memory_order`, in place of `strides`
+///     resize(t, shape)          without it, shapes must match
+///     accepts(t, shape)         whether `resize` can give that shape; any shape without it
+///     dtype(t)                  where `data` is `void*`
+///     dtype_for(t, offered)     the dtype that `t` takes to hold values of dtype `offered`; with it,
+///                               `resize` has that dtype as a third argument
+template <class T>
+struct tensor_traits {
+  using unspecialized = void;
+};
+
+namespace detail {
+
+template <class T>
+using traits_of = tensor_traits<std::remove_cvref_t<T>>;
+
+template <class T>
+concept adapted = !requires { typename traits_of<T>::unspecialized; };
+
+/// A tensor of Eigen, xtensor, mdspan, OpenCV, DLPack or the user's, which must not pass for a flat range or
+/// for a struct of settings.
+template <class T>
+concept resembles_tensor =
+    requires(T& t) { t.begin(), t.shape(); } || requires(T& t) { t.derived(), t.rows(), t.cols(); } ||
+    requires(T& t) { t.data(), t.dimensions(); } || requires(T& t) { t.mapping(), t.extents(); } ||
+    requires(T& t) { t.isContinuous(), t.channels(); } || requires(T& t) { t.dtype.lanes + t.byte_offset; };
+
+template <class T>
+constexpr bool is_adapted_if_tensor() {
+  static_assert(adapted<T> || !resembles_tensor<T>,
+                "tenon: this type has a shape but no tenon::tensor_traits; include its header from "
+                "<tenon/adapters/>, or specialize tenon::tensor_traits for it");
+  return adapted<T>;
+}
+
+/// True for tenon's tensors and adapted ones; false for standard containers. Asking it of a tensor whose
+/// adapter is missing is a compile error.
+template <class T>
+concept has_tensor_traits = is_adapted_if_tensor<std::remove_cvref_t<T>>();
+
+/// A contiguous range or a C array that has no traits.
+template <class T>
+concept plain_range = !adapted<T> && !resembles_tensor<T> && requires(T& range) {
+  { std::ranges::begin(range) } -> std::contiguous_iterator;
+  std::ranges::size(range);
+};
+
+/// A tensor of elements of any type, with a dtype or without.
+template <class T>
+concept tensor_storage = adapted<T> || plain_range<T>;
+
+template <tensor_storage T>
+auto* data_of(T& tensor) {
+  if constexpr (adapted<T>) {
+    return traits_of<T>::data(tensor);
+  } else if constexpr (std::rank_v<T> > 1) {
+    return data_of(tensor[0]);
+  } else {
+    return std::ranges::data(tensor);
+  }
+}
+
+/// The element type, `const` if it is read-only, and `void` if the dtype is a run-time value.
+template <class T>
+using stored_t = std::remove_pointer_t<decltype(data_of(std::declval<T&>()))>;
+
+template <class T>
+using element_t = std::remove_cv_t<stored_t<T>>;
+
+/// Compiles only for a tensor, and else names the fix.
+template <class T>
+constexpr bool require_tensor() {
+  static_assert(has_tensor_traits<T> || resembles_tensor<T> || plain_range<T>,
+                "tenon: this type is not a tensor; pass a contiguous range, or specialize "
+                "tenon::tensor_traits for it");
+  return tensor_storage<T>;
+}
+
+}  // namespace detail
+
+/// A type with `tensor_traits`, or a contiguous range or C array of elements.
+template <class T>
+concept tensor_like = detail::adapted<T> || (detail::plain_range<T> && element<detail::element_t<T>>);
+
+}  // namespace tenon
