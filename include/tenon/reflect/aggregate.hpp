@@ -1,0 +1,119 @@
+#pragma once
+
+// Boost.PFR ties the members of an aggregate; this header fills two gaps in it.
+// - Its count converts a probe to each member, which fails on `std::optional<Eigen::VectorXf>` and
+//   `std::vector<std::unique_ptr<T>>` and stalls on a large `std::array`. Empty braces do neither.
+// - It has names only from 1.84, and those rest on that count and refuse local types.
+
+#include <tenon/reflect/boost.hpp>
+#include <tenon/reflect/spelling.hpp>
+
+#include <boost/pfr/detail/core17_generated.hpp>
+#include <boost/preprocessor/repetition/enum.hpp>
+#include <boost/preprocessor/repetition/repeat.hpp>
+
+#include <concepts>
+#include <cstddef>
+#include <string_view>
+#include <type_traits>
+
+namespace tenon::detail {
+
+/// As many as PFR ties in Boost 1.81.
+inline constexpr std::size_t most_members = 100;
+
+template <class T, std::size_t Count>
+inline constexpr bool takes_braces = false;
+
+// A pack cannot expand to empty braces, so the preprocessor writes the lists.
+#define TENON_BRACES(z, index, unused) \
+  {                                    \
+  }
+#define TENON_TAKES_BRACES(z, count, unused) \
+  template <class T>                         \
+  inline constexpr bool takes_braces<T, count> = requires { T{BOOST_PP_ENUM_##z(count, TENON_BRACES, ~)}; };
+BOOST_PP_REPEAT(102, TENON_TAKES_BRACES, ~)
+#undef TENON_TAKES_BRACES
+#undef TENON_BRACES
+
+template <class T, std::size_t Low = 0, std::size_t High = most_members + 1>
+consteval std::size_t count_members() {
+  constexpr std::size_t middle = (Low + High + 1) / 2;
+  if constexpr (Low == High) {
+    return Low;
+  } else if constexpr (takes_braces<T, middle>) {
+    return count_members<T, middle, High>();
+  } else {
+    return count_members<T, Low, middle - 1>();
+  }
+}
+
+/// Converts to the bases of `T` alone. It cannot be copied, so that `std::any` does not take it.
+template <class T>
+struct base_probe {
+  base_probe() = default;
+  base_probe(const base_probe&) = delete;
+  template <class Base>
+    requires(std::is_base_of_v<Base, T> && !std::same_as<Base, T>)
+  operator Base() const {
+    return {};
+  }
+};
+
+template <class T>
+concept has_base = requires { T{base_probe<T>{}}; };
+
+template <class T>
+concept plain_aggregate = std::is_class_v<T> && std::is_aggregate_v<T> && !has_base<T>;
+
+template <class T>
+inline constexpr std::size_t member_count = count_members<T>();
+
+template <std::size_t Index, class Tied>
+constexpr auto& tied_member(const Tied& tied) {
+  return boost::pfr::detail::sequence_tuple::get<Index>(tied);
+}
+
+/// References to the members, for `tied_member`.
+template <class T>
+constexpr auto tie_members(T& object) {
+  constexpr std::size_t count = member_count<std::remove_const_t<T>>;
+  static_assert(count <= most_members,
+                "tenon: a struct has more than 100 members; list them as `members` in tenon::describe<T>");
+  return boost::pfr::detail::tie_as_tuple(object, std::integral_constant<std::size_t, count>{});
+}
+
+/// Has the addresses of a `T` but never holds one. An `extern T` would not do for local types.
+template <class T>
+union unborn {
+  char nothing{};
+  T object;
+  constexpr unborn() {}
+  constexpr ~unborn() {}
+};
+
+/// Never read or written. Not const, so that a large one takes no room in the program's file.
+template <class T>
+inline unborn<T> unborn_object;
+
+template <class T>
+inline constexpr auto unborn_members = tie_members(unborn_object<T>.object);
+
+/// Clang 14 takes the address of a member as a template argument only inside a class.
+template <class Member>
+struct address {
+  Member* value;
+};
+
+template <class Member>
+constexpr address<Member> address_of(Member& member) {
+  return {__builtin_addressof(member)};
+}
+
+template <class T, std::size_t Index>
+inline constexpr std::string_view member_name = spelling<address_of(tied_member<Index>(unborn_members<T>))>;
+
+static_assert(member_count<spelling_probe> == 1 && member_name<spelling_probe, 0> == "known_name",
+              "tenon: this compiler or this Boost hides the names of members; use GCC or Clang");
+
+}  // namespace tenon::detail

@@ -1,0 +1,9 @@
+#pragma once
+
+#if __has_include(<boost/version.hpp>)
+#include <boost/version.hpp>
+#endif
+
+#if !defined(BOOST_VERSION) || BOOST_VERSION < 108100
+#error "tenon: this header needs Boost 1.81 or later (Debian and Ubuntu: libboost1.81-dev or newer)"
+#endif

@@ -1,0 +1,147 @@
+#pragma once
+
+#include <tenon/reflect/spelling.hpp>
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <tuple>
+#include <type_traits>
+
+namespace tenon {
+
+/// Specialize to state what differs: `fields` or `members`, and `oneofs`; for an enum, `values` and `open`.
+template <class T>
+struct describe {};
+
+namespace detail {
+
+/// Not constexpr: a call stops the compiler, which then shows `reason`.
+inline void refuse_description([[maybe_unused]] const char* reason) {}
+
+/// The name that is written, and those that are only read.
+struct name_set {
+  std::string_view name{};
+  std::array<std::string_view, 4> alias_slots{};
+  std::size_t alias_count = 0;
+
+  [[nodiscard]] constexpr std::span<const std::string_view> aliases() const {
+    return {alias_slots.data(), alias_count};
+  }
+
+  [[nodiscard]] constexpr bool answers_to(std::string_view word) const {
+    for (std::size_t i = 0; i < alias_count; ++i) {
+      if (alias_slots[i] == word) return true;
+    }
+    return name == word;
+  }
+
+  [[nodiscard]] constexpr bool collides_with(const name_set& other) const {
+    for (std::size_t i = 0; i < alias_count; ++i) {
+      if (other.answers_to(alias_slots[i])) return true;
+    }
+    return other.answers_to(name);
+  }
+
+  constexpr void add_alias(std::string_view alias) {
+    if (alias_count == alias_slots.size()) refuse_description("tenon: a name has at most four aliases");
+    alias_slots[alias_count++] = alias;
+  }
+};
+
+enum class field_role : std::uint8_t { by_type, setting, weight, skipped };
+enum class integer_encoding : std::uint8_t { varint, zigzag, fixed };
+
+struct field_info : name_set {
+  std::uint32_t number = 0;  ///< 0 when there is none.
+  std::uint32_t oneof = 0;   ///< From 1; 0 when the field is in none.
+  bool required = false;
+  bool packed = true;
+  field_role role = field_role::by_type;
+  integer_encoding encoding = integer_encoding::varint;
+};
+
+template <auto Member>
+struct field_description {
+  static constexpr auto member = Member;
+  field_info info{{spelling<Member>}};
+
+  [[nodiscard]] consteval field_description name(std::string_view text) const {
+    return with<std::string_view>(&field_info::name, text);
+  }
+  [[nodiscard]] consteval field_description alias(std::string_view text) const {
+    field_description next = *this;
+    next.info.add_alias(text);
+    return next;
+  }
+  [[nodiscard]] consteval field_description number(std::uint32_t value) const {
+    if (value == 0 || value >= 1U << 29U) refuse_description("tenon: a field number is from 1 to 536870911");
+    return with(&field_info::number, value);
+  }
+  [[nodiscard]] consteval field_description required() const { return with(&field_info::required, true); }
+  [[nodiscard]] consteval field_description skip() const {
+    return with(&field_info::role, field_role::skipped);
+  }
+  [[nodiscard]] consteval field_description weight() const {
+    return with(&field_info::role, field_role::weight);
+  }
+  [[nodiscard]] consteval field_description setting() const {
+    return with(&field_info::role, field_role::setting);
+  }
+  [[nodiscard]] consteval field_description unpacked() const { return with(&field_info::packed, false); }
+  [[nodiscard]] consteval field_description zigzag() const {
+    return with(&field_info::encoding, integer_encoding::zigzag);
+  }
+  [[nodiscard]] consteval field_description fixed() const {
+    return with(&field_info::encoding, integer_encoding::fixed);
+  }
+
+ private:
+  template <class Value>
+  [[nodiscard]] constexpr field_description with(Value field_info::* part, Value value) const {
+    field_description next = *this;
+    next.info.*part = value;
+    return next;
+  }
+};
+
+template <class Enum>
+struct value_description {
+  Enum value;
+  name_set names;
+
+  [[nodiscard]] consteval value_description name(std::string_view text) const {
+    value_description next = *this;
+    next.names.name = text;
+    return next;
+  }
+  [[nodiscard]] consteval value_description alias(std::string_view text) const {
+    value_description next = *this;
+    next.names.add_alias(text);
+    return next;
+  }
+};
+
+template <auto... Members>
+struct oneof_description {};
+
+template <class Pointer>
+concept data_member_pointer = std::is_member_object_pointer_v<Pointer>;
+
+template <class T>
+concept enumeration = std::is_enum_v<T>;
+
+}  // namespace detail
+
+template <detail::data_member_pointer auto Member>
+inline constexpr detail::field_description<Member> field{};
+
+template <detail::enumeration auto Value>
+inline constexpr detail::value_description<decltype(Value)> value{Value, {detail::spelling<Value>}};
+
+template <detail::data_member_pointer auto... Members>
+inline constexpr detail::oneof_description<Members...> one_of{};
+
+}  // namespace tenon

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <tenon/reflect/scalars.hpp>
+#include <tenon/reflect/schema.hpp>
+
+#include <algorithm>
+#include <cstddef>
+
+namespace tenon::detail {
+
+/// Whether two objects would be written the same. Floats compare by their bits.
+inline bool equal(const schema& type, const void* a, const void* b);
+
+inline bool equal_messages(const message_layout& layout, const void* a, const void* b) {
+  if (layout.unknown_offset && *layout.unknown_in(a) != *layout.unknown_in(b)) return false;
+  return std::ranges::all_of(layout.fields,
+                             [&](const field_schema& f) { return equal(*f.type, f.in(a), f.in(b)); });
+}
+
+inline bool equal_sequences(const sequence_schema& type, const void* a, const void* b) {
+  const std::size_t length = type.length(a);
+  if (length != type.length(b)) return false;
+  for (std::size_t i = 0; i < length; ++i) {
+    if (!equal(*type.element, type.at(a, i), type.at(b, i))) return false;
+  }
+  return true;
+}
+
+inline bool equal_maps(const map_schema& type, const void* a, const void* b) {
+  return type.length(a) == type.length(b) &&
+         std::ranges::equal(type.items(a), type.items(b), [&](const map_item& x, const map_item& y) {
+           return equal(*type.key, x.key, y.key) && equal(*type.value, x.value, y.value);
+         });
+}
+
+inline bool equal(const schema& type, const void* a, const void* b) {
+  switch (type.kind) {
+    case schema_kind::string:
+    case schema_kind::bytes:
+      return string_at(a) == string_at(b);
+    case schema_kind::message:
+      return equal_messages(type.as<message_schema>().layout(), a, b);
+    case schema_kind::optional: {
+      const auto& optional = type.as<optional_schema>();
+      const void* x = optional.get(a);
+      const void* y = optional.get(b);
+      return x != nullptr && y != nullptr ? equal(*optional.content, x, y) : x == y;
+    }
+    case schema_kind::sequence:
+      return equal_sequences(type.as<sequence_schema>(), a, b);
+    case schema_kind::map:
+      return equal_maps(type.as<map_schema>(), a, b);
+    case schema_kind::variant: {
+      const auto& held = type.as<variant_schema>().held(a);
+      return &held == &type.as<variant_schema>().held(b) && equal(*held.type, held.get(a), held.get(b));
+    }
+    case schema_kind::built: {
+      const auto& built = type.as<built_schema>();
+      return equal(*built.settings, built.settings_of(a).get(), built.settings_of(b).get());
+    }
+    case schema_kind::null:
+      return true;
+    case schema_kind::custom:
+      return false;
+    default:
+      return load_integer(type, a) == load_integer(type, b);
+  }
+}
+
+}  // namespace tenon::detail

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <tenon/error.hpp>
+#include <tenon/io/progress.hpp>
+
+namespace tenon {
+
+/// What to do with a field that the struct does not name and has no `unknown_fields` member to keep.
+enum class unknown { error, ignore };
+
+/// For reading a structured format.
+struct read_options {
+  tenon::unknown unknown = unknown::error;
+  tenon::limits limits{};
+  progress_callback progress{};
+};
+
+}  // namespace tenon

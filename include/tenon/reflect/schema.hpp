@@ -1,0 +1,175 @@
+#pragma once
+
+// Types as run-time tables. The formats work on a `schema` and a `void*`, so that each is compiled once and a
+// new struct costs only its table.
+
+#include <tenon/reflect/describe.hpp>
+#include <tenon/reflect/enumerators.hpp>
+#include <tenon/reflect/unknown_fields.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+namespace tenon::detail {
+
+enum class schema_kind : std::uint8_t {
+  boolean,
+  integer,
+  floating,
+  string,  ///< A `std::string`.
+  bytes,   ///< A `std::string` too, as the base of `tenon::bytes`.
+  enumeration,
+  message,
+  optional,
+  sequence,
+  map,
+  variant,
+  built,   ///< A class that is made from a settings struct.
+  null,    ///< `std::monostate`.
+  custom,  ///< Known only to the format that put it there.
+};
+
+struct schema {
+  schema_kind kind;
+  std::uint8_t size = 0;  ///< In bytes, of a boolean, a number or an enum.
+  bool is_signed = false;
+
+  /// The full table: `optional_schema` for `schema_kind::optional`, and so on.
+  template <std::derived_from<schema> Full>
+  [[nodiscard]] constexpr const Full& as() const {
+    return static_cast<const Full&>(*this);
+  }
+
+  [[nodiscard]] constexpr bool is_scalar() const { return kind <= schema_kind::enumeration; }
+  [[nodiscard]] constexpr bool is_repeated() const {
+    return kind == schema_kind::sequence || kind == schema_kind::map;
+  }
+};
+
+using erased_object = std::unique_ptr<void, void (*)(void*)>;
+
+inline erased_object no_object() { return {nullptr, nullptr}; }
+
+struct enum_schema : schema {
+  std::span<const enumerator> values;
+  bool open;
+};
+
+struct field_schema : field_info {
+  const schema* type;
+  std::size_t offset;
+
+  [[nodiscard]] void* in(void* object) const { return static_cast<char*>(object) + offset; }
+  [[nodiscard]] const void* in(const void* object) const { return static_cast<const char*>(object) + offset; }
+};
+
+struct message_layout {
+  /// Without weights and skipped fields; by number where they have one, the rest after them in order.
+  std::vector<field_schema> fields{};
+  std::optional<std::size_t> unknown_offset{};
+
+  [[nodiscard]] const field_schema* find(std::string_view name) const {
+    const auto found = std::ranges::find_if(fields, [&](const auto& f) { return f.answers_to(name); });
+    return found == fields.end() ? nullptr : &*found;
+  }
+
+  /// The `unknown_fields` member of `object`, if it has one.
+  [[nodiscard]] const unknown_fields* unknown_in(const void* object) const {
+    if (!unknown_offset) return nullptr;
+    return static_cast<const unknown_fields*>(
+        static_cast<const void*>(static_cast<const char*>(object) + *unknown_offset));
+  }
+  [[nodiscard]] unknown_fields* unknown_in(void* object) const {
+    return const_cast<unknown_fields*>(unknown_in(static_cast<const void*>(object)));
+  }
+};
+
+struct message_schema : schema {
+  const message_layout& (*layout)();  ///< A function, because a struct may contain itself.
+  const void* (*defaults)();          ///< A value-initialized object, made on first use.
+};
+
+struct optional_schema : schema {
+  const schema* content;
+  const void* (*get)(const void* holder);  ///< Null when absent.
+  void* (*emplace)(void* holder);          ///< Replaces any value with a fresh one.
+  void (*reset)(void* holder);
+
+  void* get_or_emplace(void* holder) const {
+    const void* present = get(holder);
+    return present != nullptr ? const_cast<void*>(present) : emplace(holder);
+  }
+};
+
+struct sequence_schema : schema {
+  const schema* element;
+  std::ptrdiff_t fixed_length;  ///< -1 for a vector.
+  std::size_t (*length)(const void* sequence);
+  const void* (*at)(const void* sequence, std::size_t index);
+  void (*clear)(void* sequence);  ///< An array keeps its elements.
+  /// Element `index` of an array, or a new last element of a vector. Null for `std::vector<bool>`.
+  void* (*slot)(void* sequence, std::size_t index);
+  void (*push_bit)(void* sequence, bool bit);  ///< For `std::vector<bool>` alone.
+
+  /// Adds element `index`, the next one, which `fill(void*)` sets.
+  template <std::invocable<void*> Fill>
+  void append(void* sequence, std::size_t index, const Fill& fill) const {
+    bool bit = false;
+    fill(slot != nullptr ? slot(sequence, index) : &bit);
+    if (slot == nullptr) push_bit(sequence, bit);
+  }
+};
+
+struct map_item {
+  const void* key;
+  const void* value;
+};
+
+struct map_schema : schema {
+  const schema* key;
+  const schema* value;
+  const message_schema* entry;  ///< Of `make_entry`'s objects: the fields `key` (1) and `value` (2).
+  erased_object (*make_entry)();
+  void (*insert)(void* map, void* entry);  ///< Moves from `entry`; a key that is there gets the new value.
+  void (*clear)(void* map);
+  std::size_t (*length)(const void* map);
+  std::vector<map_item> (*items)(const void* map);  ///< Sorted by key.
+};
+
+struct alternative_schema {
+  std::span<const std::string_view> names;  ///< Its class name and aliases; none if it is chosen by kind.
+  const schema* type;
+  void* (*emplace)(void* variant);
+  const void* (*get)(const void* variant);
+};
+
+struct variant_schema : schema {
+  std::span<const alternative_schema> alternatives;
+  std::size_t (*index)(const void* variant);
+
+  [[nodiscard]] const alternative_schema& held(const void* variant) const {
+    return alternatives[index(variant)];
+  }
+
+  [[nodiscard]] const alternative_schema* find(std::string_view class_name) const {
+    for (const alternative_schema& alternative : alternatives) {
+      if (std::ranges::find(alternative.names, class_name) != alternative.names.end()) return &alternative;
+    }
+    return nullptr;
+  }
+};
+
+struct built_schema : schema {
+  const message_schema* settings;
+  erased_object (*make_settings)();
+  erased_object (*settings_of)(const void* object);
+  void (*build)(void* object, void* settings);
+};
+
+}  // namespace tenon::detail
