@@ -1,0 +1,6 @@
+#pragma once
+
+// TensorFlow's GraphDef as plain structs, and what can be learned from one.
+
+#include <tenon/graph/constant.hpp>
+#include <tenon/graph/graph_def.hpp>

@@ -1,0 +1,1 @@
+suites += {'graph': {'sources': files('constant_test.cpp')}}
