@@ -1,0 +1,87 @@
+#pragma once
+
+// Which wire type each C++ type has.
+
+#include <tenon/reflect/schema_of.hpp>
+
+#include <algorithm>
+#include <cstdint>
+#include <string_view>
+
+namespace tenon::detail::wire {
+
+inline constexpr std::string_view format_name = "pb";
+
+struct format : basic_format {
+  static constexpr bool wraps_nested_lists = true;
+
+  template <class T>
+  static constexpr bool has_own_schema = variant_type<T> || std::same_as<T, std::monostate>;
+
+  template <class T>
+  static constexpr const schema* own_schema() {
+    static_assert(!has_own_schema<T>,
+                  "tenon: the wire format has no std::variant; use optional members in a tenon::one_of");
+    return nullptr;
+  }
+
+  template <class T>
+  static void check_struct() {
+    [[maybe_unused]] const auto check = [](T& object) {
+      for_each_member(object, []<class Member>(auto index, Member&) {
+        constexpr field_info info = fields_of<T>[decltype(index)::value];
+        static_assert(
+            info.number != 0 || std::same_as<Member, unknown_fields> || is_weight<Member, info.role>(),
+            "tenon: the wire format needs a .number() for each field in tenon::describe<T>");
+      });
+    };
+  }
+};
+
+enum class wire_type : std::uint8_t {
+  varint = 0,
+  fixed64 = 1,
+  delimited = 2,
+  group_start = 3,
+  group_end = 4,
+  fixed32 = 5,
+};
+
+inline std::string_view name_of(wire_type type) {
+  switch (type) {
+    case wire_type::varint:
+      return "a varint";
+    case wire_type::fixed64:
+      return "8 fixed bytes";
+    case wire_type::fixed32:
+      return "4 fixed bytes";
+    case wire_type::delimited:
+      return "length-delimited data";
+    default:
+      return "a group";
+  }
+}
+
+/// Of one value that is neither optional nor repeated.
+inline wire_type wire_type_of(const schema& type, integer_encoding encoding) {
+  if (type.size == 0) return wire_type::delimited;
+  const bool fixed = type.kind == schema_kind::floating ||
+                     (type.kind == schema_kind::integer && encoding == integer_encoding::fixed);
+  if (!fixed) return wire_type::varint;
+  return type.size == 8 ? wire_type::fixed64 : wire_type::fixed32;
+}
+
+inline bool is_zigzag(const schema& type, integer_encoding encoding) {
+  return encoding == integer_encoding::zigzag && type.kind == schema_kind::integer;
+}
+
+inline const schema& without_optional(const schema& type) {
+  const schema* content = &type;
+  while (content->kind == schema_kind::optional) content = content->as<optional_schema>().content;
+  return *content;
+}
+
+/// Whether a list of these can be one length-delimited run.
+inline bool is_packable(const schema& element) { return without_optional(element).size != 0; }
+
+}  // namespace tenon::detail::wire

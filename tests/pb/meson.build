@@ -1,0 +1,2 @@
+suites += {'pb': {'sources': files('wire_test.cpp')}}
+compile_failures += files('compile_fail/field_without_number.cpp', 'compile_fail/variant_on_the_wire.cpp')
