@@ -27,6 +27,8 @@ class mapped_file {
 
   [[nodiscard]] std::string_view bytes() const { return bytes_; }
   [[nodiscard]] const std::filesystem::path& path() const { return file_.path(); }
+  /// The bytes outlive the descriptor; `path()` does not.
+  [[nodiscard]] descriptor take_descriptor() { return std::move(file_); }
 
  private:
   struct unmapper {

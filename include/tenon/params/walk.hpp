@@ -1,0 +1,112 @@
+#pragma once
+
+// Names each weight in an object by its field path, as a PyTorch `state_dict` does.
+
+#include <tenon/params/has_weights.hpp>
+#include <tenon/reflect/categories.hpp>
+#include <tenon/reflect/fields.hpp>
+#include <tenon/tensor.hpp>
+#include <tenon/weights/entry.hpp>
+
+#include <concepts>
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <variant>
+#include <vector>
+
+namespace tenon::detail {
+
+inline std::string child_name(std::string_view parent, std::string_view part) {
+  return std::string(parent).append(parent.empty() ? "" : ".").append(part);
+}
+
+template <class Key>
+std::string key_text(const Key& key) {
+  if constexpr (std::integral<Key>) {
+    return std::to_string(key);
+  } else {
+    static_assert(std::convertible_to<Key, std::string_view>,
+                  "tenon: key a map of weights by strings or integers");
+    return std::string(std::string_view(key));
+  }
+}
+
+template <bool Marked, class T, class Visitor>
+void walk_weights(T& value, const std::string& name, Visitor& visitor);
+
+template <bool Marked, class T, class Visitor>
+void walk_contents(T& container, const std::string& name, Visitor& visitor) {
+  using plain = std::remove_const_t<T>;
+  if constexpr (optional_type<plain>) {
+    if (container) walk_weights<Marked>(*container, name, visitor);
+  } else if constexpr (map_type<plain>) {
+    for (auto& item : container)
+      walk_weights<Marked>(item.second, child_name(name, key_text(item.first)), visitor);
+  } else {
+    std::size_t index = 0;
+    for (auto& item : container)
+      walk_weights<Marked>(item, child_name(name, std::to_string(index++)), visitor);
+  }
+}
+
+template <class T, class Visitor>
+void walk_fields(T& object, const std::string& name, Visitor& visitor) {
+  using plain = std::remove_const_t<T>;
+  for_each_member(object, [&]<std::size_t Index, class Member>(std::integral_constant<std::size_t, Index>,
+                                                               Member& member) {
+    constexpr field_role role = fields_of<plain>[Index].role;
+    if constexpr (field_has_weights<Member, role>()) {
+      walk_weights<role == field_role::weight>(member, visitor.field_name(name, fields_of<plain>[Index]),
+                                               visitor);
+    }
+  });
+}
+
+/// Calls `visitor.tensor` or `visitor.scalar` for each weight, and `visitor.enter` before each container.
+template <bool Marked, class T, class Visitor>
+void walk_weights(T& value, const std::string& name, Visitor& visitor) {
+  using plain = std::remove_const_t<T>;
+  if constexpr (Marked && element<plain>) {
+    visitor.scalar(name, value);
+  } else if constexpr (single_weight<plain, Marked>) {
+    visitor.tensor(name, value);
+  } else if constexpr (container_type<plain>) {
+    visitor.template enter<Marked>(name, value);
+    walk_contents<Marked>(value, name, visitor);
+  } else if constexpr (variant_type<plain>) {
+    std::visit([&](auto& active) { walk_weights<Marked>(active, name, visitor); }, value);
+  } else if constexpr (reflected<plain>) {
+    walk_fields(value, name, visitor);
+  }
+}
+
+/// The visitor that lists weights to write.
+struct source_collector {
+  std::vector<named_tensor> tensors{};
+  /// Nothing drops the weight.
+  std::function<std::optional<std::string>(const std::string&)> name_in_file = [](const std::string& name) {
+    return name;
+  };
+
+  void tensor(const std::string& name, const auto& value) {
+    if (const auto stored = name_in_file(name)) tensors.emplace_back(*stored, value);
+  }
+
+  template <class T>
+  void scalar(const std::string& name, const T& value) {
+    tensor(name, tensor_view<const T>(&value, {}));
+  }
+
+  template <bool Marked>
+  static void enter(const std::string& /*name*/, const auto& /*container*/) {}
+
+  static std::string field_name(std::string_view parent, const field_info& field) {
+    return child_name(parent, field.name);
+  }
+};
+
+}  // namespace tenon::detail

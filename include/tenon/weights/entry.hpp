@@ -1,0 +1,84 @@
+#pragma once
+
+#include <tenon/tensor.hpp>
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace tenon {
+
+/// Only DyNet files hold anything but plain parameters.
+enum class weight_kind { parameter, lookup, gradient };
+
+/// What a file says about one of its tensors.
+struct weight_entry {
+  std::string name{};
+  tenon::dtype dtype = tenon::dtype::float32;  ///< After any quantization is undone.
+  extents shape{};
+  memory_order order = memory_order::row_major;  ///< As stored. Reading keeps logical indices in any order.
+  weight_kind kind = weight_kind::parameter;
+};
+
+/// A tensor to write. It refers to the elements, which must stay in place until they are written.
+class named_tensor {
+ public:
+  template <tensor_like T>
+  named_tensor(std::string name, const T& tensor)
+      : name_(std::move(name)),
+        source_(detail::located_in({.path = name_}, [&] { return detail::source_of(tensor); })) {}
+
+ private:
+  friend class weight_file;
+
+  std::string name_;
+  detail::tensor_source source_;
+};
+
+namespace detail {
+
+/// A format's way to the elements of its entries. Calls may come from several threads at once.
+class weight_store {
+ public:
+  virtual ~weight_store() = default;
+
+  /// The elements, where they lie in memory as plain values.
+  [[nodiscard]] virtual std::optional<tensor_source> in_place(std::size_t /*index*/,
+                                                              const weight_entry& /*entry*/) const {
+    return std::nullopt;
+  }
+
+  /// `to` has the entry's shape, and a dtype that the entry's converts to.
+  virtual void fill(std::size_t index, const weight_entry& entry, const tensor_target& to) const = 0;
+};
+
+class memory_store final : public weight_store {
+ public:
+  explicit memory_store(std::vector<tensor_source> sources) : sources_(std::move(sources)) {}
+
+  [[nodiscard]] std::optional<tensor_source> in_place(std::size_t index,
+                                                      const weight_entry& /*entry*/) const override {
+    return sources_[index];
+  }
+  void fill(std::size_t index, const weight_entry& /*entry*/, const tensor_target& to) const override {
+    copy_elements(sources_[index], to);
+  }
+
+ private:
+  std::vector<tensor_source> sources_;
+};
+
+/// Whether elements are already the bytes that a tensor of `type` and `order` holds.
+inline bool is_laid_out_as(const tensor_source& from, dtype type, memory_order order) {
+  // A file's bool may be any byte, so it is always converted.
+  return from.type == type && type != dtype::boolean && from.byte_order == std::endian::native &&
+         (from.order == order || !order_matters(from.shape));
+}
+
+/// Elements in a reader's or writer's buffer: enough columns of a wide matrix to transpose it by tiles.
+inline constexpr std::size_t run_length = std::size_t{1} << 17U;
+
+}  // namespace detail
+}  // namespace tenon
