@@ -1,0 +1,32 @@
+#pragma once
+
+#include <tenon/config/key_case.hpp>
+#include <tenon/error.hpp>
+#include <tenon/io/progress.hpp>
+#include <tenon/reflect/read_options.hpp>
+
+#include <cstddef>
+
+namespace tenon::json {
+
+enum class dialect {
+  python,    ///< As Python's `json` module and Keras write it.
+  protobuf,  ///< Protobuf's JSON mapping.
+};
+
+struct read_options {
+  tenon::unknown unknown = unknown::error;
+  tenon::limits limits{};
+  progress_callback progress{};
+  json::dialect dialect = dialect::python;
+};
+
+struct write_options {
+  json::dialect dialect = dialect::python;
+  /// Of field names and enum words in Python's dialect. Reading takes either case.
+  key_case keys = key_case::unchanged;
+  /// Spaces for each level; 0 gives one line.
+  std::size_t indent = 2;
+};
+
+}  // namespace tenon::json

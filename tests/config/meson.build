@@ -1,0 +1,1 @@
+suites += {'config': {'sources': files('json_test.cpp', 'convert_test.cpp')}}
