@@ -1,0 +1,1 @@
+suites += {'registry': {'sources': files('registry_test.cpp')}}
