@@ -108,3 +108,9 @@ TEST_CASE("a lossy conversion must be asked for") {
   CHECK(failure<int>(constant).code() == tenon::errc::type_mismatch);
   CHECK(values<int>(constant, {.allow_lossy = true}) == std::vector{7});
 }
+
+TEST_CASE("the size of a constant counts its repeats") {
+  CHECK(tenon::constant_size({.dtype = DT_HALF, .tensor_shape = shape({2, 3}), .half_val = {1}}) == 12);
+  CHECK(tenon::constant_size({.dtype = DT_STRING, .tensor_shape = shape({3}), .string_val = {"a", "bc"}}) ==
+        5);
+}

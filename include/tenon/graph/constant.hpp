@@ -9,6 +9,7 @@
 #include <cstddef>
 #include <cstring>
 #include <optional>
+#include <span>
 #include <string>
 
 namespace tenon {
@@ -78,37 +79,55 @@ inline void fill_with(const void* value, dtype type, std::size_t count, const te
   }
 }
 
+inline dtype element_type(const tensor_proto& constant) {
+  if (const std::optional<dtype> type = to_dtype(constant.dtype)) return *type;
+  std::string name(enum_name(constant.dtype));
+  if (name.empty()) name = std::to_string(static_cast<int>(constant.dtype));
+  throw error(errc::unsupported, "a constant of type " + name + " cannot fill a tensor");
+}
+
+/// How often the last value repeats to fill the shape, where elements are `held` in that dtype.
+inline std::size_t checked_repeats(const stored_values& values, dtype held, const limits& most) {
+  const extents& shape = values.source().shape;
+  const std::size_t repeats = element_count(shape) - values.count();
+  const std::size_t text = held == dtype::string ? static_cast<const std::string*>(values.last())->size() : 0;
+  if (repeats > most.constant_bytes / (bits_of(held) / 8 + text)) {
+    throw past_limit("the size in bytes of a constant of shape " + shape_text(shape), "constant_bytes",
+                     most.constant_bytes);
+  }
+  return repeats;
+}
+
 inline void fill_from_constant(const tensor_proto& constant, const tensor_destination& destination,
                                const constant_options& options) {
-  const std::optional<dtype> type = to_dtype(constant.dtype);
-  if (!type) {
-    const std::string_view name = enum_name(constant.dtype);
-    throw error(errc::unsupported,
-                "a constant of type " +
-                    (name.empty() ? std::to_string(static_cast<int>(constant.dtype)) : std::string(name)) +
-                    " cannot fill a tensor");
-  }
+  const dtype type = element_type(constant);
   const extents shape = constant_shape(constant);
-  const std::size_t count = element_count(shape);
-  const stored_values values(constant, *type, shape);
-  const dtype held = destination.check(shape, *type);
-  check_conversion(*type, held, options.allow_lossy);
+  const stored_values values(constant, type, shape);
+  const dtype held = destination.check(shape, type);
+  check_conversion(type, held, options.allow_lossy);
+  const std::size_t repeats = checked_repeats(values, held, options.limits);
 
-  const std::size_t repeats = count - values.count();
-  const std::size_t repeat_size =
-      bits_of(held) / 8 +
-      (held == dtype::string ? static_cast<const std::string*>(values.last())->size() : 0);
-  if (repeats > options.limits.constant_bytes / repeat_size) {
-    throw past_limit("the size in bytes of a constant of shape " + shape_text(shape), "constant_bytes",
-                     options.limits.constant_bytes);
-  }
-
-  const tensor_target target = destination.prepare(shape, *type);
-  if (repeats != 0) fill_with(values.last(), *type, count, target);
+  const tensor_target target = destination.prepare(shape, type);
+  if (repeats != 0) fill_with(values.last(), type, element_count(shape), target);
   if (values.count() != 0) scatter_run(values.source(), 0, values.count(), target);
 }
 
 }  // namespace detail
+
+/// Checks a constant as `read_constant` does, and gives its bytes in its own dtype without filling anything.
+/// Strings count by their lengths.
+[[nodiscard]] inline std::size_t constant_size(const tensor_proto& constant,
+                                               const constant_options& options = {}) {
+  const dtype type = detail::element_type(constant);
+  const detail::stored_values values(constant, type, constant_shape(constant));
+  const std::size_t repeats = detail::checked_repeats(values, type, options.limits);
+  if (type != dtype::string) return detail::byte_count(values.source().shape, type);
+  std::size_t size = repeats * static_cast<const std::string*>(values.last())->size();
+  for (const std::string& text :
+       std::span(static_cast<const std::string*>(values.source().data), values.count()))
+    size += text.size();
+  return size;
+}
 
 /// Gives `to` the shape and values of `constant`. Everything is checked before `to` is touched.
 template <class Tensor>

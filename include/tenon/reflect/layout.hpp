@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/error/wording.hpp>
 #include <tenon/reflect/schema.hpp>
 
 #include <algorithm>
@@ -24,9 +25,23 @@ inline message_layout lay_out(std::span<const field_info> infos, const schema* c
       // Less one, no number wraps around to the end.
       const auto later = [&](const field_schema& other) { return other.number - 1 > infos[i].number - 1; };
       layout.fields.insert(std::ranges::find_if(layout.fields, later), {infos[i], types[i], offset});
+      if (infos[i].oneof != 0 && types[i]->kind == schema_kind::optional &&
+          types[i]->as<optional_schema>().get(members[i]) != nullptr)
+        layout.presets_oneof = true;
     }
   }
   return layout;
+}
+
+/// For a writer that finds `field` of a oneof set: throws if an earlier member is set too.
+inline void check_alone_in_oneof(const message_layout& layout, const field_schema& field,
+                                 const void* object) {
+  for (const field_schema* other = layout.fields.data(); other != &field; ++other) {
+    if (other->oneof == field.oneof && other->type->kind == schema_kind::optional &&
+        other->type->as<optional_schema>().get(other->in(object)) != nullptr) {
+      throw error(errc::duplicate, "cannot be set together with " + in_quotes(other->name));
+    }
+  }
 }
 
 }  // namespace tenon::detail

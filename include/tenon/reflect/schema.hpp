@@ -47,6 +47,9 @@ struct schema {
   }
 
   [[nodiscard]] constexpr bool is_scalar() const { return kind <= schema_kind::enumeration; }
+  [[nodiscard]] constexpr bool is_message() const {
+    return kind == schema_kind::message || kind == schema_kind::built;
+  }
   [[nodiscard]] constexpr bool is_repeated() const {
     return kind == schema_kind::sequence || kind == schema_kind::map;
   }
@@ -73,8 +76,14 @@ struct message_layout {
   /// Without weights and skipped fields; by number where they have one, the rest after them in order.
   std::vector<field_schema> fields{};
   std::optional<std::size_t> unknown_offset{};
+  bool presets_oneof = false;  ///< Whether a member of a oneof is set by default.
 
-  [[nodiscard]] const field_schema* find(std::string_view name) const {
+  /// Fields mostly come in order, so the search starts at `hint`, the one found before.
+  [[nodiscard]] const field_schema* find(std::string_view name, const field_schema* hint = nullptr) const {
+    const field_schema* const end = fields.data() + fields.size();
+    for (const field_schema* next = hint; next != nullptr && next != end; ++next) {
+      if (next->name == name) return next;
+    }
     const auto found = std::ranges::find_if(fields, [&](const auto& f) { return f.answers_to(name); });
     return found == fields.end() ? nullptr : &*found;
   }
@@ -155,6 +164,11 @@ struct variant_schema : schema {
 
   [[nodiscard]] const alternative_schema& held(const void* variant) const {
     return alternatives[index(variant)];
+  }
+
+  [[nodiscard]] bool has_classes() const {
+    return std::ranges::any_of(alternatives,
+                               [](const alternative_schema& one) { return !one.names.empty(); });
   }
 
   [[nodiscard]] const alternative_schema* find(std::string_view class_name) const {

@@ -1,0 +1,173 @@
+#pragma once
+
+#include <tenon/pbtxt/diagnosis.hpp>
+#include <tenon/pbtxt/events.hpp>
+#include <tenon/pbtxt/scan.hpp>
+#include <tenon/pbtxt/unescape.hpp>
+#include <tenon/reflect/read_options.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <forward_list>
+#include <string>
+#include <string_view>
+
+namespace tenon::detail::pbtxt {
+
+/// The terminals of the grammar. Each takes its token and the blanks after it, and tells the sink; or it
+/// returns false and leaves `at` alone.
+class reader {
+ public:
+  reader(std::string_view text, sink& events, const read_options& options)
+      : begin_(text.data()), end_(begin_ + text.size()), events_(events), options_(options) {}
+
+  bool start(const char*& at) {
+    if (options_.progress) report_progress(at);
+    return advance(at, at);
+  }
+
+  bool finish(const char*& at) {
+    if (at != end_) return false;
+    events_.close();
+    if (options_.progress) report_progress(at);
+    return true;
+  }
+
+  template <char Symbol>
+  bool symbol(const char*& at) {
+    return sees(at, Symbol) && advance(at, at + 1);
+  }
+
+  bool identifier_name(const char*& at) {
+    if (at == end_ || !is(letter, *at)) return false;
+    const char* const stop = skip(letter | digit, at + 1, end_);
+    events_.name(between(at, stop), at);
+    return advance(at, stop);
+  }
+
+  /// Blanks and comments may stand around its dots and slashes.
+  bool bracketed_name(const char*& at) {
+    if (!sees(at, '[')) return false;
+    std::string& name = bracketed_names_.emplace_front("[");
+    const char* next = skip_blanks(at + 1, end_);
+    while (!sees(next, ']')) {
+      const char* const stop = skip(letter | digit | url_mark, next, end_);
+      if (stop == next || (is(letter | digit, name.back()) && is(letter | digit, *next))) {
+        fail_expecting("\"]\"", next, end_);
+      }
+      name += between(next, stop);
+      advance(next, stop);
+    }
+    name += ']';
+    if (!is_field_name(name)) fail(at, "expected an extension or a type URL, found " + excerpt(name));
+    events_.name(name, at);
+    return advance(at, next + 1);
+  }
+
+  bool end_field(const char*& /*at*/) {
+    events_.end_field();
+    return true;
+  }
+
+  /// A number or an identifier, with an optional minus sign.
+  bool word(const char*& at) {
+    const bool negative = sees(at, '-');
+    const char* const start = negative ? skip_blanks(at + 1, end_) : at;
+    scanned_number found{};
+    if (starts_number(start, end_)) {
+      found = scan_number(start, end_);
+    } else if (start != end_ && is(letter, *start)) {
+      found = {skip(letter | digit, start, end_), token_kind::identifier};
+    } else if (negative) {
+      fail_expecting("a number", start, end_);
+    } else {
+      return false;
+    }
+    emit({found.kind, negative, between(start, found.end), at});
+    return advance(at, found.end);
+  }
+
+  /// Adjacent strings are one.
+  bool strings(const char*& at) {
+    if (!sees_quote(at)) return false;
+    const char* const start = at;
+    std::string_view text = next_string(at);
+    if (sees_quote(at) || text.find('\\') != std::string_view::npos) {
+      std::size_t size = decode(text, 0);
+      while (sees_quote(at)) size = decode(next_string(at), size);
+      text = {decoded_.data(), size};
+    }
+    emit({token_kind::string, false, text, start});
+    return true;
+  }
+
+  template <char Symbol>
+  bool open(const char*& at) {
+    if (!sees(at, Symbol)) return false;
+    if (++depth_ > options_.limits.depth) {
+      fail(at, past_limit("nesting", "depth", options_.limits.depth).message(), errc::limit);
+    }
+    events_.open(at);
+    if (at > next_report_) report_progress(at);
+    return advance(at, at + 1);
+  }
+
+  template <char Symbol>
+  bool close(const char*& at) {
+    if (!sees(at, Symbol)) return false;
+    --depth_;
+    events_.close();
+    return advance(at, at + 1);
+  }
+
+  bool open_list(const char*& at) {
+    const char* const start = at;
+    if (!symbol<'['>(at)) return false;
+    events_.open_list(start, sees(at, ']'));
+    return true;
+  }
+
+ private:
+  [[nodiscard]] bool sees(const char* at, char wanted) const { return at != end_ && *at == wanted; }
+  [[nodiscard]] bool sees_quote(const char* at) const { return sees(at, '"') || sees(at, '\''); }
+
+  bool advance(const char*& at, const char* token_end) const {
+    at = skip_blanks(token_end, end_);
+    return true;
+  }
+
+  void emit(const token& value) {
+    events_.scalar(value);
+    if (value.at > next_report_) report_progress(value.at);
+  }
+
+  std::string_view next_string(const char*& at) const {
+    const std::string_view inside = between(at + 1, scan_string(at, end_));
+    advance(at, inside.data() + inside.size() + 1);
+    return inside;
+  }
+
+  /// Appends to the first `size` bytes of `decoded_`, and gives the new size.
+  std::size_t decode(std::string_view text, std::size_t size) {
+    if (decoded_.size() < size + text.size()) decoded_.resize(size + text.size());
+    return static_cast<std::size_t>(unescaper(text, decoded_.data() + size).run() - decoded_.data());
+  }
+
+  void report_progress(const char* at) {
+    constexpr std::ptrdiff_t interval = 1 << 18;
+    next_report_ = at + std::min(interval, end_ - at);
+    options_.progress(
+        {"parse", static_cast<std::uint64_t>(at - begin_), static_cast<std::uint64_t>(end_ - begin_)});
+  }
+
+  const char* begin_;
+  const char* end_;
+  const char* next_report_ = end_;
+  sink& events_;
+  const read_options& options_;
+  std::size_t depth_ = 0;
+  std::string decoded_;
+  std::forward_list<std::string> bracketed_names_;
+};
+
+}  // namespace tenon::detail::pbtxt

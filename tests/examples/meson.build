@@ -1,0 +1,7 @@
+# Each script takes the example that it tests.
+example_tests = {
+  'inspect_pbtxt': 'inspect',
+}
+foreach name, example : example_tests
+  test(name, find_program(name + '_test.sh'), args: examples[example], protocol: 'tap', timeout: 600)
+endforeach
