@@ -4,3 +4,6 @@
 
 #include <tenon/graph/constant.hpp>
 #include <tenon/graph/graph_def.hpp>
+#include <tenon/graph/graph_index.hpp>
+#include <tenon/graph/order.hpp>
+#include <tenon/graph/statistics.hpp>

@@ -1,1 +1,1 @@
-suites += {'graph': {'sources': files('constant_test.cpp')}}
+suites += {'graph': {'sources': files('constant_test.cpp', 'structure_test.cpp')}}
