@@ -1,0 +1,8 @@
+// error: tenon: no attribute has this member's type
+#include <tenon/ops/bind.hpp>
+
+struct op {
+  tenon::edge x;
+};
+
+op bound(const tenon::graph_index& graph) { return tenon::bind_node<op>(graph, "node"); }
