@@ -67,6 +67,7 @@ void walk_fields(T& object, const std::string& name, Visitor& visitor) {
 }
 
 /// Calls `visitor.tensor` or `visitor.scalar` for each weight, and `visitor.enter` before each container.
+/// A visitor that has `object` is shown each struct before its fields.
 template <bool Marked, class T, class Visitor>
 void walk_weights(T& value, const std::string& name, Visitor& visitor) {
   using plain = std::remove_const_t<T>;
@@ -80,6 +81,7 @@ void walk_weights(T& value, const std::string& name, Visitor& visitor) {
   } else if constexpr (variant_type<plain>) {
     std::visit([&](auto& active) { walk_weights<Marked>(active, name, visitor); }, value);
   } else if constexpr (reflected<plain>) {
+    if constexpr (requires { visitor.object(name, value); }) visitor.object(name, value);
     walk_fields(value, name, visitor);
   }
 }
