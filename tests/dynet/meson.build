@@ -1,5 +1,5 @@
 suites += {
-  'dynet': {'sources': files('numbers_test.cpp')},
+  'dynet': {'sources': files('collection_test.cpp', 'numbers_test.cpp', 'text_test.cpp')},
   'dynet_fast_math': {
     'sources': files('numbers_test.cpp'),
     'cpp_args': ['-O2', '-ffast-math'],

@@ -118,13 +118,7 @@ class loader {
   template <class Member>
   static target target_of(Member& member) {
     using tensor_type = decltype(member.value);
-    target result{{member.name, detail::tensor_destination(member.value)}};
-    // As in DyNet, a parameter keeps its shape. One without elements has none yet.
-    const extents shape = detail::shape_of(member.value);
-    if (detail::data_of(member.value) != nullptr && detail::element_count(shape) != 0) {
-      result.value.expected_shape = shape;
-      result.value.flat = detail::flat_range<tensor_type>;
-    }
+    target result{detail::slot_of_same_shape(member.name, member.value)};
     if (member.gradient) {
       result.gradient.emplace(*member.gradient);
     } else if constexpr (detail::resizable<tensor_type>) {
@@ -148,7 +142,7 @@ class loader {
     if (key.empty()) throw error(errc::invalid_argument, "loading one parameter needs a key", where);
     for (std::size_t count = 1; const weight_entry* entry = file_.find(detail::repeated_name(key, count));
          ++count) {
-      if (entry->kind == kind) return static_cast<std::size_t>(entry - file_.entries().data());
+      if (entry->kind == kind) return index_of(file_).position_of(*entry);
     }
     std::vector<std::string_view> names;
     for (const weight_entry& entry : file_.entries()) {

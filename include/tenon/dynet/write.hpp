@@ -96,7 +96,7 @@ inline std::vector<std::pair<std::string_view, std::size_t>> dynet_records_for(c
   std::map<std::string_view, std::size_t> counts;
   for (std::size_t position = 0; position < tensors.entries().size(); ++position) {
     const weight_entry& entry = tensors.entries()[position];
-    storable_dtype(entry, {}, dtype::float32, allow_lossy);
+    storable_dtype(entry, dtype::float32, allow_lossy);
     const std::string_view name = entry.name;
     if (name.ends_with(gradient_suffix)) {
       const weight_entry* owner = tensors.find(name.substr(0, name.size() - gradient_suffix.size()));
@@ -128,7 +128,7 @@ inline void write(const std::filesystem::path& path, const weight_file& tensors,
       feed.with(position, [&](const detail::tensor_source& values) {
         const weight_entry* gradient = detail::gradient_of(tensors, entry);
         if (gradient == nullptr) return writer.record(header, values, nullptr, 1);
-        feed.with(static_cast<std::size_t>(gradient - tensors.entries().data()),
+        feed.with(index_of(tensors).position_of(*gradient),
                   [&](const detail::tensor_source& slopes) { writer.record(header, values, &slopes, 1); });
       });
     }

@@ -151,11 +151,13 @@ class npy_header_parser {
 };
 
 /// Everything before the data, as `numpy.save` writes it. `type` is one of `npy_types`.
-inline std::string npy_preamble(dtype type, const extents& shape, memory_order order) {
+inline std::string npy_preamble(dtype type, const extents& shape, memory_order order, bool big_endian) {
   const bool fortran = order == memory_order::column_major;
   std::string tuple = shape_text(shape);
   tuple = '(' + tuple.substr(1, tuple.size() - 2) + (shape.size() == 1 ? ",)" : ")");
-  std::string header = bits_of(type) == 8 ? "{'descr': '|" : "{'descr': '<";
+  std::string header = "{'descr': '";
+  const char byte_order = big_endian ? '>' : '<';
+  header += bits_of(type) == 8 ? '|' : byte_order;
   header += std::ranges::find(npy_types, type, &npy_type::type)->code;
   header +=
       std::string("', 'fortran_order': ") + (fortran ? "True" : "False") + ", 'shape': " + tuple + ", }";

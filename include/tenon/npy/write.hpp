@@ -6,13 +6,15 @@
 #include <tenon/npy/header.hpp>
 #include <tenon/weights.hpp>
 
+#include <bit>
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace tenon::npy {
 
-/// Writes the one entry of `tensors`, in its own memory order.
+/// Writes the one entry of `tensors`, in its own memory order and byte order.
 inline void write(const std::filesystem::path& path, const weight_file& tensors,
                   const write_options& options = {}) {
   detail::located_in({.file = path.string()}, [&] {
@@ -29,8 +31,11 @@ inline void write(const std::filesystem::path& path, const weight_file& tensors,
     const memory_order order = detail::order_matters(entry.shape) ? entry.order : memory_order::row_major;
 
     detail::atomic_file file(path);
-    file.write(detail::npy_preamble(type, entry.shape, order));
-    detail::weight_feed(tensors, options.progress).with(0, [&](const detail::tensor_source& source) {
+
+    detail::weight_feed(tensors, options.progress).with(0, [&](detail::tensor_source source) {
+      // The bytes of a big-endian array pass through as they are, as in numpy.
+      const bool big_endian = std::exchange(source.byte_order, std::endian::native) == std::endian::big;
+      file.write(detail::npy_preamble(type, entry.shape, order, big_endian));
       detail::write_elements(source, type, order, [&](std::string_view bytes) { file.write(bytes); });
     });
     file.commit();

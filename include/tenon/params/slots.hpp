@@ -44,10 +44,14 @@ class slot_collector {
 
   /// Valid while the collector lives.
   std::vector<weight_slot> slots;
+  bool keep_shapes = false;
 
   void keep() { undo_.clear(); }
 
-  void tensor(const std::string& name, auto& value) { slots.push_back({name, tensor_destination(value)}); }
+  void tensor(const std::string& name, auto& value) {
+    slots.push_back(keep_shapes ? slot_of_same_shape(name, value)
+                                : weight_slot{name, tensor_destination(value)});
+  }
 
   template <class T>
   void scalar(const std::string& name, T& value) {

@@ -24,6 +24,16 @@ using weight_metadata = std::map<std::string, std::string>;
 
 namespace detail {
 
+/// As `located_in`, for a name from a file. It builds no location unless `action` fails.
+template <std::invocable Action>
+void at_name(std::string_view name, const Action& action, std::string_view file = {}) {
+  try {
+    action();
+  } catch (const error&) {
+    located_in({.file = std::string(file), .path = excerpt(name)}, [] { throw; });
+  }
+}
+
 /// What a format makes of a file, and what its writer takes.
 struct weight_index {
   std::string file{};  ///< For errors.
@@ -32,6 +42,10 @@ struct weight_index {
   weight_metadata metadata{};
   bool nameless = false;  ///< The one entry is named after the file, which holds no name.
 
+  [[nodiscard]] std::size_t position_of(const weight_entry& entry) const {
+    return static_cast<std::size_t>(&entry - entries.data());
+  }
+
   [[nodiscard]] location where(std::size_t index) const {
     return {.file = file, .path = excerpt(entries[index].name)};
   }
@@ -39,11 +53,7 @@ struct weight_index {
   /// Runs `action`. An error from it names the entry, and this file unless it names another.
   template <std::invocable Action>
   void at(std::size_t index, const Action& action) const {
-    try {
-      action();
-    } catch (const error&) {
-      located_in(where(index), [] { throw; });
-    }
+    at_name(entries[index].name, action, file);
   }
 
   /// Resizes the destination and fills it, by any conversion.
@@ -127,7 +137,7 @@ class weight_file {
   }
 
   [[nodiscard]] std::size_t position_of(std::string_view name) const {
-    if (const weight_entry* entry = find(name)) return static_cast<std::size_t>(entry - entries().data());
+    if (const weight_entry* entry = find(name)) return state_->index.position_of(*entry);
     std::vector<std::string_view> names;
     for (const weight_entry& entry : entries()) names.emplace_back(entry.name);
     throw error(errc::missing,

@@ -28,6 +28,8 @@ struct load_options {
   bool allow_unused = false;
   /// Allows a conversion that can change values, such as float64 to float32.
   bool allow_lossy = false;
+  /// Refuses another shape for a tensor that has elements, even if it could be resized.
+  bool keep_shapes = false;
   tenon::limits limits{};
   progress_callback progress{};
 };

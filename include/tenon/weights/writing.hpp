@@ -13,8 +13,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
-#include <initializer_list>
-#include <span>
 #include <string_view>
 #include <vector>
 
@@ -65,13 +63,9 @@ class weight_feed {
   element_progress progress_;
 };
 
-/// The first of a format's dtypes that holds the entry exactly; else `nearest`, if that is allowed.
-inline dtype storable_dtype(const weight_entry& entry, std::initializer_list<dtype> exact, dtype nearest,
-                            bool allow_lossy) {
-  for (const dtype type : exact) {
-    if (is_lossless(entry.dtype, type)) return type;
-  }
-  located_in({.path = excerpt(entry.name)}, [&] { check_conversion(entry.dtype, nearest, allow_lossy); });
+/// Gives back `nearest`, a format's best dtype for the entry, if it is exact or a loss is allowed.
+inline dtype storable_dtype(const weight_entry& entry, dtype nearest, bool allow_lossy) {
+  at_name(entry.name, [&] { check_conversion(entry.dtype, nearest, allow_lossy); });
   return nearest;
 }
 

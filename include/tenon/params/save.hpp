@@ -1,0 +1,58 @@
+#pragma once
+
+#include <tenon/error.hpp>
+#include <tenon/params/formats.hpp>
+#include <tenon/params/has_weights.hpp>
+#include <tenon/params/walk.hpp>
+#include <tenon/weights.hpp>
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+
+namespace tenon {
+
+struct save_options {
+  /// Goes before each name, with a dot unless it ends in one of `./_:`. It names a lone tensor, which is else
+  /// `tensor`.
+  std::string prefix{};
+  /// Gives the name in the file for a field path, before the prefix is added. An empty one drops the tensor.
+  std::function<std::string(std::string)> rename{};
+  /// For safetensors; no other format holds any.
+  std::optional<weight_metadata> metadata{};
+  /// Allows a dtype that the format lacks to be stored in one that can change its values.
+  bool allow_lossy = false;
+  progress_callback progress{};
+};
+
+namespace detail {
+
+inline std::optional<std::string> saved_name(const std::string& field_path, const save_options& options) {
+  const std::string name = options.rename ? options.rename(field_path) : field_path;
+  if (name.empty() && !field_path.empty()) return std::nullopt;
+  return options.prefix + (name.empty() || ends_with_separator(options.prefix) ? "" : ".") + name;
+}
+
+}  // namespace detail
+
+namespace params {
+
+/// Writes a reflected struct, a container of tensors or one tensor.
+template <class T>
+void save(const std::filesystem::path& path, const T& object, save_options options = {}) {
+  if constexpr (detail::require_weights<T>()) {
+    if (detail::single_weight<T, true> && options.prefix.empty() && !options.rename)
+      options.prefix = "tensor";
+    detail::source_collector collector{
+        .name_in_file = [&](const std::string& name) { return detail::saved_name(name, options); }};
+    detail::located_in({.file = path.string()}, [&] {
+      detail::walk_weights<true>(object, "", collector);
+      detail::write_by_extension(path, weight_file(collector.tensors),
+                                 {options.metadata, options.allow_lossy, options.progress});
+    });
+  }
+}
+
+}  // namespace params
+}  // namespace tenon

@@ -1,0 +1,1 @@
+suites += {'npy': {'sources': files('npy_test.cpp')}}

@@ -1,0 +1,13 @@
+// error: tenon: cannot see whether this type holds weights
+#include <tenon/params/save.hpp>
+
+class linear {
+  tenon::tensor<float> weight_;
+};
+
+struct network {
+  tenon::tensor<float> embedding;
+  linear output;
+};
+
+void save() { tenon::params::save("model.safetensors", network{}); }

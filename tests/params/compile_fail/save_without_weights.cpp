@@ -1,0 +1,9 @@
+// error: tenon: this type has no weights
+#include <tenon/params/save.hpp>
+
+struct settings {
+  int units = 0;
+  std::vector<int> sizes;
+};
+
+void save() { tenon::params::save("model.safetensors", settings{}); }

@@ -1,0 +1,1 @@
+suites += {'safetensors': {'sources': files('safetensors_test.cpp')}}

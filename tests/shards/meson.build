@@ -1,0 +1,1 @@
+suites += {'shards': {'sources': files('shards_test.cpp')}}

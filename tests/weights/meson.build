@@ -1,0 +1,1 @@
+suites += {'weights': {'sources': files('weights_test.cpp')}}

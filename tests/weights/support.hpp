@@ -1,0 +1,48 @@
+#pragma once
+
+#include <tenon/weights.hpp>
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "support/testing.hpp"
+
+namespace testing {
+
+using names = std::vector<std::string>;
+using floats = std::vector<float>;
+
+inline names names_in(const tenon::weight_file& file) {
+  names result;
+  for (const tenon::weight_entry& entry : file.entries()) result.push_back(entry.name);
+  return result;
+}
+
+template <class T = tenon::any_tensor>
+T tensor_in(const tenon::weight_file& file, std::string_view name) {
+  T tensor{};
+  file.read(name, tensor);
+  return tensor;
+}
+
+/// Opens a file and reads every tensor, so that errors which only reading finds are thrown too.
+inline std::vector<tenon::any_tensor> read_all(const tenon::weight_file& file) {
+  std::vector<tenon::any_tensor> tensors;
+  for (const tenon::weight_entry& entry : file.entries()) tensors.push_back(tensor_in(file, entry.name));
+  return tensors;
+}
+
+/// Elements that count up from 0 in memory order.
+inline tenon::tensor<float> counting(const tenon::extents& shape,
+                                     tenon::memory_order order = tenon::memory_order::row_major) {
+  tenon::tensor<float> result(shape, order);
+  for (std::size_t i = 0; i < result.size(); ++i) result[i] = static_cast<float>(i);
+  return result;
+}
+
+inline std::string replaced(std::string text, std::string_view from, std::string_view to) {
+  return text.replace(text.find(from), from.size(), to);
+}
+
+}  // namespace testing

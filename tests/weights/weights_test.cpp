@@ -1,0 +1,70 @@
+#include <tenon/weights.hpp>
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "weights/support.hpp"
+
+using namespace testing;
+using tenon::errc;
+
+TEST_CASE("an entry is read by name, keeping logical indices in either memory order") {
+  const auto matrix = counting({2, 3});
+  const tenon::weight_file file{{"w", matrix}};
+  tenon::tensor<double> columns({0}, tenon::memory_order::column_major);
+  file.read("w", columns);
+  CHECK(std::vector(columns.begin(), columns.end()) == std::vector<double>{0, 3, 1, 4, 2, 5});
+}
+
+TEST_CASE("entries keep their order, and are found by name") {
+  const floats values{1};
+  const tenon::weight_file file{{"b", values}, {"c", values}, {"a", values}};
+  CHECK(names_in(file) == names{"b", "c", "a"});
+  CHECK(file.find("a") == &file.entries()[2]);
+  CHECK(file.find("aa") == nullptr);
+}
+
+TEST_CASE("an unknown name gets a suggestion") {
+  const floats values{1};
+  CHECK(message_of([&] { return tensor_in({{"kernel", values}}, "kernal"); }) ==
+        R"(no tensor is named "kernal"; did you mean "kernel"?)");
+}
+
+TEST_CASE("a repeated name is refused") {
+  const floats values{1};
+  CHECK(message_of([&] { return tenon::weight_file{{"a", values}, {"b", values}, {"a", values}}; }) ==
+        "a: two tensors have this name");
+}
+
+TEST_CASE("a lossy conversion must be asked for") {
+  const std::vector<double> wide{0.1};
+  const tenon::weight_file file{{"w", wide}};
+  floats narrow;
+  CHECK(error_of([&] { file.read("w", narrow); }).code() == errc::type_mismatch);
+  CHECK(narrow.empty());
+  file.read("w", narrow, {.allow_lossy = true});
+  CHECK(narrow == floats{0.1F});
+}
+
+TEST_CASE("a view must have the entry's dtype") {
+  const floats values{1};
+  const tenon::weight_file file{{"w", values}};
+  CHECK(file.view<float>("w").data() == values.data());
+  CHECK(error_of([&] { return file.view<std::int32_t>("w"); }).code() == errc::type_mismatch);
+}
+
+TEST_CASE("a shard must lie inside the model's folder") {
+  CHECK(tenon::detail::shard_path("model", "./a/../b.bin") == "model/b.bin");
+  for (const std::string& name : names{"", "/b.bin", "../b.bin", "a/../../b.bin", {"b\0c", 3}}) {
+    CHECK(error_of([&] { return tenon::detail::shard_path("model", name); }).code() == errc::unsupported);
+  }
+}
+
+TEST_CASE("a file that shrinks after it is opened gives an error") {
+  const scratch_folder folder;
+  const tenon::detail::stored_file file(folder.file("data", std::string(20'000, 'x')));
+  std::filesystem::resize_file(folder / "data", 10);
+  std::string copy(20'000, ' ');
+  CHECK(error_of([&] { file.copy(0, copy.size(), copy.data()); }).code() == errc::truncated);
+}
