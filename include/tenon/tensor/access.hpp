@@ -10,7 +10,9 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <new>
 #include <span>
+#include <stdexcept>
 #include <type_traits>
 
 namespace tenon::detail {
@@ -31,7 +33,7 @@ concept resizable =
 template <tensor_storage T>
 extents shape_of(const T& tensor) {
   if constexpr (adapted<T>) {
-    return traits_of<T>::shape(tensor);
+    return extents(traits_of<T>::shape(tensor));
   } else if constexpr (flat_range<T>) {
     return {std::ranges::size(tensor)};
   } else {
@@ -126,20 +128,33 @@ void check_apart(const void* input, std::size_t size, const T& output) {
   }
 }
 
+inline error no_memory_for(const extents& shape) {
+  return {errc::limit, "there is not enough memory for a tensor of shape " + shape_text(shape)};
+}
+
+template <resizable T>
+void resize_to(T& tensor, const extents& shape, dtype type) try {
+  const std::span<const std::size_t> wanted = shape;
+  if constexpr (flat_range<T>) {
+    tensor.resize(element_count(shape));
+  } else if constexpr (chooses_dtype<T>) {
+    traits_of<T>::resize(tensor, wanted, type);
+  } else if (shape_of(tensor) != shape || data_of(tensor) == nullptr) {
+    traits_of<T>::resize(tensor, wanted);
+  }
+} catch (const std::bad_alloc&) {
+  throw no_memory_for(shape);
+} catch (const std::length_error&) {
+  throw no_memory_for(shape);
+}
+
 /// Gives `shape` to a tensor that passed `check_fits`, and `type` if it chooses its dtype. Returns its order.
 template <tensor_storage T>
 memory_order make_fit(T& tensor, const extents& shape, dtype type) {
-  if constexpr (flat_range<T>) {
-    if constexpr (resizable<T>) tensor.resize(element_count(shape));
-  } else if constexpr (resizable<T>) {
-    const std::span<const std::size_t> wanted = shape;
-    if constexpr (chooses_dtype<T>) {
-      traits_of<T>::resize(tensor, wanted, type);
-    } else if (shape_of(tensor) != shape || data_of(tensor) == nullptr) {
-      traits_of<T>::resize(tensor, wanted);
-    }
+  if constexpr (resizable<T>) {
+    resize_to(tensor, shape, type);
     // A `resize` of fixed rank that has no `accepts` may have done something else.
-    if (shape_of(tensor) != shape) throw misfit(shape, shape_of(tensor));
+    if (!flat_range<T> && shape_of(tensor) != shape) throw misfit(shape, shape_of(tensor));
     check_has_data(data_of(tensor), shape);
   }
   return order_in(tensor, shape);

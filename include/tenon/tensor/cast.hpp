@@ -1,8 +1,10 @@
 #pragma once
 
+#include <tenon/tensor/dtype.hpp>
 #include <tenon/tensor/float16.hpp>
 
 #include <concepts>
+#include <cstdint>
 #include <limits>
 #include <utility>
 
@@ -38,6 +40,45 @@ constexpr To nearest(From value) {
     if (std::cmp_less(value, +range::min())) return range::min();
     return std::cmp_greater(value, +range::max()) ? range::max() : static_cast<To>(value);
   }
+}
+
+/// Calls `visit` with a zero of the C++ type of a numeric dtype that is not complex.
+template <class Visit>
+auto visit_scalar(dtype type, Visit visit) {
+  switch (type) {
+    case dtype::boolean:
+      return visit(bool{});
+    case dtype::int8:
+      return visit(std::int8_t{});
+    case dtype::int16:
+      return visit(std::int16_t{});
+    case dtype::int32:
+      return visit(std::int32_t{});
+    case dtype::int64:
+      return visit(std::int64_t{});
+    case dtype::uint8:
+      return visit(std::uint8_t{});
+    case dtype::uint16:
+      return visit(std::uint16_t{});
+    case dtype::uint32:
+      return visit(std::uint32_t{});
+    case dtype::uint64:
+      return visit(std::uint64_t{});
+    case dtype::float16:
+      return visit(float16{});
+    case dtype::bfloat16:
+      return visit(bfloat16{});
+    case dtype::float32:
+      return visit(float{});
+    default:
+      return visit(double{});
+  }
+}
+
+/// The dtype of each half of a complex number; any other dtype is its own.
+constexpr dtype scalar_of(dtype type) {
+  if (type == dtype::complex64) return dtype::float32;
+  return type == dtype::complex128 ? dtype::float64 : type;
 }
 
 }  // namespace tenon::detail

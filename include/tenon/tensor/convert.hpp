@@ -18,45 +18,6 @@
 
 namespace tenon::detail {
 
-/// Calls `visit` with a zero of the C++ type of a numeric dtype that is not complex.
-template <class Visit>
-auto visit_scalar(dtype type, Visit visit) {
-  switch (type) {
-    case dtype::boolean:
-      return visit(bool{});
-    case dtype::int8:
-      return visit(std::int8_t{});
-    case dtype::int16:
-      return visit(std::int16_t{});
-    case dtype::int32:
-      return visit(std::int32_t{});
-    case dtype::int64:
-      return visit(std::int64_t{});
-    case dtype::uint8:
-      return visit(std::uint8_t{});
-    case dtype::uint16:
-      return visit(std::uint16_t{});
-    case dtype::uint32:
-      return visit(std::uint32_t{});
-    case dtype::uint64:
-      return visit(std::uint64_t{});
-    case dtype::float16:
-      return visit(float16{});
-    case dtype::bfloat16:
-      return visit(bfloat16{});
-    case dtype::float32:
-      return visit(float{});
-    default:
-      return visit(double{});
-  }
-}
-
-/// The dtype of each half of a complex number; any other dtype is its own.
-constexpr dtype scalar_of(dtype type) {
-  if (type == dtype::complex64) return dtype::float32;
-  return type == dtype::complex128 ? dtype::float64 : type;
-}
-
 /// One of four types that holds every `T`. Converting through them takes 65 loops where all pairs take 169.
 template <class T>
 using hub_t = std::conditional_t<std::is_integral_v<T>,

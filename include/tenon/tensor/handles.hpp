@@ -10,9 +10,9 @@
 
 #include <bit>
 #include <memory>
-#include <new>
-#include <stdexcept>
 #include <string>
+#include <string_view>
+#include <type_traits>
 
 namespace tenon::detail {
 
@@ -71,17 +71,7 @@ class tensor_destination {
 
   /// Checks, then resizes the tensor if it can be. Its elements are left unspecified.
   [[nodiscard]] tensor_target prepare(const extents& shape, dtype offered) const {
-    const dtype type = check(shape, offered);
-    const auto too_large = [&] {
-      return error(errc::limit, "there is not enough memory for a tensor of shape " + shape_text(shape));
-    };
-    try {
-      return prepare_(tensor_, shape, type);
-    } catch (const std::bad_alloc&) {
-      throw too_large();
-    } catch (const std::length_error&) {
-      throw too_large();
-    }
+    return prepare_(tensor_, shape, check(shape, offered));
   }
 
  private:

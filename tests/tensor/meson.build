@@ -1,0 +1,10 @@
+suites += {
+  'tensor': {'sources': files('tensor_test.cpp', 'copy_test.cpp', 'numbers_test.cpp')},
+  'tensor_fast_math': {'sources': files('numbers_test.cpp'), 'cpp_args': ['-O2', '-ffast-math'], 'link_args': '-ffast-math'},
+}
+compile_failures += files(
+  'range_with_a_shape.cpp',
+  'eigen_without_adapter.cpp',
+  'not_a_tensor.cpp',
+  'const_destination.cpp',
+)
