@@ -1,0 +1,148 @@
+#pragma once
+
+// Carries out a plan, in one pass over the output.
+
+#include <tenon/pad/avx2.hpp>
+#include <tenon/pad/moves.hpp>
+#include <tenon/pad/plan.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <optional>
+
+namespace tenon::detail {
+
+/// What decides the fast paths. Tests set it, to reach each path with small tensors.
+struct pad_machine {
+#ifdef __x86_64__
+  bool has_avx2 = __builtin_cpu_supports("avx2");
+#else
+  bool has_avx2 = false;
+#endif
+  /// An output of more bytes is written past the cache, which could not keep it.
+  std::ptrdiff_t cache_size = std::ptrdiff_t{32} << 20U;
+};
+
+class pad_writer {
+ public:
+  pad_writer(const pad_plan& plan, const pad_machine& machine)
+      : plan_(plan), machine_(machine), copy_rows_(copier_for(plan.axes[0].interior_size())) {}
+
+  void write() {
+    const std::size_t top = plan_.rank - 1;
+#ifdef __x86_64__
+    constexpr std::ptrdiff_t worth_streaming = 512;
+    if (machine_.has_avx2 && plan_.axes[top].block_size() > machine_.cache_size &&
+        plan_.axes[0].interior_size() >= worth_streaming) {
+      copy_rows_ = &avx2::copy_each<avx2::streaming_move>;
+      write_block(top, plan_.output, plan_.input);
+      return _mm_sfence();  // Other threads must see the streamed stores too.
+    }
+    if (machine_.has_avx2 && !plan_.in_place) patched_.emplace(plan_);
+#endif
+    write_block(top, plan_.output, plan_.input);
+  }
+
+ private:
+  /// How many slices to write before their borders: enough to spread the cost of a call, and few enough to be
+  /// still in the first-level cache.
+  static std::ptrdiff_t batch_of(const pad_axis& axis) {
+    return std::max<std::ptrdiff_t>(1, 16384 / axis.slice_size);
+  }
+
+  [[nodiscard]] copier copier_for(std::ptrdiff_t size) const {
+#ifdef __x86_64__
+    if (machine_.has_avx2 && size > 32) return avx2::copier_for(size);
+#endif
+    return portable_copier(size);
+  }
+
+  void write_block(std::size_t level, std::byte* block, const std::byte* input) const {
+    const pad_axis& axis = plan_.axes[level];
+    const read_places from{input, axis.input_stride};
+    const write_places to{block + axis.interior_offset(), axis.slice_size};
+    if (level == 2) {
+      write_planes(to, from);
+    } else {
+      for (std::ptrdiff_t i = 0; i < axis.kept; ++i) write_block(level - 1, to[i], from[i]);
+    }
+    write_borders(axis, to, 1);
+  }
+
+  void write_planes(write_places to, read_places from) const {
+    const pad_axis& plane = plan_.axes[1];
+    const pad_axis& stack = plan_.axes[2];
+    const std::ptrdiff_t batch = batch_of(stack);
+    for (std::ptrdiff_t i = 0; i < stack.kept; i += batch) {
+      const std::ptrdiff_t count = std::min(batch, stack.kept - i);
+      const write_places interiors = to.skip(i) + plane.interior_offset();
+      write_interiors(interiors, from.skip(i), count);
+      write_borders(plane, interiors, count);
+    }
+  }
+
+  void write_interiors(write_places interiors, read_places planes, std::ptrdiff_t count) const {
+#ifdef __x86_64__
+    if (patched_ && patched_->is_usable()) return patched_->write(interiors, planes, count);
+#endif
+    const pad_axis& plane = plan_.axes[1];
+    for (std::ptrdiff_t i = 0; i < count; ++i)
+      write_rows({interiors[i], plane.slice_size}, {planes[i], plane.input_stride});
+  }
+
+  void write_rows(write_places to, read_places from) const {
+    const pad_axis& row = plan_.axes[0];
+    const pad_axis& plane = plan_.axes[1];
+    // Long rows go singly, which keeps the stores in address order.
+    const std::ptrdiff_t batch = plane.slice_size > 1024 ? 1 : batch_of(plane);
+    for (std::ptrdiff_t i = 0; i < plane.kept; i += batch) {
+      const std::ptrdiff_t count = std::min(batch, plane.kept - i);
+      const write_places interiors = to.skip(i) + row.interior_offset();
+      write_pieces(row.front, interiors, from.skip(i), count);
+      copy_rows_(interiors, from.skip(i), row.interior_size(), count);
+      write_pieces(row.back, interiors, from.skip(i), count);
+      write_rests(row, interiors, count);
+    }
+  }
+
+  /// Copies the borders of `count` blocks from their interiors, which are written.
+  void write_borders(const pad_axis& axis, write_places interiors, std::ptrdiff_t count) const {
+    write_pieces(axis.front, interiors, {interiors.first, interiors.stride}, count);
+    write_pieces(axis.back, interiors, {interiors.first, interiors.stride}, count);
+    write_rests(axis, interiors, count);
+  }
+
+  void write_pieces(const border& edge, write_places interiors, read_places sources,
+                    std::ptrdiff_t count) const {
+    const read_places from =
+        plan_.constant.empty() ? sources + edge.from : read_places{plan_.constant.data(), 0};
+    const write_places to = interiors + edge.to;
+    const std::ptrdiff_t size = edge.piece_size;
+    const copier copy = copier_for(size);
+    // The longer of the two loops goes inside the copier.
+    if (edge.pieces > count) {
+      for (std::ptrdiff_t i = 0; i < count; ++i) copy({to[i], size}, {from[i], edge.step}, size, edge.pieces);
+    } else {
+      for (std::ptrdiff_t i = 0; i < edge.pieces; ++i) copy(to + i * size, from + i * edge.step, size, count);
+    }
+  }
+
+  static void write_rests(const pad_axis& axis, write_places interiors, std::ptrdiff_t count) {
+    const border& front = axis.front;
+    const border& back = axis.back;
+    if (front.rest == 0 && back.rest == 0) return;
+    for (std::ptrdiff_t i = 0; i < count; ++i) {
+      repeat(interiors[i] + front.to, front.period, -front.rest);
+      repeat(interiors[i] + back.to + back.pieces * back.piece_size, back.period, back.rest);
+    }
+  }
+
+  const pad_plan& plan_;
+  pad_machine machine_;
+  copier copy_rows_;
+#ifdef __x86_64__
+  std::optional<avx2::patched_rows> patched_;
+#endif
+};
+
+}  // namespace tenon::detail

@@ -1,0 +1,10 @@
+suites += {
+  'pad': {'sources': files('pad_test.cpp', 'corpus_test.cpp')},
+  # Alone, so that no copy of a function without AddressSanitizer's checks is linked in its place.
+  'pad_property': {
+    'sources': files('property_test.cpp'),
+    'cpp_args': '-fsanitize=address',
+    'link_args': '-fsanitize=address',
+  },
+}
+compile_failures += files('pad_of_strings.cpp', 'pad_into_another_type.cpp')
