@@ -1,0 +1,114 @@
+#pragma once
+
+// `cv::Mat` and `cv::Mat_`. Channels are the last axis, which a single channel leaves out, as OpenCV does in
+// Python.
+
+#if !__has_include(<opencv2/core.hpp>)
+#error "tenon: this adapter needs OpenCV (Debian: libopencv-core-dev) on the include path"
+#endif
+
+#include <tenon/error/error.hpp>
+#include <tenon/tensor/dtype.hpp>
+#include <tenon/tensor/extents.hpp>
+#include <tenon/tensor/traits.hpp>
+
+#include <opencv2/core.hpp>
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <new>
+#include <span>
+#include <utility>
+
+namespace tenon {
+namespace detail {
+
+/// By depth, from `CV_8U` to `CV_16F`.
+inline constexpr std::array opencv_dtypes{dtype::uint8, dtype::int8,    dtype::uint16,  dtype::int16,
+                                          dtype::int32, dtype::float32, dtype::float64, dtype::float16};
+
+struct opencv_traits {
+  static extents shape(const cv::Mat& t) {
+    extents result =
+        t.dims == 0 ? extents{0, 0} : extents(std::span(t.size.p, static_cast<std::size_t>(t.dims)));
+    if (t.channels() > 1) result.push_back(t.channels());
+    return result;
+  }
+
+  static memory_order order(const cv::Mat& t) {
+    if (t.empty() || t.isContinuous()) return memory_order::row_major;
+    throw error(errc::unsupported,
+                "a cv::Mat of shape " + shape_text(shape(t)) +
+                    " is not contiguous: it is a region, or has gaps between its rows; clone() it");
+  }
+
+  static bool accepts(const cv::Mat& /*t*/, std::span<const std::size_t> shape) {
+    return shape.size() >= 2 && std::in_range<int>(std::ranges::max(shape));
+  }
+
+ protected:
+  static void create(cv::Mat& t, std::span<const std::size_t> shape, int type) {
+    std::array<int, max_rank> sizes{};
+    std::ranges::transform(shape, sizes.begin(), [](std::size_t extent) { return static_cast<int>(extent); });
+    try {
+      t.create(static_cast<int>(shape.size()) - (CV_MAT_CN(type) > 1 ? 1 : 0), sizes.data(), type);
+    } catch (const cv::Exception&) {
+      throw std::bad_alloc();  // The shape was accepted, so nothing else can fail.
+    }
+  }
+};
+
+}  // namespace detail
+
+template <>
+struct tensor_traits<cv::Mat> : detail::opencv_traits {
+  static void* data(cv::Mat& t) { return t.data; }
+  static const void* data(const cv::Mat& t) { return t.data; }
+  static tenon::dtype dtype(const cv::Mat& t) {
+    return detail::opencv_dtypes[static_cast<std::size_t>(t.depth())];
+  }
+
+  /// A `Mat` that has elements keeps its depth. An empty one takes the first that holds what is offered.
+  static tenon::dtype dtype_for(const cv::Mat& t, tenon::dtype offered) {
+    if (!t.empty()) return dtype(t);
+    if (depth_of(offered) < std::ssize(detail::opencv_dtypes)) return offered;
+    for (const tenon::dtype type : detail::opencv_dtypes) {
+      if (is_lossless(offered, type)) return type;
+    }
+    return tenon::dtype::float64;
+  }
+
+  static void resize(cv::Mat& t, std::span<const std::size_t> shape, tenon::dtype type) {
+    create(t, shape, CV_MAKETYPE(depth_of(type), channels_for(t, shape)));
+  }
+
+ private:
+  static int depth_of(tenon::dtype type) {
+    return static_cast<int>(std::ranges::find(detail::opencv_dtypes, type) - detail::opencv_dtypes.begin());
+  }
+
+  /// Three axes are an image, unless `t` is a volume already. More are channels only if `t` has that many.
+  static int channels_for(const cv::Mat& t, std::span<const std::size_t> shape) {
+    const int last = static_cast<int>(shape.back());
+    const bool is_image = shape.size() == 3 && (t.dims != 3 || t.channels() > 1);
+    return shape.size() > 2 && last > 1 && last <= CV_CN_MAX && (is_image || last == t.channels()) ? last : 1;
+  }
+};
+
+template <class Pixel>
+struct tensor_traits<cv::Mat_<Pixel>> : detail::opencv_traits {
+  using channel = typename cv::DataType<Pixel>::channel_type;
+
+  static channel* data(cv::Mat_<Pixel>& t) { return reinterpret_cast<channel*>(t.data); }
+  static const channel* data(const cv::Mat_<Pixel>& t) { return reinterpret_cast<const channel*>(t.data); }
+
+  static bool accepts(const cv::Mat_<Pixel>& t, std::span<const std::size_t> shape) {
+    return opencv_traits::accepts(t, shape) &&
+           (t.channels() == 1 || (shape.size() > 2 && std::cmp_equal(shape.back(), t.channels())));
+  }
+
+  static void resize(cv::Mat_<Pixel>& t, std::span<const std::size_t> shape) { create(t, shape, t.type()); }
+};
+
+}  // namespace tenon
