@@ -99,7 +99,8 @@ TEST_CASE("floats print as the C library prints them, and read back") {
     const std::string short_decimal =
         std::to_string(random() % 3'000'000) + 'e' + std::to_string(i % 50 - 30);
     const float fraction = static_cast<float>(random() % 100'000) / 1024;
-    for (const float number : {any_bits, std::strtof(short_decimal.c_str(), nullptr), fraction}) {
+    const float weight = std::ldexp(static_cast<float>(static_cast<std::int32_t>(random())), -31 - i % 15);
+    for (const float number : {any_bits, std::strtof(short_decimal.c_str(), nullptr), fraction, weight}) {
       if (std::isnan(number)) continue;
       struct holder {
         std::optional<float> f;

@@ -116,7 +116,7 @@ inline void bind_scalar(const schema& type, void* object, const token& value) {
     case schema_kind::string:
     case schema_kind::bytes:
       if (value.kind != token_kind::string) break;
-      string_at(object) = value.text;
+      string_at(object) = std::string(value.text);  // Assigning the view would round the capacity up.
       return;
     case schema_kind::optional:
       return bind_scalar(*type.as<optional_schema>().content, type.as<optional_schema>().emplace(object),

@@ -51,7 +51,8 @@ class binder final : public sink {
     const slot place = top.place;
     if (place.type == nullptr) {
       if (top.keeps) kept_.open(top.name);
-      push({.layout = &no_fields_, .start = at, .keeps = top.keeps});
+      const bool keeps = top.keeps;
+      push(no_fields_, nullptr, at).keeps = keeps;
     } else if (place.type->kind == schema_kind::sequence) {
       const auto& list = place.type->as<sequence_schema>();
       list.append(place.object, next_index(top, at),
@@ -68,14 +69,14 @@ class binder final : public sink {
   void close() override {
     frame& top = frames_.back();
     if (top.type != nullptr) {
-      check_complete(state_of(top), top.start);
+      if (top.layout->counts_matter) check_complete(state_of(top), top.start);
       if (top.staged) commit(top);
     } else if (top.choice == nullptr) {
       if (top.keeps) kept_.close();
     } else if (top.place.type == nullptr) {
       fail(top.start, "expected a message named after a class inside this one", errc::missing);
     }
-    counts_.resize(top.first_counter);
+    counters_in_use_ = top.first_counter;
     frames_.pop_back();
     if (!frames_.empty()) frames_.back().index = no_index;
   }
@@ -113,13 +114,16 @@ class binder final : public sink {
 
   /// An open message: a struct if it has a `type`, the choice of a class if it has a `choice`, else unknown.
   struct frame {
+    frame(const message_layout* fields, void* target, const char* at, std::size_t counters)
+        : layout(fields), object(target), start(at), first_counter(counters) {}
+
+    const message_layout* layout;
+    void* object;
+    const char* start;
+    std::size_t first_counter;
     const message_schema* type = nullptr;
     const variant_schema* choice = nullptr;
-    const message_layout* layout = nullptr;
-    void* object = nullptr;
-    const char* start = nullptr;
     bool keeps = false;  ///< Whether the unknown field being read goes to `kept_`.
-    std::size_t first_counter = 0;
 
     // The field being read. An unknown one has no `place`.
     const field_schema* field = nullptr;
@@ -138,17 +142,19 @@ class binder final : public sink {
     return {*level.type, *level.layout, level.object, counts_.data() + level.first_counter};
   }
 
-  void push(frame next) {
-    next.first_counter = counts_.size();
-    counts_.resize(counts_.size() + next.layout->fields.size(), unseen);
-    frames_.push_back(std::move(next));
+  frame& push(const message_layout& layout, void* object, const char* at) {
+    const std::size_t first = std::exchange(counters_in_use_, counters_in_use_ + layout.fields.size());
+    if (counts_.size() < counters_in_use_) counts_.resize(counters_in_use_);
+    std::fill_n(counts_.data() + first, layout.fields.size(), unseen);
+    return frames_.emplace_back(&layout, object, at, first);
   }
 
   void enter(slot place, const char* at) {
     switch (place.type->kind) {
       case schema_kind::message: {
         const auto& type = place.type->as<message_schema>();
-        return push({.type = &type, .layout = &type.layout(), .object = place.object, .start = at});
+        push(type.layout(), place.object, at).type = &type;
+        return;
       }
       case schema_kind::optional: {
         const auto& type = place.type->as<optional_schema>();
@@ -184,8 +190,10 @@ class binder final : public sink {
   }
 
   void enter_variant(const variant_schema& type, void* object, const char* at) {
-    if (type.has_classes())
-      return push({.choice = &type, .layout = &no_fields_, .object = object, .start = at});
+    if (type.has_classes()) {
+      push(no_fields_, object, at).choice = &type;
+      return;
+    }
     for (const alternative_schema& alternative : type.alternatives) {
       if (alternative.type->is_message()) return enter({alternative.type, alternative.emplace(object)}, at);
     }
@@ -233,6 +241,7 @@ class binder final : public sink {
   const message_layout no_fields_;
   std::vector<frame> frames_;
   std::vector<std::ptrdiff_t> counts_;  ///< For each field of each frame: its values so far, or `unseen`.
+  std::size_t counters_in_use_ = 0;
   text_writer kept_;
 };
 

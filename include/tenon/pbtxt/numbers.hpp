@@ -1,6 +1,6 @@
 #pragma once
 
-// Numbers read and printed as libprotobuf does. Special values are told by their bits, which -ffast-math
+// Numbers read as libprotobuf does. Special values are told by their bits, which -ffast-math
 // spares.
 
 #include <tenon/io/text.hpp>
@@ -11,7 +11,6 @@
 #include <algorithm>
 #include <bit>
 #include <charconv>
-#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
@@ -71,27 +70,6 @@ inline std::uint32_t narrowed_bits(std::uint64_t bits) {
   constexpr std::uint64_t overflow_midpoint = 0x47effffff0000000;
   if ((bits & ~ieee<double>::sign) == overflow_midpoint) --bits;
   return std::bit_cast<std::uint32_t>(static_cast<float>(std::bit_cast<double>(bits)));
-}
-
-inline constexpr std::size_t longest_number = 32;
-
-/// `%.6g` for a float and `%.15g` for a double if that reads back, else `%.9g` and `%.17g`.
-template <std::floating_point Float>
-char* print_real(char* out, Float number) {
-  using limits = std::numeric_limits<Float>;
-  const auto magnitude = ieee<Float>::magnitude(number);
-  if (magnitude > ieee<Float>::infinity) return std::copy_n("nan", 3, out);
-  const auto print = [&](int digits) {
-    return std::to_chars(out, out + longest_number, number, std::chars_format::general, digits).ptr;
-  };
-  // libprotobuf takes the range error of strtof on a subnormal for a failure to read back.
-  if (std::same_as<Float, double> || magnitude >= ieee<Float>::unit || magnitude == 0) {
-    char* const end = print(limits::digits10);
-    Float back = 0;
-    std::from_chars(out, end, back);
-    if (ieee<Float>::magnitude(back) == magnitude) return end;
-  }
-  return print(limits::max_digits10);
 }
 
 }  // namespace tenon::detail::pbtxt

@@ -2,7 +2,7 @@
 
 #include <tenon/error.hpp>
 #include <tenon/error/wording.hpp>
-#include <tenon/pbtxt/numbers.hpp>
+#include <tenon/pbtxt/print_real.hpp>
 #include <tenon/pbtxt/scan.hpp>
 #include <tenon/pbtxt/text_writer.hpp>
 #include <tenon/reflect/equal.hpp>
@@ -111,6 +111,7 @@ class printer {
     const bool in_place = preset != nullptr && list.fixed_length >= 0;
     for (std::size_t i = 0, length = list.length(object); i < length; ++i) {
       single(name, *list.element, list.at(object, i), in_place ? list.at(preset, i) : nullptr);
+      if (i == length / 8) out_.expect_growth(length / (i + 1));
     }
   }
 
@@ -179,7 +180,7 @@ class printer {
         return integer(type, object);
       case schema_kind::floating: {
         char* const at = out_.room(longest_number);
-        return out_.done(type.size == sizeof(float) ? print_real(at, load_as<float>(object))
+        return out_.done(type.size == sizeof(float) ? print_float(at, load_as<float>(object))
                                                     : print_real(at, load_as<double>(object)));
       }
       case schema_kind::enumeration: {

@@ -87,22 +87,24 @@ inline const char* skip_comment(const char* at, const char* end) {
   return line_end;
 }
 
-/// Indentation is a third of a typical file, so spaces go eight at a time.
+/// Eight bytes, the first in the lowest bits.
+inline std::uint64_t little_endian_word(const char* at) {
+  std::uint64_t word = 0;
+  std::memcpy(&word, at, sizeof word);
+  return std::endian::native == std::endian::little ? word : __builtin_bswap64(word);
+}
+
+/// Indentation is a third of a typical file, so spaces go eight at a time. It may stop short near the end.
 inline const char* skip_spaces(const char* at, const char* end) {
-  if constexpr (std::endian::native == std::endian::little) {
-    for (; end - at >= 8; at += 8) {
-      std::uint64_t word = 0;
-      std::memcpy(&word, at, sizeof word);
-      if (const std::uint64_t others = word ^ 0x2020202020202020U; others != 0) {
-        return at + std::countr_zero(others) / 8;
-      }
-    }
+  for (; end - at >= 8; at += 8) {
+    const std::uint64_t others = little_endian_word(at) ^ 0x2020202020202020U;
+    if (others != 0) return at + std::countr_zero(others) / 8;
   }
   return at;
 }
 
-/// White space and comments.
-inline const char* skip_blanks(const char* at, const char* end) {
+/// White space and comments. Inlined, so that each place in the grammar has its own branch history.
+[[gnu::always_inline]] inline const char* skip_blanks(const char* at, const char* end) {
   while (at != end && is(blank | comment_mark, *at)) {
     at = *at == '#' ? skip_comment(at, end) : skip_spaces(at + 1, end);
   }

@@ -99,6 +99,12 @@ class text_writer {
   }
   void done(const char* end) { size_ = static_cast<std::size_t>(end - text_.data()); }
 
+  /// At the top level, reserves for about `times` the text so far, which spares most of the copying as it
+  /// grows.
+  void expect_growth(std::size_t times) {
+    if (depth_ == 0 && times > 1) text_.reserve(size_ * (times + 2));
+  }
+
   /// Gives the text, and starts anew.
   std::string take() {
     text_.resize(std::exchange(size_, 0));

@@ -4,11 +4,15 @@
 #include <tenon/pbtxt/scan.hpp>
 
 #include <algorithm>
+#include <bit>
 #include <charconv>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <optional>
 #include <string_view>
+#include <tuple>
+#include <utility>
 
 namespace tenon::detail::pbtxt {
 
@@ -20,7 +24,8 @@ class unescaper {
 
   /// Gives the end of the output.
   char* run() {
-    for (copy_common(); at_ != end_; copy_common()) {
+    while (end_ - at_ >= block + overrun) decode_block();
+    while (at_ != end_) {
       if (*at_ == '\\') {
         escape();
       } else {
@@ -31,29 +36,51 @@ class unescaper {
   }
 
  private:
-  /// Plain bytes and three-digit octal escapes, which alternate at random in a tensor: no branch tells them
-  /// apart.
-  void copy_common() {
-    const char* at = at_;
-    char* out = out_;
-    while (end_ - at >= 4) {
-      const auto byte = [&](int i) -> std::uint32_t { return static_cast<unsigned char>(at[i]); };
-      const std::uint32_t word = byte(0) | byte(1) << 8U | byte(2) << 16U | byte(3) << 24U;
-      const std::uint32_t escaped = byte(0) == '\\' ? ~0U : 0U;
-      if ((escaped & ((word & 0xf8f8f800U) ^ 0x30303000U)) != 0) break;
-      const std::uint32_t octal = (word >> 2U & 0xc0U) | (word >> 13U & 0x38U) | (word >> 24U & 7U);
-      *out++ = static_cast<char>((octal & escaped) | (word & ~escaped));
-      at += 1 + (escaped & 3U);
+  static constexpr std::ptrdiff_t block = 64;
+  static constexpr std::ptrdiff_t overrun = 16;  ///< What `decode_block` may read and write past its block.
+
+  /// Bit `i` is set where byte `i` of the block is a backslash.
+  static std::uint64_t backslashes(const char* at) {
+    constexpr std::uint64_t low_bits = 0x7f7f7f7f7f7f7f7fU;
+    std::uint64_t mask = 0;
+    for (unsigned first = 0; first < block; first += 8) {
+      const std::uint64_t others = little_endian_word(at + first) ^ 0x5c5c5c5c5c5c5c5cU;
+      const std::uint64_t top_bits = ~(((others & low_bits) + low_bits) | others | low_bits);
+      mask |= top_bits * 0x0002040810204081U >> 56U << first;
     }
-    at_ = at;
-    out_ = out;
+    return mask;
+  }
+
+  /// In a tensor, plain bytes and three-digit octal escapes alternate at random. Going from backslash to
+  /// backslash takes no branch on which comes next.
+  void decode_block() {
+    const char* const start = at_;
+    const char* at = start;
+    char* out = out_;
+    for (std::uint64_t mask = backslashes(start); mask != 0; mask &= mask - 1) {
+      const char* const slash = start + std::countr_zero(mask);
+      if (slash < at) continue;  // It was part of the escape before.
+      std::memcpy(out, at, overrun);
+      if (slash - at > overrun) std::copy(at, slash, out);
+      out += slash - at;
+      if (const std::uint64_t word = little_endian_word(slash); (word & 0xf8f8f800U) == 0x30303000U) {
+        *out++ = static_cast<char>((word >> 2U & 0xc0U) | (word >> 13U & 0x38U) | (word >> 24U & 7U));
+        at = slash + 4;
+      } else {
+        std::tie(at_, out_) = std::pair(slash, out);
+        escape();
+        std::tie(at, out) = std::pair(at_, out_);
+      }
+    }
+    at_ = std::max(at, start + block);
+    out_ = std::copy(at, at_, out);
   }
 
   void escape() {
     constexpr std::string_view letters = R"(abfnrtv?\'")";
     constexpr std::string_view meanings = "\a\b\f\n\r\t\v?\\'\"";
     const char* const start = at_++;
-    if (const auto octal = number(8, 1, 3)) return put(*octal);
+    if (is(octal_digit, *at_)) return put(*number(8, 1, 3));
     const char kind = *at_++;
     if (const std::size_t simple = letters.find(kind); simple != std::string_view::npos) {
       *out_++ = meanings[simple];

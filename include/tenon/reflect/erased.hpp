@@ -47,7 +47,11 @@ struct erased {
   }
   static void* slot(void* sequence, [[maybe_unused]] std::size_t index) {
     if constexpr (fixed_length<T> < 0) {
-      return std::addressof(self(sequence).emplace_back());
+      // A long vector grows by half, not double: it is most of the peak memory of a read.
+      T& items = self(sequence);
+      if (items.size() == items.capacity() && items.size() >= 64)
+        items.reserve(items.size() + items.size() / 2);
+      return std::addressof(items.emplace_back());
     } else {
       return std::data(self(sequence)) + index;
     }

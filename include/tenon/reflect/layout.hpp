@@ -12,6 +12,12 @@ namespace tenon::detail {
 /// Stands for an `unknown_fields` member among the types given to `lay_out`.
 inline constexpr schema unknown_fields_marker{schema_kind::custom};
 
+inline bool may_fix_length(const schema& type) {
+  if (type.kind == schema_kind::optional) return may_fix_length(*type.as<optional_schema>().content);
+  return type.kind == schema_kind::variant ||
+         (type.kind == schema_kind::sequence && type.as<sequence_schema>().fixed_length >= 0);
+}
+
 /// Builds a struct's table from one object of it. A null type leaves the member out.
 inline message_layout lay_out(std::span<const field_info> infos, const schema* const* types,
                               const void* const* members, const void* object) {
@@ -25,6 +31,7 @@ inline message_layout lay_out(std::span<const field_info> infos, const schema* c
       // Less one, no number wraps around to the end.
       const auto later = [&](const field_schema& other) { return other.number - 1 > infos[i].number - 1; };
       layout.fields.insert(std::ranges::find_if(layout.fields, later), {infos[i], types[i], offset});
+      if (infos[i].required || may_fix_length(*types[i])) layout.counts_matter = true;
       if (infos[i].oneof != 0 && types[i]->kind == schema_kind::optional &&
           types[i]->as<optional_schema>().get(members[i]) != nullptr)
         layout.presets_oneof = true;

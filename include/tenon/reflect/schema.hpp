@@ -77,6 +77,7 @@ struct message_layout {
   std::vector<field_schema> fields{};
   std::optional<std::size_t> unknown_offset{};
   bool presets_oneof = false;  ///< Whether a member of a oneof is set by default.
+  bool counts_matter = false;  ///< Whether a field is required, or may have a fixed length.
 
   /// Fields mostly come in order, so the search starts at `hint`, the one found before.
   [[nodiscard]] const field_schema* find(std::string_view name, const field_schema* hint = nullptr) const {

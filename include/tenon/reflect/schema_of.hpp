@@ -71,7 +71,7 @@ inline constexpr message_schema struct_table{
 
 template <class Format, class List>
 const message_layout& wrapper_layout() {
-  static const message_layout layout{{{{{"values"}, 1}, schema_of<Format, List>(), 0}}};
+  static const message_layout layout{{{{{"values"}, 1}, schema_of<Format, List>(), 0}}, {}, false, true};
   return layout;
 }
 
