@@ -15,7 +15,6 @@
 #include <fstream>
 #include <functional>
 #include <iterator>
-#include <list>
 #include <map>
 #include <stdexcept>
 #include <string>
@@ -51,22 +50,6 @@ void parse_with_peer(const std::string& text) {
   timing::keep(peer_parse(text, arena));
 }
 
-struct input {
-  input(std::string label, std::string content) : name(std::move(label)), text(std::move(content)) {
-    if (tenon::pbtxt::to_string(ours) != peer_print(theirs))
-      throw std::runtime_error(name + ": the outputs differ");
-    const std::string nodes = tenon::pbtxt::to_string(tenon::graph_def{.node = ours.node});
-    for (int copy = 0; copy < 10; ++copy) tenfold += nodes;
-  }
-
-  std::string name;
-  std::string text;
-  std::string tenfold;
-  protobuf::Arena arena;
-  tenon::graph_def ours = tenon::pbtxt::parse<tenon::graph_def>(text);
-  const peer::Graph& theirs = peer_parse(text, arena);
-};
-
 void add(const std::string& name, std::function<void()> task) {
   benchmark::RegisterBenchmark(name, [run = std::move(task)](benchmark::State& state) {
     while (state.KeepRunning()) run();
@@ -83,27 +66,56 @@ struct collector : benchmark::BenchmarkReporter {
     }
   }
 
-  double milliseconds(const std::string& name) {
-    return samples.contains(name) ? timing::median(samples[name]) : 0;
+  [[nodiscard]] double milliseconds(const std::string& name) const {
+    return timing::median(samples.at(name));
   }
 
   std::map<std::string, std::vector<double>> samples;
 };
 
-void report(const input& one, collector& times) {
-  const auto megabytes = [](std::size_t size) { return static_cast<double>(size) / 1e6; };
-  const auto row = [](const char* what, const char* unit, double ours, double theirs) {
-    std::printf("  %-10s tenon %8.2f %s   libprotobuf %8.2f %s   ratio %5.2f\n", what, ours, unit, theirs,
-                unit, theirs / ours);
-  };
-  const auto time = [&](const char* task) { return times.milliseconds(one.name + task); };
-  std::printf("%s, %.1f MB\n", one.name.c_str(), megabytes(one.text.size()));
-  row("parse", "ms", time("/parse/tenon"), time("/parse/peer"));
-  row("print", "ms", time("/print/tenon"), time("/print/peer"));
-  row("peak heap", "MB", megabytes(peak_heap([&] { parse_with_tenon(one.text); })),
-      megabytes(peak_heap([&] { parse_with_peer(one.text); })));
+collector run_registered() {
+  collector times;
+  benchmark::RunSpecifiedBenchmarks(&times);
+  benchmark::ClearRegisteredBenchmarks();
+  return times;
+}
+
+void print_row(const char* what, const char* unit, double ours, double theirs) {
+  std::printf("  %-10s tenon %8.2f %s   libprotobuf %8.2f %s   ratio %5.2f\n", what, ours, unit, theirs, unit,
+              theirs / ours);
+}
+
+void compare(const char* what, std::function<void()> ours, std::function<void()> theirs) {
+  add("tenon", std::move(ours));
+  add("libprotobuf", std::move(theirs));
+  const collector times = run_registered();
+  print_row(what, "ms", times.milliseconds("tenon"), times.milliseconds("libprotobuf"));
+}
+
+double megabytes(std::size_t size) { return static_cast<double>(size) / 1e6; }
+
+void measure(const std::string& name, const std::string& text) {
+  std::printf("%s, %.1f MB\n", name.c_str(), megabytes(text.size()));
+  compare("parse", [&] { parse_with_tenon(text); }, [&] { parse_with_peer(text); });
+  print_row("peak heap", "MB", megabytes(peak_heap([&] { parse_with_tenon(text); })),
+            megabytes(peak_heap([&] { parse_with_peer(text); })));
+
+  protobuf::Arena arena;
+  const peer::Graph& theirs = peer_parse(text, arena);
+  const auto ours = tenon::pbtxt::parse<tenon::graph_def>(text);
+  if (tenon::pbtxt::to_string(ours) != peer_print(theirs)) throw std::runtime_error("the outputs differ");
+  compare(
+      "print", [&] { timing::keep(tenon::pbtxt::to_string(ours)); },
+      [&] { timing::keep(peer_print(theirs)); });
+
+  const std::string nodes = tenon::pbtxt::to_string(tenon::graph_def{.node = ours.node});
+  std::string tenfold;
+  for (int copy = 0; copy < 10; ++copy) tenfold += nodes;
+  add("once", [&] { parse_with_tenon(nodes); });
+  add("tenfold", [&] { parse_with_tenon(tenfold); });
+  const collector times = run_registered();
   std::printf("  10 times the input takes %.1f times as long\n",
-              time("/tenfold/tenon") / time("/parse/tenon"));
+              times.milliseconds("tenfold") / times.milliseconds("once"));
 }
 
 }  // namespace
@@ -117,25 +129,12 @@ int main(int count, char** arguments) {
   count = static_cast<int>(rest.size());
   benchmark::Initialize(&count, rest.data());
 
-  std::list<input> inputs;
+  std::printf("libprotobuf %d\n", GOOGLE_PROTOBUF_VERSION);
   if (std::ifstream file(count > 1 ? rest[1] : ""); file) {
-    inputs.emplace_back(std::filesystem::path(rest[1]).stem(),
-                        std::string(std::istreambuf_iterator<char>(file), {}));
+    measure(std::filesystem::path(rest[1]).stem(), {std::istreambuf_iterator<char>(file), {}});
   } else {
     std::puts("skipped: the real graph is not on this machine");
   }
-  inputs.emplace_back("tensor_content", frozen_graph(storage::tensor_content, 20'000'000));
-  inputs.emplace_back("float_val", frozen_graph(storage::float_val, 20'000'000));
-
-  for (const input& one : inputs) {
-    add(one.name + "/parse/tenon", [&] { parse_with_tenon(one.text); });
-    add(one.name + "/parse/peer", [&] { parse_with_peer(one.text); });
-    add(one.name + "/print/tenon", [&] { timing::keep(tenon::pbtxt::to_string(one.ours)); });
-    add(one.name + "/print/peer", [&] { timing::keep(peer_print(one.theirs)); });
-    add(one.name + "/tenfold/tenon", [&] { parse_with_tenon(one.tenfold); });
-  }
-  collector times;
-  benchmark::RunSpecifiedBenchmarks(&times);
-  std::printf("libprotobuf %d\n", GOOGLE_PROTOBUF_VERSION);
-  for (const input& one : inputs) report(one, times);
+  measure("tensor_content", frozen_graph(storage::tensor_content, 20'000'000));
+  measure("float_val", frozen_graph(storage::float_val, 20'000'000));
 }

@@ -131,7 +131,7 @@ class reader {
   [[nodiscard]] bool sees(const char* at, char wanted) const { return at != end_ && *at == wanted; }
   [[nodiscard]] bool sees_quote(const char* at) const { return sees(at, '"') || sees(at, '\''); }
 
-  bool advance(const char*& at, const char* token_end) const {
+  [[gnu::always_inline]] bool advance(const char*& at, const char* token_end) const {
     at = skip_blanks(token_end, end_);
     return true;
   }

@@ -95,7 +95,7 @@ inline std::uint64_t little_endian_word(const char* at) {
 }
 
 /// Indentation is a third of a typical file, so spaces go eight at a time. It may stop short near the end.
-inline const char* skip_spaces(const char* at, const char* end) {
+[[gnu::always_inline]] inline const char* skip_spaces(const char* at, const char* end) {
   for (; end - at >= 8; at += 8) {
     const std::uint64_t others = little_endian_word(at) ^ 0x2020202020202020U;
     if (others != 0) return at + std::countr_zero(others) / 8;
@@ -106,7 +106,11 @@ inline const char* skip_spaces(const char* at, const char* end) {
 /// White space and comments. Inlined, so that each place in the grammar has its own branch history.
 [[gnu::always_inline]] inline const char* skip_blanks(const char* at, const char* end) {
   while (at != end && is(blank | comment_mark, *at)) {
-    at = *at == '#' ? skip_comment(at, end) : skip_spaces(at + 1, end);
+    if (*at == '#') {
+      at = skip_comment(at, end);
+    } else if (*at++ == '\n') {
+      at = skip_spaces(at, end);
+    }
   }
   return at;
 }

@@ -69,6 +69,7 @@ struct field_description {
   field_info info{{spelling<Member>}};
 
   [[nodiscard]] consteval field_description name(std::string_view text) const {
+    if (text.empty()) refuse_description("tenon: a field's name cannot be empty");
     return with<std::string_view>(&field_info::name, text);
   }
   [[nodiscard]] consteval field_description alias(std::string_view text) const {

@@ -82,8 +82,9 @@ struct message_layout {
   /// Fields mostly come in order, so the search starts at `hint`, the one found before.
   [[nodiscard]] const field_schema* find(std::string_view name, const field_schema* hint = nullptr) const {
     const field_schema* const end = fields.data() + fields.size();
-    for (const field_schema* next = hint; next != nullptr && next != end; ++next) {
-      if (next->name == name) return next;
+    for (const field_schema* next = hint != nullptr ? hint : fields.data(); next != end; ++next) {
+      if (next->name.size() == name.size() && name.starts_with(next->name[0]) && next->name == name)
+        return next;
     }
     const auto found = std::ranges::find_if(fields, [&](const auto& f) { return f.answers_to(name); });
     return found == fields.end() ? nullptr : &*found;
