@@ -91,11 +91,12 @@ class reader {
   bool strings(const char*& at) {
     if (!sees_quote(at)) return false;
     const char* const start = at;
-    std::string_view text = next_string(at);
-    if (sees_quote(at) || text.find('\\') != std::string_view::npos) {
-      std::size_t size = decode(text, 0);
-      while (sees_quote(at)) size = decode(next_string(at), size);
-      text = {decoded_.data(), size};
+    const char* const plain_end = scan_plain_string(start, end_);
+    std::string_view text;
+    if (plain_end != nullptr && advance(at, plain_end + 1) && !sees_quote(at)) {
+      text = between(start + 1, plain_end);
+    } else {
+      text = decode_strings(at = start);
     }
     emit({token_kind::string, false, text, start});
     return true;
@@ -141,16 +142,16 @@ class reader {
     if (value.at > next_report_) report_progress(value.at);
   }
 
-  std::string_view next_string(const char*& at) const {
-    const std::string_view inside = between(at + 1, scan_string(at, end_));
-    advance(at, inside.data() + inside.size() + 1);
-    return inside;
-  }
-
-  /// Appends to the first `size` bytes of `decoded_`, and gives the new size.
-  std::size_t decode(std::string_view text, std::size_t size) {
-    if (decoded_.size() < size + text.size()) decoded_.resize(size + text.size());
-    return static_cast<std::size_t>(unescaper(text, decoded_.data() + size).run() - decoded_.data());
+  std::string_view decode_strings(const char*& at) {
+    std::size_t size = 0;
+    while (sees_quote(at)) {
+      const char* const close = scan_string(at, end_);
+      const std::string_view text = between(at + 1, close);
+      if (decoded_.size() < size + text.size()) decoded_.resize(size + text.size());
+      size = between(decoded_.data(), unescaper(text, decoded_.data() + size).run()).size();
+      advance(at, close + 1);
+    }
+    return {decoded_.data(), size};
   }
 
   void report_progress(const char* at) {

@@ -161,6 +161,29 @@ inline scanned_number scan_number(const char* at, const char* end) {
   return number;
 }
 
+/// Nonzero if a byte of `word` is below `bound`. The lowest set bit is in the first such byte.
+constexpr std::uint64_t bytes_below(std::uint64_t word, std::uint8_t bound) {
+  return (word - bound * 0x0101010101010101U) & ~word & 0x8080808080808080U;
+}
+
+constexpr std::uint64_t bytes_equal(std::uint64_t word, char wanted) {
+  return bytes_below(word ^ static_cast<unsigned char>(wanted) * 0x0101010101010101U, 1);
+}
+
+/// A shortcut past `scan_string`: the closing quote if no escape or control byte comes before it, else null.
+inline const char* scan_plain_string(const char* at, const char* end) {
+  const char quote = *at++;
+  for (; end - at >= 8; at += 8) {
+    const std::uint64_t word = little_endian_word(at);
+    if (const auto stops = bytes_equal(word, quote) | bytes_equal(word, '\\') | bytes_below(word, ' ');
+        stops != 0) {
+      at += std::countr_zero(stops) / 8;
+      return *at == quote ? at : nullptr;
+    }
+  }
+  return nullptr;
+}
+
 /// The closing quote of the string that opens at `at`. Escapes are checked later, as they are decoded.
 inline const char* scan_string(const char* at, const char* end) {
   const auto is_escaped = [](const char* quote) {

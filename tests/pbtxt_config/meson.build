@@ -1,0 +1,1 @@
+suites += {'pbtxt_config': {'sources': files('to_config_test.cpp')}}
