@@ -61,6 +61,13 @@ TEST_CASE("Python's NaN and Infinity are read and written bare") {
   CHECK(one_line(numbers) == "[NaN,Infinity,-Infinity,-0.0]");
 }
 
+TEST_CASE("a file as Python writes it survives being written again") {
+  const config settings = json::read(testing::source("tests/config/fixtures/python.json"));
+  CHECK(settings["name"] == "café 😀");
+  CHECK(one_line(json::parse(json::to_string(settings))["limits"]) ==
+        "[NaN,-Infinity,1e-07,-0.0,18446744073709551615]");
+}
+
 TEST_CASE("a syntax error gives line, column and what was found") {
   CHECK(std::string(refusal("{\r\n  \"a\": True\r\n}").what()) == R"(2:8: expected a value, found "True")");
   CHECK(std::string(refusal("[1, 2,]").what()) == R"(1:7: expected a value, found "]")");

@@ -1,1 +1,6 @@
-suites += {'config': {'sources': files('json_test.cpp', 'convert_test.cpp')}}
+suites += {'config': {'sources': files('json_test.cpp', 'convert_test.cpp', 'protobuf_test.cpp')}}
+compile_failures += files(
+  'compile_fail/cannot_be_made.cpp',
+  'compile_fail/hook_not_const.cpp',
+  'compile_fail/hook_not_static.cpp',
+)

@@ -1,3 +1,4 @@
+#include <tenon/pbtxt.hpp>
 #include <tenon/registry.hpp>
 
 #include <array>
@@ -64,6 +65,18 @@ using layers = tenon::registry<scale, dense, pool, wrapper>;
 struct wrapper {
   static constexpr std::string_view class_name = "Wrapper";
   std::unique_ptr<layers::variant> layer;
+};
+
+struct repeat;
+using text_layers = tenon::registry<dense, pool, repeat>;
+
+struct repeat {
+  static constexpr std::string_view class_name = "Repeat";
+  std::unique_ptr<text_layers::variant> layer;
+};
+
+struct network {
+  std::vector<text_layers::variant> layer;
 };
 
 struct add_layer {
@@ -187,6 +200,21 @@ TEST_CASE("a module or a registered name tells classes of one name apart") {
   CHECK(chosen(R"({"module": "keras.src.ops.numpy", "class_name": "Add"})") == 1);
   CHECK(chosen(R"({"class_name": "Add", "registered_name": "Zeros"})") == 2);
   CHECK(chosen(R"({"class_name": "Custom>Zeros"})") == 2);
+}
+
+TEST_CASE("an operation of Keras 3 is not taken for the layer of its name") {
+  const config tagged{{"module", "keras.src.ops.numpy"}, {"class_name", "Add"}};
+  CHECK(testing::message_of([&] { return tenon::registry<add_layer>::from_config(tagged); }) ==
+        R"(unknown class "keras.src.ops.numpy.Add")");
+}
+
+TEST_CASE("a network written as protobuf text is parsed straight into layers") {
+  const auto parsed = tenon::pbtxt::parse<network>(R"(
+      layer { Linear { units: 3 bias_initializer { Constant { value: 0.5 } } } }
+      layer { Repeat { layer { Pool { size: 3 } } } })");
+  const auto again = tenon::pbtxt::parse<network>(tenon::pbtxt::to_string(parsed));
+  CHECK(std::get<constant>(std::get<dense>(again.layer.at(0)).bias_initializer).value == 0.5F);
+  CHECK(std::get<pool>(*std::get<repeat>(again.layer.at(1)).layer).area() == 9);
 }
 
 TEST_CASE("a factory converts classes with virtual functions in both directions") {

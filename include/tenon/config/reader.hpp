@@ -92,7 +92,7 @@ class config_reader {
     for (const alternative_schema& one : type.alternatives)
       known.insert(known.end(), one.names.begin(), one.names.end());
     if (known.empty()) throw error(errc::type_mismatch, "no alternative of this field takes " + shown(item));
-    missing_class = required_tag(item);
+    missing_class = class_label(item);
     throw unknown_class(missing_class, known);
   }
 

@@ -39,13 +39,19 @@ inline config with_tag(std::string_view class_name, config body) {
   return object_of(std::move(members));
 }
 
+/// The name that a tagged object's class must be registered under. An operation of Keras 3 has its module in
+/// front: `Add` and `Dot` are layers too, which take other arguments.
+inline std::string class_label(const config& tagged) {
+  const std::string_view module = find_text(tagged, "module");
+  const bool operation = module.starts_with("keras.") && module.find(".ops") != std::string_view::npos;
+  return std::string(operation ? module : "").append(operation ? "." : "").append(required_tag(tagged));
+}
+
 /// The first that `find(name)` gives for the names of a tagged object's class, from the most particular.
 template <class Find>
 auto find_class(const config& tagged, const Find& find) {
   const std::string_view name = required_tag(tagged);
-  if (const std::string_view module = find_text(tagged, "module"); !module.empty()) {
-    if (auto found = find(std::string(module).append(".").append(name))) return found;
-  }
+  if (const std::string label = class_label(tagged); label != name) return find(label);
   if (const std::string_view registered = find_text(tagged, "registered_name"); !registered.empty()) {
     if (auto found = find(registered)) return found;
   }

@@ -29,7 +29,7 @@ class factory {
   template <class T>
   factory& add() {
     if constexpr (detail::registry_type<T>) {
-      [this]<class... Classes>(registry<Classes...>) { (add<Classes>(), ...); }(T{});
+      [this]<class... Classes>(registry<Classes...>) { (this->add<Classes>(), ...); }(T{});
     } else {
       static_assert(std::derived_from<T, Base>,
                     "tenon: this class must derive publicly from the factory's base");
@@ -56,7 +56,7 @@ class factory {
   [[nodiscard]] std::unique_ptr<Base> from_config(const config& tagged,
                                                   const json::read_options& options = {}) const {
     const entry* found = detail::find_class(tagged, [this](std::string_view name) { return find(name); });
-    if (found == nullptr) throw detail::unknown_class(detail::tag_of(tagged), names());
+    if (found == nullptr) throw detail::unknown_class(detail::class_label(tagged), names());
     detail::config_reader reader(options);
     reader.path.enter("config");
     try {
