@@ -1,5 +1,6 @@
 # Each script takes the example that it tests.
 example_tests = {
+  'run_model_keras': 'run_model',
   'inspect_pbtxt': 'inspect',
 }
 foreach name, example : example_tests

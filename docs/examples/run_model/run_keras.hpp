@@ -1,0 +1,50 @@
+#pragma once
+
+#include <tenon/keras.hpp>
+
+#include <concepts>
+#include <cstddef>
+#include <filesystem>
+#include <stdexcept>
+#include <variant>
+
+#include "command_line.hpp"
+#include "keras_layers.hpp"
+#include "tensor.hpp"
+
+namespace app {
+
+template <class Layer>
+tensor apply_layer(const Layer& layer, const tensors& inputs) {
+  if constexpr (std::invocable<Layer, tensors>) {
+    return layer(inputs);
+  } else {
+    require(inputs.size() == 1, "this layer takes one input");
+    return layer(inputs.front());
+  }
+}
+
+inline named_tensors run_keras(const std::filesystem::path& path, named_tensors given) {
+  const auto model = tenon::keras::read<keras::layers>(path);
+  tensors values(model.value_count);
+  for (const auto& input : model.inputs) values[input.value] = take_input(given, input.name, input.shape);
+  refuse_spare_inputs(given);
+
+  for (const auto& call : model.calls) {
+    tensors inputs;
+    for (const std::size_t input : call.inputs) inputs.push_back(values[input]);
+    try {
+      require(call.outputs.size() == 1, "this layer has one output");
+      values[call.outputs[0]] =
+          std::visit([&](const auto& layer) { return apply_layer(layer, inputs); }, model.layers[call.layer]);
+    } catch (const std::runtime_error& failure) {
+      throw std::runtime_error(path.string() + ": " + model.layer_names[call.layer] + ": " + failure.what());
+    }
+  }
+
+  named_tensors outputs;
+  for (const auto& output : model.outputs) outputs[output.name] = values[output.value];
+  return outputs;
+}
+
+}  // namespace app
