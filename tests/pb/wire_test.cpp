@@ -42,6 +42,7 @@ struct sample {
   std::vector<bool> flags{};
   std::vector<std::vector<int>> rows{};
   part preset{.id = 5};
+  std::map<std::string, part> named{};
   std::vector<std::string> words{"default"};
   bool operator==(const sample&) const = default;
 };
@@ -82,6 +83,7 @@ struct tenon::describe<sample> {
       field<&sample::flags>.number(16),
       field<&sample::rows>.number(17),
       field<&sample::preset>.number(18),
+      field<&sample::named>.number(19),
       field<&sample::words>.number(536870911),
   };
   static constexpr std::tuple oneofs{one_of<&sample::number, &sample::other>};
@@ -158,6 +160,19 @@ TEST_CASE("map entries are sorted by key and always have both fields") {
 TEST_CASE("a map entry may be reversed, incomplete or repeated") {
   CHECK(parsed("52 04 1002 0802 52 00 52 02 0804 52 04 0804 1006").table ==
         std::unordered_map<int, std::int64_t>{{1, 1}, {0, 0}, {2, 3}});
+}
+
+TEST_CASE("an entry with a string key is the same in the usual form as in any other") {
+  const std::map<std::string, part> expected{{"a", {.id = 2}}};
+  CHECK(parsed("9a01 07 0a0161 12021009 9a01 07 0a0161 12020802").named == expected);
+  CHECK(parsed("9a01 07 12020802 0a0161").named == expected);
+  CHECK(parsed("9a01 0b 0a0161 12020801 12020802").named == expected);
+  check_refused("9a01 06 0a0161 120100", errc::syntax, R"(named["a"]: invalid field tag at byte 8)");
+}
+
+TEST_CASE("two members of a oneof cannot be written") {
+  CHECK(testing::message_of([] { return tenon::pb::to_string(sample{.number = 1, .other = part{}}); }) ==
+        R"(other: cannot be set together with "number")");
 }
 
 TEST_CASE("a present value is written even at its default") {

@@ -7,6 +7,7 @@
 #include <tenon/pb/format.hpp>
 #include <tenon/pb/protozero.hpp>
 
+#include <algorithm>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -49,6 +50,17 @@ class cursor {
     return {static_cast<std::uint32_t>(bits >> 3U), static_cast<wire_type>(bits & 7U), start};
   }
 
+  void expect(const tag& field, wire_type wanted) const {
+    if (field.type != wanted) refuse_type(field, wanted);
+  }
+
+  /// Passes the tag of a length-delimited field, whose `number` is below 16, if that comes next.
+  bool accept_delimited(int number) {
+    if (done() || *at_ != number * 8 + static_cast<int>(wire_type::delimited)) return false;
+    ++at_;
+    return true;
+  }
+
   std::string_view delimited() {
     const char* start = at_;
     return take(varint(), start);
@@ -59,6 +71,24 @@ class cursor {
     if (type == wire_type::varint) return varint();
     if (type == wire_type::fixed32) return fixed<std::uint32_t>();
     return fixed<std::uint64_t>();
+  }
+
+  /// Passes a packed run, and counts its values.
+  std::size_t packed_count(wire_type type) {
+    const std::string_view run = delimited();
+    if (type != wire_type::varint) return run.size() / (type == wire_type::fixed32 ? 4 : 8);
+    return static_cast<std::size_t>(
+        std::ranges::count_if(run, [](unsigned char byte) { return byte < 0x80; }));
+  }
+
+  /// Passes the value of `field` and the records of that field which follow at once, and counts them.
+  std::size_t run_length(const tag& field) {
+    const std::string_view tag_bytes(field.start, at_);
+    for (std::size_t count = 1;; ++count) {
+      skip(field, 0);
+      if (!std::string_view(at_, end_).starts_with(tag_bytes)) return count;
+      at_ += tag_bytes.size();
+    }
   }
 
   /// Passes the value of `field`, in which groups may nest `levels` deep.
@@ -77,6 +107,11 @@ class cursor {
   }
 
  private:
+  [[noreturn]] void refuse_type(const tag& field, wire_type wanted) const {
+    fail(errc::type_mismatch, field.start,
+         "expected " + std::string(name_of(wanted)) + ", found " + std::string(name_of(field.type)));
+  }
+
   [[noreturn]] void overrun(const char* start) const {
     if (end_ == whole_->data() + whole_->size()) {
       fail(errc::truncated, start, "the data ends inside the value that starts");

@@ -5,6 +5,7 @@
 #include <tenon/pb/cursor.hpp>
 #include <tenon/pb/format.hpp>
 #include <tenon/pb/numbers.hpp>
+#include <tenon/pb/places.hpp>
 #include <tenon/reflect/read_options.hpp>
 #include <tenon/reflect/scalars.hpp>
 #include <tenon/reflect/schema.hpp>
@@ -31,7 +32,7 @@ class reader {
 
   void read(const schema& type, void* object) {
     report(0);
-    read_whole(whole_, type, object, integer_encoding::varint);
+    read_message(whole_, type, object);
     report(whole_.size());
   }
 
@@ -43,13 +44,25 @@ class reader {
     std::string_view bytes;
   };
 
+  /// Positions in `parts_`.
+  struct part_range {
+    std::size_t first;
+    std::size_t last;
+  };
+
+  struct tally {
+    const field_schema* field;
+    std::size_t count;
+  };
+
   /// A message that is being read.
   struct frame {
     const message_layout& layout;
     void* object;
     integer_encoding outer;  ///< A map's encoding holds for the fields of its entries.
-    std::size_t counts;      ///< Where its fields start in `counts_`.
+    std::size_t tallies;     ///< Where its own start in `tallies_`.
     std::size_t parts;       ///< Where those that it has put off start in `parts_`.
+    bool in_last_part;
 
     [[nodiscard]] integer_encoding encoding_of(const field_schema& field) const {
       return std::max(outer, field.encoding);
@@ -61,61 +74,49 @@ class reader {
     next_report_ = done + progress_step;
   }
 
-  /// How many values of `field` have been read.
+  /// The position in `tallies_` of how many values of `field` have been read. Only fields that occur have
+  /// one.
+  std::size_t tally_of(const frame& message, const field_schema& field) {
+    for (std::size_t i = tallies_.size(); i-- > message.tallies;) {
+      if (tallies_[i].field == &field) return i;
+    }
+    tallies_.emplace_back().field = &field;
+    return tallies_.size() - 1;
+  }
+
   std::size_t& count_of(const frame& message, const field_schema& field) {
-    return counts_[message.counts + static_cast<std::size_t>(&field - message.layout.fields.data())];
+    return tallies_[tally_of(message, field)].count;
   }
 
-  static const field_schema* find_field(const message_layout& layout, std::uint32_t number) {
-    const auto& fields = layout.fields;
-    if (number <= fields.size() && fields[number - 1].number == number) return &fields[number - 1];
-    const auto found = std::ranges::lower_bound(fields, number, {}, &field_schema::number);
-    return found != fields.end() && found->number == number ? &*found : nullptr;
-  }
-
-  static void* fresh_content(const schema* type, void* holder) {
-    for (; type->kind == schema_kind::optional; type = type->as<optional_schema>().content) {
-      holder = type->as<optional_schema>().emplace(holder);
-    }
-    return holder;
-  }
-
-  static void* content(const schema* type, void* holder) {
-    for (; type->kind == schema_kind::optional; type = type->as<optional_schema>().content) {
-      holder = type->as<optional_schema>().get_or_emplace(holder);
-    }
-    return holder;
-  }
-
-  void read_whole(std::string_view bytes, const schema& type, void* object, integer_encoding outer) {
-    parts_.push_back({nullptr, bytes});
-    read_parts(parts_.size() - 1, parts_.size(), type, object, outer);
-    parts_.pop_back();
-  }
-
-  void read_parts(std::size_t first, std::size_t last, const schema& type, void* object,
-                  integer_encoding outer) {
-    if (type.kind == schema_kind::built) {
-      const auto& built = type.as<built_schema>();
-      const erased_object settings = built.make_settings();
-      read_parts(first, last, *built.settings, settings.get(), outer);
-      return built.build(object, settings.get());
-    }
-    if (depth_++ > options_.limits.depth) {
-      throw past_limit("nesting at byte " + std::to_string(parts_[first].bytes.data() - whole_.data()),
-                       "depth", options_.limits.depth);
-    }
-    const frame message{type.as<message_schema>().layout(), object, outer, counts_used_, parts_.size()};
-    counts_used_ += message.layout.fields.size();
-    if (counts_.size() < counts_used_) counts_.resize(2 * counts_used_);
-
-    for (std::size_t i = first; i < last; ++i) {
-      for (cursor from(parts_[i].bytes, whole_); !from.done();) read_record(from, message);
+  /// From `bytes`, and then from the parts in `more`.
+  void read_message(std::string_view bytes, const schema& type, void* object, part_range more = {0, 0},
+                    integer_encoding outer = integer_encoding::varint) {
+    if (type.kind == schema_kind::built) return read_built(bytes, type.as<built_schema>(), object, more);
+    if (depth_++ > options_.limits.depth) refuse_depth(bytes);
+    frame message{type.as<message_schema>().layout(), object, outer, tallies_.size(), parts_.size(), false};
+    for (std::string_view next = bytes;; next = parts_[more.first++].bytes) {
+      message.in_last_part = more.first == more.last;
+      for (cursor from(next, whole_); !from.done();) read_record(from, message);
+      if (message.in_last_part) break;
     }
     if (parts_.size() > message.parts) read_put_off(message);
-    finish(message, parts_[first].bytes.data());
-    counts_used_ = message.counts;
+    if (message.layout.counts_matter) check_whole(message, bytes);
+    tallies_.resize(message.tallies);
     --depth_;
+  }
+
+  void read_built(std::string_view bytes, const built_schema& type, void* object, part_range more) {
+    const erased_object settings = type.make_settings();
+    read_message(bytes, *type.settings, settings.get(), more);
+    type.build(object, settings.get());
+  }
+
+  [[nodiscard]] std::string offset_of(std::string_view bytes) const {
+    return std::to_string(bytes.data() - whole_.data());
+  }
+
+  [[noreturn]] void refuse_depth(std::string_view bytes) const {
+    throw past_limit("nesting at byte " + offset_of(bytes), "depth", options_.limits.depth);
   }
 
   void read_record(cursor& from, const frame& message) {
@@ -123,7 +124,7 @@ class reader {
     const field_schema* field = find_field(message.layout, next.number);
     if (field == nullptr) return read_unknown(from, next, message);
     try {
-      if (field->oneof != 0 && count_of(message, *field) == 0) clear_rivals(message, *field);
+      if (field->oneof != 0) clear_rivals(message, *field);
       read_field(from, next, message, *field);
     } catch (const error& failure) {
       throw under(field->name, failure);
@@ -145,31 +146,38 @@ class reader {
 
   /// The last member of a oneof wins.
   void clear_rivals(const frame& message, const field_schema& winner) {
-    for (const field_schema& rival : message.layout.fields) {
-      if (rival.oneof != winner.oneof) continue;
-      rival.type->as<optional_schema>().reset(rival.in(message.object));
-      count_of(message, rival) = 0;
+    const auto clear = [&](const field_schema& field) {
+      if (field.oneof != winner.oneof || &field == &winner) return false;
+      field.type->as<optional_schema>().reset(field.in(message.object));
+      return true;
+    };
+    if (message.layout.presets_oneof) std::ranges::for_each(message.layout.fields, clear);
+    for (tally& seen : std::span(tallies_).subspan(message.tallies)) {
+      if (clear(*seen.field)) seen.count = 0;
     }
-  }
-
-  static void expect(const cursor& from, const tag& next, wire_type wanted) {
-    if (next.type == wanted) return;
-    from.fail(errc::type_mismatch, next.start,
-              "expected " + std::string(name_of(wanted)) + ", found " + std::string(name_of(next.type)));
   }
 
   void read_field(cursor& from, const tag& next, const frame& message, const field_schema& field) {
     const schema& type = without_optional(*field.type);
     const integer_encoding encoding = message.encoding_of(field);
     if (type.kind == schema_kind::sequence) return read_elements(from, next, message, field);
-    expect(from, next, wire_type_of(type, encoding));
+    from.expect(next, wire_type_of(type, encoding));
+    void* const member = field.in(message.object);
+    if (type.is_scalar()) {
+      if (field.oneof != 0 || field.required) ++count_of(message, field);
+      return read_value(from, *field.type, member, encoding);
+    }
     const bool first = count_of(message, field)++ == 0;
-    if (type.is_scalar()) return read_value(from, *field.type, field.in(message.object), encoding);
-    if (type.kind != schema_kind::map) return parts_.push_back({&field, from.delimited()});
-
-    void* map = content(field.type, field.in(message.object));
-    if (first) type.as<map_schema>().clear(map);
-    read_entry(from.delimited(), type.as<map_schema>(), map, encoding);
+    const std::string_view bytes = from.delimited();
+    if (type.kind == schema_kind::map) {
+      void* map = kept_content(field.type, member);
+      if (first) type.as<map_schema>().clear(map);
+      read_entry(bytes, type.as<map_schema>(), map, encoding);
+    } else if (first && from.done() && message.in_last_part && parts_.size() == message.parts) {
+      read_message(bytes, type, fresh_content(field.type, member));  // No further part can follow.
+    } else {
+      parts_.push_back({&field, bytes});
+    }
   }
 
   void read_value(cursor& from, const schema& declared, void* holder, integer_encoding encoding) {
@@ -183,27 +191,52 @@ class reader {
     }
     const auto offset = static_cast<std::size_t>(bytes.data() - whole_.data());
     if (offset >= next_report_) report(offset);
-    read_whole(bytes, type, object, integer_encoding::varint);
+    read_message(bytes, type, object);
   }
 
   void read_entry(std::string_view bytes, const map_schema& type, void* map, integer_encoding encoding) {
+    if (type.key->size == 0 && type.value->kind == schema_kind::message && read_in_place(bytes, type, map))
+      return;
     const erased_object entry = type.make_entry();
-    read_whole(bytes, *type.entry, entry.get(), encoding);
+    read_message(bytes, *type.entry, entry.get(), {0, 0}, encoding);
     type.insert(map, entry.get());
+  }
+
+  /// For an entry as writers make it, a string key and then one message: reads that straight into the map.
+  bool read_in_place(std::string_view bytes, const map_schema& type, void* map) {
+    cursor from(bytes, whole_);
+    if (!from.accept_delimited(1)) return false;
+    const std::string_view key = from.delimited();
+    if (!from.accept_delimited(2)) return false;
+    const std::string_view value = from.delimited();
+    if (!from.done()) return false;
+    try {
+      ++depth_;
+      read_message(value, *type.value, type.slot(map, key));
+      --depth_;
+    } catch (const error& failure) {
+      throw under('[' + in_quotes(key) + ']', failure);
+    }
+    return true;
   }
 
   /// Either form is read, packed or not, whichever the field would be written in.
   void read_elements(cursor& from, const tag& next, const frame& message, const field_schema& field) {
     const auto& type = without_optional(*field.type).as<sequence_schema>();
     const integer_encoding encoding = message.encoding_of(field);
-    void* list = content(field.type, field.in(message.object));
+    void* list = kept_content(field.type, field.in(message.object));
     // The count is one more than the length, so that an empty packed run counts as an occurrence.
-    if (count_of(message, field) == 0) {
+    const std::size_t seen = tally_of(message, field);
+    const wire_type plain = wire_type_of(without_optional(*type.element), encoding);
+    const bool packed = next.type == wire_type::delimited && plain != wire_type::delimited;
+    if (!packed) from.expect(next, plain);
+    if (tallies_[seen].count == 0) {
       type.clear(list);
-      count_of(message, field) = 1;
+      type.reserve(list, packed ? cursor(from).packed_count(plain) : cursor(from).run_length(next));
+      tallies_[seen].count = 1;
     }
     const auto append = [&](cursor& source) {
-      const std::size_t index = count_of(message, field)++ - 1;
+      const std::size_t index = tallies_[seen].count++ - 1;
       if (std::cmp_equal(index, type.fixed_length)) {
         source.fail(errc::shape_mismatch, source.position(),
                     "expected " + std::to_string(index) + " values, found another");
@@ -215,12 +248,8 @@ class reader {
         throw under('[' + std::to_string(index) + ']', failure);
       }
     };
-    if (next.type == wire_type::delimited && is_packable(*type.element)) {
-      for (cursor run(from.delimited(), whole_); !run.done();) append(run);
-    } else {
-      expect(from, next, wire_type_of(without_optional(*type.element), encoding));
-      append(from);
-    }
+    if (!packed) return append(from);
+    for (cursor run(from.delimited(), whole_); !run.done();) append(run);
   }
 
   void read_put_off(const frame& message) {
@@ -234,8 +263,8 @@ class reader {
       const std::size_t count = count_of(message, field);
       if (count == 0) continue;
       try {
-        read_parts(last - count, last, without_optional(*field.type),
-                   fresh_content(field.type, field.in(message.object)), integer_encoding::varint);
+        read_message(parts_[last - count].bytes, without_optional(*field.type),
+                     fresh_content(field.type, field.in(message.object)), {last - count + 1, last});
       } catch (const error& failure) {
         throw under(field.name, failure);
       }
@@ -243,31 +272,34 @@ class reader {
     parts_.resize(message.parts);
   }
 
-  /// Checks what only the whole message shows, and leaves its counts at zero for the next one.
-  void finish(const frame& message, const char* start) {
-    const auto fail = [&](errc code, const field_schema& field, const std::string& problem) {
-      throw error(code, problem + " in the message at byte " + std::to_string(start - whole_.data()),
-                  {.path = std::string(field.name)});
-    };
-    for (const field_schema& field : message.layout.fields) {
-      const std::size_t count = std::exchange(count_of(message, field), 0);
-      if (count == 0) {
-        if (field.required) fail(errc::missing, field, "required field is missing");
-      } else if (const schema& type = without_optional(*field.type); type.kind == schema_kind::sequence) {
-        const std::ptrdiff_t length = type.as<sequence_schema>().fixed_length;
-        if (std::cmp_less(count - 1, length)) {
-          fail(errc::shape_mismatch, field,
-               "expected " + std::to_string(length) + " values, found " + std::to_string(count - 1));
-        }
+  [[noreturn]] void refuse(errc code, const field_schema& field, const std::string& problem,
+                           std::string_view bytes) const {
+    throw error(code, problem + " in the message at byte " + offset_of(bytes),
+                {.path = std::string(field.name)});
+  }
+
+  /// Checks what only the whole message shows.
+  void check_whole(const frame& message, std::string_view bytes) {
+    for (const auto& [field, count] : std::span(tallies_).subspan(message.tallies)) {
+      const schema& type = without_optional(*field->type);
+      if (type.kind != schema_kind::sequence || count == 0) continue;
+      if (const std::ptrdiff_t length = type.as<sequence_schema>().fixed_length;
+          std::cmp_less(count - 1, length)) {
+        refuse(errc::shape_mismatch, *field,
+               "expected " + std::to_string(length) + " values, found " + std::to_string(count - 1), bytes);
       }
+    }
+    for (const field_schema& field : message.layout.fields) {
+      if (field.required && count_of(message, field) == 0)
+        refuse(errc::missing, field, "required field is missing", bytes);
     }
   }
 
   std::string_view whole_;
   const read_options& options_;
-  std::vector<part> parts_;          // A stack, shared by all levels so that a message allocates nothing.
-  std::vector<std::size_t> counts_;  // Likewise, up to counts_used_; zeros after that.
-  std::size_t counts_used_ = 0;
+  // Two stacks, shared by all levels so that a message allocates nothing.
+  std::vector<part> parts_;
+  std::vector<tally> tallies_;
   std::size_t depth_ = 0;
   std::size_t next_report_ = 0;
 };

@@ -5,6 +5,7 @@
 #include <tenon/pb/numbers.hpp>
 #include <tenon/pb/protozero.hpp>
 #include <tenon/reflect/equal.hpp>
+#include <tenon/reflect/layout.hpp>
 #include <tenon/reflect/scalars.hpp>
 #include <tenon/reflect/schema.hpp>
 
@@ -55,6 +56,10 @@ class writer {
     const std::size_t start = out_.size();
     out_ += '\0';
     content();
+    if (out_.size() - start - 1 < 0x80) {
+      out_[start] = static_cast<char>(out_.size() - start - 1);
+      return;
+    }
     std::array<char, protozero::max_varint_length> length{};
     const int size = protozero::add_varint_to_buffer(length.data(), out_.size() - start - 1);
     out_.replace(start, 1, length.data(), static_cast<std::size_t>(size));
@@ -83,8 +88,13 @@ class writer {
     }
     const message_layout& layout = type.as<message_schema>().layout();
     if (usual == nullptr) usual = type.as<message_schema>().defaults();
+    std::uint32_t set_oneof = 0;
     for (const field_schema& field : layout.fields) {
       try {
+        if (field.oneof != 0) {
+          if (field.type->as<optional_schema>().get(field.in(object)) == nullptr) continue;
+          if (std::exchange(set_oneof, field.oneof) != 0) check_alone_in_oneof(layout, field, object);
+        }
         write_field(field, *field.type, field.in(object), field.in(usual));
       } catch (const error& failure) {
         throw error(failure.code(), failure.message(), {.path = join_path(field.name, failure.where().path)});
@@ -101,9 +111,7 @@ class writer {
       if (const void* value = optional.get(object))
         return write_field(field, *optional.content, value, nullptr);
       if (field.required) throw error(errc::missing, "required field is missing");
-      // Another member of a oneof clears the default.
-      if (field.oneof == 0 && (usual == nullptr || optional.get(usual) != nullptr))
-        throw cannot_show("no value");
+      if (usual == nullptr || optional.get(usual) != nullptr) throw cannot_show("no value");
       return;
     }
     const bool implied = usual != nullptr && !field.required && equal(type, object, usual);

@@ -9,6 +9,8 @@
 #include <cstddef>
 #include <iterator>
 #include <memory>
+#include <string>
+#include <string_view>
 #include <utility>
 #include <variant>
 #include <vector>
@@ -56,6 +58,9 @@ struct erased {
       return std::data(self(sequence)) + index;
     }
   }
+  static void reserve([[maybe_unused]] void* sequence, [[maybe_unused]] std::size_t length) {
+    if constexpr (fixed_length<T> < 0) self(sequence).reserve(length);
+  }
   static void push_bit(void* sequence, bool bit) { self(sequence).push_back(bit); }
 
   static std::size_t index(const void* variant) { return self(variant).index(); }
@@ -82,6 +87,17 @@ struct erased_map : erased<Map> {
   static void insert(void* map, void* moved) {
     entry& next = *static_cast<entry*>(moved);
     self(map).insert_or_assign(self(map).end(), std::move(next.key), std::move(next.value));
+  }
+
+  static void* slot([[maybe_unused]] void* map, [[maybe_unused]] std::string_view key) {
+    if constexpr (std::derived_from<key_type, std::string>) {
+      const std::size_t size = self(map).size();
+      auto& value = self(map).try_emplace(self(map).end(), key_type(key.data(), key.size()))->second;
+      if (self(map).size() == size) value = typename Map::mapped_type();
+      return std::addressof(value);
+    } else {
+      return nullptr;
+    }
   }
 
   static std::vector<map_item> items(const void* map) {

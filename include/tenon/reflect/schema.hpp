@@ -126,6 +126,7 @@ struct sequence_schema : schema {
   void (*clear)(void* sequence);  ///< An array keeps its elements.
   /// Element `index` of an array, or a new last element of a vector. Null for `std::vector<bool>`.
   void* (*slot)(void* sequence, std::size_t index);
+  void (*reserve)(void* sequence, std::size_t length);
   void (*push_bit)(void* sequence, bool bit);  ///< For `std::vector<bool>` alone.
 
   /// Adds element `index`, the next one, which `fill(void*)` sets.
@@ -151,6 +152,8 @@ struct map_schema : schema {
   void (*clear)(void* map);
   std::size_t (*length)(const void* map);
   std::vector<map_item> (*items)(const void* map);  ///< Sorted by key.
+  /// A fresh value under `key`, made in place. Only for a map whose keys are strings.
+  void* (*slot)(void* map, std::string_view key);
 };
 
 struct alternative_schema {

@@ -160,6 +160,7 @@ constexpr auto container_table() {
                           &calls::at,
                           &calls::clear,
                           nullptr,
+                          &calls::reserve,
                           nullptr};
     if constexpr (std::same_as<T, std::vector<bool>>) {
       table.push_bit = &calls::push_bit;
@@ -179,7 +180,8 @@ constexpr auto container_table() {
                       &erased_map<T>::insert,
                       &calls::clear,
                       &calls::length,
-                      &erased_map<T>::items};
+                      &erased_map<T>::items,
+                      &erased_map<T>::slot};
   }
 }
 
