@@ -1,0 +1,1 @@
+suites += {'tensorflow': {'sources': files('files_test.cpp', 'read_test.cpp')}}
