@@ -148,6 +148,9 @@ TEST_CASE("an entry is found among numbers of any width") {
   floats entry;
   loader_of("#LookupParameter# /e {2,3} 97 ZERO_GRAD\n1 2  3 4e0 5 6\n").read_entry("/e", 1, entry);
   CHECK(entry == floats{3, 4});
+  loader_of("#LookupParameter# /e {1,2} 33 ZERO_GRAD\n+1.0000000e+00 -2.000000000e+00 \n")
+      .read_entry("/e", 1, entry);
+  CHECK(entry == floats{-2});
 }
 
 TEST_CASE("a lookup is read and saved as a table of entries") {
@@ -218,6 +221,8 @@ TEST_CASE("a failing stream gives tenon's error") {
   std::ofstream unopened;
   unopened.exceptions(std::ios::badbit);
   CHECK(error_of([&] { dynet::saver(unopened).save(dynet::parameter<tensor>{"/w"}); }).code() == errc::io);
+  std::ifstream folder(".");
+  CHECK(error_of([&] { return dynet::loader(folder); }).code() == errc::io);
   std::ifstream absent("");
   CHECK(error_of([&] { return dynet::loader(absent); }).code() == errc::io);
 }

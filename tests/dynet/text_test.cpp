@@ -41,6 +41,11 @@ TEST_CASE("values are column-major, and a batch is the last axis") {
   CHECK(batched.at({1, 2, 3}) == 312);
 }
 
+TEST_CASE("the numbers of version 2.0 are read") {
+  CHECK(tensor_in<floats>(opened("#Parameter# /w {3} 15 ZERO_GRAD\n1 1e+08 -0.25 \n"), "/w") ==
+        floats{1, 1e8F, -0.25F});
+}
+
 TEST_CASE("gradients are listed only on request") {
   const scratch_folder folder;
   CHECK(names_in(dynet::open(folder.file("x", two_records))) == names{"/a", "/b"});
@@ -51,9 +56,9 @@ TEST_CASE("a repeated name is numbered") {
   CHECK(names_in(dynet::open(fixture("append_duplicate"))) == names{"/w", "/w#2"});
 }
 
-TEST_CASE("writing what was opened gives DyNet's bytes, with gradients, lookups and repeated names") {
+TEST_CASE("writing what was opened gives DyNet's bytes, with all that only DyNet has") {
   const scratch_folder folder;
-  for (const char* name : {"full_grad", "lookup", "append_duplicate"}) {
+  for (const char* name : {"full_grad", "lookup", "batch_dim", "append_duplicate"}) {
     dynet::write(folder / "x", dynet::open(fixture(name), {.gradients = true}));
     CHECK(read_file(folder / "x") == read_file(fixture(name)));
   }

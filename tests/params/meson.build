@@ -1,2 +1,7 @@
-suites += {'params': {'sources': files('corpus_test.cpp', 'interrupted_test.cpp', 'params_test.cpp')}}
+suites += {
+  'params': {
+    'sources': files('adapters_test.cpp', 'corpus_test.cpp', 'interrupted_test.cpp', 'params_test.cpp'),
+    'dependencies': [test_dep, eigen_dep],
+  },
+}
 compile_failures += files('compile_fail/hidden_weights.cpp', 'compile_fail/save_without_weights.cpp')

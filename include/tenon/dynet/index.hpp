@@ -118,7 +118,7 @@ class dynet_indexer {
     constexpr std::size_t tail = std::size_t{1} << 16U;
     if (line_bytes <= tail || line_bytes > rest_.size()) return 0;
     const std::string_view after = rest_.substr(line_bytes);
-    const bool lands = rest_.find('\n', line_bytes - tail) == line_bytes - 1 &&
+    const bool lands = rest_.substr(line_bytes - tail, tail).find('\n') == tail - 1 &&
                        (after.empty() || after.find_first_of("#+-") == 0);
     const bool full_width = line_bytes % dynet_numbers::width == 1 && rest_[dynet_numbers::width - 1] == ' ';
     return lands && full_width ? line_bytes - 1 : 0;

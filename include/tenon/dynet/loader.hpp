@@ -8,15 +8,15 @@
 #include <tenon/tensor.hpp>
 #include <tenon/weights.hpp>
 
+#include <algorithm>
+#include <array>
 #include <cstddef>
-#include <cstring>
 #include <filesystem>
 #include <functional>
 #include <istream>
 #include <memory>
 #include <optional>
 #include <span>
-#include <sstream>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -61,7 +61,7 @@ class loader {
   template <class Tensor>
   parameter<Tensor>& load_param(collection<Tensor>& model, std::string_view key) const {
     parameter<Tensor> made{.name = std::string(key),
-                           .batched = store().record_of(position_of(weight_kind::parameter, key)).batched};
+                           .batched = file_.entries()[position_of(weight_kind::parameter, key)].batched};
     populate(made, key);
     return adopt(model.add_parameter({}), std::move(made));
   }
@@ -108,10 +108,15 @@ class loader {
 
   static weight_file open_stream(std::istream& stream) {
     if (stream.fail()) throw error(errc::io, "cannot read the stream");
-    std::ostringstream copy;
-    const bool empty = stream.rdbuf()->sgetc() == std::istream::traits_type::eof();
-    if (!empty && !(copy << stream.rdbuf())) throw error(errc::io, "cannot read the stream");
-    const auto text = std::make_shared<const std::string>(std::move(copy).str());
+    const auto text = std::make_shared<std::string>();
+    try {
+      std::array<char, 16'384> block{};
+      while (const std::streamsize count = stream.rdbuf()->sgetn(block.data(), block.size())) {
+        text->append(block.data(), static_cast<std::size_t>(count));
+      }
+    } catch (const std::ios_base::failure& failure) {
+      throw error(errc::io, std::string("cannot read the stream: ") + failure.what());
+    }
     return detail::open_dynet({}, text, *text, true);
   }
 

@@ -47,7 +47,8 @@ class dynet_store final : public weight_store {
     for (std::size_t i = 0; i < records_.size(); ++i) {
       const dynet_record& record = records_[i];
       const auto add = [&](std::string name, weight_kind kind, std::string_view line) {
-        entries.push_back({std::move(name), dtype::float32, record.shape, memory_order::column_major, kind});
+        entries.push_back({std::move(name), dtype::float32, record.shape, memory_order::column_major, kind,
+                           record.batched});
         origins_.push_back({i, line});
       };
       const std::string name = repeated_name(record.name, ++counts[record.name]);
@@ -74,8 +75,11 @@ class dynet_store final : public weight_store {
   /// Fills `to` from the numbers of an entry that follow the first `skipped`, taking them to be in `order`.
   void fill_part(std::size_t index, std::size_t skipped, memory_order order, const tensor_target& to) const {
     std::string_view line = origins_[index].line;
-    if (is_full_width(line, element_count(record_of(index).shape))) {
-      line.remove_prefix(skipped * dynet_numbers::width);
+    const std::size_t start = skipped * dynet_numbers::width;
+    // Edits that cancel out keep the line's length, but move the numbers between them.
+    if (is_full_width(line, element_count(record_of(index).shape)) &&
+        (start == 0 || line[start - 1] == ' ')) {
+      line.remove_prefix(start);
     } else {
       for (; skipped != 0; --skipped) line.remove_prefix(dynet_numbers::next_word(line).size());
     }

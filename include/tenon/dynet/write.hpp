@@ -124,7 +124,8 @@ inline void write(const std::filesystem::path& path, const weight_file& tensors,
     detail::weight_feed feed(tensors, options.progress);
     for (const auto& [name, position] : records) {
       const weight_entry& entry = tensors.entries()[position];
-      const detail::dynet_header header{.lookup = entry.kind == weight_kind::lookup, .name = name};
+      const detail::dynet_header header{
+          .lookup = entry.kind == weight_kind::lookup, .name = name, .batched = entry.batched};
       feed.with(position, [&](const detail::tensor_source& values) {
         const weight_entry* gradient = detail::gradient_of(tensors, entry);
         if (gradient == nullptr) return writer.record(header, values, nullptr, 1);

@@ -20,6 +20,7 @@ struct weight_entry {
   extents shape{};
   memory_order order = memory_order::row_major;  ///< As stored. Reading keeps logical indices in any order.
   weight_kind kind = weight_kind::parameter;
+  bool batched = false;  ///< The last axis is a DyNet batch.
 };
 
 /// A tensor to write. It refers to the elements, which must stay in place until they are written.

@@ -24,11 +24,13 @@ struct weight_slot {
   bool flat = false;                        ///< Only the element count of `expected_shape` is required.
 };
 
-/// A slot that requires the shape which `tensor` has. One without elements has none yet, and takes any.
+/// A slot that requires the shape which `tensor` has. One without elements has none yet, and takes any. So
+/// does one without axes, as a new `xt::xarray` is.
 template <tensor_storage T>
 weight_slot slot_of_same_shape(std::string name, T& tensor) {
   weight_slot slot{.name = std::move(name), .destination = tensor_destination(tensor), .flat = flat_range<T>};
-  if (const extents shape = shape_of(tensor); data_of(tensor) != nullptr && element_count(shape) != 0)
+  if (const extents shape = shape_of(tensor);
+      !shape.empty() && data_of(tensor) != nullptr && element_count(shape) != 0)
     slot.expected_shape = shape;
   return slot;
 }
