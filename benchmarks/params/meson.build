@@ -1,0 +1,7 @@
+foreach name : ['dynet', 'files']
+  program = executable('params_' + name, name + '.cpp', dependencies: tenon_dep)
+  benchmark('params_' + name, program, suite: 'params', timeout: 0)
+endforeach
+
+# It runs for ten minutes, so it is built but not registered.
+executable('all_floats', 'all_floats.cpp', dependencies: tenon_dep)
