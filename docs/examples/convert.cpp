@@ -10,7 +10,7 @@ int main(int argc, char** argv) {
   if (argc != 3) {
     std::cerr << "usage: convert IN OUT\n"
                  "  parameters: .dynet, .safetensors, .npy, .json (a TensorFlow.js manifest)\n";
-    return 2;
+    return 1;
   }
   try {
     convert_parameters(argv[1], argv[2]);

@@ -13,6 +13,7 @@
 
 #include "inspect/document_summary.hpp"
 #include "inspect/graph_summary.hpp"
+#include "inspect/parameters.hpp"
 #include "inspect/progress_bar.hpp"
 
 namespace {
@@ -23,6 +24,7 @@ tenon::graph_def read_graph(const std::filesystem::path& path) {
 }
 
 void summarize(const std::filesystem::path& path) {
+  if (is_parameter_file(path)) return inspect_parameters(path);
   try {
     print_summary(read_graph(path));
   } catch (const tenon::error& reason) {

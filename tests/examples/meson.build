@@ -1,6 +1,8 @@
 # Each script takes the example that it tests.
 example_tests = {
   'run_model_keras': 'run_model',
+  'convert_parameters': 'convert',
+  'inspect_parameters': 'inspect',
   'inspect_pbtxt': 'inspect',
 }
 foreach name, example : example_tests

@@ -4,7 +4,23 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <fstream>
+#include <iomanip>
 #include <iostream>
+#include <locale>
+#include <string>
+
+/// By its extension; DyNet files have none that is agreed on, and are known by their first word.
+inline bool is_parameter_file(const std::filesystem::path& path) {
+  std::string extension = path.extension().string();
+  for (char& letter : extension) letter = std::tolower(letter, std::locale::classic());
+  for (const char* known : {".dynet", ".safetensors", ".npy", ".npz", ".json"}) {
+    if (extension == known) return true;
+  }
+  std::string word;
+  if (std::filesystem::is_regular_file(path)) std::ifstream(path) >> std::setw(20) >> word;
+  return word == "#Parameter#" || word == "#LookupParameter#";
+}
 
 /// Lists each tensor's name, dtype and shape, then the metadata and the totals.
 inline void inspect_parameters(const std::filesystem::path& path) {
