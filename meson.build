@@ -1,7 +1,7 @@
 project(
   'tenon',
   'cpp',
-  version: '0.1.0',
+  version: '1.0.0',
   license: 'Apache-2.0',
   meson_version: '>=1.0',
   default_options: ['cpp_std=c++20'],
@@ -11,7 +11,13 @@ project(
 tenon_dep = declare_dependency(include_directories: 'include')
 meson.override_dependency('tenon', tenon_dep)
 
-if not meson.is_subproject() and get_option('development')
+if meson.is_subproject()
+  subdir_done()
+endif
+
+subdir('include')
+
+if get_option('development')
   add_project_arguments('-Wconversion', '-Wshadow', language: 'cpp')
   subdir('docs/examples')
   subdir('tests')

@@ -4,3 +4,4 @@
 
 #include <tenon/error/error.hpp>
 #include <tenon/error/limits.hpp>
+#include <tenon/version.hpp>

@@ -1,0 +1,39 @@
+#include <tenon/graph.hpp>
+#include <tenon/pb.hpp>
+#include <tenon/pbtxt.hpp>
+
+#include "settings.hpp"
+#include "target.hpp"
+
+namespace {
+
+tenon::graph_def with_constants_read(tenon::graph_def graph) {
+  for (const tenon::node_def& node : graph.node) {
+    for (const auto& attribute : node.attr) {
+      const tenon::attr_value& value = attribute.second;
+      if (value.tensor)
+        fuzz::attempt(
+            [&] { tenon::read_constant(*value.tensor, tenon::any_tensor(), {.limits = fuzz::limits}); });
+    }
+  }
+  return graph;
+}
+
+const fuzz::registration text("pbtxt", [](std::string_view input) {
+  using tenon::pbtxt::parse;
+  const auto print = [](const auto& value) { return tenon::pbtxt::to_string(value); };
+  fuzz::check_round_trip(input, [](auto bytes) { return parse<tenon::pbtxt::document>(bytes); }, print);
+  fuzz::check_round_trip(input, [](auto bytes) { return parse<fuzz::settings>(bytes); }, print);
+  fuzz::check_round_trip(
+      input, [](auto bytes) { return with_constants_read(parse<tenon::graph_def>(bytes)); }, print);
+});
+
+const fuzz::registration wire("pb", [](std::string_view input) {
+  const auto parse = [](auto bytes) {
+    return with_constants_read(
+        tenon::pb::parse<tenon::graph_def>(bytes, {.unknown = tenon::unknown::ignore}));
+  };
+  fuzz::check_round_trip(input, parse, [](const auto& graph) { return tenon::pb::to_string(graph); });
+});
+
+}  // namespace
