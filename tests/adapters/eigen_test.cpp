@@ -11,7 +11,7 @@ using testing::two_by_three;
 
 TEST_CASE_TEMPLATE("an Eigen matrix is indexed logically", Matrix, Eigen::MatrixXf,
                    Eigen::Matrix<float, 2, 3>,
-                   Eigen::Array<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>) {
+                   Eigen::Array<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor | Eigen::DontAlign>) {
   Matrix matrix;
   tenon::copy(two_by_three(), matrix);
   CHECK(matrix(0, 2) == 3);

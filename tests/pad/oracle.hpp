@@ -11,6 +11,8 @@
 
 namespace oracle {
 
+using tenon::detail::padding::raw_tensor;
+
 /// Which of `count` elements stands at `index`, which may lie outside them.
 inline std::optional<std::ptrdiff_t> source_of(std::ptrdiff_t index, std::ptrdiff_t count,
                                                tenon::pad_mode mode) {
@@ -42,8 +44,8 @@ inline std::size_t stride_of(const tenon::extents& shape, std::size_t axis, teno
   return stride;
 }
 
-/// Takes what `tenon::detail::pad_bytes` takes.
-inline void pad(tenon::detail::raw_tensor<const std::byte> input, tenon::detail::raw_tensor<std::byte> output,
+/// Takes what `pad_bytes` takes.
+inline void pad(raw_tensor<const std::byte> input, raw_tensor<std::byte> output,
                 std::span<const std::byte> constant, const tenon::pad_options& how) {
   const std::size_t size = constant.size();
   // Walks the axes from `axis` on. `from` is null within a constant border.
@@ -64,7 +66,7 @@ inline void pad(tenon::detail::raw_tensor<const std::byte> input, tenon::detail:
       self(self, axis + 1, inside ? from + (cropped + *source) * from_stride : nullptr, to + i * to_stride);
     }
   };
-  walk(walk, 0, input.data, output.data);
+  if (output.data != nullptr) walk(walk, 0, input.data, output.data);
 }
 
 }  // namespace oracle

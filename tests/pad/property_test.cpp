@@ -2,6 +2,7 @@
 
 #include <support/testing.hpp>
 
+#include <algorithm>
 #include <cstddef>
 #include <random>
 #include <vector>
@@ -11,8 +12,9 @@
 namespace {
 
 using tenon::detail::element_count;
-using tenon::detail::pad_machine;
 using tenon::detail::shape_text;
+using tenon::detail::padding::pad_bytes;
+using tenon::detail::padding::pad_machine;
 
 /// Random paddings, each compared with the oracle. Buffers are exactly as large as their tensors, so that
 /// AddressSanitizer sees any access outside them.
@@ -88,8 +90,7 @@ class trials {
     const tenon::memory_order from = any_order();
     const tenon::memory_order to = any_order();
     oracle::pad({input.data(), shape, from}, {expected.data(), padded, to}, constant, how);
-    tenon::detail::pad_bytes({input.data(), shape, from}, {actual.data(), padded, to}, constant, how,
-                             machine_);
+    pad_bytes({input.data(), shape, from}, {actual.data(), padded, to}, constant, how, machine_);
     INFO(shape_text(shape), " by ", shape_text(how.begin), shape_text(how.end), " ", name_of(how.mode),
          ", size ", size, ", orders ", static_cast<int>(from), static_cast<int>(to));
     REQUIRE((actual == expected));
@@ -112,7 +113,7 @@ void run_every_kind(const pad_machine& machine) {
 
 }  // namespace
 
-TEST_CASE("random paddings agree with the oracle") { run_every_kind({}); }
+TEST_CASE("random paddings agree with the oracle") { run_every_kind({.rows_for_patches = 0}); }
 
 TEST_CASE("random paddings agree with the oracle without AVX2") { run_every_kind({.has_avx2 = false}); }
 

@@ -53,7 +53,10 @@ tensor<T> numbered(const extents& shape, memory_order order) {
   std::vector<std::size_t> index(shape.size());
   for (std::size_t offset = 0; offset < result.size(); ++offset) {
     result.at(index) = static_cast<T>(offset);
-    for (std::size_t axis = shape.size(); axis-- > 0 && ++index[axis] == shape[axis];) index[axis] = 0;
+    for (std::size_t axis = shape.size(); axis-- > 0;) {
+      index[axis] = (index[axis] + 1) % shape[axis];
+      if (index[axis] != 0) break;
+    }
   }
   return result;
 }

@@ -13,7 +13,6 @@
 #include <Eigen/Core>
 
 #include <array>
-#include <concepts>
 #include <cstddef>
 #include <span>
 #include <utility>
@@ -23,6 +22,8 @@ namespace detail {
 
 template <class Derived>
 void as_eigen_dense(const Eigen::DenseBase<Derived>&);
+template <class Derived>
+void as_eigen_owner(const Eigen::PlainObjectBase<Derived>&);
 
 template <class T>
 concept eigen_dense = requires(const T& t) { detail::as_eigen_dense(t); };
@@ -71,7 +72,7 @@ struct tensor_traits<T> {
 
   /// Maps and blocks have a `resize` too, but it only asserts.
   static void resize(T& t, std::span<const std::size_t> shape)
-    requires std::derived_from<T, Eigen::PlainObjectBase<typename T::PlainObject>>
+    requires requires { detail::as_eigen_owner(t); }
   {
     if constexpr (is_vector) {
       t.resize(static_cast<Eigen::Index>(shape[0]));
@@ -96,11 +97,9 @@ struct tensor_traits<T> {
   static auto* data(auto& t) { return t.data(); }
 
   static extents shape(const T& t) {
-    extents result;
-    if constexpr (T::NumIndices > 0) {
-      for (std::size_t axis = 0; axis < T::NumIndices; ++axis) result.push_back(t.dimensions()[axis]);
-    }
-    return result;
+    return [&]<std::size_t... Axis>(std::index_sequence<Axis...>) {
+      return extents{static_cast<std::size_t>(t.dimensions()[Axis])...};
+    }(std::make_index_sequence<std::tuple_size_v<dimensions>>());
   }
 
   static memory_order order(const T& /*t*/) {

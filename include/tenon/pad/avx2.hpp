@@ -2,24 +2,26 @@
 
 // What AVX2 does faster. It is compiled whatever the flags, and chosen at run time.
 
-#ifdef __x86_64__
-
 #include <tenon/pad/moves.hpp>
 #include <tenon/pad/patches.hpp>
 #include <tenon/pad/plan.hpp>
 
-#include <tmmintrin.h>
-
 #include <algorithm>
 #include <array>
 #include <cstddef>
-#include <cstdint>
 #include <cstring>
 
-namespace tenon::detail::avx2 {
+#ifdef __x86_64__
+
+#include <tmmintrin.h>
+
+namespace tenon::detail::padding::avx2 {
+
+inline bool is_available() { return __builtin_cpu_supports("avx2"); }
 
 inline __m128i load(const void* from) { return _mm_loadu_si128(static_cast<const __m128i*>(from)); }
 inline void store(void* to, __m128i bytes) { _mm_storeu_si128(static_cast<__m128i*>(to), bytes); }
+inline void stream(void* to, __m128i bytes) { _mm_stream_si128(static_cast<__m128i*>(to), bytes); }
 
 /// At least a cache line, written past the cache, which spares reading each line before it is overwritten.
 struct streaming_move {
@@ -33,10 +35,10 @@ struct streaming_move {
     std::memmove(to, from, static_cast<std::size_t>(first));
     for (std::ptrdiff_t at = first; at < last; at += line) {
       __builtin_prefetch(from + at + 16 * line);
-#pragma GCC unroll 4
-      for (std::ptrdiff_t i = 0; i < line; i += 16) {
-        _mm_stream_si128(reinterpret_cast<__m128i*>(to + at + i), load(from + at + i));
-      }
+      stream(to + at, load(from + at));
+      stream(to + at + 16, load(from + at + 16));
+      stream(to + at + 32, load(from + at + 32));
+      stream(to + at + 48, load(from + at + 48));
     }
     std::memmove(to + last, from + last, static_cast<std::size_t>(size - last));
   }
@@ -45,13 +47,18 @@ struct streaming_move {
 template <class Move>
 [[gnu::target("avx2"), gnu::flatten]] void copy_each(write_places to, read_places from, std::ptrdiff_t size,
                                                      std::ptrdiff_t count) {
-  detail::copy_each<Move>(to, from, size, count);
+  padding::copy_each<Move>(to, from, size, count);
 }
 
 /// For more than 32 bytes.
 inline copier copier_for(std::ptrdiff_t size) {
   return size <= 64 ? &copy_each<fixed_move<32, 2>> : &copy_each<vector_move<32>>;
 }
+
+inline copier streaming_copier() { return &copy_each<streaming_move>; }
+
+/// Makes streamed stores visible to other threads.
+inline void finish_streaming() { _mm_sfence(); }
 
 /// Writes the rows of planes in one go: the front patches, the plain middle and the back patches of each.
 class patched_rows {
@@ -65,6 +72,7 @@ class patched_rows {
     if (front_.count > 1 || back_.count > 1) {
       write_ = wide ? &write_with<vector_move<32>, true> : &write_with<vector_move<16>, true>;
     } else if (wide) {
+      // A short middle is copied without a loop, whose branches would cost as much as its stores.
       constexpr std::array by_size{&write_with<fixed_move<32, 1>>, &write_with<fixed_move<32, 2>>,
                                    &write_with<fixed_move<32, 3>>, &write_with<fixed_move<32, 4>>,
                                    &write_with<fixed_move<32, 5>>, &write_with<fixed_move<32, 6>>,
@@ -110,12 +118,14 @@ class patched_rows {
       std::byte* const end = interiors[i] + plane.interior_size();
       for (std::byte* row = interiors[i]; row != end; row += plane.slice_size, from += plane.input_stride) {
         apply(front, row, from);
-        if constexpr (ManyPatches)
+        if constexpr (ManyPatches) {
           for (const patch& piece : more_front) apply(piece, row, from);
+        }
         Move::copy(row + offset + start, from + start, size);
         apply(back, row, from);
-        if constexpr (ManyPatches)
+        if constexpr (ManyPatches) {
           for (const patch& piece : more_back) apply(piece, row, from);
+        }
       }
     }
   }
@@ -127,6 +137,24 @@ class patched_rows {
   void (*write_)(const patched_rows&, std::ptrdiff_t, write_places, read_places) = nullptr;
 };
 
-}  // namespace tenon::detail::avx2
+}  // namespace tenon::detail::padding::avx2
+
+#else
+
+namespace tenon::detail::padding::avx2 {
+
+// Other processors take the portable paths. These spare the writer an #ifdef at each choice.
+inline bool is_available() { return false; }
+inline copier copier_for(std::ptrdiff_t size) { return portable_copier(size); }
+inline copier streaming_copier() { return &copy_each<vector_move<16>>; }
+inline void finish_streaming() {}
+
+struct patched_rows {
+  explicit patched_rows(const pad_plan& /*plan*/) {}
+  [[nodiscard]] bool is_usable() const { return false; }
+  void write(write_places /*interiors*/, read_places /*planes*/, std::ptrdiff_t /*count*/) const {}
+};
+
+}  // namespace tenon::detail::padding::avx2
 
 #endif

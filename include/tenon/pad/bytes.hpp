@@ -14,7 +14,7 @@
 #include <cstddef>
 #include <span>
 
-namespace tenon::detail {
+namespace tenon::detail::padding {
 
 /// Copies an input of the other memory order into the output's interior. It walks the axes from `level` down,
 /// and then goes in strips over the output's fastest axis and the input's, which is `across`.
@@ -27,7 +27,7 @@ inline void transpose_interior(const pad_plan& plan, std::size_t level, const pa
     }
     return;
   }
-  constexpr std::ptrdiff_t strip = 64;
+  constexpr std::ptrdiff_t strip = 16;  // More lines a power of two apart would evict each other.
   const copier copy = portable_copier(axis.slice_size);
   for (std::ptrdiff_t first = 0; first < axis.kept; first += strip) {
     const read_places reads{from + first * axis.input_stride, across.input_stride};
@@ -79,4 +79,4 @@ inline void pad_bytes(raw_tensor<const std::byte> input, raw_tensor<std::byte> o
   pad_writer(plan, machine).write();
 }
 
-}  // namespace tenon::detail
+}  // namespace tenon::detail::padding

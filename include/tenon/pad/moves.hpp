@@ -8,7 +8,7 @@
 #include <cstring>
 #include <span>
 
-namespace tenon::detail {
+namespace tenon::detail::padding {
 
 /// Places that are `stride` bytes apart.
 template <class Byte>
@@ -109,4 +109,4 @@ inline void fill(std::byte* to, std::ptrdiff_t size, std::span<const std::byte> 
   repeat(to + period, period, size - period);
 }
 
-}  // namespace tenon::detail
+}  // namespace tenon::detail::padding

@@ -102,8 +102,9 @@ void pad_elements(const Input& input, Output& output, const pad_options& how, dt
 
   const memory_order output_order = make_fit(output, padded, type);
   void* const to = data_of(output);
-  pad_bytes({static_cast<const std::byte*>(from), shape, order},
-            {static_cast<std::byte*>(to), padded, output_order}, {constant.bytes.data(), constant.size}, how);
+  padding::pad_bytes({static_cast<const std::byte*>(from), shape, order},
+                     {static_cast<std::byte*>(to), padded, output_order},
+                     {constant.bytes.data(), constant.size}, how);
 }
 
 }  // namespace detail

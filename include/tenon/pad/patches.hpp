@@ -10,7 +10,7 @@
 #include <cstdint>
 #include <span>
 
-namespace tenon::detail {
+namespace tenon::detail::padding {
 
 /// Sixteen bytes of an output row, each picked from sixteen of the input row or else constant.
 struct patch {
@@ -96,4 +96,4 @@ class row_end {
   std::ptrdiff_t sources_[widest + patch::width];  ///< By depth: where in the input row, or the constant.
 };
 
-}  // namespace tenon::detail
+}  // namespace tenon::detail::padding

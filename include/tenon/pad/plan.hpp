@@ -11,7 +11,7 @@
 #include <cstddef>
 #include <span>
 
-namespace tenon::detail {
+namespace tenon::detail::padding {
 
 /// The padding on one side of an axis. The part next to the interior is `pieces` copies, from the interior or
 /// the constant; the rest repeats what is by then written. Offsets count bytes from the start of the
@@ -152,4 +152,4 @@ inline void add_borders(pad_plan& plan, pad_mode mode) {
   }
 }
 
-}  // namespace tenon::detail
+}  // namespace tenon::detail::padding

@@ -10,37 +10,35 @@
 #include <cstddef>
 #include <optional>
 
-namespace tenon::detail {
+namespace tenon::detail::padding {
 
 /// What decides the fast paths. Tests set it, to reach each path with small tensors.
 struct pad_machine {
-#ifdef __x86_64__
-  bool has_avx2 = __builtin_cpu_supports("avx2");
-#else
-  bool has_avx2 = false;
-#endif
+  bool has_avx2 = avx2::is_available();
   /// An output of more bytes is written past the cache, which could not keep it.
   std::ptrdiff_t cache_size = std::ptrdiff_t{32} << 20U;
+  /// Fewer rows do not repay working out their patches.
+  std::ptrdiff_t rows_for_patches = 32;
 };
 
 class pad_writer {
  public:
-  pad_writer(const pad_plan& plan, const pad_machine& machine)
-      : plan_(plan), machine_(machine), copy_rows_(copier_for(plan.axes[0].interior_size())) {}
-
-  void write() {
-    const std::size_t top = plan_.rank - 1;
-#ifdef __x86_64__
-    constexpr std::ptrdiff_t worth_streaming = 512;
-    if (machine_.has_avx2 && plan_.axes[top].block_size() > machine_.cache_size &&
-        plan_.axes[0].interior_size() >= worth_streaming) {
-      copy_rows_ = &avx2::copy_each<avx2::streaming_move>;
-      write_block(top, plan_.output, plan_.input);
-      return _mm_sfence();  // Other threads must see the streamed stores too.
+  pad_writer(const pad_plan& plan, const pad_machine& machine) : plan_(plan), has_avx2_(machine.has_avx2) {
+    constexpr std::ptrdiff_t shortest_streamed_row = 512;
+    const pad_axis& row = plan.axes[0];
+    const std::ptrdiff_t output_size = plan.axes[plan.rank - 1].block_size();
+    streams_ = has_avx2_ && output_size > machine.cache_size && row.interior_size() >= shortest_streamed_row;
+    copy_rows_ = streams_ ? avx2::streaming_copier() : copier_for(row.interior_size());
+    // Patches spill into the interior, which in place is yet to be read.
+    if (has_avx2_ && !streams_ && !plan.in_place &&
+        output_size / row.block_size() >= machine.rows_for_patches) {
+      patched_.emplace(plan);
     }
-    if (machine_.has_avx2 && !plan_.in_place) patched_.emplace(plan_);
-#endif
-    write_block(top, plan_.output, plan_.input);
+  }
+
+  void write() const {
+    write_block(plan_.rank - 1, plan_.output, plan_.input);
+    if (streams_) avx2::finish_streaming();
   }
 
  private:
@@ -51,10 +49,7 @@ class pad_writer {
   }
 
   [[nodiscard]] copier copier_for(std::ptrdiff_t size) const {
-#ifdef __x86_64__
-    if (machine_.has_avx2 && size > 32) return avx2::copier_for(size);
-#endif
-    return portable_copier(size);
+    return has_avx2_ && size > 32 ? avx2::copier_for(size) : portable_copier(size);
   }
 
   void write_block(std::size_t level, std::byte* block, const std::byte* input) const {
@@ -82,9 +77,7 @@ class pad_writer {
   }
 
   void write_interiors(write_places interiors, read_places planes, std::ptrdiff_t count) const {
-#ifdef __x86_64__
     if (patched_ && patched_->is_usable()) return patched_->write(interiors, planes, count);
-#endif
     const pad_axis& plane = plan_.axes[1];
     for (std::ptrdiff_t i = 0; i < count; ++i)
       write_rows({interiors[i], plane.slice_size}, {planes[i], plane.input_stride});
@@ -138,11 +131,10 @@ class pad_writer {
   }
 
   const pad_plan& plan_;
-  pad_machine machine_;
-  copier copy_rows_;
-#ifdef __x86_64__
+  bool has_avx2_;
+  bool streams_ = false;
+  copier copy_rows_ = nullptr;
   std::optional<avx2::patched_rows> patched_;
-#endif
 };
 
-}  // namespace tenon::detail
+}  // namespace tenon::detail::padding
