@@ -63,7 +63,8 @@ struct label_map {
 auto real(const std::string& name) { return testing::corpus("pbtxt/real") / name; }
 
 document by_name(document message) {
-  std::ranges::stable_sort(message.entries, {}, &tenon::pbtxt::entry::name);
+  std::ranges::sort(message.entries, {},
+                    [](const auto& entry) { return std::tie(entry.name, entry.line, entry.column); });
   return message;
 }
 

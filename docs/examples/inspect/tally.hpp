@@ -6,6 +6,7 @@
 #include <iostream>
 #include <map>
 #include <string>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -21,7 +22,9 @@ inline std::string printable(std::string name) {
 inline void print_tally(const tally& counts) {
   using row = std::pair<std::string, std::size_t>;
   std::vector<row> rows(counts.begin(), counts.end());
-  std::stable_sort(rows.begin(), rows.end(), [](const row& a, const row& b) { return a.second > b.second; });
+  std::ranges::sort(rows, [](const row& a, const row& b) {
+    return std::tie(b.second, a.first) < std::tie(a.second, b.first);
+  });
   for (const auto& [name, count] : rows)
     std::cout << std::setw(8) << count << "  " << printable(name) << '\n';
 }

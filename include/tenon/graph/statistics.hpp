@@ -70,7 +70,9 @@ inline void add_record(node_statistics& total, const node_exec_stats& record) {
   for (std::size_t node = 0; node < joined.size(); ++node) {
     if (joined[node].records != 0) nodes.push_back(node);
   }
-  std::ranges::stable_sort(nodes, std::greater(), [&](std::size_t node) { return joined[node].micros; });
+  std::ranges::sort(nodes, [&](std::size_t a, std::size_t b) {
+    return std::pair(joined[b].micros, a) < std::pair(joined[a].micros, b);
+  });
   return nodes;
 }
 

@@ -255,7 +255,9 @@ class reader {
   void read_put_off(const frame& message) {
     const std::size_t end = parts_.size();
     const auto own = std::span(parts_).subspan(message.parts);
-    if (!std::ranges::is_sorted(own, {}, &part::field)) std::ranges::stable_sort(own, {}, &part::field);
+    if (!std::ranges::is_sorted(own, {}, &part::field)) {
+      std::ranges::sort(own, {}, [](const part& one) { return std::pair(one.field, one.bytes.data()); });
+    }
     for (std::size_t first = message.parts, last = first; first < end; first = last) {
       const field_schema& field = *parts_[first].field;
       while (last < end && parts_[last].field == &field) ++last;

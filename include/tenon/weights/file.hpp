@@ -79,7 +79,8 @@ class weight_file {
     const auto name_at = [&](std::size_t i) -> const std::string& { return made->index.entries[i].name; };
     made->by_name.resize(made->index.entries.size());
     std::iota(made->by_name.begin(), made->by_name.end(), std::size_t{0});
-    std::ranges::stable_sort(made->by_name, {}, name_at);
+    std::ranges::sort(made->by_name, {},
+                      [&](std::size_t i) { return std::pair(std::string_view(name_at(i)), i); });
     if (const auto twice = std::ranges::adjacent_find(made->by_name, {}, name_at);
         twice != made->by_name.end()) {
       throw error(errc::duplicate, "two tensors have this name", made->index.where(*twice));
