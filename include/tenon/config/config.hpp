@@ -56,6 +56,18 @@ inline config object_of(member_list::iterator first, member_list::iterator last)
 
 inline config object_of(member_list members) { return object_of(members.begin(), members.end()); }
 
+/// Frees a tree faster than its destructor, which avoids recursion by moving every value to a stack
+/// on the heap. Only for trees that passed a limit on their depth.
+inline void discard(config& tree) {
+  if (auto* members = tree.get_ptr<config::object_t*>()) {
+    for (auto& member : *members) discard(member.second);
+    members->clear();
+  } else if (auto* items = tree.get_ptr<config::array_t*>()) {
+    for (config& item : *items) discard(item);
+    items->clear();
+  }
+}
+
 /// Where a walk over a config is. Steps are not undone when an error passes, so that it can be located.
 class config_path {
  public:

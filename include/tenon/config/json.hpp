@@ -20,7 +20,10 @@ template <class T = config>
   if constexpr (std::same_as<T, config>) {
     return detail::parse_json(text, options.limits, options.progress);
   } else {
-    return from_config<T>(json::parse(text, options), options);
+    config document = json::parse(text, options);
+    T object = from_config<T>(document, options);
+    detail::discard(document);
+    return object;
   }
 }
 

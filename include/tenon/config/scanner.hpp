@@ -4,6 +4,7 @@
 #include <tenon/config/utf8.hpp>
 #include <tenon/io/text.hpp>
 
+#include <algorithm>
 #include <charconv>
 #include <cstddef>
 #include <cstdint>
@@ -47,9 +48,11 @@ class json_scanner {
 
   /// At its opening quote.
   std::string string() {
-    std::string result;
     std::size_t start = ++at_;
-    for (;;) {
+    skip_plain_characters();
+    if (take_word("\"")) return std::string(text_.substr(start, at_ - 1 - start));
+    std::string result;
+    for (;; skip_plain_characters()) {
       const auto c = static_cast<unsigned char>(here());
       if (c == '"' || c == '\\') {
         result.append(text_.substr(start, at_++ - start));
@@ -60,8 +63,6 @@ class json_scanner {
         const std::size_t length = multibyte_length(text_.substr(at_));
         if (length == 0) throw error(errc::syntax, "this string is not UTF-8", where(at_));
         at_ += length;
-      } else if (c >= ' ') {
-        ++at_;
       } else if (at_ == text_.size()) {
         expected("a closing quote");
       } else {
@@ -89,9 +90,16 @@ class json_scanner {
   [[nodiscard]] char here() const { return at_ < text_.size() ? text_[at_] : '\0'; }
 
   bool take_word(std::string_view word) {
-    if (!text_.substr(at_).starts_with(word)) return false;
+    if (here() != word.front() || !text_.substr(at_).starts_with(word)) return false;
     at_ += word.size();
     return true;
+  }
+
+  /// Those that stand for themselves in a string, and are one byte long.
+  void skip_plain_characters() {
+    const auto plain = [](unsigned char c) { return c >= ' ' && c < 0x80 && c != '"' && c != '\\'; };
+    const std::string_view rest = text_.substr(at_);
+    at_ += static_cast<std::size_t>(std::ranges::find_if_not(rest, plain) - rest.begin());
   }
 
   void digits() {

@@ -97,12 +97,14 @@ inline void read_model(std::string_view text, const std::filesystem::path& path,
                        const layer_list& layers, const keras::read_options& options) {
   located_in({.file = path.string()}, [&] {
     config document = parse_json(text, options.limits);
-    const keras::topology source = take_outermost_topology(document);
+    keras::topology source = take_outermost_topology(document);
     const unroller unrolled(source, model, options.unknown);
     make_layers(model, unrolled.tagged, layers, options);
     if (const std::optional<weight_file> file = weights_for(document, path, options)) {
       weight_loader(*file, model, options).load(unrolled.tagged, layers.walk);
     }
+    for (keras::topology::layer& layer : source.layers) discard(layer.tagged);
+    discard(document);
   });
 }
 

@@ -1,0 +1,14 @@
+benchmark(
+  'keras_load',
+  executable('keras_load', 'load.cpp', dependencies: tenon_dep),
+  args: meson.project_source_root() / '../shared/corpus/tfjs/layers',
+  suite: 'keras',
+  timeout: 0,
+)
+benchmark(
+  'registry_compile_time',
+  find_program('registry_compile_time'),
+  args: [meson.get_compiler('cpp').cmd_array(), '-I' + meson.project_source_root() / 'include'],
+  suite: 'keras',
+  timeout: 0,
+)
