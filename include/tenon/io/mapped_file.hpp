@@ -18,10 +18,11 @@ class mapped_file {
  public:
   explicit mapped_file(const std::filesystem::path& path) : file_(descriptor::open(path, O_RDONLY)) {
     const struct ::stat status = file_.status();
-    if (S_ISREG(status.st_mode) && status.st_size > 0) {
-      map(static_cast<std::size_t>(status.st_size));
+    const auto size = S_ISREG(status.st_mode) ? static_cast<std::size_t>(status.st_size) : 0;
+    if (size >= worth_mapping) {
+      map(size);
     } else {
-      drain();
+      drain(size != 0 ? size : worth_mapping);
     }
   }
 
@@ -31,6 +32,8 @@ class mapped_file {
   [[nodiscard]] descriptor take_descriptor() { return std::move(file_); }
 
  private:
+  static constexpr std::size_t worth_mapping = std::size_t{1} << 15U;
+
   struct unmapper {
     std::size_t size;
     void operator()(char* address) const { ::munmap(address, size); }
@@ -43,9 +46,8 @@ class mapped_file {
     bytes_ = {mapping_.get(), size};
   }
 
-  /// A pipe has no size and cannot be mapped.
-  void drain() {
-    constexpr std::size_t block = std::size_t{1} << 16U;
+  /// A pipe has no size and cannot be mapped, and a small file is read sooner.
+  void drain(std::size_t block) {
     std::size_t size = 0;
     for (std::size_t count = 1; count != 0; size += count) {
       drained_.resize(size + block);
