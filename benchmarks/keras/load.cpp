@@ -89,9 +89,11 @@ int main(int argc, char** argv) {
   std::printf("%-16s %12s %18s %7s\n", "model", "tenon, ms", "parse and read, ms", "ratio");
   bool same = true;
   for (const fs::path& path : models) {
+    // Many short samples, so that the median is one that the scheduler left alone.
+    const timing::options how{.rounds = fs::file_size(path) < 100'000 ? 1001U : 31U, .sample_seconds = 0};
     same = same && has_same_weights(path);
     const auto seconds =
-        timing::median_seconds({loading(path), [&] { timing::keep(parse_and_read(path)); }}, {.rounds = 31});
+        timing::median_seconds({loading(path), [&] { timing::keep(parse_and_read(path)); }}, how);
     std::printf("%-16s %12.3f %18.3f %7.2f\n", path.parent_path().filename().c_str(), seconds[0] * 1e3,
                 seconds[1] * 1e3, seconds[0] / seconds[1]);
   }
