@@ -91,9 +91,9 @@ constexpr bool require_same_elements() {
 template <class Input, class Output>
 void pad_elements(const Input& input, Output& output, const pad_options& how, dtype type,
                   const auto& constant) {
-  const extents shape = shape_of(input);
+  const extents shape = detail::shape_of(input);
   const memory_order order = order_in(input, shape);
-  const void* const from = data_of(input);
+  const void* const from = detail::data_of(input);
   check_has_data(from, shape);
   const extents padded = padded_shape(shape, how);
   checked_product(padded, constant.size);
@@ -101,7 +101,7 @@ void pad_elements(const Input& input, Output& output, const pad_options& how, dt
   check_apart(from, checked_product(shape, constant.size), output);
 
   const memory_order output_order = make_fit(output, padded, type);
-  void* const to = data_of(output);
+  void* const to = detail::data_of(output);
   padding::pad_bytes({static_cast<const std::byte*>(from), shape, order},
                      {static_cast<std::byte*>(to), padded, output_order},
                      {constant.bytes.data(), constant.size}, how);

@@ -38,7 +38,7 @@ extents shape_of(const T& tensor) {
     return {std::ranges::size(tensor)};
   } else {
     extents shape{std::extent_v<T>};
-    for (const std::size_t extent : shape_of(tensor[0])) shape.push_back(extent);
+    for (const std::size_t extent : detail::shape_of(tensor[0])) shape.push_back(extent);
     return shape;
   }
 }
@@ -94,9 +94,9 @@ inline error misfit(const extents& shape, const extents& destination) {
 template <tensor_storage T>
 void check_fits(T& tensor, const extents& shape) {
   static_assert(!std::is_const_v<stored_t<T>>, "tenon: this tensor is read-only; pass one that is not const");
-  const extents present = shape_of(tensor);
+  const extents present = detail::shape_of(tensor);
   order_in(tensor, present);
-  const void* const data = data_of(tensor);
+  const void* const data = detail::data_of(tensor);
   bool fits = true;
   if constexpr (!resizable<T>) {
     fits = flat_range<T> ? present[0] == element_count(shape) : present == shape;
@@ -121,9 +121,9 @@ std::size_t bytes_in(const T& tensor, const extents& shape) {
 template <tensor_storage T>
 void check_apart(const void* input, std::size_t size, const T& output) {
   const auto read = reinterpret_cast<std::uintptr_t>(input);
-  const auto written = reinterpret_cast<std::uintptr_t>(data_of(output));
+  const auto written = reinterpret_cast<std::uintptr_t>(detail::data_of(output));
   if (written != 0 &&
-      std::max(read, written) < std::min(read + size, written + bytes_in(output, shape_of(output)))) {
+      std::max(read, written) < std::min(read + size, written + bytes_in(output, detail::shape_of(output)))) {
     throw error(errc::invalid_argument, "the input and the output overlap in memory");
   }
 }
@@ -139,7 +139,7 @@ void resize_to(T& tensor, const extents& shape, dtype type) try {
     tensor.resize(element_count(shape));
   } else if constexpr (chooses_dtype<T>) {
     traits_of<T>::resize(tensor, wanted, type);
-  } else if (shape_of(tensor) != shape || data_of(tensor) == nullptr) {
+  } else if (detail::shape_of(tensor) != shape || detail::data_of(tensor) == nullptr) {
     traits_of<T>::resize(tensor, wanted);
   }
 } catch (const std::bad_alloc&) {
@@ -154,8 +154,8 @@ memory_order make_fit(T& tensor, const extents& shape, dtype type) {
   if constexpr (resizable<T>) {
     resize_to(tensor, shape, type);
     // A `resize` of fixed rank that has no `accepts` may have done something else.
-    if (!flat_range<T> && shape_of(tensor) != shape) throw misfit(shape, shape_of(tensor));
-    check_has_data(data_of(tensor), shape);
+    if (!flat_range<T> && detail::shape_of(tensor) != shape) throw misfit(shape, detail::shape_of(tensor));
+    check_has_data(detail::data_of(tensor), shape);
   }
   return order_in(tensor, shape);
 }

@@ -36,7 +36,8 @@ struct tensor_target {
 /// Valid until `tensor` is resized or destroyed.
 template <tensor_storage T>
 tensor_source source_of(const T& tensor) {
-  tensor_source source{.data = data_of(tensor), .type = dtype_in(tensor), .shape = shape_of(tensor)};
+  tensor_source source{
+      .data = detail::data_of(tensor), .type = dtype_in(tensor), .shape = detail::shape_of(tensor)};
   source.order = order_in(tensor, source.shape);
   check_has_data(source.data, source.shape);
   return source;
@@ -88,7 +89,7 @@ class tensor_destination {
   static tensor_target prepare_as(void* erased, const extents& shape, dtype type) {
     T& tensor = *static_cast<T*>(erased);
     const memory_order order = make_fit(tensor, shape, type);
-    return {data_of(tensor), type, shape, order};
+    return {detail::data_of(tensor), type, shape, order};
   }
 
   void* tensor_;

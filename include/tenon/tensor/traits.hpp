@@ -73,7 +73,7 @@ auto* data_of(T& tensor) {
   if constexpr (adapted<T>) {
     return traits_of<T>::data(tensor);
   } else if constexpr (std::rank_v<T> > 1) {
-    return data_of(tensor[0]);
+    return detail::data_of(tensor[0]);
   } else {
     return std::ranges::data(tensor);
   }
@@ -81,7 +81,7 @@ auto* data_of(T& tensor) {
 
 /// The element type, `const` if it is read-only, and `void` if the dtype is a run-time value.
 template <class T>
-using stored_t = std::remove_pointer_t<decltype(data_of(std::declval<T&>()))>;
+using stored_t = std::remove_pointer_t<decltype(detail::data_of(std::declval<T&>()))>;
 
 template <class T>
 using element_t = std::remove_cv_t<stored_t<T>>;

@@ -29,8 +29,8 @@ struct weight_slot {
 template <tensor_storage T>
 weight_slot slot_of_same_shape(std::string name, T& tensor) {
   weight_slot slot{.name = std::move(name), .destination = tensor_destination(tensor), .flat = flat_range<T>};
-  if (const extents shape = shape_of(tensor);
-      !shape.empty() && data_of(tensor) != nullptr && element_count(shape) != 0)
+  if (const extents shape = detail::shape_of(tensor);
+      !shape.empty() && detail::data_of(tensor) != nullptr && element_count(shape) != 0)
     slot.expected_shape = shape;
   return slot;
 }
