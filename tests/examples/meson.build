@@ -1,5 +1,8 @@
 # Each script takes the example that it tests.
 example_tests = {
+  'convert_graph': 'convert',
+  'inspect_graph': 'inspect',
+  'run_model_graph': 'run_model',
   'run_model_keras': 'run_model',
   'convert_parameters': 'convert',
   'inspect_parameters': 'inspect',

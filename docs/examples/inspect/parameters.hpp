@@ -7,13 +7,13 @@
 #include <fstream>
 #include <iomanip>
 #include <iostream>
-#include <locale>
 #include <string>
+
+#include "../model_kind.hpp"
 
 /// By its extension; DyNet files have none that is agreed on, and are known by their first word.
 inline bool is_parameter_file(const std::filesystem::path& path) {
-  std::string extension = path.extension().string();
-  for (char& letter : extension) letter = std::tolower(letter, std::locale::classic());
+  const std::string extension = lower_case_extension(path);
   for (const char* known : {".dynet", ".safetensors", ".npy", ".npz", ".json"}) {
     if (extension == known) return true;
   }

@@ -1,0 +1,92 @@
+#pragma once
+
+// Plain loops that pick elements by index. This program keeps integers in its float tensors too.
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "kernels.hpp"
+#include "tensor.hpp"
+
+namespace app {
+
+using integers = std::vector<std::int64_t>;
+
+inline integers integers_in(const tensor& x) {
+  constexpr float largest_exact = 1 << 24;
+  integers all;
+  for (const float value : x.values) {
+    require(std::abs(value) <= largest_exact && value == std::trunc(value),
+            "expected whole numbers up to 2^24");
+    all.push_back(static_cast<std::int64_t>(value));
+  }
+  return all;
+}
+
+inline tensor shape_of(const tensor& x) {
+  tensor y({x.shape.size()});
+  std::ranges::transform(x.shape, y.values.begin(),
+                         [](std::size_t extent) { return static_cast<float>(extent); });
+  return y;
+}
+
+inline tensor expand_dims(tensor x, std::int64_t axis) {
+  x.shape.push_back(1);
+  std::rotate(x.shape.begin() + static_cast<std::ptrdiff_t>(axis_of(x, axis)), x.shape.end() - 1,
+              x.shape.end());
+  return x;
+}
+
+/// The slices at `indices` along `axis`, which gives way to the axes `index_shape`.
+inline tensor gather(const tensor& x, std::size_t axis, const integers& indices,
+                     const dimensions& index_shape) {
+  tensor y;
+  y.shape = x.shape;
+  y.shape.insert(y.shape.erase(y.shape.begin() + static_cast<std::ptrdiff_t>(axis)), index_shape.begin(),
+                 index_shape.end());
+  const std::size_t stride = stride_of(x, axis);
+  for (std::size_t row = 0; row < product(std::span(x.shape).first(axis)); ++row) {
+    for (const std::int64_t index : indices) {
+      require(index >= 0 && std::cmp_less(index, x.shape[axis]), "an index is out of range");
+      const std::size_t first = (row * x.shape[axis] + static_cast<std::size_t>(index)) * stride;
+      const auto slice = std::span(x.values).subspan(first, stride);
+      y.values.insert(y.values.end(), slice.begin(), slice.end());
+    }
+  }
+  return y;
+}
+
+inline tensor transposed(const tensor& matrix) {
+  require(matrix.shape.size() == 2, "expected a matrix");
+  const std::size_t rows = matrix.shape[0];
+  const std::size_t columns = matrix.shape[1];
+  tensor y({columns, rows});
+  for (std::size_t i = 0; i < y.values.size(); ++i)
+    y.values[i] = matrix.values[i % rows * columns + i / rows];
+  return y;
+}
+
+/// The indices of Python's `[begin:end:step]` on an axis of `size`.
+inline integers slice_indices(std::int64_t size, std::optional<std::int64_t> begin,
+                              std::optional<std::int64_t> end, std::int64_t step) {
+  require(step != 0, "a stride is 0");
+  step = std::clamp(step, -size - 1, size + 1);
+  const std::int64_t lowest = step > 0 ? 0 : -1;
+  const std::int64_t highest = lowest + size;
+  const auto place = [&](std::int64_t index) {
+    return std::clamp(index < 0 ? index + size : index, lowest, highest);
+  };
+  const std::int64_t first = begin ? place(*begin) : (step > 0 ? lowest : highest);
+  const std::int64_t last = end ? place(*end) : (step > 0 ? highest : lowest);
+  integers indices;
+  for (std::int64_t i = first; step > 0 ? i < last : i > last; i += step) indices.push_back(i);
+  return indices;
+}
+
+}  // namespace app
