@@ -6,10 +6,12 @@
 #include <tenon/graph/node_table.hpp>
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace tenon {
@@ -34,10 +36,11 @@ class graph_index {
     bounds_.reserve(2 * size() + 1);
     edges_.reserve(size());
     for (std::size_t node = 0; node < size(); ++node) {
+      if (node + table_.ahead < size()) prefetch_edges(node + table_.ahead);
       add_edges(node, false);
       add_edges(node, true);
     }
-    bounds_.push_back(edges_.size());
+    add_bound();
   }
   explicit graph_index(graph_def&&) = delete;
 
@@ -80,14 +83,22 @@ class graph_index {
   }
 
  private:
+  void add_bound() {
+    if (!std::in_range<std::uint32_t>(edges_.size()))
+      throw error(errc::limit, "a graph has fewer than 2^32 edges");
+    bounds_.push_back(static_cast<std::uint32_t>(edges_.size()));
+  }
+
+  void prefetch_edges(std::size_t node) const {
+    for (const std::string& text : (*this)[node].input) table_.prefetch(parse_input(text).node);
+  }
+
   void add_edges(std::size_t node, bool control) {
-    bounds_.push_back(edges_.size());
+    add_bound();
     for (const std::string& text : (*this)[node].input) {
       if (text.starts_with('^') != control) continue;
       const input_name parts = parse_input(text);
-      // Most inputs name the node just before, which is in the cache when its slot is not.
-      const bool previous = node != 0 && (*this)[node - 1].name == parts.node;
-      edges_.push_back({previous ? node - 1 : table_.find(parts.node), parts.output});
+      edges_.push_back({table_.find(parts.node), parts.output});
     }
   }
 
@@ -98,7 +109,7 @@ class graph_index {
   const graph_def* graph_;
   detail::node_table table_;
   std::vector<edge> edges_;
-  std::vector<std::size_t> bounds_;  // In edges_: where each node's inputs start, then where its controls do.
+  std::vector<std::uint32_t> bounds_;  // In edges_: where each node's inputs start, then its controls.
 };
 
 }  // namespace tenon

@@ -39,11 +39,10 @@ class node_table {
   explicit node_table(std::span<const node_def> nodes)
       : nodes_(nodes), slots_(std::bit_ceil(nodes.size() + nodes.size() / 2 + 1)) {
     if (nodes.size() >= vacant) throw error(errc::limit, "a graph has fewer than 2^32 nodes");
-    constexpr std::size_t ahead = 16;
     std::vector<std::uint32_t> hashes(nodes.size());
     for (std::size_t i = 0; i < nodes.size(); ++i) hashes[i] = hash_of(nodes[i].name);
     for (std::size_t i = 0; i < nodes.size(); ++i) {
-      if (i + ahead < nodes.size()) __builtin_prefetch(&slots_[hashes[i + ahead] & (slots_.size() - 1)]);
+      if (i + ahead < nodes.size()) prefetch(hashes[i + ahead]);
       slot& place =
           slots_[probe(hashes[i], [&](const node_def& other) { return other.name == nodes[i].name; })];
       if (place.node != vacant) throw node_error(errc::duplicate, nodes[i], "two nodes have this name");
@@ -57,6 +56,12 @@ class node_table {
     return place.node == vacant ? edge::dangling : place.node;
   }
 
+  /// Starts to load what `find(name)` will need.
+  void prefetch(std::string_view name) const { prefetch(hash_of(name)); }
+
+  /// How many nodes early a prefetch should come.
+  static constexpr std::size_t ahead = 16;
+
  private:
   static constexpr std::uint32_t vacant = ~std::uint32_t{0};
 
@@ -68,6 +73,8 @@ class node_table {
   static std::uint32_t hash_of(std::string_view name) {
     return static_cast<std::uint32_t>(std::hash<std::string_view>()(name));
   }
+
+  void prefetch(std::uint32_t hash) const { __builtin_prefetch(&slots_[hash & (slots_.size() - 1)]); }
 
   /// The slot of the node that `matches`, or the vacant one where it belongs.
   [[nodiscard]] std::size_t probe(std::uint32_t hash, const auto& matches) const {

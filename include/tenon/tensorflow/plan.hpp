@@ -20,7 +20,7 @@ namespace tenon::detail {
 class graph_plan {
  public:
   graph_plan(const graph_index& graph, const signature& named, const tensorflow::read_options& options)
-      : graph_(graph), options_(options), roles_(graph.size(), role::step), targets_(graph.size()) {
+      : graph_(graph), options_(options), roles_(graph.size(), role::step), places_(graph.size()) {
     graph_walk walk(graph);
     const bool own_ends = !options.inputs.empty() || !options.outputs.empty();
     for (const std::string& name : options.inputs) add_input({name, name});
@@ -51,7 +51,7 @@ class graph_plan {
 
   /// For an edge that `inputs_of` gave; null if it is not a constant.
   [[nodiscard]] const any_tensor* constant_at(edge from) const {
-    return roles_[from.node] == role::constant ? &constants[targets_[from.node].output].value : nullptr;
+    return roles_[from.node] == role::constant ? &constants[places_[from.node]].value : nullptr;
   }
 
   std::vector<tensorflow::graph_input> inputs;
@@ -135,14 +135,15 @@ class graph_plan {
     }
     if (op == "Identity") {
       if (graph_.inputs(node).empty()) throw missing_input(0, 0);
-      targets_[node] = resolve(graph_.inputs(node).front());
+      places_[node] = static_cast<std::uint32_t>(sources_.size());
+      sources_.push_back(resolve(graph_.inputs(node).front()));
       return role::identity;
     }
     return op == "NoOp" ? role::nothing : role::step;
   }
 
   void add_constant(std::size_t node) {
-    targets_[node].output = constants.size();
+    places_[node] = static_cast<std::uint32_t>(constants.size());
     constants.push_back({graph_[node].name, node});
     any_tensor& value = constants.back().value;
     const tensor_proto& stored = value_of(graph_[node]);
@@ -161,14 +162,14 @@ class graph_plan {
       throw error(errc::missing, "the node " + in_quotes(graph_[from.node].name) + " has no output " +
                                      std::to_string(from.output));
     }
-    return source == role::identity ? targets_[from.node] : from;
+    return source == role::identity ? sources_[places_[from.node]] : from;
   }
 
   const graph_index& graph_;
   const tensorflow::read_options& options_;
   std::vector<role> roles_;
-  std::vector<edge>
-      targets_;  // Of an Identity, its source. Of a constant, `output` is its place in the list.
+  std::vector<std::uint32_t> places_;  // Of a Const in `constants`, and of an Identity in `sources_`.
+  std::vector<edge> sources_;
   std::vector<edge> resolved_;
   std::uint64_t listed_bytes_ = 0;
 };
