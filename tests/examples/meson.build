@@ -7,6 +7,7 @@ example_tests = {
   'convert_parameters': 'convert',
   'inspect_parameters': 'inspect',
   'inspect_pbtxt': 'inspect',
+  'quickstart': 'quickstart',
 }
 foreach name, example : example_tests
   test(name, find_program(name + '_test.sh'), args: examples[example], protocol: 'tap', timeout: 600)

@@ -1,7 +1,8 @@
 # Built only by `./dev fuzz`, which supplies Clang and its sanitizers.
 executable(
   'fuzzer',
-  files('json.cpp', 'main.cpp', 'parameters.cpp', 'protobuf.cpp'),
+  files('json.cpp', 'keras.cpp', 'main.cpp', 'parameters.cpp', 'protobuf.cpp'),
+  include_directories: '..',
   dependencies: tenon_dep,
   link_args: '-fsanitize=fuzzer',
   build_by_default: false,
