@@ -139,7 +139,7 @@ class manifest_reader {
 
   static dtype dtype_among(const config& object, std::initializer_list<dtype> known) {
     const std::string_view name = manifest_text(object, "dtype");
-    const auto* const found = std::ranges::find(known, name, name_of);
+    const auto* const found = std::ranges::find(known, name, [](dtype type) { return name_of(type); });
     if (found == known.end()) throw error(errc::unsupported, "unknown dtype " + in_quotes(name));
     return *found;
   }
