@@ -41,8 +41,9 @@ inline std::string_view next_word(std::string_view& text) {
 inline std::size_t read(std::string_view& line, std::span<float> values, codec fast = fastest_codec()) {
   std::size_t done = 0;
   while (done < values.size()) {
+    const char* const text = line.data();
     const std::size_t run =
-        fast.read(line.data(), values.subspan(done, std::min(values.size() - done, line.size() / width)));
+        fast.read(text, values.subspan(done, std::min(values.size() - done, line.size() / width)));
     line.remove_prefix(run * width);
     done += run;
     if (run != 0) continue;

@@ -27,13 +27,14 @@ inline std::optional<std::uint32_t> read_plain(std::string_view word) {
   const std::uint32_t sign = word.starts_with('-') ? sign_bit : 0;
   if (word.starts_with('-') || word.starts_with('+')) word.remove_prefix(1);
   if (word.starts_with('-')) return std::nullopt;
-  const char* const last = word.data() + word.size();
+  const char* const first = word.data();
+  const char* const last = first + word.size();
   float value = 0;
-  const auto [end, failure] = std::from_chars(word.data(), last, value);
+  const auto [end, failure] = std::from_chars(first, last, value);
   if (end != last || failure == std::errc::invalid_argument) return std::nullopt;
   if (failure == std::errc::result_out_of_range) {
     double wide = 1;
-    std::from_chars(word.data(), last, wide);
+    std::from_chars(first, last, wide);
     return wide < 1 ? std::optional(sign) : std::nullopt;
   }
   const auto bits = std::bit_cast<std::uint32_t>(value);

@@ -152,9 +152,8 @@ class saver {
   }
 
   template <class Member>
-  [[nodiscard]] record record_of(const Member& member, std::string name) const {
-    record result{
-        .name = std::move(name), .values = detail::source_of(member.value), .decay = member.weight_decay};
+  [[nodiscard]] record record_of(const Member& member, const std::string& name) const {
+    record result{.name = name, .values = detail::source_of(member.value), .decay = member.weight_decay};
     if (member.gradient) result.gradient = detail::source_of(*member.gradient);
     if constexpr (requires { member.batched; }) {
       result.batched = member.batched;

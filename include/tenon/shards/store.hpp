@@ -114,7 +114,8 @@ class shard_store final : public weight_store {
     if (weight.stored != entry.dtype || entry.dtype == dtype::string ||
         bytes.size() < byte_count(entry.shape, entry.dtype))
       return std::nullopt;
-    return tensor_source{bytes.data(), entry.dtype, entry.shape};
+    const void* const first = bytes.data();
+    return tensor_source{first, entry.dtype, entry.shape};
   }
 
   void fill(std::size_t index, const weight_entry& entry, const tensor_target& to) const override {
