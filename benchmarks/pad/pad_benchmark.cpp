@@ -66,8 +66,9 @@ void compare(const example& row, tenon::pad_mode mode) {
     tasks.push_back(contender);
   }
 
-  const std::vector<double> seconds =
-      timing::median_seconds(tasks, {.rounds = size > 100'000'000 ? 7U : 41U});
+  // Samples far shorter than a time slice are seldom interrupted, so their median holds on a busy machine.
+  const timing::options sampling{.rounds = size > 100'000'000 ? 7U : 101U, .sample_seconds = 0.0002};
+  const std::vector<double> seconds = timing::median_seconds(tasks, sampling);
   std::printf("| %-18s | %-10s | %9.1f | %6.2f |", row.name.c_str(), std::string(name_of(mode)).c_str(),
               seconds[0] * 1e6, row.target);
   auto next = seconds.begin() + 1;
