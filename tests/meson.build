@@ -1,3 +1,4 @@
+fs = import('fs')
 test_main = static_library('test_main', 'support/main.cpp')
 test_dep = declare_dependency(
   link_with: test_main,
@@ -18,9 +19,7 @@ foreach room : [
   'graph', 'registry', 'pbtxt_config', 'safetensors', 'shards', 'params', 'ops', 'keras', 'tensorflow',
   'tenon', 'examples', 'docs', 'fuzz', 'packaging',
 ]
-  if fs.exists(room / 'meson.build')
-    subdir(room)
-  endif
+  subdir(room)
 endforeach
 
 foreach name, arguments : suites
