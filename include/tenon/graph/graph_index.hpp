@@ -58,6 +58,7 @@ class graph_index {
     const input_name parts = parse_input(name);
     if (const auto node = find(parts.node)) return {*node, parts.output};
     std::vector<std::string_view> names;
+    names.reserve(size());
     for (const node_def& node : graph_->node) names.emplace_back(node.name);
     throw error(errc::missing,
                 "no node is named " + detail::in_quotes(parts.node) + detail::suggestion(parts.node, names));

@@ -138,7 +138,8 @@ class cursor {
   template <class Bits>
   Bits fixed() {
     Bits bits;
-    std::memcpy(&bits, take(sizeof bits, at_).data(), sizeof bits);
+    const std::string_view bytes = take(sizeof bits, at_);
+    std::memcpy(&bits, bytes.data(), bytes.size());
     return bits;
   }
 

@@ -4,6 +4,7 @@
 #include <tenon/ops/bind.hpp>
 #include <tenon/registry.hpp>
 #include <tenon/tensorflow/graph_file.hpp>
+#include <tenon/tensorflow/huge_pages.hpp>
 #include <tenon/tensorflow/plan.hpp>
 #include <tenon/tensorflow/program.hpp>
 
@@ -56,6 +57,7 @@ tensorflow::program<Registry> make_program(const graph_def& def, const signature
   node_binder binder([&](edge from) { return plan.constant_at(from); }, {options.unknown, options.limits});
   std::vector<tensorflow::step<Registry>> steps;
   steps.reserve(plan.steps.size());
+  prefer_huge_pages(steps.data(), steps.capacity() * sizeof(steps[0]));
   try {
     for (const std::size_t node : plan.steps) {
       const std::optional<std::size_t> kind = Registry::index_of(graph[node].op);
