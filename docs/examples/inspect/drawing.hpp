@@ -10,6 +10,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "tally.hpp"
@@ -76,7 +77,7 @@ inline void print_boxes(const std::vector<drawing::box>& boxes) {
   // Sorting by name brings the members of each scope together.
   std::vector<std::size_t> order(boxes.size());
   std::iota(order.begin(), order.end(), std::size_t{0});
-  std::ranges::stable_sort(order, {}, [&](std::size_t i) { return std::string_view(boxes[i].name); });
+  std::ranges::sort(order, {}, [&](std::size_t i) { return std::pair(std::string_view(boxes[i].name), i); });
   std::vector<std::string_view> open;
   std::size_t clusters = 0;
   const auto close_down_to = [&](std::size_t depth) {
