@@ -49,9 +49,8 @@ inline std::optional<wide_integer> whole_number(const config& item) {
 inline void integer_from_config(const schema& type, void* object, const config& item) {
   const std::optional<wide_integer> number = whole_number(item);
   if (number && fits(type, *number)) return store_integer(type, object, number->bits());
-  if (!number && !(item.is_number() && std::abs(item.get<double>()) >= 0x1p53)) {
-    throw unexpected_value("an integer", item);
-  }
+  const bool huge = item.is_number() && std::abs(item.get<double>()) >= 0x1p53;
+  if (!number && !huge) throw unexpected_value("an integer", item);
   throw error(errc::out_of_range, "expected an integer from " + range_of(type) + ", found " + shown(item));
 }
 

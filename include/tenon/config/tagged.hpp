@@ -65,10 +65,9 @@ inline error unknown_class(std::string_view name, std::span<const std::string_vi
 
 /// The list in a `__tuple__` object; any other value is itself.
 inline const config& without_tuple(const config& item) {
-  if (tag_of(item) != "__tuple__") return item;
-  const config* items = find_key(item, "items");
-  const config& list = items != nullptr ? *items : body_of(item);
-  return list.is_array() ? list : item;
+  const config* list = nullptr;
+  if (tag_of(item) == "__tuple__") list = find_key(item, item.contains("items") ? "items" : "config");
+  return list != nullptr && list->is_array() ? *list : item;
 }
 
 /// The name in an object that stands for a function or a dtype; any other value is itself.

@@ -111,6 +111,7 @@ class functional_wiring {
     const auto found = positions_.find(tensor.layer);
     if (found == positions_.end()) {
       std::vector<std::string_view> names;
+      names.reserve(model_.layers.size());
       for (const keras::topology::layer& layer : model_.layers) names.push_back(layer.name);
       throw error(errc::missing,
                   "no layer is named " + in_quotes(tensor.layer) + suggestion(tensor.layer, names));

@@ -122,7 +122,7 @@ inline std::string member_path(const config& tagged, std::string_view rest) {
 inline std::string stored_name(const config& tagged, std::string_view path) {
   const std::string_view level = first_level(path);
   if (const config* inner = wrapped_layer(tagged, level)) {
-    const std::string below = stored_name(*inner, path.substr(level.size() + 1));
+    std::string below = stored_name(*inner, path.substr(level.size() + 1));
     if (tag_of(tagged) != "Bidirectional") return below;
     const config* forward = wrapped_layer(tagged, "layer");
     const std::string_view name = find_text(body_of(forward != nullptr ? *forward : *inner), "name");
