@@ -88,3 +88,21 @@ TEST_CASE("every graph of the corpus goes to protobuf's JSON and back" * testing
     CHECK(tenon::pbtxt::to_string(json::read<graph_def>(answer, reading)) == tenon::pbtxt::to_string(graph));
   }
 }
+
+namespace {
+
+struct preset_choice {
+  std::optional<int> count = 1;
+  std::optional<std::string> name;
+};
+
+}  // namespace
+
+template <>
+struct tenon::describe<preset_choice> {
+  static constexpr std::tuple oneofs{one_of<&preset_choice::count, &preset_choice::name>};
+};
+
+TEST_CASE("one member of a oneof clears another's default") {
+  CHECK_FALSE(tenon::json::parse<preset_choice>(R"({"name": "a"})").count);
+}

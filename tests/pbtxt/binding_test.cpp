@@ -135,7 +135,7 @@ TEST_CASE("a list in a list is a message with the field values") {
 TEST_CASE("one member of a oneof clears another's default, and two cannot be written") {
   CHECK_FALSE(parse<exclusive>("name: 'a'").count);
   CHECK(testing::message_of([] { return to_string(exclusive{1, "a"}); }) ==
-        "name: cannot be set together with \"count\"");
+        "name: \"name\" and \"count\" exclude each other");
 }
 
 TEST_CASE("a variant is chosen by the kind of value") {

@@ -4,10 +4,10 @@
 
 #include <tenon/config/config.hpp>
 #include <tenon/config/utf8.hpp>
+#include <tenon/tensor/float16.hpp>
 
 #include <array>
 #include <charconv>
-#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -18,8 +18,8 @@ namespace tenon::detail {
 
 /// The shortest text that gives `number` back, and that Python reads as a float.
 inline std::string json_real(double number) {
-  if (std::isnan(number)) return "NaN";
-  if (std::isinf(number)) return number < 0 ? "-Infinity" : "Infinity";
+  if (ieee<double>::is_nan(number)) return "NaN";
+  if (!ieee<double>::is_finite(number)) return number < 0 ? "-Infinity" : "Infinity";
   std::array<char, 32> digits{};
   std::string text(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr);
   if (text.find_first_of(".e") == std::string::npos) text += ".0";

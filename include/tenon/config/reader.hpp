@@ -4,6 +4,7 @@
 #include <tenon/config/options.hpp>
 #include <tenon/config/scalars.hpp>
 #include <tenon/config/tagged.hpp>
+#include <tenon/reflect/layout.hpp>
 #include <tenon/reflect/schema.hpp>
 
 #include <algorithm>
@@ -88,9 +89,7 @@ class config_reader {
       chosen = find_class(item, [&](std::string_view name) { return type.find(name); });
     if (chosen == nullptr) chosen = choose_by_kind(type, item, options_.dialect);
     if (chosen != nullptr) return *chosen;
-    std::vector<std::string_view> known;
-    for (const alternative_schema& one : type.alternatives)
-      known.insert(known.end(), one.names.begin(), one.names.end());
+    const std::vector<std::string_view> known = type.class_names();
     if (known.empty()) throw error(errc::type_mismatch, "no alternative of this field takes " + shown(item));
     missing_class = class_label(item);
     throw unknown_class(missing_class, known);
@@ -131,6 +130,7 @@ class config_reader {
         unnamed_key(layout, key, content, kept);
       } else if (!content.is_null() || takes_null(*field->type)) {
         if (!content.is_null() || field->oneof == 0) mark_given(*field, key, first_given);
+        if (!content.is_null() && field->oneof != 0) clear_preset_rivals(layout, *field, object);
         enter(key);
         read(*field->type, field->in(object), content);
         path.leave();
@@ -170,10 +170,7 @@ class config_reader {
     }
     if (options_.unknown == unknown::ignore) return;
     if (harmless_ != nullptr && harmless_(class_name_, key, content)) return;
-    std::vector<std::string_view> names;
-    names.reserve(layout.fields.size());
-    for (const field_schema& field : layout.fields) names.push_back(field.name);
-    std::string hint = suggestion(key, names);
+    std::string hint = suggestion(key, layout.names());
     if (hint.empty() && harmless_ != nullptr) {
       hint = "; its value " + excerpt(print_json(content, 0)) +
              " may change the result, so the struct needs a member for it";

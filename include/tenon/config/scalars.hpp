@@ -9,6 +9,7 @@
 #include <tenon/config/tagged.hpp>
 #include <tenon/reflect/scalars.hpp>
 #include <tenon/reflect/schema.hpp>
+#include <tenon/tensor/float16.hpp>
 
 #include <algorithm>
 #include <array>
@@ -42,7 +43,8 @@ inline std::optional<wide_integer> whole_number(const config& item) {
   if (item.is_number_integer()) return wide_integer::of(item.get<std::int64_t>());
   if (!item.is_number_float()) return std::nullopt;
   const auto real = item.get<double>();
-  if (std::trunc(real) != real || std::abs(real) >= 0x1p53) return std::nullopt;
+  if (!ieee<double>::is_finite(real) || std::trunc(real) != real || std::abs(real) >= 0x1p53)
+    return std::nullopt;
   return wide_integer::of(static_cast<std::int64_t>(real));
 }
 
@@ -59,7 +61,7 @@ inline void real_from_config(const schema& type, void* object, const config& ite
   const auto real = item.get<double>();
   if (type.size == sizeof(double)) return store_as(object, real);
   const auto narrow = static_cast<float>(real);
-  if (std::isinf(narrow) && !std::isinf(real)) {
+  if (!ieee<float>::is_finite(narrow) && ieee<double>::is_finite(real)) {
     throw error(errc::out_of_range, shown(item) + " does not fit a float");
   }
   store_as(object, narrow);
@@ -179,7 +181,7 @@ inline config scalar_to_config(const schema& type, const void* object, const jso
     case schema_kind::floating: {
       const double real = type.size == sizeof(double) ? load_as<double>(object)
                                                       : widened(load_as<float>(object), options.dialect);
-      return protobuf && !std::isfinite(real) ? config(json_real(real)) : config(real);
+      return protobuf && !ieee<double>::is_finite(real) ? config(json_real(real)) : config(real);
     }
     case schema_kind::enumeration:
       return enum_to_config(type.as<enum_schema>(), object, options);

@@ -5,6 +5,7 @@
 #include <tenon/config/scalars.hpp>
 #include <tenon/config/tagged.hpp>
 #include <tenon/reflect/equal.hpp>
+#include <tenon/reflect/layout.hpp>
 #include <tenon/reflect/schema.hpp>
 
 #include <cstddef>
@@ -76,7 +77,7 @@ class config_writer {
     member_list members;
     members.reserve(layout.fields.size());
     for (const field_schema& field : layout.fields) {
-      if (field.oneof != 0) check_oneof(layout, field, object);
+      if (field.oneof != 0) check_alone_in_oneof(layout, field, object);
       if (protobuf && !field.required && equal(*field.type, field.in(object), field.in(type.defaults())))
         continue;
       members.emplace_back(protobuf ? camel_case(field.name) : python_name(field.name, options_.keys),
@@ -90,20 +91,6 @@ class config_writer {
         members.emplace_back(key, std::move(content));
     }
     return object_of(std::move(members));
-  }
-
-  static void check_oneof(const message_layout& layout, const field_schema& field, const void* object) {
-    const auto is_set = [&](const field_schema& one) {
-      return one.oneof == field.oneof && one.type->kind == schema_kind::optional &&
-             one.type->as<optional_schema>().get(one.in(object)) != nullptr;
-    };
-    if (!is_set(field)) return;
-    for (const field_schema* other = layout.fields.data(); other != &field; ++other) {
-      if (is_set(*other)) {
-        throw error(errc::duplicate,
-                    in_quotes(field.name) + " and " + in_quotes(other->name) + " exclude each other");
-      }
-    }
   }
 
   config sequence(const sequence_schema& type, const void* object) {

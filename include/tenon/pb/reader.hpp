@@ -6,6 +6,7 @@
 #include <tenon/pb/format.hpp>
 #include <tenon/pb/numbers.hpp>
 #include <tenon/pb/places.hpp>
+#include <tenon/reflect/layout.hpp>
 #include <tenon/reflect/read_options.hpp>
 #include <tenon/reflect/scalars.hpp>
 #include <tenon/reflect/schema.hpp>
@@ -146,14 +147,11 @@ class reader {
 
   /// The last member of a oneof wins.
   void clear_rivals(const frame& message, const field_schema& winner) {
-    const auto clear = [&](const field_schema& field) {
-      if (field.oneof != winner.oneof || &field == &winner) return false;
-      field.type->as<optional_schema>().reset(field.in(message.object));
-      return true;
-    };
-    if (message.layout.presets_oneof) std::ranges::for_each(message.layout.fields, clear);
+    clear_preset_rivals(message.layout, winner, message.object);
     for (tally& seen : std::span(tallies_).subspan(message.tallies)) {
-      if (clear(*seen.field)) seen.count = 0;
+      if (seen.field->oneof != winner.oneof || seen.field == &winner) continue;
+      seen.field->type->as<optional_schema>().reset(seen.field->in(message.object));
+      seen.count = 0;
     }
   }
 

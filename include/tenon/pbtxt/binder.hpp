@@ -203,7 +203,7 @@ class binder final : public sink {
   static void choose_class(frame& top, std::string_view name, const char* at) {
     if (top.place.type != nullptr) fail(at, "only one class may stand in this message", errc::duplicate);
     const alternative_schema* const chosen = top.choice->find(name);
-    if (chosen == nullptr) fail_unknown_class(*top.choice, name, at);
+    if (chosen == nullptr) fail_unknown("class", name, top.choice->class_names(), at);
     top.name = name;
     top.place = {chosen->type, chosen->emplace(top.object)};
   }
@@ -211,7 +211,7 @@ class binder final : public sink {
   void start_unknown(frame& top, std::string_view name, const char* at) const {
     if (top.type != nullptr) {
       top.keeps = top.layout->unknown_offset.has_value();
-      if (!top.keeps && policy_ == unknown::error) fail_unknown_field(*top.layout, name, at);
+      if (!top.keeps && policy_ == unknown::error) fail_unknown("field", name, top.layout->names(), at);
     }
     top.name = name;
     top.place = {};

@@ -4,6 +4,7 @@
 
 #include <tenon/error/wording.hpp>
 #include <tenon/pbtxt/events.hpp>
+#include <tenon/reflect/layout.hpp>
 #include <tenon/reflect/scalars.hpp>
 #include <tenon/reflect/schema.hpp>
 
@@ -33,30 +34,20 @@ struct message_state {
   }
 };
 
-[[noreturn]] inline void fail_unknown_field(const message_layout& layout, std::string_view name,
-                                            const char* at) {
-  std::vector<std::string_view> known;
-  for (const field_schema& field : layout.fields) known.push_back(field.name);
-  fail(at, "unknown field " + in_quotes(name) + suggestion(name, known), errc::unknown_name);
-}
-
-[[noreturn]] inline void fail_unknown_class(const variant_schema& type, std::string_view name,
-                                            const char* at) {
-  std::vector<std::string_view> known;
-  for (const alternative_schema& alternative : type.alternatives) {
-    known.insert(known.end(), alternative.names.begin(), alternative.names.end());
-  }
-  fail(at, "unknown class " + in_quotes(name) + suggestion(name, known), errc::unknown_name);
+/// `what` is "field" or "class".
+[[noreturn]] inline void fail_unknown(std::string_view what, std::string_view name,
+                                      const std::vector<std::string_view>& known, const char* at) {
+  fail(at, "unknown " + std::string(what) + ' ' + in_quotes(name) + suggestion(name, known),
+       errc::unknown_name);
 }
 
 inline void claim_oneof(const message_state& message, const field_schema& field, const char* at) {
   for (const field_schema& other : message.layout.fields) {
-    if (other.oneof != field.oneof) continue;
-    if (message.count_of(other) != unseen) {
+    if (other.oneof == field.oneof && message.count_of(other) != unseen) {
       fail(at, "cannot be given together with " + in_quotes(other.name), errc::duplicate);
     }
-    if (message.layout.presets_oneof) other.type->as<optional_schema>().reset(other.in(message.object));
   }
+  clear_preset_rivals(message.layout, field, message.object);
 }
 
 /// As in proto3, a plain zero does not count as given.

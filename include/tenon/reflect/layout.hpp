@@ -40,14 +40,27 @@ inline message_layout lay_out(std::span<const field_info> infos, const schema* c
   return layout;
 }
 
-/// For a writer that finds `field` of a oneof set: throws if an earlier member is set too.
+/// For a reader that meets `field` of a oneof: clears any other member that is set by default.
+inline void clear_preset_rivals(const message_layout& layout, const field_schema& field, void* object) {
+  if (!layout.presets_oneof) return;
+  for (const field_schema& other : layout.fields) {
+    if (other.oneof == field.oneof && &other != &field && other.type->kind == schema_kind::optional) {
+      other.type->as<optional_schema>().reset(other.in(object));
+    }
+  }
+}
+
+/// For a writer that meets `field` of a oneof: throws if it and an earlier member are both set.
 inline void check_alone_in_oneof(const message_layout& layout, const field_schema& field,
                                  const void* object) {
-  for (const field_schema* other = layout.fields.data(); other != &field; ++other) {
-    if (other->oneof == field.oneof && other->type->kind == schema_kind::optional &&
-        other->type->as<optional_schema>().get(other->in(object)) != nullptr) {
-      throw error(errc::duplicate, "cannot be set together with " + in_quotes(other->name));
-    }
+  const auto is_set = [&](const field_schema& one) {
+    return one.oneof == field.oneof && one.type->kind == schema_kind::optional &&
+           one.type->as<optional_schema>().get(one.in(object)) != nullptr;
+  };
+  if (!is_set(field)) return;
+  if (const field_schema* other = std::find_if(layout.fields.data(), &field, is_set); other != &field) {
+    throw error(errc::duplicate,
+                in_quotes(field.name) + " and " + in_quotes(other->name) + " exclude each other");
   }
 }
 

@@ -90,6 +90,12 @@ struct message_layout {
     return found == fields.end() ? nullptr : &*found;
   }
 
+  [[nodiscard]] std::vector<std::string_view> names() const {
+    std::vector<std::string_view> all(fields.size());
+    std::ranges::transform(fields, all.begin(), &field_schema::name);
+    return all;
+  }
+
   /// The `unknown_fields` member of `object`, if it has one.
   [[nodiscard]] const unknown_fields* unknown_in(const void* object) const {
     if (!unknown_offset) return nullptr;
@@ -169,6 +175,13 @@ struct variant_schema : schema {
 
   [[nodiscard]] const alternative_schema& held(const void* variant) const {
     return alternatives[index(variant)];
+  }
+
+  [[nodiscard]] std::vector<std::string_view> class_names() const {
+    std::vector<std::string_view> all;
+    for (const alternative_schema& one : alternatives)
+      all.insert(all.end(), one.names.begin(), one.names.end());
+    return all;
   }
 
   [[nodiscard]] bool has_classes() const {

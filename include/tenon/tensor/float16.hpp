@@ -22,6 +22,9 @@ struct ieee {
   static constexpr bits infinity = sign - unit;
 
   static constexpr bits magnitude(Float value) { return std::bit_cast<bits>(value) & ~sign; }
+  // Under -ffast-math, std::isfinite and std::isnan are constants.
+  static constexpr bool is_finite(Float value) { return magnitude(value) < infinity; }
+  static constexpr bool is_nan(Float value) { return magnitude(value) > infinity; }
 };
 
 /// A 16-bit binary float. It converts by integer arithmetic, which -ffast-math and flush-to-zero leave alone.
