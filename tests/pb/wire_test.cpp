@@ -172,7 +172,7 @@ TEST_CASE("an entry with a string key is the same in the usual form as in any ot
 
 TEST_CASE("two members of a oneof cannot be written") {
   CHECK(testing::message_of([] { return tenon::pb::to_string(sample{.number = 1, .other = part{}}); }) ==
-        R"(other: cannot be set together with "number")");
+        R"(other: "other" and "number" exclude each other)");
 }
 
 TEST_CASE("a present value is written even at its default") {
