@@ -226,3 +226,13 @@ TEST_CASE("any other unnamed attribute is refused, unless the caller ignores the
 TEST_CASE("the name of an input member does not stand for an attribute") {
   CHECK(testing::contains(refusal<concat>({"x", "x"}, {{"axis", {.i = 1}}}), R"(the attribute "axis")"));
 }
+
+TEST_CASE("a tensor member takes a lossy conversion only when asked") {
+  tenon::graph_def def{.node = {{.name = "c", .op = "Const"}, {.name = "n", .input = {"c"}}}};
+  def.node[0].attr["value"].tensor = tenon::tensor_proto{.dtype = data_type::DT_DOUBLE, .double_val = {0.1}};
+  const tenon::graph_index graph(def);
+  using op = holder<tenon::tensor<float>>;
+  CHECK(testing::error_of([&] { return tenon::bind_node<op>(graph, "n"); }).code() ==
+        tenon::errc::type_mismatch);
+  CHECK((*tenon::bind_node<op>(graph, "n", {.allow_lossy = true}).x.value)[0] == 0.1F);
+}

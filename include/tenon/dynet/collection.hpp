@@ -36,7 +36,7 @@ inline void copy_entry(const tensor_source& table, std::size_t index, const tens
   any_tensor gathered(table.type, entry.shape, memory_order::column_major);
   gather_run(table, index * gathered.size(), gathered.size(),
              {.data = gathered.data(), .type = table.type, .order = gathered.order()});
-  copy_elements(source_of(gathered), to.prepare(entry.shape, table.type));
+  copy_elements(detail::source_of(gathered), to.prepare(entry.shape, table.type));
 }
 
 /// Gives out names as DyNet does: `W`, `W_1`, and `_0`, `_1` for the nameless.

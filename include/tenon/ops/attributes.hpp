@@ -100,7 +100,7 @@ inline std::int64_t enumerator_for(std::span<const enumerator> all, std::string_
 }
 
 template <class T, class Stored>
-T from_stored(const Stored& stored, [[maybe_unused]] const limits& bounds) {
+T from_stored(const Stored& stored, [[maybe_unused]] const constant_options& constants) {
   if constexpr (std::same_as<T, Stored> || std::floating_point<T> || std::same_as<T, std::string>) {
     return static_cast<T>(stored);
   } else if constexpr (std::integral<T>) {
@@ -113,7 +113,7 @@ T from_stored(const Stored& stored, [[maybe_unused]] const limits& bounds) {
     return static_cast<T>(enumerator_for(enumerators_of<T>, stored));
   } else {
     T tensor{};
-    read_constant(stored, tensor, {.limits = bounds});
+    read_constant(stored, tensor, constants);
     return tensor;
   }
 }
@@ -133,14 +133,14 @@ List make_list(std::size_t length, const auto& element) {
 }
 
 template <sequence_type List>
-List list_attr(const attr_value& attr, const limits& bounds) {
+List list_attr(const attr_value& attr, const constant_options& constants) {
   using element = content_t<List>;
   constexpr auto slot = slot_for<element>();
   if constexpr (slot.name == "i") {
     if (attr.shape && !attr.shape->unknown_rank) {
       const auto& dims = attr.shape->dim;
       return make_list<List>(dims.size(),
-                             [&](std::size_t i) { return from_stored<element>(dims[i].size, bounds); });
+                             [&](std::size_t i) { return from_stored<element>(dims[i].size, constants); });
     }
   }
   if (!attr.list || (((*attr.list).*slot.list).empty() && !filled_field(*attr.list).empty())) {
@@ -148,25 +148,25 @@ List list_attr(const attr_value& attr, const limits& bounds) {
   }
   const auto& stored = (*attr.list).*slot.list;
   return make_list<List>(stored.size(),
-                         [&](std::size_t i) { return from_stored<element>(stored[i], bounds); });
+                         [&](std::size_t i) { return from_stored<element>(stored[i], constants); });
 }
 
 template <class T>
-T attr_as(const attr_value& attr, const limits& bounds = {}) {
+T attr_as(const attr_value& attr, const constant_options& constants = {}) {
   if constexpr (std::same_as<T, attr_value>) {
     return attr;
   } else if constexpr (is_instance<T, std::optional>) {
     const bool no_dimensions = sequence_type<content_t<T>> && attr.shape && attr.shape->unknown_rank;
-    return no_dimensions ? T() : T(attr_as<content_t<T>>(attr, bounds));
+    return no_dimensions ? T() : T(attr_as<content_t<T>>(attr, constants));
   } else if constexpr (sequence_type<T>) {
-    return list_attr<T>(attr, bounds);
+    return list_attr<T>(attr, constants);
   } else {
     if constexpr (std::floating_point<T>) {
       if (attr.i) return static_cast<T>(*attr.i);
     }
     constexpr auto slot = slot_for<T>();
     if (!(attr.*slot.single)) throw wrong_attr(slot.name, attr);
-    return from_stored<T>(*(attr.*slot.single), bounds);
+    return from_stored<T>(*(attr.*slot.single), constants);
   }
 }
 

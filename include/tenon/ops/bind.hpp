@@ -24,6 +24,8 @@ struct bind_options {
   /// `ignore` passes over every attribute and input that the struct does not name, whatever it may change.
   tenon::unknown unknown = unknown::error;
   tenon::limits limits{};
+  /// Allows a constant to fill a tensor member by a conversion that can change values.
+  bool allow_lossy = false;
 };
 
 namespace detail {
@@ -48,7 +50,7 @@ class node_binder {
       start(node, edges);
       Op op{};
       try {
-        for_each_member(op, [&](std::size_t index, auto& member) {
+        detail::for_each_member(op, [&](std::size_t index, auto& member) {
           field_ = &fields_of<Op>[index];
           this->fill(member);
         });
@@ -73,7 +75,9 @@ class node_binder {
     member.from = take(Index);
     if constexpr (!std::is_void_v<Value>) {
       const any_tensor* constant = constants_(member.from);
-      member.value = constant == nullptr ? std::nullopt : std::optional(constant_as<Value>(*constant));
+      member.value = constant == nullptr
+                         ? std::nullopt
+                         : std::optional(constant_as<Value>(*constant, {options_.allow_lossy}));
     }
   }
 
@@ -89,7 +93,8 @@ class node_binder {
 
   template <class Member>
   void fill(Member& member) {
-    if (const attr_value* attr = find_attr()) member = attr_as<Member>(*attr, options_.limits);
+    if (const attr_value* attr = find_attr())
+      member = attr_as<Member>(*attr, {options_.allow_lossy, options_.limits});
   }
 
   edge take(int index) {

@@ -89,7 +89,7 @@ void list_params(op_mapper& mapper) {
   } else {
     constexpr auto names = source_names<Op>(field_indices<Op>{});
     const Op initial{};
-    for_each_member(initial, [&](std::size_t index, const auto& member) {
+    detail::for_each_member(initial, [&](std::size_t index, const auto& member) {
       param_lister{mapper, std::string(names[index]), fields_of<Op>[index]}(member);
     });
   }

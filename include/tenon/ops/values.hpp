@@ -77,10 +77,10 @@ inline void check_single(const any_tensor& constant) {
 }
 
 template <class T>
-T constant_as(const any_tensor& constant) {
+T constant_as(const any_tensor& constant, [[maybe_unused]] const copy_options& options) {
   if constexpr (has_tensor_traits<T>) {
     T tensor{};
-    tenon::copy(constant, tensor);
+    tenon::copy(constant, tensor, options);
     return tensor;
   } else if constexpr (sequence_type<T>) {
     return list_as<T>(constant, 0, 0, constant.size());

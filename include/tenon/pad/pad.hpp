@@ -92,15 +92,15 @@ template <class Input, class Output>
 void pad_elements(const Input& input, Output& output, const pad_options& how, dtype type,
                   const auto& constant) {
   const extents shape = detail::shape_of(input);
-  const memory_order order = order_in(input, shape);
+  const memory_order order = detail::order_in(input, shape);
   const void* const from = detail::data_of(input);
   check_has_data(from, shape);
   const extents padded = padded_shape(shape, how);
   checked_product(padded, constant.size);
-  check_fits(output, padded);
+  detail::check_fits(output, padded);
   check_apart(from, checked_product(shape, constant.size), output);
 
-  const memory_order output_order = make_fit(output, padded, type);
+  const memory_order output_order = detail::make_fit(output, padded, type);
   void* const to = detail::data_of(output);
   padding::pad_bytes({static_cast<const std::byte*>(from), shape, order},
                      {static_cast<std::byte*>(to), padded, output_order},

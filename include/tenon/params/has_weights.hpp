@@ -50,7 +50,7 @@ struct list_member_types {
 template <class T, class... Enclosing, std::size_t... Index>
 consteval bool fields_have_weights(std::index_sequence<Index...>) {
   using members [[maybe_unused]] =
-      typename decltype(apply_members(std::declval<T&>(), list_member_types{}))::type;
+      typename decltype(detail::apply_members(std::declval<T&>(), list_member_types{}))::type;
   return (
       field_has_weights<std::tuple_element_t<Index, members>, fields_of<T>[Index].role, T, Enclosing...>() ||
       ...);

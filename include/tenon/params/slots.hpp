@@ -67,7 +67,7 @@ class slot_collector {
       if constexpr (optional_type<T>) {
         if (container || !offers(name)) return;
         record_growth(name, [&container] { container.reset(); });
-        emplace_content(container);
+        detail::emplace_content(container);
       } else if (container.empty() && offers(name)) {
         record_growth(name, [&container] { container.clear(); });
         grow<Marked>(name, container);

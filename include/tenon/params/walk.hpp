@@ -56,8 +56,8 @@ void walk_contents(T& container, const std::string& name, Visitor& visitor) {
 template <class T, class Visitor>
 void walk_fields(T& object, const std::string& name, Visitor& visitor) {
   using plain = std::remove_const_t<T>;
-  for_each_member(object, [&]<std::size_t Index, class Member>(std::integral_constant<std::size_t, Index>,
-                                                               Member& member) {
+  detail::for_each_member(object, [&]<std::size_t Index, class Member>(
+                                      std::integral_constant<std::size_t, Index>, Member& member) {
     constexpr field_role role = fields_of<plain>[Index].role;
     if constexpr (field_has_weights<Member, role>()) {
       walk_weights<role == field_role::weight>(member, visitor.field_name(name, fields_of<plain>[Index]),

@@ -28,7 +28,7 @@ struct format : basic_format {
   template <class T>
   static void check_struct() {
     [[maybe_unused]] const auto check = [](T& object) {
-      for_each_member(object, []<class Member>(auto index, Member&) {
+      detail::for_each_member(object, []<class Member>(auto index, Member&) {
         constexpr field_info info = fields_of<T>[decltype(index)::value];
         static_assert(
             info.number != 0 || std::same_as<Member, unknown_fields> || is_weight<Member, info.role>(),

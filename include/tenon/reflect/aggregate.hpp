@@ -97,7 +97,7 @@ template <class T>
 inline unborn<T> unborn_object;
 
 template <class T>
-inline constexpr auto unborn_members = tie_members(unborn_object<T>.object);
+inline constexpr auto unborn_members = detail::tie_members(unborn_object<T>.object);
 
 /// Clang 14 takes the address of a member as a template argument only inside a class.
 template <class Member>
@@ -111,7 +111,8 @@ constexpr address<Member> address_of(Member& member) {
 }
 
 template <class T, std::size_t Index>
-inline constexpr std::string_view member_name = spelling<address_of(tied_member<Index>(unborn_members<T>))>;
+inline constexpr std::string_view member_name =
+    spelling<detail::address_of(tied_member<Index>(unborn_members<T>))>;
 
 static_assert(member_count<spelling_probe> == 1 && member_name<spelling_probe, 0> == "known_name",
               "tenon: this compiler or this Boost hides the names of members; use GCC or Clang");

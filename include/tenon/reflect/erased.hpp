@@ -32,7 +32,7 @@ struct erased {
   static const void* get(const void* holder) {
     return self(holder) ? std::addressof(*self(holder)) : nullptr;
   }
-  static void* emplace(void* holder) { return std::addressof(emplace_content(self(holder))); }
+  static void* emplace(void* holder) { return std::addressof(detail::emplace_content(self(holder))); }
   static void reset(void* holder) { self(holder).reset(); }
 
   static std::size_t length(const void* container) { return std::size(self(container)); }

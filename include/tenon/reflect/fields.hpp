@@ -59,7 +59,7 @@ constexpr decltype(auto) apply_members(T& object, Use&& use) {
     if constexpr (lists_members<plain>) {
       return use(object.*listed_member<plain, Index>...);
     } else {
-      [[maybe_unused]] const auto tied = tie_members(object);
+      [[maybe_unused]] const auto tied = detail::tie_members(object);
       return use(tied_member<Index>(tied)...);
     }
   }(field_indices<plain>{});
@@ -144,7 +144,7 @@ inline constexpr auto fields_of = [] {
 
 template <class T, std::size_t... Index>
 constexpr void visit_members(T& object, auto& visit, std::index_sequence<Index...>) {
-  apply_members(
+  detail::apply_members(
       object, [&](auto&... members) { (visit(std::integral_constant<std::size_t, Index>{}, members), ...); });
 }
 
@@ -157,7 +157,7 @@ constexpr void for_each_member(T& object, Visit&& visit) {
                                                auto& member) {
     if constexpr (fields_of<std::remove_const_t<T>>[Index].role != field_role::skipped) visit(index, member);
   };
-  visit_members(object, unless_skipped, field_indices<std::remove_const_t<T>>{});
+  detail::visit_members(object, unless_skipped, field_indices<std::remove_const_t<T>>{});
 }
 
 /// Whether a field is a weight, which configs and the other structured formats leave out.

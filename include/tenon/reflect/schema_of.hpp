@@ -49,7 +49,7 @@ constexpr const schema* member_schema() {
 template <class Format, class T, std::size_t... Index>
 message_layout lay_out_struct(std::index_sequence<Index...>) {
   const erased_object probe = erased<T>::make();
-  return apply_members(erased<T>::self(probe.get()), [&]<class... Members>(Members&... members) {
+  return detail::apply_members(erased<T>::self(probe.get()), [&]<class... Members>(Members&... members) {
     const schema* const types[] = {member_schema<Format, T, Index, Members>()..., nullptr};
     const void* const addresses[] = {__builtin_addressof(members)..., nullptr};
     return lay_out(fields_of<T>, types, addresses, probe.get());

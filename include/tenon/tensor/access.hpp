@@ -73,7 +73,7 @@ dtype dtype_for(const T& tensor, dtype offered) {
   if constexpr (chooses_dtype<T>) {
     return traits_of<T>::dtype_for(tensor, offered);
   } else {
-    return dtype_in(tensor);
+    return detail::dtype_in(tensor);
   }
 }
 
@@ -95,7 +95,7 @@ template <tensor_storage T>
 void check_fits(T& tensor, const extents& shape) {
   static_assert(!std::is_const_v<stored_t<T>>, "tenon: this tensor is read-only; pass one that is not const");
   const extents present = detail::shape_of(tensor);
-  order_in(tensor, present);
+  detail::order_in(tensor, present);
   const void* const data = detail::data_of(tensor);
   bool fits = true;
   if constexpr (!resizable<T>) {
@@ -111,7 +111,7 @@ void check_fits(T& tensor, const extents& shape) {
 template <tensor_storage T>
 std::size_t bytes_in(const T& tensor, const extents& shape) {
   if constexpr (std::is_void_v<element_t<T>>) {
-    return byte_count(shape, dtype_in(tensor));
+    return byte_count(shape, detail::dtype_in(tensor));
   } else {
     return checked_product(shape, sizeof(element_t<T>));
   }
@@ -157,7 +157,7 @@ memory_order make_fit(T& tensor, const extents& shape, dtype type) {
     if (!flat_range<T> && detail::shape_of(tensor) != shape) throw misfit(shape, detail::shape_of(tensor));
     check_has_data(detail::data_of(tensor), shape);
   }
-  return order_in(tensor, shape);
+  return detail::order_in(tensor, shape);
 }
 
 }  // namespace tenon::detail

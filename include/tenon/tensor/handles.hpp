@@ -37,8 +37,8 @@ struct tensor_target {
 template <tensor_storage T>
 tensor_source source_of(const T& tensor) {
   tensor_source source{
-      .data = detail::data_of(tensor), .type = dtype_in(tensor), .shape = detail::shape_of(tensor)};
-  source.order = order_in(tensor, source.shape);
+      .data = detail::data_of(tensor), .type = detail::dtype_in(tensor), .shape = detail::shape_of(tensor)};
+  source.order = detail::order_in(tensor, source.shape);
   check_has_data(source.data, source.shape);
   return source;
 }
@@ -79,16 +79,16 @@ class tensor_destination {
   template <class T>
   static dtype check_as(void* erased, const extents& shape, dtype offered) {
     T& tensor = *static_cast<T*>(erased);
-    const dtype type = dtype_for(tensor, offered);
+    const dtype type = detail::dtype_for(tensor, offered);
     byte_count(shape, type);
-    check_fits(tensor, shape);
+    detail::check_fits(tensor, shape);
     return type;
   }
 
   template <class T>
   static tensor_target prepare_as(void* erased, const extents& shape, dtype type) {
     T& tensor = *static_cast<T*>(erased);
-    const memory_order order = make_fit(tensor, shape, type);
+    const memory_order order = detail::make_fit(tensor, shape, type);
     return {detail::data_of(tensor), type, shape, order};
   }
 

@@ -22,6 +22,8 @@ struct read_options {
   tenon::unknown unknown = unknown::error;
   tenon::limits limits{};
   progress_callback progress{};  ///< Of parsing the file.
+  /// Allows a constant to fill a tensor member by a conversion that can change values.
+  bool allow_lossy = false;
 };
 
 /// A value that the caller gives, as output 0 of `node`.

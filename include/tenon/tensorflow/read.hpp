@@ -54,7 +54,8 @@ tensorflow::program<Registry> make_program(const graph_def& def, const signature
                                            const tensorflow::read_options& options) {
   const graph_index graph(def);
   graph_plan plan(graph, named, options);
-  node_binder binder([&](edge from) { return plan.constant_at(from); }, {options.unknown, options.limits});
+  node_binder binder([&](edge from) { return plan.constant_at(from); },
+                     {options.unknown, options.limits, options.allow_lossy});
   std::vector<tensorflow::step<Registry>> steps;
   steps.reserve(plan.steps.size());
   prefer_huge_pages(steps.data(), steps.capacity() * sizeof(steps[0]));

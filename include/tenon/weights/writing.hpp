@@ -53,7 +53,7 @@ class weight_feed {
     } else {
       any_tensor decoded(entry.dtype, {0}, entry.order);
       index_.read(position, tensor_destination(decoded));
-      use(source_of(decoded));
+      use(detail::source_of(decoded));
     }
     progress_.finish(entry);
   }
