@@ -2,8 +2,6 @@
 #include <tenon/adapters/xtensor.hpp>
 #include <tenon/params.hpp>
 
-#include <xtensor/xarray.hpp>
-
 #include "weights/support.hpp"
 
 namespace adapters_test {

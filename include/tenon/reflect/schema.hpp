@@ -99,8 +99,7 @@ struct message_layout {
   /// The `unknown_fields` member of `object`, if it has one.
   [[nodiscard]] const unknown_fields* unknown_in(const void* object) const {
     if (!unknown_offset) return nullptr;
-    return static_cast<const unknown_fields*>(
-        static_cast<const void*>(static_cast<const char*>(object) + *unknown_offset));
+    return reinterpret_cast<const unknown_fields*>(static_cast<const char*>(object) + *unknown_offset);
   }
   [[nodiscard]] unknown_fields* unknown_in(void* object) const {
     return const_cast<unknown_fields*>(unknown_in(static_cast<const void*>(object)));
