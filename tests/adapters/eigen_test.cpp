@@ -27,7 +27,7 @@ TEST_CASE("an Eigen vector has rank 1") {
 
 TEST_CASE("an Eigen type refuses a shape that it cannot take") {
   CHECK(refusal({2, 3}, Eigen::VectorXf()) ==
-        "a tensor of shape [2, 3] does not fit a destination of shape [0], which cannot be resized to it");
+        "a tensor of shape [2, 3] does not fit a destination of rank 1");
   CHECK(contains(refusal({6}, Eigen::MatrixXf()), "[0, 0]"));
   CHECK(contains(refusal({1, 2, 3}, Eigen::MatrixXf()), "[0, 0]"));
   CHECK(contains(refusal({3, 2}, Eigen::Matrix<float, 2, 3>()), "[2, 3]"));

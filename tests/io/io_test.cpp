@@ -113,6 +113,7 @@ TEST_CASE("files that people get in place of a model are named") {
   CHECK(named("\n\n<!DOCTYPE html>", "HTML"));
   CHECK(named("\xFF\xFEn\0"sv, "UTF-16"));
   CHECK(named("n\0o\0"sv, "UTF-16"));
+  CHECK(named("PK\3\4....model/data.pkl", "PyTorch"));
   CHECK(named("\x1F\x8B\x08", "gzip"));
   CHECK_NOTHROW(tenon::detail::reject_foreign_text("version: 3"));
 }

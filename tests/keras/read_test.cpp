@@ -202,9 +202,11 @@ TEST_CASE("the caller can rename, drop and do without weights") {
   CHECK(kernel_of(with_weights(text, {"step", "W"}, {.rename = rename}).layers.at(0)) == 2);
   CHECK(std::get<dense>(with_weights(text, {"W"}, {.allow_missing = true, .allow_unused = true}).layers.at(0))
             .kernel.size() == 0);
-  CHECK(
-      std::get<dense>(with_weights(text, {"d/kernel"}, {.skip_weights = true}).layers.at(0)).kernel.size() ==
-      0);
+  CHECK(testing::error_of([&] { return with_weights(text, {"d/kernel"}, {.skip_weights = true}); }).code() ==
+        errc::invalid_argument);
+  const std::string with_manifest = R"({"weightsManifest": [], "modelTopology": )" + text + '}';
+  CHECK(std::get<dense>(keras::parse<layers>(with_manifest, {.skip_weights = true}).layers.at(0))
+            .kernel.size() == 0);
 }
 
 TEST_CASE("a topology takes its weights from any parameter file") {

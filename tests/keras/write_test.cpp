@@ -91,3 +91,7 @@ TEST_CASE("what TensorFlow.js could not load is refused") {
   }
   CHECK(refusal(net) == expected);
 }
+
+TEST_CASE("a model whose weights were never loaded is not written over the saved one") {
+  CHECK(refusal(keras::parse<layers>(sequential({input(), layer("Dense", "d")}))) == errc::missing);
+}

@@ -286,7 +286,15 @@ TEST_CASE("a save that no format can take is refused") {
   for (const char* name : {"x.txt", "x.npz", "x.safetensors.index.json"}) {
     CHECK(error_of([&] { params::save(folder / name, floats{1}); }).code() == errc::unsupported);
   }
-  CHECK(error_of([&] {
-          params::save(folder / "x.npy", floats{1}, {.metadata = tenon::weight_metadata{{"a", "b"}}});
-        }).code() == errc::unsupported);
+  CHECK(error_of([&] { params::save(folder / "x.npy", floats{1}, {.metadata = {{"a", "b"}}}); }).code() ==
+        errc::unsupported);
+}
+
+TEST_CASE("a prefix that no tensor is under is an error, though the destination could stay empty") {
+  const tenon::tensor<float> one({1});
+  const tenon::weight_file file{{"encoder.0", one}};
+  std::vector<tenon::tensor<float>> layers;
+  CHECK(testing::message_of([&] { return params::load(file, layers, {.prefix = "encodr"}); }) ==
+        "no tensor is under the prefix \"encodr\"");
+  CHECK_NOTHROW(params::load(file, layers, {.prefix = "encodr", .allow_missing = true}));
 }

@@ -83,6 +83,7 @@ TEST_CASE("a file of another kind is named") {
   CHECK(testing::contains(refusal("\n\x12\n\x01x\x12\x05"
                                   "Const*\x0b"),
                           "binary"));
+  CHECK(testing::contains(refusal("\n{\"layer\": []}"), "JSON"));
   CHECK(testing::contains(refusal("\xFF\xFEl\0a\0"sv), "UTF-16"));
   CHECK(testing::contains(refusal("version https://git-lfs.github.com/spec/v1\nsize 12\n"), "Git LFS"));
 }

@@ -70,6 +70,12 @@ TEST_CASE("JSON reads the same however it was saved") {
                  [](const auto& path) { return tenon::json::to_string(tenon::json::read<layer>(path)); });
 }
 
+TEST_CASE("a DyNet file whose lines end in CR says so") {
+  const testing::scratch_folder folder;
+  const auto path = folder.file("a.dynet", "#Parameter# /a {} 17 ZERO_GRAD\r+1.00000000e+00 \r");
+  CHECK(testing::contains(testing::message_of([&] { return tenon::params::open(path); }), "CR alone"));
+}
+
 TEST_CASE("a DyNet file reads the same however it was saved") {
   check_variants("Réseau.DYNET", "#Parameter# /é {2} 33 ZERO_GRAD\n+1.23450000e+03 +2.00000000e+00 \n",
                  [](const auto& path) {

@@ -90,7 +90,7 @@ TEST_CASE("other kinds of model are named") {
 TEST_CASE("the graph of a model.json can be read without its shards") {
   const testing::scratch_folder folder;
   const auto path = folder.file("model.json", testing::read_file(fixtures / "model/model.json"));
-  CHECK(tf::read_graph(path, {.weights = false}).node.size() == 7);
+  CHECK(tf::read_graph(path, {.skip_weights = true}).node.size() == 7);
   CHECK(testing::error_of([&] { return tf::read_graph(path); }).code() == tenon::errc::io);
 }
 

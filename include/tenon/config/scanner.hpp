@@ -8,6 +8,7 @@
 #include <charconv>
 #include <cstddef>
 #include <cstdint>
+#include <iterator>
 #include <limits>
 #include <string>
 #include <string_view>
@@ -157,7 +158,7 @@ class json_scanner {
       if (low < 0xDC00 || low > 0xDFFF) throw error(errc::syntax, "half of a surrogate pair", where(start));
       code = 0x10000 + ((code - 0xD800) << 10U) + (low - 0xDC00);
     }
-    append_code_point(result, code);
+    put_utf8(std::back_inserter(result), code);
   }
 
   std::string_view text_;

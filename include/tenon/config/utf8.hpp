@@ -1,8 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
-#include <string>
 #include <string_view>
 
 namespace tenon::detail {
@@ -20,12 +18,6 @@ constexpr std::size_t multibyte_length(std::string_view text) {
   if (!within(0, 0xE0, 0xF4) || !within(1, low, high) || !within(2, 0x80, 0xBF)) return 0;
   if (within(0, 0xE0, 0xEF)) return 3;
   return within(3, 0x80, 0xBF) ? 4 : 0;
-}
-
-inline void append_code_point(std::string& text, std::uint32_t code) {
-  const unsigned trailing = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-  text += static_cast<char>(trailing == 0 ? code : (0xFF80U >> trailing) | (code >> (6 * trailing)));
-  for (unsigned i = trailing; i-- > 0;) text += static_cast<char>(0x80U | ((code >> (6 * i)) & 0x3FU));
 }
 
 }  // namespace tenon::detail

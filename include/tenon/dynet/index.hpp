@@ -63,6 +63,10 @@ class dynet_indexer {
   }
 
   dynet_record take_record(std::string_view line) {
+    if (!line_ended_ && line.find('\r') != std::string_view::npos) {
+      throw error(errc::syntax, "lines end in CR alone; save the file with LF or CRLF",
+                  dynet_location(text_, line));
+    }
     const std::string_view start = line.substr(0, lookup_tag.size());
     if (!line_ended_ && (line.starts_with(parameter_tag) || parameter_tag.starts_with(start) ||
                          lookup_tag.starts_with(start))) {

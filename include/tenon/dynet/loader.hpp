@@ -24,13 +24,18 @@
 
 namespace tenon::dynet {
 
+struct loader_options {
+  /// Allows a conversion that can change values, such as float32 to float16.
+  bool allow_lossy = false;
+};
+
 /// DyNet's `TextFileLoader`. It indexes the file once, and checks every shape before it writes a value.
 class loader {
  public:
-  explicit loader(const std::filesystem::path& path, const copy_options& options = {})
+  explicit loader(const std::filesystem::path& path, const loader_options& options = {})
       : file_(dynet::open(path, {.gradients = true})), allow_lossy_(options.allow_lossy) {}
   /// Reads the stream to its end, and keeps the text.
-  explicit loader(std::istream& stream, const copy_options& options = {})
+  explicit loader(std::istream& stream, const loader_options& options = {})
       : file_(open_stream(stream)), allow_lossy_(options.allow_lossy) {}
 
   /// Fills the parameters in order, and the lookups in order, from all records or those under `key`.

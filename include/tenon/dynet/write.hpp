@@ -116,7 +116,7 @@ namespace dynet {
 
 /// Writes one record for each entry, in order. The suffixes that `open` adds to names are undone.
 inline void write(const std::filesystem::path& path, const weight_file& tensors,
-                  const write_options& options = {}) {
+                  const weight_write_options& options = {}) {
   detail::located_in({.file = path.string()}, [&] {
     const auto records = detail::dynet_records_for(tensors, options.allow_lossy);
     detail::atomic_file file(path);

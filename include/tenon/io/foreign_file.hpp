@@ -16,7 +16,11 @@ inline std::string_view foreign_kind(std::string_view bytes) {
   constexpr std::size_t enough = 256;
   std::string_view head = without_bom(bytes).substr(0, enough);
   if (head.starts_with("\x1F\x8B\x08")) return "a gzip archive; unpack it first";
-  if (head.starts_with("PK\x03\x04")) return "a ZIP archive; unpack it first";
+  if (head.starts_with("PK\x03\x04")) {
+    return head.find("data.pkl") != std::string_view::npos
+               ? "a PyTorch pickle; save the weights as safetensors"
+               : "a ZIP archive; unpack it first";
+  }
   if (head.starts_with("\x89HDF")) return "an HDF5 file, which tenon does not read";
   head.remove_prefix(std::min(head.find_first_not_of(" \t\r\n"), head.size()));
   if (head.starts_with("version https://git-lfs"))

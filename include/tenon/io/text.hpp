@@ -3,7 +3,9 @@
 #include <tenon/error.hpp>
 
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
+#include <iterator>
 #include <string>
 #include <string_view>
 
@@ -37,6 +39,15 @@ class line_counter {
 };
 
 inline location locate(std::string_view text, std::size_t offset) { return line_counter(text).at(offset); }
+
+/// Encodes the code point of an escape.
+template <std::output_iterator<char> Out>
+Out put_utf8(Out out, std::uint32_t code) {
+  const unsigned trailing = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
+  *out++ = static_cast<char>(trailing == 0 ? code : (0xFF80U >> trailing) | (code >> (6 * trailing)));
+  for (unsigned i = trailing; i-- > 0;) *out++ = static_cast<char>(0x80U | ((code >> (6 * i)) & 0x3FU));
+  return out;
+}
 
 /// ASCII only, whatever the locale.
 inline std::string lower_case(std::string_view text) {

@@ -79,11 +79,13 @@ inline void make_layers(const keras::wiring& model, std::span<const config* cons
 /// `path` is that of `document`, and empty if it has none.
 inline std::optional<weight_file> weights_for(const config& document, const std::filesystem::path& path,
                                               const keras::read_options& options) {
-  if (options.skip_weights) return std::nullopt;
-  if (const auto* opened = std::get_if<weight_file>(&options.weights)) return *opened;
-  if (const auto& other = std::get<std::filesystem::path>(options.weights); !other.empty()) {
-    return params::open(other, {.limits = options.limits});
+  const auto* other = std::get_if<std::filesystem::path>(&options.weights);
+  if (other == nullptr || !other->empty()) {
+    if (options.skip_weights) throw error(errc::invalid_argument, "give .weights or .skip_weights, not both");
+    return other == nullptr ? std::get<weight_file>(options.weights)
+                            : params::open(*other, {.limits = options.limits});
   }
+  if (options.skip_weights) return std::nullopt;
   const config* manifest = find_key(document, "weightsManifest");
   if (manifest == nullptr || manifest->is_null()) return std::nullopt;
   if (path.empty()) {

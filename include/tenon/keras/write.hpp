@@ -162,7 +162,14 @@ inline void write_model(const std::filesystem::path& path, const keras::wiring& 
       document.emplace_back("weightsManifest", std::move(manifest));
       return print_json(object_of(std::move(document)), 0);
     };
-    shards::write_with(path, weight_file(sources.tensors), text_with, options);
+    const weight_file weights(sources.tensors);
+    for (const weight_entry& entry : weights.entries()) {
+      if (element_count(entry.shape) == 0) {
+        throw error(errc::missing, "this weight is empty; load the weights before writing the model",
+                    {.path = excerpt(entry.name)});
+      }
+    }
+    shards::write_with(path, weights, text_with, options);
   });
 }
 
@@ -170,10 +177,12 @@ inline void write_model(const std::filesystem::path& path, const keras::wiring& 
 
 namespace keras {
 
+using shards::write_options;
+
 /// Saves a model.json that TensorFlow.js loads, and its shards beside it.
 template <class Registry>
 void write(const std::filesystem::path& path, const model<Registry>& source,
-           const shards::write_options& options = {}) {
+           const write_options& options = {}) {
   detail::write_model(
       path, source, source.layers.size(),
       [&](std::size_t layer) { return Registry::to_config(source.layers[layer], {.keys = key_case::snake}); },

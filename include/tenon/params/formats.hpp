@@ -40,7 +40,7 @@ inline void write_by_extension(const std::filesystem::path& path, const weight_f
   };
   if (options.metadata && !options.metadata->empty())
     throw refusal("only a .safetensors file holds metadata");
-  const write_options plain{options.allow_lossy, options.progress};
+  const weight_write_options plain{options.allow_lossy, options.progress};
   if (extension == ".dynet") return dynet::write(path, tensors, plain);
   if (extension == ".npy") return npy::write(path, tensors, plain);
   if (extension == ".npz") throw refusal(".npz archives are not supported; write a .safetensors file");
@@ -54,6 +54,9 @@ inline void write_by_extension(const std::filesystem::path& path, const weight_f
 }  // namespace detail
 
 namespace params {
+
+using tenon::open_options;
+using write_options = weight_write_options;
 
 /// Reads the index alone. The extension chooses the format; failing that, the first bytes do.
 [[nodiscard]] inline weight_file open(const std::filesystem::path& path, const open_options& options = {}) {

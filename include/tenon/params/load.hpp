@@ -24,6 +24,9 @@ inline load_report load_weights(const weight_file& file, const std::function<voi
   collector.keep_shapes = options.keep_shapes;
   located_in(where, [&] { walk(collector); });
 
+  if (!lone && offered.empty() && !options.prefix.empty() && !options.allow_missing) {
+    throw error(errc::missing, "no tensor is under the prefix " + in_quotes(options.prefix), where);
+  }
   if (lone && offered.size() > 1 && options.match == match::by_name && !offered.contains("")) {
     throw error(errc::invalid_argument,
                 "there are " + std::to_string(offered.size()) +
@@ -44,6 +47,9 @@ inline load_report load_weights(const weight_file& file, const std::function<voi
 }  // namespace detail
 
 namespace params {
+
+using tenon::load_options;
+using tenon::load_report;
 
 /// Fills a reflected struct, a container of tensors or one tensor.
 template <class T>

@@ -20,7 +20,7 @@ struct save_options {
   /// Gives the name in the file for a field path, before the prefix is added. An empty one drops the tensor.
   std::function<std::string(std::string)> rename{};
   /// For safetensors; no other format holds any.
-  std::optional<weight_metadata> metadata{};
+  detail::optional_metadata metadata{};
   /// Allows a dtype that the format lacks to be stored in one that can change its values.
   bool allow_lossy = false;
   progress_callback progress{};
@@ -37,6 +37,8 @@ inline std::optional<std::string> saved_name(const std::string& field_path, cons
 }  // namespace detail
 
 namespace params {
+
+using tenon::save_options;
 
 /// Writes a reflected struct, a container of tensors or one tensor.
 template <class T>

@@ -67,6 +67,11 @@ inline std::string describe_token(const token& value) {
   if (std::ranges::count_if(text.substr(0, 256), is_control) > 2) {
     throw error(errc::wrong_format, "this is a binary file, not protobuf text", where);
   }
+  if (cause.at == skip(blank, text.data(), cause.at) &&
+      between(cause.at, text.data() + text.size()).starts_with('{')) {
+    throw error(errc::wrong_format,
+                "this starts with \"{\", like JSON; protobuf text starts with a field name", where);
+  }
   where.path = std::move(path);
   throw error(cause.code, cause.message, std::move(where));
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tenon/error/wording.hpp>
+#include <tenon/io/text.hpp>
 #include <tenon/pbtxt/scan.hpp>
 
 #include <algorithm>
@@ -123,14 +124,7 @@ class unescaper {
         at_ = next;
       }
     }
-    put_utf8(value);
-  }
-
-  void put_utf8(std::uint32_t value) {
-    if (value < 0x80) return put(value);
-    unsigned trailing = value < 0x800 ? 1 : (value < 0x10000 ? 2 : 3);
-    put(0xff80U >> trailing | value >> (6 * trailing));
-    while (trailing-- > 0) put(0x80U | (value >> (6 * trailing) & 0x3fU));
+    out_ = put_utf8(out_, value);
   }
 
   void put(std::uint32_t byte) { *out_++ = static_cast<char>(byte); }

@@ -13,14 +13,24 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <initializer_list>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 namespace tenon {
 namespace detail {
+
+/// A plain optional would take `{{"format", "pt"}}` for a pair of iterators.
+struct optional_metadata : std::optional<weight_metadata> {
+  optional_metadata() = default;
+  optional_metadata(weight_metadata pairs) : optional(std::move(pairs)) {}
+  optional_metadata(std::initializer_list<weight_metadata::value_type> pairs)
+      : optional(std::in_place, pairs) {}
+};
 
 struct safetensors_item {
   const safetensors_type* stored;
@@ -84,7 +94,7 @@ namespace safetensors {
 
 struct write_options {
   /// In place of that of the tensors.
-  std::optional<weight_metadata> metadata{};
+  detail::optional_metadata metadata{};
   /// Allows complex128, which the format lacks, to be stored as complex64.
   bool allow_lossy = false;
   progress_callback progress{};

@@ -85,9 +85,11 @@ inline void check_has_data(const void* data, const extents& shape) {
 }
 
 inline error misfit(const extents& shape, const extents& destination) {
-  return {errc::shape_mismatch, "a tensor of shape " + shape_text(shape) +
-                                    " does not fit a destination of shape " + shape_text(destination) +
-                                    ", which cannot be resized to it"};
+  const std::string problem = shape.size() != destination.size() && element_count(destination) == 0
+                                  ? "rank " + std::to_string(destination.size())
+                                  : "shape " + shape_text(destination) + ", which cannot be resized to it";
+  return {errc::shape_mismatch,
+          "a tensor of shape " + shape_text(shape) + " does not fit a destination of " + problem};
 }
 
 /// Throws unless `tensor` has `shape` or can be given it. Changes nothing.

@@ -16,11 +16,11 @@ namespace tenon {
 namespace tensorflow {
 
 struct graph_options {
-  /// Whether the constants of a TensorFlow.js model get their values from its shards.
-  bool weights = true;
   tenon::unknown unknown = unknown::error;  ///< For fields that GraphDef does not have.
   tenon::limits limits{};
   progress_callback progress{};
+  /// Opens no shards, so the constants of a TensorFlow.js model get no values.
+  bool skip_weights = false;
 };
 
 }  // namespace tensorflow
@@ -63,7 +63,7 @@ inline graph_file parse_graph_file(std::string_view bytes, const std::filesystem
   return located_in({.file = path.string()}, [&]() -> graph_file {
     switch (encoding_of(bytes, path)) {
       case graph_encoding::json:
-        return parse_json_graph(bytes, path, options.weights, how);
+        return parse_json_graph(bytes, path, !options.skip_weights, how);
       case graph_encoding::text:
         return {tenon::pbtxt::parse<graph_def>(bytes, how)};
       default:

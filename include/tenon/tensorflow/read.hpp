@@ -89,7 +89,7 @@ template <detail::registry_type Registry>
 template <detail::registry_type Registry>
 [[nodiscard]] program<Registry> read(const std::filesystem::path& path, const read_options& options = {}) {
   const detail::graph_file file = detail::parse_graph_file(
-      detail::mapped_file(path).bytes(), path, {true, options.unknown, options.limits, options.progress});
+      detail::mapped_file(path).bytes(), path, {options.unknown, options.limits, options.progress});
   return detail::located_in({.file = path.string()}, [&] {
     return detail::make_program<Registry>(file.graph, file.signature, options);
   });

@@ -40,7 +40,7 @@ struct load_report {
   std::vector<std::string> unused{};   ///< Names in the file.
 };
 
-struct write_options {
+struct weight_write_options {
   /// Allows a dtype that the format lacks to be stored in one that can change its values.
   bool allow_lossy = false;
   progress_callback progress{};
