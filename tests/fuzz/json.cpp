@@ -9,7 +9,7 @@ namespace {
 template <class T>
 void round_trip(std::string_view input, tenon::json::dialect dialect) {
   fuzz::check_round_trip(
-      input, [&](auto text) { return tenon::json::parse<T>(text, {.dialect = dialect}); },
+      input, [&](std::string_view text) { return tenon::json::parse<T>(text, {.dialect = dialect}); },
       [&](const T& value) { return tenon::json::to_string(value, {.dialect = dialect}); });
 }
 

@@ -22,14 +22,16 @@ tenon::graph_def with_constants_read(tenon::graph_def graph) {
 const fuzz::registration text("pbtxt", [](std::string_view input) {
   using tenon::pbtxt::parse;
   const auto print = [](const auto& value) { return tenon::pbtxt::to_string(value); };
-  fuzz::check_round_trip(input, [](auto bytes) { return parse<tenon::pbtxt::document>(bytes); }, print);
-  fuzz::check_round_trip(input, [](auto bytes) { return parse<fuzz::settings>(bytes); }, print);
   fuzz::check_round_trip(
-      input, [](auto bytes) { return with_constants_read(parse<tenon::graph_def>(bytes)); }, print);
+      input, [](std::string_view bytes) { return parse<tenon::pbtxt::document>(bytes); }, print);
+  fuzz::check_round_trip(input, [](std::string_view bytes) { return parse<fuzz::settings>(bytes); }, print);
+  fuzz::check_round_trip(
+      input, [](std::string_view bytes) { return with_constants_read(parse<tenon::graph_def>(bytes)); },
+      print);
 });
 
 const fuzz::registration wire("pb", [](std::string_view input) {
-  const auto parse = [](auto bytes) {
+  const auto parse = [](std::string_view bytes) {
     return with_constants_read(
         tenon::pb::parse<tenon::graph_def>(bytes, {.unknown = tenon::unknown::ignore}));
   };

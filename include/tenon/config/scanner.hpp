@@ -3,8 +3,10 @@
 #include <tenon/config/config.hpp>
 #include <tenon/config/utf8.hpp>
 #include <tenon/io/text.hpp>
+#include <tenon/tensor/float16.hpp>
 
 #include <algorithm>
+#include <bit>
 #include <charconv>
 #include <cstddef>
 #include <cstdint>
@@ -75,14 +77,14 @@ class json_scanner {
 
   /// A number or a word.
   config bare_value() {
-    using real = std::numeric_limits<double>;
+    using real = ieee<double>;  // By their bits, which -ffast-math leaves alone.
     if (is_digit(here()) || (here() == '-' && !text_.substr(at_).starts_with("-I"))) return number();
     if (take_word("null")) return nullptr;
     if (take_word("true")) return true;
     if (take_word("false")) return false;
-    if (take_word("NaN")) return real::quiet_NaN();
-    if (take_word("Infinity")) return real::infinity();
-    if (take_word("-Infinity")) return -real::infinity();
+    if (take_word("NaN")) return std::bit_cast<double>(real::infinity | real::unit >> 1U);
+    if (take_word("Infinity")) return std::bit_cast<double>(real::infinity);
+    if (take_word("-Infinity")) return std::bit_cast<double>(real::infinity | real::sign);
     expected("a value");
   }
 
