@@ -10,9 +10,7 @@ struct grid {
   std::vector<double> cells;
   std::vector<int> dims;
 
-  double operator()(int row, int column) const {
-    return cells.at(static_cast<std::size_t>(row * dims[1] + column));
-  }
+  double operator()(int row, int column) const { return (*this)(row * dims[1] + column); }
   double operator()(int index) const { return cells.at(static_cast<std::size_t>(index)); }
 };
 

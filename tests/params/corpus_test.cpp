@@ -38,6 +38,7 @@ std::string hex_of(std::string_view bytes) {
 
 std::string sha256_of(const scratch_folder& folder, std::string_view bytes) {
   std::string digest(64, ' ');
+  // NOLINTNEXTLINE(bugprone-command-processor): the reference tool, on a file of the test's own.
   std::FILE* const pipe = ::popen(("sha256sum " + folder.file("bytes", bytes).string()).c_str(), "r");
   digest.resize(std::fread(digest.data(), 1, digest.size(), pipe));
   ::pclose(pipe);

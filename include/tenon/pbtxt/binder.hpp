@@ -29,10 +29,10 @@ class binder final : public sink {
     if (top.choice != nullptr) return choose_class(top, name, at);
     const field_schema* const field = top.layout->find(name, top.field);
     if (field == nullptr) return start_unknown(top, name, at);
-    top.field = field;
     top.name = name;
     top.counter = top.first_counter + static_cast<std::size_t>(field - top.layout->fields.data());
     top.place = start_field(state_of(top), *field, at);
+    top.field = field;
   }
 
   void scalar(const token& value) override {
@@ -139,7 +139,8 @@ class binder final : public sink {
   };
 
   message_state state_of(const frame& level) {
-    return {*level.type, *level.layout, level.object, counts_.data() + level.first_counter};
+    return {*level.type, *level.layout, level.object, counts_.data() + level.first_counter,
+            level.field != nullptr};
   }
 
   frame& push(const message_layout& layout, void* object, const char* at) {

@@ -28,6 +28,7 @@ struct message_state {
   const message_layout& layout;
   void* object;
   std::ptrdiff_t* counts;  ///< For each field, its values so far, or `unseen`.
+  bool has_values;
 
   [[nodiscard]] std::ptrdiff_t& count_of(const field_schema& field) const {
     return counts[&field - layout.fields.data()];
@@ -57,10 +58,12 @@ inline bool is_plain_zero(const message_state& message, const field_schema& fiel
 }
 
 /// Where the values of `field` go. A list in the text replaces the struct's default.
-inline slot start_field(const message_state& message, const field_schema& field, const char* at) {
+[[gnu::always_inline]] inline slot start_field(const message_state& message, const field_schema& field,
+                                               const char* at) {
   const bool first = message.count_of(field) == unseen;
   if (first) {
-    if (field.oneof != 0) claim_oneof(message, field, at);
+    if (field.oneof != 0 && (message.has_values || message.layout.presets_oneof))
+      claim_oneof(message, field, at);
     message.count_of(field) = 0;
   }
   slot place{field.type, field.in(message.object)};

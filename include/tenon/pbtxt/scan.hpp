@@ -13,6 +13,10 @@
 #include <string>
 #include <string_view>
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 namespace tenon::detail::pbtxt {
 
 enum char_class : std::uint8_t {
@@ -161,26 +165,22 @@ inline scanned_number scan_number(const char* at, const char* end) {
   return number;
 }
 
-/// Nonzero if a byte of `word` is below `bound`. The lowest set bit is in the first such byte.
-constexpr std::uint64_t bytes_below(std::uint64_t word, std::uint8_t bound) {
-  return (word - bound * 0x0101010101010101U) & ~word & 0x8080808080808080U;
-}
-
-constexpr std::uint64_t bytes_equal(std::uint64_t word, char wanted) {
-  return bytes_below(word ^ static_cast<unsigned char>(wanted) * 0x0101010101010101U, 1);
-}
-
 /// A shortcut past `scan_string`: the closing quote if no escape or control byte comes before it, else null.
-inline const char* scan_plain_string(const char* at, const char* end) {
+inline const char* scan_plain_string([[maybe_unused]] const char* at, [[maybe_unused]] const char* end) {
+#ifdef __SSE2__
   const char quote = *at++;
-  for (; end - at >= 8; at += 8) {
-    const std::uint64_t word = little_endian_word(at);
-    if (const auto stops = bytes_equal(word, quote) | bytes_equal(word, '\\') | bytes_below(word, ' ');
-        stops != 0) {
-      at += std::countr_zero(stops) / 8;
+  for (; end - at >= 16; at += 16) {
+    const __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(at));
+    // The comparison is signed, so bytes beyond ASCII stop it too.
+    const __m128i stops = _mm_cmpeq_epi8(bytes, _mm_set1_epi8(quote)) |
+                          _mm_cmpeq_epi8(bytes, _mm_set1_epi8('\\')) |
+                          _mm_cmplt_epi8(bytes, _mm_set1_epi8(' '));
+    if (const auto mask = static_cast<unsigned>(_mm_movemask_epi8(stops)); mask != 0) {
+      at += std::countr_zero(mask);
       return *at == quote ? at : nullptr;
     }
   }
+#endif
   return nullptr;
 }
 

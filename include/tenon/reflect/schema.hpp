@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <memory>
 #include <optional>
 #include <span>
@@ -72,6 +73,15 @@ struct field_schema : field_info {
   [[nodiscard]] const void* in(const void* object) const { return static_cast<const char*>(object) + offset; }
 };
 
+/// `==` without its call to memcmp, for the short names that most fields have.
+inline bool same_name(std::string_view a, std::string_view b) {
+  const std::size_t size = a.size();
+  if (size != b.size() || a[0] != b[0]) return false;
+  if (size < 4) return a[size / 2] == b[size / 2] && a[size - 1] == b[size - 1];
+  if (size > 8) return a == b;
+  return std::memcmp(a.data(), b.data(), 4) == 0 && std::memcmp(&a[size - 4], &b[size - 4], 4) == 0;
+}
+
 struct message_layout {
   /// Without weights and skipped fields; by number where they have one, the rest after them in order.
   std::vector<field_schema> fields{};
@@ -83,8 +93,7 @@ struct message_layout {
   [[nodiscard]] const field_schema* find(std::string_view name, const field_schema* hint = nullptr) const {
     const field_schema* const end = fields.data() + fields.size();
     for (const field_schema* next = hint != nullptr ? hint : fields.data(); next != end; ++next) {
-      if (next->name.size() == name.size() && name.starts_with(next->name[0]) && next->name == name)
-        return next;
+      if (same_name(next->name, name)) return next;
     }
     const auto found = std::ranges::find_if(fields, [&](const auto& f) { return f.answers_to(name); });
     return found == fields.end() ? nullptr : &*found;
