@@ -56,6 +56,17 @@ void add(const std::string& name, std::function<void()> task) {
   })->Unit(benchmark::kMillisecond);
 }
 
+void add_parse_alone(const std::string& name, const std::string& text) {
+  benchmark::RegisterBenchmark(name, [&text](benchmark::State& state) {
+    while (state.KeepRunning()) {
+      auto graph = tenon::pbtxt::parse<tenon::graph_def>(text);
+      state.PauseTiming();
+      graph = {};
+      state.ResumeTiming();
+    }
+  })->Unit(benchmark::kMillisecond);
+}
+
 /// Keeps the processor time of each repetition.
 struct collector : benchmark::BenchmarkReporter {
   bool ReportContext(const Context& /*context*/) override { return true; }
@@ -113,8 +124,11 @@ void measure(const std::string& name, const std::string& text) {
   for (int copy = 0; copy < 10; ++copy) tenfold += nodes;
   add("once", [&] { parse_with_tenon(nodes); });
   add("tenfold", [&] { parse_with_tenon(tenfold); });
+  add_parse_alone("once alone", nodes);
+  add_parse_alone("tenfold alone", tenfold);
   const collector times = run_registered();
-  std::printf("  10 times the input takes %.1f times as long\n",
+  std::printf("  10 times the input takes %.1f times as long to parse, and %.1f to parse and free\n",
+              times.milliseconds("tenfold alone") / times.milliseconds("once alone"),
               times.milliseconds("tenfold") / times.milliseconds("once"));
 }
 
