@@ -28,11 +28,11 @@ TEST_CASE("an Eigen vector has rank 1") {
 TEST_CASE("an Eigen type refuses a shape that it cannot take") {
   CHECK(refusal({2, 3}, Eigen::VectorXf()) ==
         "a tensor of shape [2, 3] does not fit a destination of rank 1");
-  CHECK(contains(refusal({6}, Eigen::MatrixXf()), "[0, 0]"));
-  CHECK(contains(refusal({1, 2, 3}, Eigen::MatrixXf()), "[0, 0]"));
+  CHECK(contains(refusal({6}, Eigen::MatrixXf()), "of rank 2"));
+  CHECK(contains(refusal({1, 2, 3}, Eigen::MatrixXf()), "of rank 2"));
   CHECK(contains(refusal({3, 2}, Eigen::Matrix<float, 2, 3>()), "[2, 3]"));
   CHECK(contains(refusal({5}, Eigen::Matrix<float, Eigen::Dynamic, 1, 0, 4>()), "[0]"));
-  CHECK(contains(refusal({2, 3}, Eigen::Tensor<float, 3>()), "[0, 0, 0]"));
+  CHECK(contains(refusal({2, 3}, Eigen::Tensor<float, 3>()), "of rank 3"));
 }
 
 TEST_CASE("an Eigen map is written in place, and never resized") {

@@ -115,7 +115,7 @@ TEST_CASE("a cv::Mat keeps any shape of two or more axes") {
     tenon::copy(tenon::tensor<float>(shape), matrix);
     CHECK(seen(matrix).shape() == shape);
   }
-  CHECK(contains(refusal({6}, cv::Mat()), "[0, 0]"));
+  CHECK(contains(refusal({6}, cv::Mat()), "of rank 2"));
 }
 
 TEST_CASE("an empty cv::Mat takes a depth that holds the values, and another keeps its own") {

@@ -32,7 +32,7 @@ TEST_CASE("xtensor's stride of 0 for an axis of one element is contiguous") {
 }
 
 TEST_CASE("an xtensor of fixed rank refuses another") {
-  CHECK(contains(refusal({6}, xt::xtensor<float, 2, xt::layout_type::column_major>()), "[0, 0]"));
+  CHECK(contains(refusal({6}, xt::xtensor<float, 2, xt::layout_type::column_major>()), "of rank 2"));
 }
 
 TEST_CASE("an xtensor adaptor is written in place, and never resized") {

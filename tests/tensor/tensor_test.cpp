@@ -6,6 +6,7 @@
 #include <complex>
 #include <cstdint>
 #include <limits>
+#include <memory_resource>
 #include <span>
 #include <string>
 #include <vector>
@@ -189,8 +190,7 @@ TEST_CASE("checking a destination changes nothing") {
 }
 
 TEST_CASE("a destination that cannot be allocated is tenon's error") {
-  std::vector<float> values;
-  const extents vast{std::size_t{1} << 60U};
-  CHECK(error_of([&] { return tensor_destination(values).prepare(vast, dtype::float32); }).code() ==
+  std::pmr::vector<float> values(std::pmr::null_memory_resource());
+  CHECK(error_of([&] { return tensor_destination(values).prepare({8}, dtype::float32); }).code() ==
         errc::limit);
 }
