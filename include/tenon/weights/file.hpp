@@ -12,7 +12,6 @@
 #include <initializer_list>
 #include <map>
 #include <memory>
-#include <numeric>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -76,14 +75,13 @@ class weight_file {
   /// For formats. Refuses a repeated name.
   explicit weight_file(detail::weight_index index) {
     auto made = std::make_shared<state>(state{std::move(index), {}});
-    const auto name_at = [&](std::size_t i) -> const std::string& { return made->index.entries[i].name; };
-    made->by_name.resize(made->index.entries.size());
-    std::iota(made->by_name.begin(), made->by_name.end(), std::size_t{0});
-    std::ranges::sort(made->by_name, {},
-                      [&](std::size_t i) { return std::pair(std::string_view(name_at(i)), i); });
-    if (const auto twice = std::ranges::adjacent_find(made->by_name, {}, name_at);
+    made->by_name.reserve(made->index.entries.size());
+    for (const weight_entry& entry : made->index.entries)
+      made->by_name.emplace_back(key_of(entry.name), made->by_name.size());
+    std::ranges::sort(made->by_name);
+    if (const auto twice = std::ranges::adjacent_find(made->by_name, {}, &keyed_position::first);
         twice != made->by_name.end()) {
-      throw error(errc::duplicate, "two tensors have this name", made->index.where(*twice));
+      throw error(errc::duplicate, "two tensors have this name", made->index.where(twice->second));
     }
     state_ = std::move(made);
   }
@@ -96,9 +94,9 @@ class weight_file {
 
   /// Null if there is none.
   [[nodiscard]] const weight_entry* find(std::string_view name) const {
-    const auto name_at = [&](std::size_t i) -> std::string_view { return entries()[i].name; };
-    const auto found = std::ranges::lower_bound(state_->by_name, name, {}, name_at);
-    return found != state_->by_name.end() && name_at(*found) == name ? &entries()[*found] : nullptr;
+    const auto found = std::ranges::lower_bound(state_->by_name, key_of(name), {}, &keyed_position::first);
+    return found != state_->by_name.end() && found->first.second == name ? &entries()[found->second]
+                                                                         : nullptr;
   }
 
   /// Gives `tensor` the shape and values of the entry `name`.
@@ -121,10 +119,16 @@ class weight_file {
   friend const detail::weight_index& index_of(const weight_file& file) { return file.state_->index; }
 
  private:
+  /// The hash comes first, so that sorting seldom has to fetch names, which share long prefixes.
+  using name_key = std::pair<std::size_t, std::string_view>;
+  using keyed_position = std::pair<name_key, std::size_t>;
+
   struct state {
     detail::weight_index index;
-    std::vector<std::size_t> by_name;
+    std::vector<keyed_position> by_name;
   };
+
+  static name_key key_of(std::string_view name) { return {std::hash<std::string_view>()(name), name}; }
 
   static detail::weight_index index_tensors(const std::vector<named_tensor>& tensors) {
     detail::weight_index index;
