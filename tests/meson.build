@@ -17,7 +17,7 @@ compile_failures = []
 foreach room : [
   'error', 'io', 'tensor', 'adapters', 'reflect', 'pad', 'weights', 'pbtxt', 'pb', 'config', 'dynet', 'npy',
   'graph', 'registry', 'pbtxt_config', 'safetensors', 'shards', 'params', 'ops', 'keras', 'tensorflow',
-  'tenon', 'examples', 'docs', 'fuzz', 'packaging',
+  'tenon', 'examples', 'docs', 'fuzz', 'packaging', 'tfjs',
 ]
   subdir(room)
 endforeach

@@ -7,4 +7,4 @@ suites += {
     'link_args': '-fsanitize=address',
   },
 }
-compile_failures += files('pad_of_strings.cpp', 'pad_into_another_type.cpp')
+compile_failures += files('compile_fail/pad_of_strings.cpp', 'compile_fail/pad_into_another_type.cpp')

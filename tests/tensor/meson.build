@@ -3,8 +3,8 @@ suites += {
   'tensor_fast_math': {'sources': files('numbers_test.cpp'), 'cpp_args': ['-O2', '-ffast-math'], 'link_args': '-ffast-math'},
 }
 compile_failures += files(
-  'range_with_a_shape.cpp',
-  'eigen_without_adapter.cpp',
-  'not_a_tensor.cpp',
-  'const_destination.cpp',
+  'compile_fail/range_with_a_shape.cpp',
+  'compile_fail/eigen_without_adapter.cpp',
+  'compile_fail/not_a_tensor.cpp',
+  'compile_fail/const_destination.cpp',
 )
