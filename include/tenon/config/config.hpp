@@ -79,16 +79,15 @@ class config_path {
 
   /// For a `catch` block: throws the current error again with this path, and nlohmann's as tenon's.
   [[noreturn]] void rethrow_located() const {
-    located_in({.path = text()}, [] {
-      try {
-        throw;
-      } catch (const config::out_of_range& failure) {
-        throw error(errc::missing, failure.what());
-      } catch (const config::exception& failure) {
-        throw error(errc::type_mismatch, failure.what());
-      }
-    });
-    throw;  // Not reached.
+    try {
+      throw;
+    } catch (const error& failure) {
+      throw under(text(), failure);
+    } catch (const config::out_of_range& failure) {
+      throw error(errc::missing, without_id(failure), {.path = text()});
+    } catch (const config::exception& failure) {
+      throw error(errc::type_mismatch, without_id(failure), {.path = text()});
+    }
   }
 
  private:
@@ -98,6 +97,12 @@ class config_path {
     std::string_view key;
     std::size_t index;
   };
+
+  /// Each message starts like "[json.exception.type_error.302] ".
+  static std::string without_id(const config::exception& failure) {
+    const std::string_view message = failure.what();
+    return std::string(message.substr(message.find(' ') + 1));
+  }
 
   [[nodiscard]] std::string text() const {
     std::string path;

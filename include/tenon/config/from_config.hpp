@@ -9,6 +9,7 @@
 #include <cstddef>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string_view>
 #include <type_traits>
 #include <utility>
@@ -44,29 +45,22 @@ inline void* whole_variant(void* variant) { return variant; }
 struct config_reading : basic_format {
   template <class T>
   static constexpr bool has_own_schema = made_whole<T> || variant_type<T>;
+  static constexpr bool has_own_alternatives = true;
 
   template <class Variant, std::size_t Index>
-  static constexpr alternative_schema alternative() {
+  static constexpr alternative_schema own_alternative(std::span<const std::string_view> names) {
     using type = std::variant_alternative_t<Index, Variant>;
-    alternative_schema table{};
-    if constexpr (named_class<type>) table.names = class_names<type>;
     if constexpr (made_whole<type> || !starts_blank<type>) {
-      table.type = &reading_table<&emplace_from_config<Variant, Index>>;
-      table.emplace = &whole_variant;
+      return {names, &reading_table<&emplace_from_config<Variant, Index>>, &whole_variant, nullptr};
     } else {
-      table.type = schema_of<config_reading, type>();
-      table.emplace = &erased<Variant>::template emplace_alternative<Index>;
+      return {names, schema_of<config_reading, type>(), &erased<Variant>::template emplace_alternative<Index>,
+              nullptr};
     }
-    return table;
   }
 
   template <class Variant>
-  static constexpr auto alternatives = []<std::size_t... Index>(std::index_sequence<Index...>) {
-    return std::array{alternative<Variant, Index>()...};
-  }(std::make_index_sequence<std::variant_size_v<Variant>>{});
-
-  template <class Variant>
-  static constexpr variant_schema variant_table{{schema_kind::variant}, alternatives<Variant>, nullptr};
+  static constexpr variant_schema variant_table{
+      {schema_kind::variant}, alternatives_of<config_reading, Variant>, nullptr};
 
   template <class T>
   static constexpr const schema* own_schema() {

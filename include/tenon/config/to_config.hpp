@@ -4,11 +4,11 @@
 #include <tenon/config/writer.hpp>
 #include <tenon/reflect/schema_of.hpp>
 
-#include <array>
 #include <concepts>
 #include <cstddef>
 #include <memory>
-#include <utility>
+#include <span>
+#include <string_view>
 #include <variant>
 
 namespace tenon {
@@ -19,37 +19,23 @@ config write_whole(const void* address, config_writer& writer);
 
 struct config_writing : basic_format {
   template <class T>
-  static constexpr bool has_own_schema = std::same_as<T, config> || has_get_config<T> ||
-                                         built_from_settings<T> || holds_unblank<T> || variant_type<T>;
+  static constexpr bool has_own_schema =
+      std::same_as<T, config> || has_get_config<T> || built_from_settings<T> || holds_unblank<T>;
+  static constexpr bool has_own_alternatives = true;
 
+  /// Without `emplace`, which a class that has no default constructor could not give.
   template <class Variant, std::size_t Index>
-  static constexpr alternative_schema alternative() {
-    using type = std::variant_alternative_t<Index, Variant>;
-    alternative_schema table{
-        {}, schema_of<config_writing, type>(), nullptr, &erased<Variant>::template get_alternative<Index>};
-    if constexpr (named_class<type>) table.names = class_names<type>;
-    return table;
+  static constexpr alternative_schema own_alternative(std::span<const std::string_view> names) {
+    return {names, schema_of<config_writing, std::variant_alternative_t<Index, Variant>>(), nullptr,
+            &erased<Variant>::template get_alternative<Index>};
   }
-
-  template <class Variant>
-  static constexpr auto alternatives = []<std::size_t... Index>(std::index_sequence<Index...>) {
-    return std::array{alternative<Variant, Index>()...};
-  }(std::make_index_sequence<std::variant_size_v<Variant>>{});
-
-  template <class Variant>
-  static constexpr variant_schema variant_table{
-      {schema_kind::variant}, alternatives<Variant>, &erased<Variant>::index};
 
   template <class T>
   static constexpr writing_schema whole_table{{schema_kind::custom}, &write_whole<T>};
 
   template <class T>
   static constexpr const schema* own_schema() {
-    if constexpr (variant_type<T>) {
-      return &variant_table<T>;
-    } else {
-      return &whole_table<T>;
-    }
+    return &whole_table<T>;
   }
 
   template <class T>

@@ -80,16 +80,26 @@ inline std::string join_path(std::string_view outer, std::string_view inner) {
   return path.append(inner);
 }
 
-/// Runs `action`. An error from it gains `outer.file` if it names no file, and `outer.path` before its path.
+/// `failure` with `outer.file` if it names no file, and with `outer.path` before its path.
+inline error relocated(const error& failure, const location& outer) {
+  location where = failure.where();
+  if (where.file.empty()) where.file = outer.file;
+  where.path = join_path(outer.path, where.path);
+  return {failure.code(), failure.message(), std::move(where)};
+}
+
+/// For a loop that builds no location until it has failed.
+inline error under(std::string_view path, const error& failure) {
+  return relocated(failure, {.path = std::string(path)});
+}
+
+/// Runs `action`, and places an error from it in `outer`.
 template <std::invocable Action>
 decltype(auto) located_in(const location& outer, Action&& action) {
   try {
     return std::forward<Action>(action)();
   } catch (const error& failure) {
-    location where = failure.where();
-    if (where.file.empty()) where.file = outer.file;
-    where.path = join_path(outer.path, where.path);
-    throw error(failure.code(), failure.message(), std::move(where));
+    throw relocated(failure, outer);
   }
 }
 

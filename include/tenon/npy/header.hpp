@@ -5,6 +5,7 @@
 #include <tenon/error.hpp>
 #include <tenon/error/wording.hpp>
 #include <tenon/tensor.hpp>
+#include <tenon/weights/entry.hpp>
 
 #include <algorithm>
 #include <array>
@@ -21,12 +22,7 @@ namespace tenon::detail {
 
 inline constexpr std::string_view npy_magic = "\x93NUMPY";
 
-struct npy_type {
-  std::string_view code;
-  dtype type;
-};
-
-inline constexpr std::array<npy_type, 14> npy_types{{
+inline constexpr std::array<dtype_code, 14> npy_types{{
     {"b1", dtype::boolean},
     {"i1", dtype::int8},
     {"i2", dtype::int16},
@@ -79,7 +75,7 @@ class npy_header_parser {
                   "a structured array is not supported: " + excerpt(rest_.substr(0, rest_.rfind(']') + 1)));
     const std::string_view descr = string();
     const std::string_view code = descr.substr(descr.find_first_of("<>|=") == 0 ? 1 : 0);
-    const auto* const known = std::ranges::find(npy_types, code, &npy_type::code);
+    const auto* const known = std::ranges::find(npy_types, code, &dtype_code::code);
     if (known == npy_types.end()) {
       throw error(errc::unsupported,
                   "the dtype " + in_quotes(descr) + std::string(explanation(code)) + " is not supported");
@@ -158,7 +154,7 @@ inline std::string npy_preamble(dtype type, const extents& shape, memory_order o
   std::string header = "{'descr': '";
   const char byte_order = big_endian ? '>' : '<';
   header += bits_of(type) == 8 ? '|' : byte_order;
-  header += std::ranges::find(npy_types, type, &npy_type::type)->code;
+  header += std::ranges::find(npy_types, type, &dtype_code::type)->code;
   header +=
       std::string("', 'fortran_order': ") + (fortran ? "True" : "False") + ", 'shape': " + tuple + ", }";
 

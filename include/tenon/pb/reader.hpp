@@ -132,10 +132,6 @@ class reader {
     }
   }
 
-  static error under(std::string_view path, const error& failure) {
-    return {failure.code(), failure.message(), {.path = join_path(path, failure.where().path)}};
-  }
-
   void read_unknown(cursor& from, const tag& next, const frame& message) {
     from.skip(next, options_.limits.depth - (depth_ - 1));
     if (unknown_fields* kept = message.layout.unknown_in(message.object)) {

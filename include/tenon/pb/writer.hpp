@@ -97,7 +97,7 @@ class writer {
         }
         write_field(field, *field.type, field.in(object), field.in(usual));
       } catch (const error& failure) {
-        throw error(failure.code(), failure.message(), {.path = join_path(field.name, failure.where().path)});
+        throw under(field.name, failure);
       }
     }
     if (const unknown_fields* kept = layout.unknown_in(object)) {

@@ -57,7 +57,7 @@ class printer {
         if (printed && field.oneof != 0 && std::exchange(in_oneof, true))
           check_alone_in_oneof(layout, field, object);
       } catch (const error& failure) {
-        throw error(failure.code(), failure.message(), {.path = join_path(field.name, failure.where().path)});
+        throw under(field.name, failure);
       }
     }
     if (const unknown_fields* kept = layout.unknown_in(object))

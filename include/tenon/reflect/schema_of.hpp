@@ -24,6 +24,8 @@ struct basic_format {
   /// Whether the format has its own table for `T`, which `own_schema<T>()` then gives.
   template <class T>
   static constexpr bool has_own_schema = false;
+  /// Whether `own_alternative<Variant, Index>(names)` gives the tables of a variant's alternatives.
+  static constexpr bool has_own_alternatives = false;
   /// The place for the format's static assertions on each struct that is reached.
   template <class T>
   static constexpr void check_struct() {}
@@ -129,7 +131,9 @@ constexpr alternative_schema alternative_of() {
   using type = std::variant_alternative_t<Index, Variant>;
   std::span<const std::string_view> names;
   if constexpr (named_class<type>) names = class_names<type>;
-  if constexpr (built_from_settings<type> && !Format::template has_own_schema<type>) {
+  if constexpr (Format::has_own_alternatives) {
+    return Format::template own_alternative<Variant, Index>(names);
+  } else if constexpr (built_from_settings<type> && !Format::template has_own_schema<type>) {
     using built = erased_built<type, Variant>;
     return {names, &built_table<Format, type, Variant>, &built::whole, &built::whole};
   } else {

@@ -18,13 +18,8 @@
 
 namespace tenon::detail {
 
-struct safetensors_type {
-  std::string_view code;
-  dtype type;
-};
-
 /// In the order in which the official writer puts tensors.
-inline constexpr std::array<safetensors_type, 22> safetensors_types{{
+inline constexpr std::array<dtype_code, 22> safetensors_types{{
     {"U64", dtype::uint64},
     {"I64", dtype::int64},
     {"F64", dtype::float64},
@@ -130,7 +125,7 @@ class safetensors_header_parser {
   }
 
   static dtype dtype_named(std::string_view code) {
-    const auto* const known = std::ranges::find(safetensors_types, code, &safetensors_type::code);
+    const auto* const known = std::ranges::find(safetensors_types, code, &dtype_code::code);
     if (known == safetensors_types.end()) throw error(errc::unsupported, "unknown dtype " + in_quotes(code));
     return known->type;
   }

@@ -33,7 +33,7 @@ struct optional_metadata : std::optional<weight_metadata> {
 };
 
 struct safetensors_item {
-  const safetensors_type* stored;
+  const dtype_code* stored;
   const weight_entry* entry;
 };
 
@@ -49,7 +49,7 @@ inline std::vector<safetensors_item> safetensors_layout(const weight_file& tenso
     }
     const dtype type =
         entry.dtype == dtype::complex128 ? storable_dtype(entry, dtype::complex64, allow_lossy) : entry.dtype;
-    items.push_back({std::ranges::find(safetensors_types, type, &safetensors_type::type), &entry});
+    items.push_back({std::ranges::find(safetensors_types, type, &dtype_code::type), &entry});
   }
   std::ranges::sort(items, {},
                     [](const safetensors_item& item) { return std::tie(item.stored, item.entry->name); });

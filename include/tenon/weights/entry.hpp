@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -39,6 +40,12 @@ class named_tensor {
 };
 
 namespace detail {
+
+/// How a format spells a dtype.
+struct dtype_code {
+  std::string_view code;
+  dtype type;
+};
 
 /// A format's way to the elements of its entries. Calls may come from several threads at once.
 class weight_store {

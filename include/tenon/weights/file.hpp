@@ -28,8 +28,8 @@ template <std::invocable Action>
 void at_name(std::string_view name, const Action& action, std::string_view file = {}) {
   try {
     action();
-  } catch (const error&) {
-    located_in({.file = std::string(file), .path = excerpt(name)}, [] { throw; });
+  } catch (const error& failure) {
+    throw relocated(failure, {.file = std::string(file), .path = excerpt(name)});
   }
 }
 
