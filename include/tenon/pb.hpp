@@ -14,6 +14,8 @@
 
 namespace tenon::pb {
 
+using tenon::read_options;
+
 template <reflected T>
 [[nodiscard]] T parse(std::string_view bytes, const read_options& options = {}) {
   T value{};

@@ -8,7 +8,7 @@ const fuzz::registration keras("keras", [](std::string_view input) {
   fuzz::attempt([&] { return tenon::keras::read<keras_test::layers>(path); });
   fuzz::attempt([&] {
     return tenon::keras::read<keras_test::layers>(
-        path, {.unknown = tenon::unknown::ignore, .allow_missing = true, .allow_unused = true});
+        path, {.allow_missing = true, .allow_unused = true, .unknown = tenon::unknown::ignore});
   });
 });
 

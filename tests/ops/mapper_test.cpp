@@ -58,11 +58,11 @@ config recorded_form(const tenon::mapped_node& node) {
       {"inputNames", node.input_names}, {"inputParams", config::object()}, {"attrParams", config::object()}};
   for (const std::string& name : node.control_names) form["inputNames"].push_back(name);
   for (const auto& [name, param] : node.input_params) {
-    form["inputParams"][name] = {{"type", enum_name(param.type)}, {"inputIndexStart", param.start}};
+    form["inputParams"][name] = {{"type", name_of(param.type)}, {"inputIndexStart", param.start}};
     if (param.end) form["inputParams"][name]["inputIndexEnd"] = *param.end;
   }
   for (const auto& [name, param] : node.attr_params) {
-    form["attrParams"][name] = {{"type", enum_name(param.type)}};
+    form["attrParams"][name] = {{"type", name_of(param.type)}};
     if (!param.value.is_null()) form["attrParams"][name]["value"] = param.value;
   }
   return form;

@@ -52,7 +52,7 @@ std::size_t run_cases(const std::string& file, bool relaxed) {
     const tenon::any_tensor input = tensor_of(type, item["shape"], item["data"]);
     const tenon::pad_options how{.begin = item["begin"].get<std::vector<std::ptrdiff_t>>(),
                                  .end = item["end"].get<std::vector<std::ptrdiff_t>>(),
-                                 .mode = tenon::pad_mode_named(item["mode"].get<std::string>()),
+                                 .mode = tenon::pad_mode_named(item["mode"].get<std::string>()).value(),
                                  .value = value_of(item["value"]),
                                  .relaxed = relaxed};
     if (item.contains("error")) {

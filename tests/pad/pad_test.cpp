@@ -79,9 +79,9 @@ TEST_CASE("what only WebNN forbids names the option that allows it") {
 TEST_CASE("modes convert to and from their names") {
   CHECK(name_of(pad_mode::reflection) == "reflection");
   for (const char* name : {"constant", "edge", "reflection", "symmetric", "wrap"}) {
-    CHECK(name_of(tenon::pad_mode_named(name)) == name);
+    CHECK(name_of(tenon::pad_mode_named(name).value()) == name);
   }
-  CHECK(error_of([] { return tenon::pad_mode_named("reflect"); }).code() == errc::unknown_name);
+  CHECK_FALSE(tenon::pad_mode_named("reflect"));
 }
 
 TEST_CASE("the padded shape needs no data") {

@@ -23,11 +23,11 @@ struct tenon::describe<padding> {
 };
 
 TEST_CASE("an enum converts to and from its listed names") {
-  CHECK(tenon::enum_name(padding::valid) == "valid");
-  CHECK(tenon::enum_name(padding::same) == "SAME");
-  CHECK(tenon::enum_name(padding::causal).empty());
-  CHECK(tenon::enum_value<padding>("half") == padding::same);
-  CHECK_FALSE(tenon::enum_value<padding>("same"));
+  CHECK(tenon::name_of(padding::valid) == "valid");
+  CHECK(tenon::name_of(padding::same) == "SAME");
+  CHECK(tenon::name_of(padding::causal).empty());
+  CHECK(tenon::enum_named<padding>("half") == padding::same);
+  CHECK_FALSE(tenon::enum_named<padding>("same"));
 }
 
 TEST_CASE("a box is copied and compared by value") {

@@ -95,18 +95,6 @@ TEST_CASE("saving again replaces its own shards and no others") {
         std::set<std::string>{"a.json", "a-save2-shard1of1.bin", "b.json", "b-save1-shard1of1.bin"});
 }
 
-TEST_CASE("a manifest is put in a document, and opened from the parsed one") {
-  const scratch_folder folder;
-  const floats values{1, 2};
-  tenon::config kept;
-  shards::write_with(folder / "model.json", {{"w", values}}, [&](const tenon::config& manifest) {
-    kept = manifest;
-    return "the document";
-  });
-  CHECK(read_file(folder / "model.json") == "the document");
-  CHECK(tensor_in<floats>(shards::open_parsed(kept, folder / "model.json"), "w") == values);
-}
-
 TEST_CASE("shards of the wrong size are refused") {
   CHECK(contains(message_of([] { return opened(two_flags, "x"); }),
                  "w: the shards are truncated: they end 1 bytes before"));

@@ -15,10 +15,10 @@ enum class dialect {
 };
 
 struct read_options {
+  json::dialect dialect = dialect::python;
   tenon::unknown unknown = unknown::error;
   tenon::limits limits{};
   progress_callback progress{};
-  json::dialect dialect = dialect::python;
 };
 
 struct write_options {

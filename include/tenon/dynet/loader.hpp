@@ -91,7 +91,7 @@ class loader {
   template <tensor_like T>
   void read_entry(std::string_view key, std::size_t index, T& tensor) const {
     const std::size_t position = position_of(weight_kind::lookup, key);
-    const extents shape = detail::located_in(index_of(file_).where(position), [&] {
+    const extents shape = detail::located_in(detail::index_of(file_).where(position), [&] {
       return detail::entry_shape(file_.entries()[position].shape, index);
     });
     read_part(position, index * detail::element_count(shape), shape, memory_order::column_major,
@@ -144,15 +144,15 @@ class loader {
   }
 
   [[nodiscard]] const detail::dynet_store& store() const {
-    return static_cast<const detail::dynet_store&>(*index_of(file_).store);
+    return static_cast<const detail::dynet_store&>(*detail::index_of(file_).store);
   }
 
   [[nodiscard]] std::size_t position_of(weight_kind kind, std::string_view key) const {
-    const location where{.file = index_of(file_).file};
+    const location where{.file = detail::index_of(file_).file};
     if (key.empty()) throw error(errc::invalid_argument, "loading one parameter needs a key", where);
     for (std::size_t count = 1; const weight_entry* entry = file_.find(detail::repeated_name(key, count));
          ++count) {
-      if (entry->kind == kind) return index_of(file_).position_of(*entry);
+      if (entry->kind == kind) return detail::index_of(file_).position_of(*entry);
     }
     std::vector<std::string_view> names;
     for (const weight_entry& entry : file_.entries()) {
@@ -201,7 +201,7 @@ class loader {
         std::fill_n(static_cast<std::byte*>(zeros.data), detail::byte_count(zeros.shape, zeros.type),
                     std::byte{});
       } else {
-        index_of(file_).read(position + 1, to.make_gradient());
+        detail::index_of(file_).read(position + 1, to.make_gradient());
       }
     }
   }
@@ -214,7 +214,7 @@ class loader {
 
   void read_part(std::size_t position, std::size_t skipped, const extents& shape, memory_order order,
                  const detail::tensor_destination& to) const {
-    index_of(file_).at(position, [&] {
+    detail::index_of(file_).at(position, [&] {
       detail::check_conversion(dtype::float32, to.check(shape, dtype::float32), allow_lossy_);
       store().fill_part(position, skipped, order, to.prepare(shape, dtype::float32));
     });

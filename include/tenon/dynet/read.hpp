@@ -121,7 +121,7 @@ inline weight_file open_dynet(const std::string& name, std::shared_ptr<const voi
                               std::string_view text, bool gradients) {
   const auto store =
       located_in({.file = name}, [&] { return std::make_shared<dynet_store>(std::move(owner), text); });
-  return weight_file(weight_index{name, store->list_entries(gradients), store});
+  return file_of({name, store->list_entries(gradients), store});
 }
 
 inline weight_file open_dynet(stored_file file, bool gradients) {

@@ -114,9 +114,11 @@ inline std::vector<std::pair<std::string_view, std::size_t>> dynet_records_for(c
 
 namespace dynet {
 
+using write_options = detail::weight_write_options;
+
 /// Writes one record for each entry, in order. The suffixes that `open` adds to names are undone.
 inline void write(const std::filesystem::path& path, const weight_file& tensors,
-                  const weight_write_options& options = {}) {
+                  const write_options& options = {}) {
   detail::located_in({.file = path.string()}, [&] {
     const auto records = detail::dynet_records_for(tensors, options.allow_lossy);
     detail::atomic_file file(path);
@@ -129,7 +131,7 @@ inline void write(const std::filesystem::path& path, const weight_file& tensors,
       feed.with(position, [&](const detail::tensor_source& values) {
         const weight_entry* gradient = detail::gradient_of(tensors, entry);
         if (gradient == nullptr) return writer.record(header, values, nullptr, 1);
-        feed.with(index_of(tensors).position_of(*gradient),
+        feed.with(detail::index_of(tensors).position_of(*gradient),
                   [&](const detail::tensor_source& slopes) { writer.record(header, values, &slopes, 1); });
       });
     }

@@ -81,7 +81,7 @@ inline void fill_with(const void* value, dtype type, std::size_t count, const te
 
 inline dtype element_type(const tensor_proto& constant) {
   if (const std::optional<dtype> type = to_dtype(constant.dtype)) return *type;
-  std::string name(enum_name(constant.dtype));
+  std::string name(name_of(constant.dtype));
   if (name.empty()) name = std::to_string(static_cast<int>(constant.dtype));
   throw error(errc::unsupported, "a constant of type " + name + " cannot fill a tensor");
 }

@@ -35,7 +35,7 @@ class stored_values {
           std::to_string(count_) + " values are too many for a constant of shape " + shape_text(shape));
     }
     if (count_ == 0 && lists_any(constant)) {
-      throw error(errc::type_mismatch, "the values of this " + std::string(enum_name(constant.dtype)) +
+      throw error(errc::type_mismatch, "the values of this " + std::string(name_of(constant.dtype)) +
                                            " constant are in the list for another type");
     }
   }

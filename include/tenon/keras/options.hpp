@@ -13,11 +13,6 @@
 namespace tenon::keras {
 
 struct read_options {
-  /// `ignore` passes over every key and argument that a struct does not name, harmless or not.
-  tenon::unknown unknown = unknown::error;
-  tenon::limits limits{};
-  /// Follows the reading of the weights.
-  progress_callback progress{};
   /// A parameter file, in place of the model's own manifest.
   std::variant<std::filesystem::path, weight_file> weights{};
   /// Gives "layer/weight" for a name in the file. An empty one drops the tensor.
@@ -28,6 +23,11 @@ struct read_options {
   bool allow_unused = false;
   /// Allows a conversion that can change values, such as float64 to float32.
   bool allow_lossy = false;
+  /// `ignore` passes over every key and argument that a struct does not name, harmless or not.
+  tenon::unknown unknown = unknown::error;
+  tenon::limits limits{};
+  /// Follows the reading of the weights.
+  progress_callback progress{};
 };
 
 }  // namespace tenon::keras

@@ -92,7 +92,7 @@ inline std::optional<weight_file> weights_for(const config& document, const std:
     throw error(errc::invalid_argument,
                 "a text has no folder to find its shards in; give .weights or .skip_weights");
   }
-  return shards::open_parsed(*manifest, path);
+  return manifest_reader(path).read(*manifest);
 }
 
 inline void read_model(std::string_view text, const std::filesystem::path& path, keras::wiring& model,

@@ -169,7 +169,7 @@ inline void write_model(const std::filesystem::path& path, const keras::wiring& 
                     {.path = excerpt(entry.name)});
       }
     }
-    shards::write_with(path, weights, text_with, options);
+    detail::write_shards(path, weights, text_with, options);
   });
 }
 

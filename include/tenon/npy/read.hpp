@@ -65,7 +65,7 @@ inline weight_file open_npy(stored_file file, const limits& bounds) {
       {0, static_cast<std::size_t>(static_cast<const char*>(array.data) - file.bytes().data())});
   store->files.push_back(std::move(file));
   index.store = std::move(store);
-  return weight_file(std::move(index));
+  return file_of(std::move(index));
 }
 
 }  // namespace detail

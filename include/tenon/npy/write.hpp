@@ -14,9 +14,11 @@
 
 namespace tenon::npy {
 
+using write_options = detail::weight_write_options;
+
 /// Writes the one entry of `tensors`, in its own memory order and byte order.
 inline void write(const std::filesystem::path& path, const weight_file& tensors,
-                  const weight_write_options& options = {}) {
+                  const write_options& options = {}) {
   detail::located_in({.file = path.string()}, [&] {
     if (tensors.entries().size() != 1) {
       throw error(errc::unsupported,
@@ -43,7 +45,7 @@ inline void write(const std::filesystem::path& path, const weight_file& tensors,
 }
 
 template <tensor_like T>
-void write(const std::filesystem::path& path, const T& tensor, const weight_write_options& options = {}) {
+void write(const std::filesystem::path& path, const T& tensor, const write_options& options = {}) {
   npy::write(path, weight_file{{"", tensor}}, options);
 }
 

@@ -107,7 +107,7 @@ T from_stored(const Stored& stored, [[maybe_unused]] const constant_options& con
     return checked_integer<T>(wide_integer::of(stored));
   } else if constexpr (std::same_as<T, dtype>) {
     if (const auto type = to_dtype(stored)) return *type;
-    throw error(errc::unsupported, "the type " + std::string(enum_name(stored)) + " has no tenon::dtype");
+    throw error(errc::unsupported, "the type " + std::string(name_of(stored)) + " has no tenon::dtype");
   } else if constexpr (std::is_enum_v<T>) {
     static_assert(described_enum<T>, "tenon: list this enum's values in tenon::describe<E>");
     return static_cast<T>(enumerator_for(enumerators_of<T>, stored));

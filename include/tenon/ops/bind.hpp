@@ -21,11 +21,11 @@
 namespace tenon {
 
 struct bind_options {
+  /// Allows a constant to fill a tensor member by a conversion that can change values.
+  bool allow_lossy = false;
   /// `ignore` passes over every attribute and input that the struct does not name, whatever it may change.
   tenon::unknown unknown = unknown::error;
   tenon::limits limits{};
-  /// Allows a constant to fill a tensor member by a conversion that can change values.
-  bool allow_lossy = false;
 };
 
 namespace detail {

@@ -118,7 +118,7 @@ struct stored_mapper {
 /// Adds the keys that inputs and attributes share.
 inline config with_param_keys(config keys, const auto& param) {
   keys["name"] = param.name;
-  keys["type"] = enum_name(param.type);
+  keys["type"] = name_of(param.type);
   if (!param.default_value.is_null()) keys["defaultValue"] = param.default_value;
   if (param.not_supported) keys["notSupported"] = true;
   return keys;

@@ -33,7 +33,7 @@ class param_comparison {
         result.mismatches.push_back(subject_ + " is not in the mapper");
         continue;
       }
-      compare("type", enum_name(param.type), enum_name(definition->type));
+      compare("type", name_of(param.type), name_of(definition->type));
       if constexpr (std::same_as<Definition, input_mapper>) {
         compare("start", index_text(param.start), index_text(definition->start));
         compare("end", index_text(param.end), index_text(definition->end));

@@ -1,13 +1,12 @@
 #pragma once
 
-#include <tenon/error/error.hpp>
-#include <tenon/error/wording.hpp>
 #include <tenon/tensor/cast.hpp>
 #include <tenon/tensor/float16.hpp>
 
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 #include <type_traits>
 #include <variant>
@@ -35,12 +34,11 @@ inline constexpr std::array<std::string_view, 5> pad_mode_names{"constant", "edg
   return detail::pad_mode_names[static_cast<std::size_t>(mode)];
 }
 
-[[nodiscard]] inline pad_mode pad_mode_named(std::string_view name) {
+[[nodiscard]] constexpr std::optional<pad_mode> pad_mode_named(std::string_view name) {
   for (std::size_t i = 0; i < detail::pad_mode_names.size(); ++i) {
     if (detail::pad_mode_names[i] == name) return static_cast<pad_mode>(i);
   }
-  throw error(errc::unknown_name, "unknown padding mode " + detail::in_quotes(name) +
-                                      "; the modes are constant, edge, reflection, symmetric and wrap");
+  return std::nullopt;
 }
 
 /// Any arithmetic value, kept exact until the type of the elements is known.

@@ -56,7 +56,7 @@ inline void write_by_extension(const std::filesystem::path& path, const weight_f
 namespace params {
 
 using tenon::open_options;
-using write_options = weight_write_options;
+using write_options = detail::weight_write_options;
 
 /// Reads the index alone. The extension chooses the format; failing that, the first bytes do.
 [[nodiscard]] inline weight_file open(const std::filesystem::path& path, const open_options& options = {}) {

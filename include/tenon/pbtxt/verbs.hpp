@@ -49,6 +49,8 @@ inline void bind_text(std::string_view text, const schema& type, void* object, c
 
 namespace tenon::pbtxt {
 
+using tenon::read_options;
+
 struct write_options {
   /// Prints plain fields that hold their default too.
   bool defaults = false;

@@ -71,7 +71,7 @@ constexpr const enumerator* find_enumerator(std::span<const enumerator> all, std
 
 /// Empty for a value that is not listed.
 template <described_enum Enum>
-[[nodiscard]] constexpr std::string_view enum_name(Enum wanted) {
+[[nodiscard]] constexpr std::string_view name_of(Enum wanted) {
   const auto* found =
       detail::find_enumerator(detail::enumerators_of<Enum>, static_cast<std::int64_t>(wanted));
   return found ? found->name : std::string_view();
@@ -79,7 +79,7 @@ template <described_enum Enum>
 
 /// The value that has this name or alias.
 template <described_enum Enum>
-[[nodiscard]] constexpr std::optional<Enum> enum_value(std::string_view name) {
+[[nodiscard]] constexpr std::optional<Enum> enum_named(std::string_view name) {
   const auto* found = detail::find_enumerator(detail::enumerators_of<Enum>, name);
   return found ? std::optional(static_cast<Enum>(found->number)) : std::nullopt;
 }

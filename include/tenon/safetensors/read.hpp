@@ -139,7 +139,7 @@ inline weight_file open_safetensors(stored_file file, const limits& bounds) {
   const auto store = std::make_shared<raw_store>();
   weight_index index{.file = file.name(), .store = store};
   add_safetensors(std::move(file), bounds, index, *store);
-  return weight_file(std::move(index));
+  return file_of(std::move(index));
 }
 
 }  // namespace detail

@@ -110,7 +110,7 @@ inline void write(const std::filesystem::path& path, const weight_file& tensors,
     file.write(detail::safetensors_preamble(items, options.metadata ? &*options.metadata : inherited));
     detail::weight_feed feed(tensors, options.progress);
     for (const detail::safetensors_item& item : items) {
-      feed.with(index_of(tensors).position_of(*item.entry), [&](const detail::tensor_source& source) {
+      feed.with(detail::index_of(tensors).position_of(*item.entry), [&](const detail::tensor_source& source) {
         detail::write_elements(source, item.stored->type, memory_order::row_major,
                                [&](std::string_view bytes) { file.write(bytes); });
       });

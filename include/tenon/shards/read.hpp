@@ -54,7 +54,7 @@ class manifest_reader {
       if (!manifest.is_array()) throw unexpected_value("a list of weight groups", manifest);
       for (const config& group : manifest) read_group(group);
     });
-    return weight_file(std::move(index_));
+    return file_of(std::move(index_));
   }
 
  private:
@@ -165,11 +165,6 @@ namespace shards {
 /// Opens a manifest, or the `weightsManifest` of a model.json, and checks it against the sizes of its shards.
 [[nodiscard]] inline weight_file open(const std::filesystem::path& path, const open_options& options = {}) {
   return detail::open_manifest(detail::stored_file(path), options.limits);
-}
-
-/// The same for a list of groups that was parsed from the file `path`, beside which the shards are.
-[[nodiscard]] inline weight_file open_parsed(const config& manifest, const std::filesystem::path& path) {
-  return detail::manifest_reader(path).read(manifest);
 }
 
 }  // namespace shards

@@ -166,36 +166,32 @@ inline std::size_t shard_bytes_of(const weight_file& tensors, std::span<const dt
   return total;
 }
 
-}  // namespace detail
-
-namespace shards {
-
 /// Writes the shards beside `path`, then the text that `document` makes of their manifest to `path`.
-inline void write_with(const std::filesystem::path& path, const weight_file& tensors,
-                       const std::function<std::string(config manifest)>& document,
-                       const write_options& options = {}) {
-  detail::located_in({.file = path.string()}, [&] {
+inline void write_shards(const std::filesystem::path& path, const weight_file& tensors,
+                         const std::function<std::string(config manifest)>& document,
+                         const shards::write_options& options) {
+  located_in({.file = path.string()}, [&] {
     if (options.shard_bytes == 0) throw error(errc::invalid_argument, "shard_bytes must not be 0");
     std::vector<dtype> stored;
     config weights = config::array();
     for (const weight_entry& entry : tensors.entries()) {
-      stored.push_back(detail::shard_dtype(entry, options.allow_lossy));
-      weights.push_back(detail::manifest_entry(entry, stored.back()));
+      stored.push_back(shard_dtype(entry, options.allow_lossy));
+      weights.push_back(manifest_entry(entry, stored.back()));
     }
-    detail::shard_files files(path, detail::shard_bytes_of(tensors, stored), options.shard_bytes);
+    shard_files files(path, shard_bytes_of(tensors, stored), options.shard_bytes);
     config manifest = config::array();
-    manifest.push_back(detail::object_of({{"paths", files.names()}, {"weights", std::move(weights)}}));
+    manifest.push_back(object_of({{"paths", files.names()}, {"weights", std::move(weights)}}));
     const std::string text = document(std::move(manifest));
 
-    detail::weight_feed feed(tensors, options.progress);
+    weight_feed feed(tensors, options.progress);
     for (std::size_t i = 0; i < stored.size(); ++i) {
-      feed.with(i, [&](const detail::tensor_source& from) {
-        detail::write_shard_weight(from, stored[i], [&](std::string_view bytes) { files.write(bytes); });
+      feed.with(i, [&](const tensor_source& from) {
+        write_shard_weight(from, stored[i], [&](std::string_view bytes) { files.write(bytes); });
       });
     }
     files.finish_shard();
-    const std::vector<std::string> outdated = detail::own_shards(path);
-    detail::replace_file(path, text);
+    const std::vector<std::string> outdated = own_shards(path);
+    replace_file(path, text);
     files.keep();
     for (const std::string& name : outdated) {
       std::error_code ignored;
@@ -205,10 +201,15 @@ inline void write_with(const std::filesystem::path& path, const weight_file& ten
   });
 }
 
+}  // namespace detail
+
+namespace shards {
+
 /// Writes a manifest of one group, and its shards.
 inline void write(const std::filesystem::path& path, const weight_file& tensors,
                   const write_options& options = {}) {
-  write_with(path, tensors, [](const config& manifest) { return detail::print_json(manifest, 2); }, options);
+  detail::write_shards(
+      path, tensors, [](const config& manifest) { return detail::print_json(manifest, 2); }, options);
 }
 
 }  // namespace shards

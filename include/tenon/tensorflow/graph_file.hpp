@@ -16,11 +16,11 @@ namespace tenon {
 namespace tensorflow {
 
 struct graph_options {
+  /// Opens no shards, so the constants of a TensorFlow.js model get no values.
+  bool skip_weights = false;
   tenon::unknown unknown = unknown::error;  ///< For fields that GraphDef does not have.
   tenon::limits limits{};
   progress_callback progress{};
-  /// Opens no shards, so the constants of a TensorFlow.js model get no values.
-  bool skip_weights = false;
 };
 
 }  // namespace tensorflow
@@ -33,7 +33,7 @@ struct graph_file {
 };
 
 inline json::read_options protobuf_json(const read_options& options) {
-  return {options.unknown, options.limits, options.progress, json::dialect::protobuf};
+  return {json::dialect::protobuf, options.unknown, options.limits, options.progress};
 }
 
 inline graph_file parse_json_graph(std::string_view text, const std::filesystem::path& path, bool weights,
@@ -51,7 +51,7 @@ inline graph_file parse_json_graph(std::string_view text, const std::filesystem:
                   signature_in(root)};
   if (weights) {
     const config* manifest = find_key(root, "weightsManifest");
-    store_weights(file.graph, manifest != nullptr ? shards::open_parsed(*manifest, path) : weight_file());
+    store_weights(file.graph, manifest != nullptr ? manifest_reader(path).read(*manifest) : weight_file());
   }
   return file;
 }

@@ -62,7 +62,7 @@ inline void store_weight(const weight_file& weights, const weight_entry& entry, 
   const auto type = to_dtype(constant.dtype);
   if (!type || tfjs_dtype(type) != tfjs_dtype(entry.dtype)) {
     throw error(errc::type_mismatch, "the graph gives this constant the type " +
-                                         std::string(enum_name(constant.dtype)) + ", but its weight is " +
+                                         std::string(name_of(constant.dtype)) + ", but its weight is " +
                                          std::string(name_of(entry.dtype)));
   }
   if (type == dtype::string) {
@@ -73,7 +73,7 @@ inline void store_weight(const weight_file& weights, const weight_entry& entry, 
   }
   constant.tensor_content.resize(byte_count(shape, *type));
   const weight_index& index = index_of(weights);
-  index.store->fill(static_cast<std::size_t>(&entry - index.entries.data()), entry,
+  index.store->fill(index.position_of(entry), entry,
                     {.data = constant.tensor_content.data(), .type = *type, .shape = shape});
 }
 

@@ -83,9 +83,11 @@ inline tensorflow::profile load_profile(std::string_view bytes, const std::files
   const std::size_t all_bytes = bytes.size() + (statistics ? statistics->bytes().size() : 0);
   const std::uint64_t graph_end = 40 + 59 * bytes.size() / (all_bytes + 1);
   tensorflow::profile loaded;
-  loaded.graph = parse_graph_file(bytes, path,
-                                  {options.unknown, options.limits, parse_stage(report, 40, graph_end), true})
-                     .graph;
+  const tensorflow::graph_options how{.skip_weights = true,
+                                      .unknown = options.unknown,
+                                      .limits = options.limits,
+                                      .progress = parse_stage(report, 40, graph_end)};
+  loaded.graph = parse_graph_file(bytes, path, how).graph;
   if (statistics) {
     const step_stats run =
         parse_statistics(*statistics, {unknown::ignore, options.limits, parse_stage(report, graph_end, 99)});

@@ -18,12 +18,12 @@ struct read_options {
   std::vector<std::string> inputs{};
   /// `name` or `name:1`. By default those of the signature, or else the nodes that no other node names.
   std::vector<std::string> outputs{};
+  /// Allows a constant to fill a tensor member by a conversion that can change values.
+  bool allow_lossy = false;
   /// `ignore` passes over attributes and inputs that op structs do not name, and fields that GraphDef lacks.
   tenon::unknown unknown = unknown::error;
   tenon::limits limits{};
   progress_callback progress{};  ///< Of parsing the file.
-  /// Allows a constant to fill a tensor member by a conversion that can change values.
-  bool allow_lossy = false;
 };
 
 /// A value that the caller gives, as output 0 of `node`.

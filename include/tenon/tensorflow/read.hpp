@@ -55,7 +55,7 @@ tensorflow::program<Registry> make_program(const graph_def& def, const signature
   const graph_index graph(def);
   graph_plan plan(graph, named, options);
   node_binder binder([&](edge from) { return plan.constant_at(from); },
-                     {options.unknown, options.limits, options.allow_lossy});
+                     {options.allow_lossy, options.unknown, options.limits});
   std::vector<tensorflow::step<Registry>> steps;
   steps.reserve(plan.steps.size());
   prefer_huge_pages(steps.data(), steps.capacity() * sizeof(steps[0]));
@@ -89,7 +89,8 @@ template <detail::registry_type Registry>
 template <detail::registry_type Registry>
 [[nodiscard]] program<Registry> read(const std::filesystem::path& path, const read_options& options = {}) {
   const detail::graph_file file = detail::parse_graph_file(
-      detail::mapped_file(path).bytes(), path, {options.unknown, options.limits, options.progress});
+      detail::mapped_file(path).bytes(), path,
+      {.unknown = options.unknown, .limits = options.limits, .progress = options.progress});
   return detail::located_in({.file = path.string()}, [&] {
     return detail::make_program<Registry>(file.graph, file.signature, options);
   });

@@ -62,6 +62,8 @@ struct weight_index {
   }
 };
 
+struct weight_file_access;
+
 }  // namespace detail
 
 /// The index of a parameter file, and the way to its tensors. Copies share the open file, and any number of
@@ -71,20 +73,6 @@ class weight_file {
   /// Tensors in memory, for a format's `write`.
   explicit weight_file(const std::vector<named_tensor>& tensors = {}) : weight_file(index_tensors(tensors)) {}
   weight_file(std::initializer_list<named_tensor> tensors) : weight_file(std::vector(tensors)) {}
-
-  /// For formats. Refuses a repeated name.
-  explicit weight_file(detail::weight_index index) {
-    auto made = std::make_shared<state>(state{std::move(index), {}});
-    made->by_name.reserve(made->index.entries.size());
-    for (const weight_entry& entry : made->index.entries)
-      made->by_name.emplace_back(key_of(entry.name), made->by_name.size());
-    std::ranges::sort(made->by_name);
-    if (const auto twice = std::ranges::adjacent_find(made->by_name, {}, &keyed_position::first);
-        twice != made->by_name.end()) {
-      throw error(errc::duplicate, "two tensors have this name", made->index.where(twice->second));
-    }
-    state_ = std::move(made);
-  }
 
   /// In the order of the file.
   [[nodiscard]] const std::vector<weight_entry>& entries() const& { return state_->index.entries; }
@@ -115,10 +103,9 @@ class weight_file {
   template <element T>
   void view(std::string_view name) const&& = delete;
 
-  /// For formats.
-  friend const detail::weight_index& index_of(const weight_file& file) { return file.state_->index; }
-
  private:
+  friend struct detail::weight_file_access;
+
   /// The hash comes first, so that sorting seldom has to fetch names, which share long prefixes.
   using name_key = std::pair<std::size_t, std::string_view>;
   using keyed_position = std::pair<name_key, std::size_t>;
@@ -127,6 +114,19 @@ class weight_file {
     detail::weight_index index;
     std::vector<keyed_position> by_name;
   };
+
+  explicit weight_file(detail::weight_index index) {
+    auto made = std::make_shared<state>(state{std::move(index), {}});
+    made->by_name.reserve(made->index.entries.size());
+    for (const weight_entry& entry : made->index.entries)
+      made->by_name.emplace_back(key_of(entry.name), made->by_name.size());
+    std::ranges::sort(made->by_name);
+    if (const auto twice = std::ranges::adjacent_find(made->by_name, {}, &keyed_position::first);
+        twice != made->by_name.end()) {
+      throw error(errc::duplicate, "two tensors have this name", made->index.where(twice->second));
+    }
+    state_ = std::move(made);
+  }
 
   static name_key key_of(std::string_view name) { return {std::hash<std::string_view>()(name), name}; }
 
@@ -182,4 +182,16 @@ class weight_file {
   std::shared_ptr<const state> state_;
 };
 
+namespace detail {
+
+struct weight_file_access {
+  static weight_file make(weight_index index) { return weight_file(std::move(index)); }
+  static const weight_index& index(const weight_file& file) { return file.state_->index; }
+};
+
+/// Refuses a repeated name.
+inline weight_file file_of(weight_index index) { return weight_file_access::make(std::move(index)); }
+inline const weight_index& index_of(const weight_file& file) { return weight_file_access::index(file); }
+
+}  // namespace detail
 }  // namespace tenon

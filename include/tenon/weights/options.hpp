@@ -24,12 +24,12 @@ struct load_options {
   std::string prefix{};
   /// Gives the field path for a name in the file, after the prefix is removed. An empty one drops the tensor.
   std::function<std::string(std::string)> rename{};
+  /// Refuses another shape for a tensor that has elements, even if it could be resized.
+  bool keep_shapes = false;
   bool allow_missing = false;
   bool allow_unused = false;
   /// Allows a conversion that can change values, such as float64 to float32.
   bool allow_lossy = false;
-  /// Refuses another shape for a tensor that has elements, even if it could be resized.
-  bool keep_shapes = false;
   tenon::limits limits{};
   progress_callback progress{};
 };
@@ -40,10 +40,14 @@ struct load_report {
   std::vector<std::string> unused{};   ///< Names in the file.
 };
 
+namespace detail {
+
+/// The `write_options` of each format that adds none.
 struct weight_write_options {
   /// Allows a dtype that the format lacks to be stored in one that can change its values.
   bool allow_lossy = false;
   progress_callback progress{};
 };
 
+}  // namespace detail
 }  // namespace tenon
