@@ -21,6 +21,8 @@ libprotobuf = declare_dependency(
   dependencies: peer_headers,
 )
 
+heap_meter = files('support/heap_meter.cpp')
+
 # Each folder registers its programs with benchmark(), under the folder's name as suite.
 foreach topic : ['pbtxt', 'pad', 'params', 'keras', 'graph', 'compile']
   subdir(topic)

@@ -3,24 +3,20 @@
 #include <tenon/params.hpp>
 
 #include <fcntl.h>
-#include <malloc.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
-#include <new>
 #include <numeric>
 #include <string>
 #include <vector>
 
+#include "../support/heap_meter.hpp"
 #include "../support/timing.hpp"
 #include "report.hpp"
 
 namespace {
-
-std::size_t heap_bytes = 0;
-std::size_t peak_heap_bytes = 0;
 
 using layers = std::vector<tenon::tensor<float>>;
 
@@ -73,30 +69,13 @@ void measure_memory(const std::string& extension, tenon::memory_order order) {
   for (const std::size_t side : {std::size_t{1024}, std::size_t{2048}}) {
     tenon::params::save(file.path, tenon::tensor<float>({side, side}));
     tenon::tensor<float> matrix({side, side}, order);
-    peak_heap_bytes = heap_bytes;
-    tenon::params::load(file.path, matrix);
-    std::printf(" %zu kB for %zu MB;", (peak_heap_bytes - heap_bytes) >> 10U,
-                matrix.size() * sizeof(float) >> 20U);
+    const std::size_t peak = peak_heap([&] { tenon::params::load(file.path, matrix); });
+    std::printf(" %zu kB for %zu MB;", peak >> 10U, matrix.size() * sizeof(float) >> 20U);
   }
   std::puts("");
 }
 
 }  // namespace
-
-[[gnu::noinline]] void* operator new(std::size_t size) {
-  void* const block = std::malloc(size);
-  if (block == nullptr) throw std::bad_alloc();
-  heap_bytes += ::malloc_usable_size(block);
-  peak_heap_bytes = std::max(peak_heap_bytes, heap_bytes);
-  return block;
-}
-
-[[gnu::noinline]] void operator delete(void* block) noexcept {
-  heap_bytes -= ::malloc_usable_size(block);
-  std::free(block);
-}
-
-void operator delete(void* block, std::size_t /*size*/) noexcept { operator delete(block); }
 
 int main() {
   time_loading();

@@ -1,5 +1,5 @@
-foreach name : ['dynet', 'files']
-  program = executable('params_' + name, name + '.cpp', dependencies: tenon_dep)
+foreach name, sources : {'dynet': ['dynet.cpp'], 'files': ['files.cpp', heap_meter]}
+  program = executable('params_' + name, sources, dependencies: tenon_dep)
   benchmark('params_' + name, program, suite: 'params', timeout: 0)
 endforeach
 

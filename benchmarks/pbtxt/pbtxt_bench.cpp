@@ -20,8 +20,8 @@
 #include <string>
 #include <vector>
 
+#include "../support/heap_meter.hpp"
 #include "../support/timing.hpp"
-#include "heap_meter.hpp"
 #include "inputs.hpp"
 
 namespace {
