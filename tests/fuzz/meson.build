@@ -1,7 +1,7 @@
 # Built only by `./dev fuzz`, which supplies Clang and its sanitizers.
 executable(
   'fuzzer',
-  files('json.cpp', 'keras.cpp', 'main.cpp', 'parameters.cpp', 'protobuf.cpp'),
+  files('json.cpp', 'keras.cpp', 'main.cpp', 'parameters.cpp', 'protobuf.cpp', 'tensorflow.cpp'),
   include_directories: '..',
   dependencies: tenon_dep,
   link_args: '-fsanitize=fuzzer',
