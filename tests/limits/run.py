@@ -54,6 +54,12 @@ def npy_header(shape):
     return b"\x93NUMPY\x01\x00" + struct.pack("<H", len(text)) + text.encode()
 
 
+def constant(name, values, *shape):
+    dims = " ".join(f"dim {{ size: {extent} }}" for extent in shape)
+    tensor = f"dtype: {values} tensor_shape {{ {dims} }}"
+    return f'node {{ name: "{name}" op: "Const" attr {{ key: "value" value {{ tensor {{ {tensor} }} }} }} }}'
+
+
 def keras_model(name, layer, calls):
     """A model that applies `layer` to its input, `calls` times over."""
     first = 1 if layer["class_name"] == "Functional" else 0
@@ -76,18 +82,27 @@ def past_each_limit():
     refused("keys.json", json.dumps({str(key): 0 for key in range(10**6)}), "limits.keys")
     refused("header.safetensors", struct.pack("<Q", 10**8 + 8) + b"{}".ljust(10**8 + 8), "limits.header_bytes")
     refused("rank.npy", npy_header((1,) * 17) + LAST, "16 axes")
-    tensor = "dtype: DT_FLOAT float_val: 1 tensor_shape { dim { size: 1000000000000 } }"
-    constant = f'node {{ name: "c" op: "Const" attr {{ key: "value" value {{ tensor {{ {tensor} }} }} }} }}'
-    refused("constant.pbtxt", constant, "limits.constant_bytes", "run_model", "--out", "out")
+
+    def not_run(name, content, words):
+        refused(name, content, words, "run_model", "--out", "out")
+
+    not_run("constant.pbtxt", constant("c", "DT_FLOAT float_val: 1", 10**12), "limits.constant_bytes")
+    widths = constant("widths", f"DT_INT32 int_val: [0, {2**31 - 1}]", 1, 2)
+    pad = 'node { name: "y" op: "Pad" input: ["x", "widths"] }'
+    not_run("padding.pbtxt", constant("x", "DT_FLOAT float_val: 1", 1) + widths + pad, "2^31 - 1")
 
     def activation(name):
         return {"class_name": "Activation", "name": name, "config": {"name": name, "activation": "relu"}}
 
-    refused("name.json", json.dumps(keras_model("m", activation("n" * 2000), 1)), "1024", "run_model", "--out", "out")
+    not_run("name.json", json.dumps(keras_model("m", activation("n" * 2000), 1)), "1024")
+    Path("shard.bin").write_bytes(LAST)
+    manifest = [{"paths": ["shard.bin"], "weights": [{"name": "s/" * 10**6 + "a/w", "shape": [], "dtype": "float32"}]}]
+    topology = keras_model("m", activation("a"), 1)
+    not_run("levels.json", json.dumps({"modelTopology": topology, "weightsManifest": manifest}), "40 levels")
     model = activation("a")
     for level in range(15):
         model = keras_model(f"m{level}", model, 10)
-    refused("unrolled.json", json.dumps(model), "250000", "run_model", "--out", "out")
+    not_run("unrolled.json", json.dumps(model), "250000")
 
 
 def padded(name, start, end):
