@@ -27,7 +27,9 @@ inline model_kind kind_of(const std::filesystem::path& path) {
   try {
     const tenon::config root = tenon::json::read(path);
     const tenon::config& model = root.contains("modelTopology") ? root["modelTopology"] : root;
-    if (model.contains("class_name") || model.contains("model_config")) return model_kind::layers;
+    for (const char* key : {"class_name", "config", "model_config"}) {
+      if (model.contains(key)) return model_kind::layers;
+    }
     const bool graph = model.contains("node") || model.contains("library") || model.contains("versions");
     return graph ? model_kind::graph : model_kind::other;
   } catch (const tenon::error&) {

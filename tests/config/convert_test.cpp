@@ -213,6 +213,7 @@ TEST_CASE("hooks convert a class that has no default constructor, wherever it is
 TEST_CASE("nlohmann's exceptions do not escape from a hook") {
   CHECK(refusal<std::vector<careless>>("[{}]").where().path == "[0]");
   CHECK(refusal<careless>(R"({"size": "x"})").code() == errc::type_mismatch);
+  CHECK(refusal<careless>(R"({"size": "x"})").message() == "type must be number, but is string");
   CHECK(rewritten<careless>(R"({"size": 2})") == R"({"size":2})");
 }
 

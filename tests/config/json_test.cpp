@@ -14,7 +14,7 @@ using tenon::config;
 using tenon::errc;
 namespace json = tenon::json;
 
-tenon::error refusal(std::string_view text, const json::read_options& options = {}) {
+tenon::error syntax_refusal(std::string_view text, const json::read_options& options = {}) {
   return testing::error_of([&] { return json::parse(text, options); });
 }
 
@@ -49,7 +49,7 @@ TEST_CASE("a damaged text is accepted exactly when nlohmann accepts it") {
     if (config::accept(damaged)) {
       CHECK(json::parse(damaged) == config::parse(damaged));
     } else {
-      CHECK(refusal(damaged).where().line != 0);
+      CHECK(syntax_refusal(damaged).where().line != 0);
     }
   }
 }
@@ -69,40 +69,42 @@ TEST_CASE("a file as Python writes it survives being written again") {
 }
 
 TEST_CASE("a syntax error gives line, column and what was found") {
-  CHECK(std::string(refusal("{\r\n  \"a\": True\r\n}").what()) == R"(2:8: expected a value, found "True")");
-  CHECK(std::string(refusal("[1, 2,]").what()) == R"(1:7: expected a value, found "]")");
-  CHECK(refusal("{} {}").code() == errc::syntax);
-  CHECK(refusal(std::string_view("{}\0", 3)).code() == errc::syntax);
-  CHECK(refusal("[1e999]").code() == errc::out_of_range);
+  CHECK(std::string(syntax_refusal("{\r\n  \"a\": True\r\n}").what()) ==
+        R"(2:8: expected a value, found "True")");
+  CHECK(std::string(syntax_refusal("[1, 2,]").what()) == R"(1:7: expected a value, found "]")");
+  CHECK(syntax_refusal("{} {}").code() == errc::syntax);
+  CHECK(syntax_refusal(std::string_view("{}\0", 3)).code() == errc::syntax);
+  CHECK(syntax_refusal("[1e999]").code() == errc::out_of_range);
 }
 
 TEST_CASE("a text that ends early is truncated") {
   for (const char* text : {"", "{", "[1,", R"({"a")", R"("abc)", R"("\)", R"("\u00)", "-", "1e"}) {
     CAPTURE(text);
-    CHECK(refusal(text).code() == errc::truncated);
+    CHECK(syntax_refusal(text).code() == errc::truncated);
   }
 }
 
 TEST_CASE("a repeated key is an error in a small object and in a large one") {
-  CHECK(std::string(refusal(R"({"a": 1, "\u0061": 2})").what()) == R"(1:10: the key "a" is given twice)");
+  CHECK(std::string(syntax_refusal(R"({"a": 1, "\u0061": 2})").what()) ==
+        R"(1:10: the key "a" is given twice)");
   std::string many = "{";
   for (int i = 0; i < 100; ++i) many += '"' + std::to_string(i) + "\":0,";
   CHECK(json::parse(many + R"("100":0})").size() == 101);
   for (const std::string key : {"0", "31", "32", "99"})
-    CHECK(refusal(many + '"' + key + "\":0}").code() == errc::duplicate);
+    CHECK(syntax_refusal(many + '"' + key + "\":0}").code() == errc::duplicate);
 }
 
 TEST_CASE("nesting and keys are limited") {
   CHECK(json::parse(std::string(100, '[') + std::string(100, ']')).is_array());
-  CHECK(refusal(std::string(1'000'000, '[')).where().column == 101);
+  CHECK(syntax_refusal(std::string(1'000'000, '[')).where().column == 101);
   CHECK(json::parse(R"({"a":1,"b":2})", {.limits = {.keys = 2}}).size() == 2);
-  CHECK(refusal(R"({"a":1,"b":2,"c":3})", {.limits = {.keys = 2}}).code() == errc::limit);
+  CHECK(syntax_refusal(R"({"a":1,"b":2,"c":3})", {.limits = {.keys = 2}}).code() == errc::limit);
 }
 
 TEST_CASE("a byte order mark is skipped and other kinds of file are named") {
   CHECK(json::parse("\xEF\xBB\xBF[1]") == config::array({1}));
-  CHECK(refusal("<!DOCTYPE html>").code() == errc::wrong_format);
-  CHECK(refusal(std::string_view("\xFF\xFE{\0}\0", 6)).code() == errc::wrong_format);
+  CHECK(syntax_refusal("<!DOCTYPE html>").code() == errc::wrong_format);
+  CHECK(syntax_refusal(std::string_view("\xFF\xFE{\0}\0", 6)).code() == errc::wrong_format);
 }
 
 TEST_CASE("progress rises to the end and can cancel") {
@@ -113,7 +115,8 @@ TEST_CASE("progress rises to the end and can cancel") {
   CHECK(seen.size() > 2);
   CHECK(std::ranges::is_sorted(seen));
   CHECK(seen.back() == 1);
-  CHECK(refusal(text, {.progress = [](const tenon::progress&) { return false; }}).code() == errc::cancelled);
+  CHECK(syntax_refusal(text, {.progress = [](const tenon::progress&) { return false; }}).code() ==
+        errc::cancelled);
 }
 
 TEST_CASE("errors from a file name it, and a failed write keeps the old file") {
@@ -133,6 +136,10 @@ TEST_CASE("keys change case and values do not") {
   const config both = json::parse(R"({"a_b": 1, "aB": 2})");
   CHECK(testing::error_of([&] { return convert_keys(both, tenon::key_case::snake); }).code() ==
         errc::duplicate);
+}
+
+TEST_CASE("a binary file is named as such") {
+  CHECK(syntax_refusal("\n\x03\n\x01x\x12\x05\x01").message() == "this is a binary file, not JSON");
 }
 
 TEST_CASE("names change case as in TensorFlow.js" * testing::needs_corpus()) {

@@ -21,12 +21,12 @@ const json::read_options reading{.dialect = json::dialect::protobuf};
 constexpr json::write_options writing{.dialect = json::dialect::protobuf, .indent = 0};
 
 template <class T>
-std::string rewritten(std::string_view text) {
+std::string in_protobuf_form(std::string_view text) {
   return json::to_string(json::parse<T>(text, reading), writing);
 }
 
 template <class T>
-errc refusal(std::string_view text) {
+errc refusal_code(std::string_view text) {
   return testing::error_of([&] { return json::parse<T>(text, reading); }).code();
 }
 
@@ -44,19 +44,31 @@ TEST_CASE("protobuf's JSON of a graph is read and written back") {
 }
 
 TEST_CASE("protobuf's dialect also takes original names, bare numbers, enum numbers and null") {
-  CHECK(rewritten<tenon::tensor_proto>(
+  CHECK(in_protobuf_form<tenon::tensor_proto>(
             R"({"dtype": 9, "int64_val": [1, "2", 3e0], "int_val": ["4"], "float_val": null})") ==
         R"({"dtype":"DT_INT64","intVal":[4],"int64Val":["1","2","3"]})");
-  CHECK(rewritten<std::int64_t>(R"("-9223372036854775808")") == R"("-9223372036854775808")");
+  CHECK(in_protobuf_form<std::int64_t>(R"("-9223372036854775808")") == R"("-9223372036854775808")");
+}
+
+TEST_CASE("protobuf's dialect writes plain defaults on request, and never an absent optional") {
+  struct message {
+    int count = 0;
+    std::vector<int> list;
+    std::optional<int> absent;
+  };
+  json::write_options how = writing;
+  CHECK(json::to_string(message{}, how) == "{}");
+  how.defaults = true;
+  CHECK(json::to_string(message{}, how) == R"({"count":0,"list":[]})");
 }
 
 TEST_CASE("protobuf's dialect refuses what protobuf refuses") {
-  CHECK(refusal<int>(R"("2147483648")") == errc::out_of_range);
+  CHECK(refusal_code<int>(R"("2147483648")") == errc::out_of_range);
   for (const char* text : {R"("")", R"("1 ")", R"("1.5")", R"("true")", R"("0x10")"})
-    CHECK(refusal<int>(text) == errc::type_mismatch);
-  CHECK(refusal<std::vector<int>>("1") == errc::type_mismatch);
-  CHECK(refusal<tenon::attr_value>(R"({"i": "1", "b": true})") == errc::duplicate);
-  CHECK(refusal<tenon::attr_value>(R"({"type": "dt_float"})") == errc::unknown_name);
+    CHECK(refusal_code<int>(text) == errc::type_mismatch);
+  CHECK(refusal_code<std::vector<int>>("1") == errc::type_mismatch);
+  CHECK(refusal_code<tenon::attr_value>(R"({"i": "1", "b": true})") == errc::duplicate);
+  CHECK(refusal_code<tenon::attr_value>(R"({"type": "dt_float"})") == errc::unknown_name);
 }
 
 TEST_CASE("bytes are base64, as in RFC 4648") {
@@ -66,10 +78,10 @@ TEST_CASE("bytes are base64, as in RFC 4648") {
     CHECK(json::parse<tenon::bytes>(text, reading) == data);
   }
   for (const char* text : {R"("+/8=")", R"("-_8")", "[251, 255]"})
-    CHECK(rewritten<tenon::bytes>(text) == R"("+/8=")");
+    CHECK(in_protobuf_form<tenon::bytes>(text) == R"("+/8=")");
   for (const char* text : {R"("Z")", R"("Zg=")", R"("Z===")", R"("Zg g")", "1"})
-    CHECK(refusal<tenon::bytes>(text) == errc::type_mismatch);
-  CHECK(refusal<tenon::bytes>("[256]") == errc::out_of_range);
+    CHECK(refusal_code<tenon::bytes>(text) == errc::type_mismatch);
+  CHECK(refusal_code<tenon::bytes>("[256]") == errc::out_of_range);
 }
 
 TEST_CASE("every graph of the corpus goes to protobuf's JSON and back" * testing::needs_corpus()) {

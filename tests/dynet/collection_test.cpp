@@ -5,6 +5,7 @@
 #include <stdexcept>
 #include <string>
 
+#include "fixture.hpp"
 #include "weights/support.hpp"
 
 using namespace testing;
@@ -15,10 +16,6 @@ namespace {
 
 using tensor = tenon::tensor<float>;
 using collection = dynet::collection<tensor>;
-
-std::filesystem::path fixture(const std::string& name) {
-  return source("tests/dynet/fixtures") / (name + ".dynet");
-}
 
 template <class Saved>
 std::string text_of(const Saved& saved, std::string_view key = {}) {

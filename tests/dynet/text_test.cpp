@@ -4,6 +4,7 @@
 #include <locale>
 #include <string>
 
+#include "fixture.hpp"
 #include "weights/support.hpp"
 
 using namespace testing;
@@ -15,10 +16,6 @@ namespace {
 constexpr std::string_view two_records =
     "#Parameter# /a {2} 33 ZERO_GRAD\n+1.00000000e+00 +2.00000000e+00 \n"
     "#Parameter# /b {1} 34 FULL_GRAD\n+3.00000000e+00 \n+4.25000000e+00 \n";
-
-std::filesystem::path fixture(const std::string& name) {
-  return source("tests/dynet/fixtures") / (name + ".dynet");
-}
 
 tenon::weight_file opened(std::string_view text) {
   const scratch_folder folder;

@@ -28,6 +28,7 @@ check "repeated names come back from a manifest" comes_back "$root/tests/dynet/f
 check "every dtype is kept" comes_back "$root/tests/safetensors/fixtures/every_dtype.safetensors" safetensors
 check "a loss is refused" fails_with "bn.num_batches_tracked: converting int64 to float32" \
   "$convert" "$root/tests/safetensors/fixtures/state_dict.safetensors" "$scratch/out.dynet"
+check "a loss can be allowed" "$convert" --allow-lossy "$root/tests/safetensors/fixtures/state_dict.safetensors" "$scratch/out.dynet"
 check "a cut file is an error" fails_with "truncated" "$convert" "$scratch/cut.safetensors" "$scratch/out.dynet"
 check "an unknown extension is an error" fails_with "extension" "$convert" "$root/tests/npy/fixtures/v1.npy" "$scratch/out.bin"
 check_corpus "each DyNet case gives its answer" dynet_cases_give_their_answers

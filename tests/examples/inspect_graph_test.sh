@@ -50,6 +50,8 @@ check_corpus "a real run shows its slowest node" slowest_is "4099 9472 Conv2D (C
 check "the slowest node is drawn red" prints 'Conv2D, 840 µs", fillcolor="#f87171"' "$inspect" --dot "${branches[@]}"
 check "scopes are clusters, and names stay text" drawing_is_whole
 check "a sub-model is a cluster" prints "subgraph cluster_0" "$inspect" --dot "$root/tests/keras/fixtures/nested/model.json"
+echo '{"config": {"layers": []}}' >"$scratch/nameless.json"
+check "a layers model without its class is not taken for a graph" fails_with 'no "class_name"' "$inspect" --dot "$scratch/nameless.json"
 check_corpus "a graph whose inputs name no node is drawn" prints "not in the graph" "$inspect" --dot "$real/opencv_face_detector.pbtxt"
 check "a file without statistics is refused" fails_with "holds no statistics" \
   "$inspect" --stats "$models/affine.pbtxt" "$models/branches.pbtxt"

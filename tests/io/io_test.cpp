@@ -115,5 +115,7 @@ TEST_CASE("files that people get in place of a model are named") {
   CHECK(named("n\0o\0"sv, "UTF-16"));
   CHECK(named("PK\3\4....model/data.pkl", "PyTorch"));
   CHECK(named("\x1F\x8B\x08", "gzip"));
+  CHECK(named("models/LeNet 5.prototxt", "the name of a file"));
   CHECK_NOTHROW(tenon::detail::reject_foreign_text("version: 3"));
+  CHECK_NOTHROW(tenon::detail::reject_foreign_text("source: net.prototxt"));
 }

@@ -200,13 +200,23 @@ TEST_CASE("the caller can rename, drop and do without weights") {
   const std::string text = sequential({unbiased("d")});
   const auto rename = [](const std::string& name) { return name == "W" ? "d/kernel" : ""; };
   CHECK(kernel_of(with_weights(text, {"step", "W"}, {.rename = rename}).layers.at(0)) == 2);
-  CHECK(std::get<dense>(with_weights(text, {"W"}, {.allow_missing = true, .allow_unused = true}).layers.at(0))
-            .kernel.size() == 0);
+  const auto partial = with_weights(text, {"W"}, {.allow_missing = true, .allow_unused = true});
+  CHECK(std::get<dense>(partial.layers.at(0)).kernel.size() == 0);
+  CHECK(partial.report.missing == std::vector<std::string>{"d/kernel"});
+  CHECK(partial.report.unused == std::vector<std::string>{"W"});
   CHECK(testing::error_of([&] { return with_weights(text, {"d/kernel"}, {.skip_weights = true}); }).code() ==
         errc::invalid_argument);
   const std::string with_manifest = R"({"weightsManifest": [], "modelTopology": )" + text + '}';
   CHECK(std::get<dense>(keras::parse<layers>(with_manifest, {.skip_weights = true}).layers.at(0))
             .kernel.size() == 0);
+}
+
+TEST_CASE("a weight's layer is looked for in the first 40 levels of its name") {
+  const std::string text = sequential({unbiased("d")});
+  std::string name = "d/kernel";
+  for (int level = 1; level < 40; ++level) name.insert(0, "scope/");
+  CHECK(kernel_of(with_weights(text, {name}).layers.at(0)) == 1);
+  CHECK(refusal(text, {"scope/" + name}).code() == errc::limit);
 }
 
 TEST_CASE("a topology takes its weights from any parameter file") {

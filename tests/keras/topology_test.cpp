@@ -82,11 +82,11 @@ int check_answers_in(const std::filesystem::path& folder) {
   return count;
 }
 
-tenon::error refusal(const std::string& text) {
+tenon::error topology_refusal(const std::string& text) {
   return testing::error_of([&] { return parse_topology(text); });
 }
 
-std::string complaint(const std::string& text) { return refusal(text).what(); }
+std::string complaint(const std::string& text) { return topology_refusal(text).what(); }
 
 }  // namespace
 
@@ -149,35 +149,42 @@ TEST_CASE("a dangling reference names its place") {
         R"(output_layers: the layer "x" has no output 1)");
   CHECK(complaint(functional({input(), input("y")}, tensor("y"))) ==
         R"(output_layers: "y" is not among the model's inputs)");
-  CHECK(refusal(sequential({functional({input()}, tensor("y"), "inner")})).where().path ==
+  CHECK(topology_refusal(sequential({functional({input()}, tensor("y"), "inner")})).where().path ==
         "inner.output_layers");
 }
 
 TEST_CASE("a cycle names its layers") {
   const tenon::error failure =
-      refusal(functional({input(), layer("A", "a", "", after("c")), layer("A", "b", "", after("a")),
-                          layer("A", "c", "", after("b"))},
-                         tensor("c")));
+      topology_refusal(functional({input(), layer("A", "a", "", after("c")), layer("A", "b", "", after("a")),
+                                   layer("A", "c", "", after("b"))},
+                                  tensor("c")));
   CHECK(failure.code() == errc::cycle);
   CHECK(testing::contains(failure.what(), "a -> b -> c -> a"));
 }
 
 TEST_CASE("a malformed model is refused") {
   CHECK(complaint(sequential({layer("A", "a"), layer("B", "a")})) == "a: two layers have this name");
-  CHECK(refusal(sequential({layer("A", "a"), input()})).code() == errc::syntax);
-  CHECK(refusal(sequential({})).code() == errc::missing);
-  CHECK(refusal(sequential({"7"})).where().path == "layers[0]");
-  CHECK(refusal(sequential({layer("A", std::string(1025, 'a'))})).code() == errc::limit);
-  CHECK(refusal(functional({layer("A", "x", "", "[[]]")}, tensor("x"))).code() == errc::type_mismatch);
-  CHECK(refusal(functional({input()}, tensor("x", -1))).code() == errc::type_mismatch);
+  CHECK(topology_refusal(sequential({layer("A", "a"), input()})).code() == errc::syntax);
+  CHECK(topology_refusal(sequential({})).code() == errc::missing);
+  CHECK(topology_refusal(sequential({"7"})).where().path == "layers[0]");
+  CHECK(topology_refusal(sequential({layer("A", std::string(1025, 'a'))})).code() == errc::limit);
+  CHECK(topology_refusal(functional({layer("A", "x", "", "[[]]")}, tensor("x"))).code() ==
+        errc::type_mismatch);
+  CHECK(topology_refusal(functional({input()}, tensor("x", -1))).code() == errc::type_mismatch);
   const std::string two_inputs = list({list({tensor("x"), tensor("x")})});
-  CHECK(refusal(functional({input(), functional({input()}, tensor("x"), "m", two_inputs)}, tensor("m", 1)))
+  CHECK(topology_refusal(
+            functional({input(), functional({input()}, tensor("x"), "m", two_inputs)}, tensor("m", 1)))
             .code() == errc::shape_mismatch);
+}
+
+TEST_CASE("a fault in an input's shape names its key") {
+  CHECK(complaint(sequential({layer("InputLayer", "x", R"("batch_shape": [null, "2"])")})) ==
+        R"(x.batch_shape: expected an integer, found "2")");
 }
 
 TEST_CASE("another kind of JSON is named for what it is") {
   CHECK(testing::contains(complaint(R"({"modelTopology": {"node": []}})"), "this is a graph model"));
   CHECK(complaint(layer("Dense", "d")) ==
         R"(expected a Sequential or Functional model, found the class "Dense")");
-  CHECK(refusal("[]").code() == errc::wrong_format);
+  CHECK(topology_refusal("[]").code() == errc::wrong_format);
 }

@@ -17,7 +17,7 @@ using tenon::errc;
 namespace keras = tenon::keras;
 
 /// The file that is there must stay as it was.
-errc refusal(const model& net) {
+errc write_refusal(const model& net) {
   const testing::scratch_folder folder;
   const auto path = folder.file("model.json", "old");
   const errc code = testing::error_of([&] { keras::write(path, net); }).code();
@@ -89,9 +89,9 @@ TEST_CASE("what TensorFlow.js could not load is refused") {
     net.calls.at(0).places = {"key"};
     expected = errc::unsupported;
   }
-  CHECK(refusal(net) == expected);
+  CHECK(write_refusal(net) == expected);
 }
 
 TEST_CASE("a model whose weights were never loaded is not written over the saved one") {
-  CHECK(refusal(keras::parse<layers>(sequential({input(), layer("Dense", "d")}))) == errc::missing);
+  CHECK(write_refusal(keras::parse<layers>(sequential({input(), layer("Dense", "d")}))) == errc::missing);
 }

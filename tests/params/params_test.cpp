@@ -105,6 +105,18 @@ TEST_CASE("describe says which fields are weights, and under which names") {
   CHECK(loaded.gamma == floats{9});
 }
 
+TEST_CASE("an unused scalar gets a hint at how a number takes it") {
+  const floats values{1};
+  const tenon::tensor<std::int64_t> steps(tenon::extents{});
+  struct {
+    floats weight;
+    std::int64_t steps = 0;
+  } loaded;
+  CHECK(contains(
+      message_of([&] { params::load(tenon::weight_file{{"weight", values}, {"steps", steps}}, loaded); }),
+      "steps: unused: no tensor takes it, and a number does so only if it is marked .weight()"));
+}
+
 TEST_CASE("a map takes whole names, dots and all") {
   const floats values{1};
   tensor_map loaded;

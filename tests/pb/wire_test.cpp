@@ -222,7 +222,7 @@ TEST_CASE("unknown fields are refused, ignored or kept") {
 
 TEST_CASE("a required field must be there") {
   CHECK(testing::message_of([] { return tenon::pb::parse<partial>(""); }) ==
-        "plain: required field is missing in the message at byte 0");
+        R"(missing field "plain" in the message at byte 0)");
 }
 
 TEST_CASE("cut data gives the byte offset") {

@@ -134,6 +134,8 @@ TEST_CASE("a list in a list is a message with the field values") {
 
 TEST_CASE("one member of a oneof clears another's default, and two cannot be written") {
   CHECK_FALSE(parse<exclusive>("name: 'a'").count);
+  CHECK(testing::error_of([] { return parse<exclusive>("count: 1 name: 'a'"); }).message() ==
+        R"("name" and "count" exclude each other)");
   CHECK(testing::message_of([] { return to_string(exclusive{1, "a"}); }) ==
         "name: \"name\" and \"count\" exclude each other");
 }

@@ -12,13 +12,13 @@ using namespace std::string_view_literals;
 
 namespace {
 
-struct pool {
+struct pool_settings {
   std::uint8_t stride = 1;
 };
 
 struct layer {
   std::string name;
-  std::optional<::pool> pool;
+  std::optional<pool_settings> pool;
   std::vector<int> dims;
 };
 
@@ -107,7 +107,7 @@ TEST_CASE("nesting is limited, adjustably, in known and unknown fields alike") {
   CHECK(testing::error_of([&] { return tenon::pbtxt::parse<tenon::pbtxt::document>(deep); }).code() ==
         tenon::errc::limit);
   CHECK(testing::error_of([&] {
-          return tenon::pbtxt::parse<pool>(deep, {.unknown = tenon::unknown::ignore});
+          return tenon::pbtxt::parse<pool_settings>(deep, {.unknown = tenon::unknown::ignore});
         }).code() == tenon::errc::limit);
 }
 

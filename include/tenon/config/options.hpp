@@ -27,6 +27,8 @@ struct write_options {
   key_case keys = key_case::unchanged;
   /// Spaces for each level; 0 gives one line.
   std::size_t indent = 2;
+  /// Also writes plain fields at their default in protobuf's dialect. Python's always does.
+  bool defaults = false;
 };
 
 }  // namespace tenon::json

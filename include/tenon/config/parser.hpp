@@ -112,6 +112,7 @@ inline config parse_json(std::string_view text, const limits& bounds, const prog
     return json_parser(without_bom(text), bounds, report).document();
   } catch (const error&) {
     reject_foreign_text(text);
+    if (looks_binary(text)) throw error(errc::wrong_format, "this is a binary file, not JSON");
     throw;
   }
 }

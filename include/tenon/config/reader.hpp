@@ -155,8 +155,7 @@ class config_reader {
                     "the field " + in_quotes(field.name) + " is given again as " + in_quotes(key));
       }
       if (field.oneof != 0 && given_[i]->oneof == field.oneof) {
-        throw error(errc::duplicate,
-                    in_quotes(key) + " and " + in_quotes(given_[i]->name) + " exclude each other");
+        throw error(errc::duplicate, rivals_text(key, given_[i]->name));
       }
     }
     given_.push_back(&field);

@@ -71,6 +71,16 @@ class config_writer {
     return written;
   }
 
+  /// In protobuf's dialect. Even with `.defaults`, a field with presence is written only when it is set.
+  [[nodiscard]] bool is_left_out(const field_schema& field, const void* object, const void* preset) const {
+    if (field.required || (options_.defaults && !is_absent(*field.type, field.in(object)))) return false;
+    return equal(*field.type, field.in(object), field.in(preset));
+  }
+
+  static bool is_absent(const schema& type, const void* member) {
+    return type.kind == schema_kind::optional && type.as<optional_schema>().get(member) == nullptr;
+  }
+
   config message(const message_schema& type, const void* object) {
     const message_layout& layout = type.layout();
     const bool protobuf = options_.dialect == json::dialect::protobuf;
@@ -78,8 +88,7 @@ class config_writer {
     members.reserve(layout.fields.size());
     for (const field_schema& field : layout.fields) {
       if (field.oneof != 0) check_alone_in_oneof(layout, field, object);
-      if (protobuf && !field.required && equal(*field.type, field.in(object), field.in(type.defaults())))
-        continue;
+      if (protobuf && is_left_out(field, object, type.defaults())) continue;
       members.emplace_back(protobuf ? camel_case(field.name) : python_name(field.name, options_.keys),
                            write_at(field.name, *field.type, field.in(object)));
     }

@@ -11,6 +11,17 @@
 
 namespace tenon::detail {
 
+inline bool is_file_name(std::string_view text) {
+  const std::string extension = extension_of(text);
+  return text.find_first_of("\n\"'{:") == std::string_view::npos && std::ranges::none_of(text, is_control) &&
+         (extension == ".pbtxt" || extension == ".prototxt" || extension == ".pb" || extension == ".json");
+}
+
+/// Binary protobuf has a control byte in nearly every tag; text may hold a stray one in a string.
+inline bool looks_binary(std::string_view bytes) {
+  return std::ranges::count_if(bytes.substr(0, 256), is_control) > 2;
+}
+
 /// What people get in place of a model, with the remedy; empty if `bytes` is none of these.
 inline std::string_view foreign_kind(std::string_view bytes) {
   constexpr std::size_t enough = 256;
@@ -29,6 +40,8 @@ inline std::string_view foreign_kind(std::string_view bytes) {
   if (lower.starts_with("<!doctype html") || lower.starts_with("<html")) {
     return "an HTML page; download the raw file, not the page that shows it";
   }
+  if (bytes.size() <= enough && is_file_name(bytes))
+    return "the name of a file, not its contents; `read` takes a path";
   return {};
 }
 

@@ -15,6 +15,9 @@ constexpr std::string_view without_bom(std::string_view text) {
   return text.starts_with("\xEF\xBB\xBF") ? text.substr(3) : text;
 }
 
+/// A control byte that is no white space.
+constexpr bool is_control(char c) { return static_cast<unsigned char>(c) < ' ' && (c < '\t' || c > '\r'); }
+
 /// Finds lines and columns for offsets that never decrease, in one pass over the text.
 class line_counter {
  public:

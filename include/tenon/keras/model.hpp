@@ -3,6 +3,7 @@
 #include <tenon/config/config.hpp>
 #include <tenon/keras/topology.hpp>
 #include <tenon/registry/registry.hpp>
+#include <tenon/weights/options.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -43,6 +44,8 @@ struct wiring {
 template <detail::registry_type Registry>
 struct model : wiring {
   std::vector<typename Registry::variant> layers{};
+  /// What `allow_missing` and `allow_unused` let pass. A missing weight is named like "dense/bias".
+  load_report report{};
 };
 
 /// What a layer's `weight_shapes()` lists: a weight that it must get, and its shape.

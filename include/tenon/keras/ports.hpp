@@ -15,25 +15,37 @@
 
 namespace tenon::detail {
 
-/// Null if `settings` declare none.
-inline const config* declared_shape(const config& settings) {
+/// The key under which `settings` declare a shape; empty if they declare none.
+inline std::string_view shape_key(const config& settings) {
   for (const std::string_view key : {"batch_input_shape", "batch_shape", "build_input_shape"}) {
-    if (const config* found = find_key(settings, key); found != nullptr && !found->is_null()) return found;
+    if (const config* found = find_key(settings, key); found != nullptr && !found->is_null()) return key;
   }
-  return nullptr;
+  return {};
+}
+
+inline const config* declared_shape(const config& settings) {
+  const std::string_view key = shape_key(settings);
+  return key.empty() ? nullptr : find_key(settings, key);
+}
+
+inline std::vector<std::int64_t> shape_in(const config& list) {
+  if (!list.is_array()) throw unexpected_value("a shape", list);
+  std::vector<std::int64_t> shape;
+  for (const config& extent : list) {
+    shape.push_back(extent.is_null() ? keras::any : tenon::from_config<std::int64_t>(extent));
+    if (shape.back() < keras::any) throw error(errc::out_of_range, "a shape cannot hold " + shown(extent));
+  }
+  return shape;
 }
 
 inline void describe_input(const config& settings, keras::topology::port& port) {
   port.dtype = tenon::get<std::string>(settings, "dtype", "float32");
   const config* declared = declared_shape(settings);
   if (declared == nullptr) return;
-  const config& list = without_tuple(*declared);
-  if (!list.is_array()) throw unexpected_value("a shape", list);
-  port.shape.emplace();
-  for (const config& extent : list) {
-    const auto size = extent.is_null() ? keras::any : tenon::from_config<std::int64_t>(extent);
-    if (size < keras::any) throw error(errc::out_of_range, "a shape cannot hold " + shown(extent));
-    port.shape->push_back(size);
+  try {
+    port.shape = shape_in(without_tuple(*declared));
+  } catch (const error& failure) {
+    throw under(shape_key(settings), failure);
   }
 }
 

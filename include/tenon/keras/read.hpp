@@ -95,18 +95,20 @@ inline std::optional<weight_file> weights_for(const config& document, const std:
   return manifest_reader(path).read(*manifest);
 }
 
-inline void read_model(std::string_view text, const std::filesystem::path& path, keras::wiring& model,
-                       const layer_list& layers, const keras::read_options& options) {
-  located_in({.file = path.string()}, [&] {
+inline load_report read_model(std::string_view text, const std::filesystem::path& path, keras::wiring& model,
+                              const layer_list& layers, const keras::read_options& options) {
+  return located_in({.file = path.string()}, [&] {
     config document = parse_json(text, options.limits);
     keras::topology source = take_outermost_topology(document);
     const unroller unrolled(source, model, options.unknown);
     make_layers(model, unrolled.tagged, layers, options);
+    load_report report;
     if (const std::optional<weight_file> file = weights_for(document, path, options)) {
-      weight_loader(*file, model, options).load(unrolled.tagged, layers.walk);
+      report = weight_loader(*file, model, options).load(unrolled.tagged, layers.walk);
     }
     for (keras::topology::layer& layer : source.layers) discard(layer.tagged);
     discard(document);
+    return report;
   });
 }
 
@@ -134,14 +136,15 @@ namespace keras {
 template <detail::registry_type Registry>
 [[nodiscard]] model<Registry> read(const std::filesystem::path& path, const read_options& options = {}) {
   model<Registry> made;
-  detail::read_model(detail::mapped_file(path).bytes(), path, made, detail::layer_list_of(made), options);
+  made.report =
+      detail::read_model(detail::mapped_file(path).bytes(), path, made, detail::layer_list_of(made), options);
   return made;
 }
 
 template <detail::registry_type Registry>
 [[nodiscard]] model<Registry> parse(std::string_view text, const read_options& options = {}) {
   model<Registry> made;
-  detail::read_model(text, {}, made, detail::layer_list_of(made), options);
+  made.report = detail::read_model(text, {}, made, detail::layer_list_of(made), options);
   return made;
 }
 

@@ -68,7 +68,11 @@ class layer_finder {
         if (known != layers_.end()) return found{known->second, name.substr(ends[last] + 1)};
       }
     }
-    return std::nullopt;
+    if (ends.size() < most_levels) return std::nullopt;
+    throw error(
+        errc::limit,
+        "no layer is named in the first " + std::to_string(most_levels) + " levels of this weight's name",
+        {.path = excerpt(name)});
   }
 
   std::string prefix_;

@@ -65,7 +65,7 @@ class weight_loader {
         plan_(file, options.allow_lossy),
         settled_(file.entries().size()) {}
 
-  void load(std::span<const config* const> tagged, const walker& walk) {
+  load_report load(std::span<const config* const> tagged, const walker& walk) {
     const auto stored = sort_by_layer(tagged);
     offered_weights offered;
     layer_slots collector(offered, options_.limits);
@@ -78,9 +78,12 @@ class weight_loader {
       assign(model_.layer_names[layer], offered, collector);
     }
     for (std::size_t position = 0; position < settled_.size(); ++position) {
-      if (!settled_[position] && !options_.allow_unused) plan_.unused(position);
+      if (settled_[position]) continue;
+      report_.unused.push_back(file_.entries()[position].name);
+      if (!options_.allow_unused) plan_.unused(position);
     }
     plan_.run(options_.progress);
+    return std::move(report_);
   }
 
  private:
@@ -145,6 +148,7 @@ class weight_loader {
       const auto stated = collector.stated_shapes.extract(slot.name);
       slot.name = layer + '/' + slot.name;
       if (found == offered.end() || found->second == not_stored) {
+        report_.missing.push_back(slot.name);
         if (!options_.allow_missing) plan_.missing(slot.name);
         continue;
       }
@@ -181,6 +185,7 @@ class weight_loader {
   const keras::wiring& model_;
   const keras::read_options& options_;
   weight_plan plan_;
+  load_report report_;
   std::vector<bool> settled_;  // For each entry: taken, dropped or complained of.
 };
 

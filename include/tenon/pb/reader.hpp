@@ -268,10 +268,8 @@ class reader {
     parts_.resize(message.parts);
   }
 
-  [[noreturn]] void refuse(errc code, const field_schema& field, const std::string& problem,
-                           std::string_view bytes) const {
-    throw error(code, problem + " in the message at byte " + offset_of(bytes),
-                {.path = std::string(field.name)});
+  [[nodiscard]] std::string in_message(std::string_view bytes) const {
+    return " in the message at byte " + offset_of(bytes);
   }
 
   /// Checks what only the whole message shows.
@@ -281,13 +279,15 @@ class reader {
       if (type.kind != schema_kind::sequence || count == 0) continue;
       if (const std::ptrdiff_t length = type.as<sequence_schema>().fixed_length;
           std::cmp_less(count - 1, length)) {
-        refuse(errc::shape_mismatch, *field,
-               "expected " + std::to_string(length) + " values, found " + std::to_string(count - 1), bytes);
+        throw error(errc::shape_mismatch,
+                    "expected " + std::to_string(length) + " values, found " + std::to_string(count - 1) +
+                        in_message(bytes),
+                    {.path = std::string(field->name)});
       }
     }
     for (const field_schema& field : message.layout.fields) {
       if (field.required && count_of(message, field) == 0)
-        refuse(errc::missing, field, "required field is missing", bytes);
+        throw error(errc::missing, "missing field " + in_quotes(field.name) + in_message(bytes));
     }
   }
 

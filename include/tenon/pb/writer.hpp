@@ -110,7 +110,7 @@ class writer {
       const auto& optional = type.as<optional_schema>();
       if (const void* value = optional.get(object))
         return write_field(field, *optional.content, value, nullptr);
-      if (field.required) throw error(errc::missing, "required field is missing");
+      if (field.required) throw error(errc::missing, "this required field is not set");
       if (usual == nullptr || optional.get(usual) != nullptr) throw cannot_show("no value");
       return;
     }

@@ -16,8 +16,6 @@
 
 namespace tenon::detail::pbtxt {
 
-constexpr bool is_control(char c) { return static_cast<unsigned char>(c) < ' ' && !is(blank, c); }
-
 /// What stands at the start of `rest`, and for a well-known mistake the remedy.
 inline std::string describe_found(std::string_view rest) {
   constexpr std::string_view curly = "a curly quote; use straight quotes (\" or ')";
@@ -63,10 +61,7 @@ inline std::string describe_token(const token& value) {
 [[noreturn]] inline void report(const failure& cause, std::string_view text, std::string path) {
   location where = locate(text, static_cast<std::size_t>(cause.at - text.data()));
   reject_foreign_text(text, where);
-  // Binary protobuf has a control byte in nearly every tag; text may hold a stray one in a string.
-  if (std::ranges::count_if(text.substr(0, 256), is_control) > 2) {
-    throw error(errc::wrong_format, "this is a binary file, not protobuf text", where);
-  }
+  if (looks_binary(text)) throw error(errc::wrong_format, "this is a binary file, not protobuf text", where);
   if (cause.at == skip(blank, text.data(), cause.at) &&
       between(cause.at, text.data() + text.size()).starts_with('{')) {
     throw error(errc::wrong_format,

@@ -45,7 +45,7 @@ struct message_state {
 inline void claim_oneof(const message_state& message, const field_schema& field, const char* at) {
   for (const field_schema& other : message.layout.fields) {
     if (other.oneof == field.oneof && message.count_of(other) != unseen) {
-      fail(at, "cannot be given together with " + in_quotes(other.name), errc::duplicate);
+      fail(at, rivals_text(field.name, other.name), errc::duplicate);
     }
   }
   clear_preset_rivals(message.layout, field, message.object);
@@ -111,8 +111,7 @@ inline void check_complete(const message_state& message, const char* start) {
   for (const field_schema& field : message.layout.fields) {
     const std::ptrdiff_t count = message.count_of(field);
     if (count == unseen) {
-      if (field.required)
-        fail(start, "the required field " + in_quotes(field.name) + " is missing", errc::missing);
+      if (field.required) fail(start, "missing field " + in_quotes(field.name), errc::missing);
     } else if (const std::ptrdiff_t length = required_length(*field.type, field.in(message.object));
                count < length) {
       fail(start,

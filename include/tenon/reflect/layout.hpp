@@ -50,6 +50,11 @@ inline void clear_preset_rivals(const message_layout& layout, const field_schema
   }
 }
 
+/// The complaint about two members of one oneof.
+inline std::string rivals_text(std::string_view one, std::string_view other) {
+  return in_quotes(one) + " and " + in_quotes(other) + " exclude each other";
+}
+
 /// For a writer that meets `field` of a oneof: throws if it and an earlier member are both set.
 inline void check_alone_in_oneof(const message_layout& layout, const field_schema& field,
                                  const void* object) {
@@ -59,8 +64,7 @@ inline void check_alone_in_oneof(const message_layout& layout, const field_schem
   };
   if (!is_set(field)) return;
   if (const field_schema* other = std::find_if(layout.fields.data(), &field, is_set); other != &field) {
-    throw error(errc::duplicate,
-                in_quotes(field.name) + " and " + in_quotes(other->name) + " exclude each other");
+    throw error(errc::duplicate, rivals_text(field.name, other->name));
   }
 }
 

@@ -116,7 +116,7 @@ inline weight_file join_safetensors_shards(const stored_file& file, const limits
   for (const auto& [shard, names] : shards) {
     add_safetensors(stored_file(shard_path(folder, shard), store->files.size()), bounds, index, *store);
   }
-  weight_file model(std::move(index));
+  weight_file model = file_of(std::move(index));
 
   std::size_t ordinal = 0;
   for (const auto& [shard, names] : shards) {

@@ -27,7 +27,6 @@ inline graph_encoding encoding_of(std::string_view bytes, const std::filesystem:
   if (named && named != binary) return *named;
   const std::string_view head = without_bom(bytes).substr(0, 4096);
   // Field tags and short lengths are control bytes.
-  const auto is_control = [](unsigned char byte) { return byte < '\t' || (byte > '\r' && byte < ' '); };
   if (std::ranges::any_of(head, is_control)) return binary;
   const std::size_t first = head.find_first_not_of(" \t\r\n");
   if (named && head.starts_with('\n') && head.find("node") == std::string_view::npos) return binary;

@@ -67,7 +67,11 @@ class weight_plan {
 
   void missing(std::string name) { refuse(errc::missing, std::move(name), "missing from the file"); }
   void unused(std::size_t position) {
-    refuse(errc::unknown_name, index_.entries[position].name, "unused: no tensor takes it");
+    const weight_entry& entry = index_.entries[position];
+    refuse(errc::unknown_name, entry.name,
+           entry.shape.empty()
+               ? "unused: no tensor takes it, and a number does so only if it is marked .weight()"
+               : "unused: no tensor takes it");
   }
   void refuse(errc code, std::string name, std::string message) {
     problems_.push_back({code, std::move(name), std::move(message)});
