@@ -142,6 +142,30 @@ TEST_CASE("the limit on repeated values holds for all constants together") {
         tenon::errc::limit);
 }
 
+TEST_CASE("the text of repeated strings counts towards that limit") {
+  const auto words = [](const std::string& name) {
+    const tenon::tensor_proto value{.dtype = tenon::data_type::DT_STRING,
+                                    .tensor_shape = {{{{5}}}},
+                                    .string_val = {tenon::bytes(std::string(100, 'w'))}};
+    return tenon::node_def{.name = name, .op = "Const", .attr = {{"value", {.tensor = value}}}};
+  };
+  const tenon::tensorflow::read_options small{.limits = {.constant_bytes = 1000}};
+  CHECK(program_of({words("a")}, small).constants.at(0).value.size() == 5);
+  CHECK(testing::error_of([&] { return program_of({words("a"), words("b")}, small); }).code() ==
+        tenon::errc::limit);
+}
+
+TEST_CASE("so does each further copy that ops take of a constant") {
+  const tenon::tensorflow::read_options small{.limits = {.constant_bytes = 8}};
+  std::vector<tenon::node_def> nodes{x, ones("axis")};
+  for (const char* name : {"a", "b"}) nodes.push_back({name, "ConcatV2", {"x", "axis"}});
+  CHECK(program_of(nodes, small).steps.size() == 2);
+  nodes.push_back({"c", "ConcatV2", {"x", "axis"}});
+  const auto failure = testing::error_of([&] { return program_of(nodes, small); });
+  CHECK(failure.code() == tenon::errc::limit);
+  CHECK(failure.where().path == "c.axis");
+}
+
 TEST_CASE("a TensorFlow.js model has its constants from shards and its ends from the signature") {
   const auto program = tenon::tensorflow::read<ops>(model);
   REQUIRE(names_of(program.constants) == names{"w", "axis", "label"});

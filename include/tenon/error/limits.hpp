@@ -18,7 +18,7 @@ struct limits {
   std::size_t keys = 10'000;
   /// Bytes in the header or index of a parameter file.
   std::uint64_t header_bytes = 100'000'000;
-  /// Bytes that a constant may fill by repeating its last value.
+  /// Bytes that a graph's constants may fill by repeating their last value, or by being copied into many ops.
   std::uint64_t constant_bytes = std::uint64_t{1} << 31U;
 };
 

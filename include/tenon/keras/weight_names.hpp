@@ -69,10 +69,9 @@ class layer_finder {
       }
     }
     if (ends.size() < most_levels) return std::nullopt;
-    throw error(
-        errc::limit,
-        "no layer is named in the first " + std::to_string(most_levels) + " levels of this weight's name",
-        {.path = excerpt(name)});
+    const std::string most = std::to_string(most_levels);
+    throw error(errc::limit, "no layer is named in the first " + most + " levels of this weight's name",
+                {.path = excerpt(name)});
   }
 
   std::string prefix_;

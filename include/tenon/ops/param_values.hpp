@@ -61,7 +61,7 @@ config param_value([[maybe_unused]] const T& member) {
   } else if constexpr (std::same_as<T, dtype>) {
     return tfjs_dtype(member);
   } else if constexpr (described_enum<T>) {
-    return name_of(member);
+    return tenon::name_of<T>(member);
   } else if constexpr (std::same_as<T, tensor_dim>) {
     return member.size;
   } else if constexpr (std::same_as<T, tensor_shape_proto>) {

@@ -49,9 +49,13 @@ class graph_plan {
     return resolved_;
   }
 
-  /// For an edge that `inputs_of` gave; null if it is not a constant.
-  [[nodiscard]] const any_tensor* constant_at(edge from) const {
-    return roles_[from.node] == role::constant ? &constants[places_[from.node]].value : nullptr;
+  /// For a member to copy, from an edge that `inputs_of` gave; null if it is not a constant.
+  [[nodiscard]] const any_tensor* take_constant(edge from) {
+    role& source = roles_[from.node];
+    if (source != role::constant && source != role::taken_constant) return nullptr;
+    const any_tensor& value = constants[places_[from.node]].value;
+    if (std::exchange(source, role::taken_constant) == role::taken_constant) count_against_limit(value);
+    return &value;
   }
 
   std::vector<tensorflow::graph_input> inputs;
@@ -60,7 +64,7 @@ class graph_plan {
   std::vector<tensorflow::graph_output> outputs;
 
  private:
-  enum class role : std::uint8_t { step, offered_input, input, constant, identity, nothing };
+  enum class role : std::uint8_t { step, offered_input, input, constant, taken_constant, identity, nothing };
 
   void add_input(const signature_entry& entry) {
     const edge fed = graph_.at(entry.name);
@@ -148,11 +152,18 @@ class graph_plan {
     any_tensor& value = constants.back().value;
     const tensor_proto& stored = value_of(graph_[node]);
     read_constant(stored, value, {.limits = options_.limits});
-    // Many small nodes must not do together what the limit forbids to one.
-    if (stored.tensor_content.empty()) listed_bytes_ += byte_count(value.shape(), value.dtype());
-    if (listed_bytes_ > options_.limits.constant_bytes) {
-      throw past_limit("the size in bytes of the constants that are stored as lists", "constant_bytes",
-                       options_.limits.constant_bytes);
+    if (stored.tensor_content.empty()) count_against_limit(value);
+  }
+
+  /// Many small nodes must not do together what the limit forbids to one.
+  void count_against_limit(const any_tensor& value) {
+    counted_bytes_ += byte_count(value.shape(), value.dtype());
+    if (value.dtype() == dtype::string) {
+      for (const std::string& text : value.view<std::string>()) counted_bytes_ += text.size();
+    }
+    if (counted_bytes_ > options_.limits.constant_bytes) {
+      throw past_limit("the size in bytes of the constants that are stored as lists or copied again",
+                       "constant_bytes", options_.limits.constant_bytes);
     }
   }
 
@@ -171,7 +182,7 @@ class graph_plan {
   std::vector<std::uint32_t> places_;  // Of a Const in `constants`, and of an Identity in `sources_`.
   std::vector<edge> sources_;
   std::vector<edge> resolved_;
-  std::uint64_t listed_bytes_ = 0;
+  std::uint64_t counted_bytes_ = 0;
 };
 
 }  // namespace tenon::detail

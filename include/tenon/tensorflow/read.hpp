@@ -54,7 +54,7 @@ tensorflow::program<Registry> make_program(const graph_def& def, const signature
                                            const tensorflow::read_options& options) {
   const graph_index graph(def);
   graph_plan plan(graph, named, options);
-  node_binder binder([&](edge from) { return plan.constant_at(from); },
+  node_binder binder([&](edge from) { return plan.take_constant(from); },
                      {options.allow_lossy, options.unknown, options.limits});
   std::vector<tensorflow::step<Registry>> steps;
   steps.reserve(plan.steps.size());
