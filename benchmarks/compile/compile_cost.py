@@ -8,10 +8,12 @@ import resource
 import subprocess
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 include, protobuf, *compiler = sys.argv[1:]
-COUNTS = (1, 10, 100)
+COUNTS = (1, 10, 50, 100)
+ROUNDS = 3
 FIELDS = (  # Name, C++ type, protobuf type.
     ("name", "std::string", "string"),
     ("units", "int", "int32"),
@@ -58,11 +60,21 @@ def protoc(count):
         return seconds('#include "m.pb.cc"', "-DNDEBUG", f"-I{folder}", "-isystem", f"{protobuf}/include")
 
 
-print("Seconds to include each header alone")
-for header in sorted(Path(include, "tenon").glob("*.hpp")):
-    print(f"  {header.stem:14}{seconds(f'#include <tenon/{header.name}>'):6.1f}", flush=True)
+def least(tasks):
+    """The least time of each task. They take turns, so that a slow spell of the host falls on all alike."""
+    rounds = [{key: task() for key, task in tasks.items()} for _ in range(ROUNDS)]
+    return {key: min(times[key] for times in rounds) for key in tasks}
 
-print("Seconds to read and write 1, 10 and 100 structs; milliseconds for each further one up to 10, and to 100")
-for way in (pbtxt, config, protoc):
-    one, ten, hundred = (way(count) for count in COUNTS)
-    print(f"  {way.__name__:14}{one:6.1f}{ten:6.1f}{hundred:6.1f}{(ten - one) / 9e-3:8.0f}{(hundred - ten) / 90e-3:6.0f}")
+
+print("Seconds to include each header alone")
+headers = sorted(header.stem for header in Path(include, "tenon").glob("*.hpp"))
+for room, time in least({room: partial(seconds, f"#include <tenon/{room}.hpp>") for room in headers}).items():
+    print(f"  {room:14}{time:6.1f}", flush=True)
+
+print(f"Seconds to read and write {COUNTS} structs; milliseconds for each further one between those counts")
+ways = (pbtxt, config, protoc)
+times = least({(way, count): partial(way, count) for way in ways for count in COUNTS})
+for way in ways:
+    totals = (f"{times[way, count]:6.1f}" for count in COUNTS)
+    slopes = (f"{1000 * (times[way, b] - times[way, a]) / (b - a):6.0f}" for a, b in zip(COUNTS, COUNTS[1:]))
+    print(f"  {way.__name__:14}", *totals, "  ", *slopes)
