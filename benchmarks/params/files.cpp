@@ -31,18 +31,20 @@ void time_loading() {
   const layers saved = counting_layers(64, {1024, 1024});
   tenon::params::save(file.path, saved);
   layers loaded(saved.size(), tenon::tensor<float>(saved[0].shape()));
-  layers raw = loaded;
   const auto bytes = static_cast<::off_t>(saved[0].size() * sizeof(float));
   const auto plain_read = [&] {
     const int handle = ::open(file.path.c_str(), O_RDONLY);
-    ::lseek(handle, -bytes * std::ssize(raw), SEEK_END);
-    for (auto& layer : raw)
+    ::lseek(handle, -bytes * std::ssize(loaded), SEEK_END);
+    for (auto& layer : loaded)
       report::require(::read(handle, layer.data(), static_cast<std::size_t>(bytes)) == bytes,
                       "read() failed");
     ::close(handle);
   };
+  // Both fill the same tensors, since the speed of a copy depends on where its pages happen to lie.
   const auto seconds = timing::median_seconds({plain_read, [&] { tenon::params::load(file.path, loaded); }});
-  report::require(loaded == saved && std::ranges::is_permutation(raw, saved), "the file was misread");
+  report::require(loaded == saved, "the file was misread");
+  plain_read();  // In the order of the file, where "10" comes before "2".
+  report::require(std::ranges::is_permutation(loaded, saved), "read() gave other values");
   std::printf("256 MB, ms: read() %.1f, tenon %.1f\n", seconds[0] * 1e3, seconds[1] * 1e3);
   report::at_most("safetensors into existing tensors, against read()", seconds[1] / seconds[0], 1.1);
 }
