@@ -19,7 +19,11 @@ subdir('include')
 
 if get_option('development')
   add_project_arguments('-Wconversion', '-Wshadow', language: 'cpp')
+endif
+if get_option('examples') or get_option('development')
   subdir('docs/examples')
+endif
+if get_option('development')
   subdir('tests')
   if get_option('benchmarks')
     subdir('benchmarks')
