@@ -2,10 +2,10 @@
 
 // The config dictionary, its conversion to and from structs, and JSON.
 
-#include <tenon/config/config.hpp>
-#include <tenon/config/from_config.hpp>
-#include <tenon/config/json.hpp>
-#include <tenon/config/key_case.hpp>
-#include <tenon/config/options.hpp>
-#include <tenon/config/to_config.hpp>
+#include <tenon/codecs/config/config.hpp>
+#include <tenon/codecs/config/from_config.hpp>
+#include <tenon/codecs/config/key_case.hpp>
+#include <tenon/codecs/config/options.hpp>
+#include <tenon/codecs/config/to_config.hpp>
+#include <tenon/codecs/json/verbs.hpp>
 #include <tenon/reflect.hpp>

@@ -2,6 +2,6 @@
 
 // The one error type, and the limits that readers enforce.
 
-#include <tenon/error/error.hpp>
-#include <tenon/error/limits.hpp>
+#include <tenon/base/error.hpp>
+#include <tenon/base/limits.hpp>
 #include <tenon/version.hpp>

@@ -2,8 +2,8 @@
 
 // TensorFlow's GraphDef as plain structs, and what can be learned from one.
 
-#include <tenon/graph/constant.hpp>
-#include <tenon/graph/graph_def.hpp>
-#include <tenon/graph/graph_index.hpp>
-#include <tenon/graph/order.hpp>
-#include <tenon/graph/statistics.hpp>
+#include <tenon/models/tensorflow/constant.hpp>
+#include <tenon/models/tensorflow/graph_index.hpp>
+#include <tenon/models/tensorflow/order.hpp>
+#include <tenon/models/tensorflow/schema/graph_def.hpp>
+#include <tenon/models/tensorflow/statistics.hpp>

@@ -2,8 +2,8 @@
 
 // File mapping, atomic replacement and progress. Only progress is public; the rest serves the formats.
 
+#include <tenon/base/progress.hpp>
+#include <tenon/base/text.hpp>
 #include <tenon/io/atomic_file.hpp>
 #include <tenon/io/foreign_file.hpp>
 #include <tenon/io/mapped_file.hpp>
-#include <tenon/io/progress.hpp>
-#include <tenon/io/text.hpp>

@@ -2,5 +2,5 @@
 
 // NumPy's .npy files: one tensor each.
 
-#include <tenon/npy/read.hpp>
-#include <tenon/npy/write.hpp>
+#include <tenon/params/npy/read.hpp>
+#include <tenon/params/npy/write.hpp>

@@ -3,12 +3,12 @@
 // Graph nodes as op structs, and the op mappers of TensorFlow.js.
 
 #include <tenon/graph.hpp>
-#include <tenon/ops/bind.hpp>
-#include <tenon/ops/builders.hpp>
-#include <tenon/ops/input.hpp>
-#include <tenon/ops/mapped_node.hpp>
-#include <tenon/ops/mapper.hpp>
-#include <tenon/ops/mapper_of.hpp>
-#include <tenon/ops/resolve.hpp>
-#include <tenon/ops/validate.hpp>
+#include <tenon/graph/input.hpp>
+#include <tenon/models/tensorflow/mappers/builders.hpp>
+#include <tenon/models/tensorflow/mappers/mapped_node.hpp>
+#include <tenon/models/tensorflow/mappers/mapper.hpp>
+#include <tenon/models/tensorflow/mappers/mapper_of.hpp>
+#include <tenon/models/tensorflow/mappers/resolve.hpp>
+#include <tenon/models/tensorflow/mappers/validate.hpp>
+#include <tenon/models/tensorflow/ops/bind.hpp>
 #include <tenon/registry.hpp>

@@ -2,10 +2,10 @@
 
 // Protobuf's wire format, for any struct whose fields have numbers.
 
+#include <tenon/codecs/pb/format.hpp>
+#include <tenon/codecs/pb/reader.hpp>
+#include <tenon/codecs/pb/writer.hpp>
 #include <tenon/io.hpp>
-#include <tenon/pb/format.hpp>
-#include <tenon/pb/reader.hpp>
-#include <tenon/pb/writer.hpp>
 #include <tenon/reflect.hpp>
 
 #include <filesystem>

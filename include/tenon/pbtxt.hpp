@@ -2,5 +2,5 @@
 
 // Protobuf's text format, to and from plain structs or a schemaless `document`.
 
-#include <tenon/pbtxt/document.hpp>
-#include <tenon/pbtxt/verbs.hpp>
+#include <tenon/codecs/pbtxt/document.hpp>
+#include <tenon/codecs/pbtxt/verbs.hpp>

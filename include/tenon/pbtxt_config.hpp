@@ -2,8 +2,8 @@
 
 // A schemaless protobuf text document as a config.
 
+#include <tenon/codecs/pbtxt/repeated_paths.hpp>
+#include <tenon/codecs/pbtxt/to_config.hpp>
 #include <tenon/config.hpp>
 #include <tenon/graph.hpp>
 #include <tenon/pbtxt.hpp>
-#include <tenon/pbtxt_config/repeated_paths.hpp>
-#include <tenon/pbtxt_config/to_config.hpp>

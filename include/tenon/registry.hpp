@@ -2,7 +2,7 @@
 
 // From the name of a class in a file to a C++ type.
 
+#include <tenon/codecs/registry/class_name.hpp>
+#include <tenon/codecs/registry/factory.hpp>
+#include <tenon/codecs/registry/registry.hpp>
 #include <tenon/config.hpp>
-#include <tenon/registry/class_name.hpp>
-#include <tenon/registry/factory.hpp>
-#include <tenon/registry/registry.hpp>

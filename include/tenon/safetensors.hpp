@@ -2,5 +2,5 @@
 
 // The safetensors format, in one file or in shards with an index.
 
-#include <tenon/safetensors/read.hpp>
-#include <tenon/safetensors/write.hpp>
+#include <tenon/params/safetensors/read.hpp>
+#include <tenon/params/safetensors/write.hpp>

@@ -2,5 +2,5 @@
 
 // TensorFlow.js weight manifests, and the shard files that they list.
 
-#include <tenon/shards/read.hpp>
-#include <tenon/shards/write.hpp>
+#include <tenon/params/shards/read.hpp>
+#include <tenon/params/shards/write.hpp>

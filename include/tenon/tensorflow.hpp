@@ -2,8 +2,8 @@
 
 // Whole TensorFlow graphs: in any encoding, with their statistics, and as typed ops in running order.
 
+#include <tenon/models/tensorflow/graph_file.hpp>
+#include <tenon/models/tensorflow/profile.hpp>
+#include <tenon/models/tensorflow/program.hpp>
+#include <tenon/models/tensorflow/read.hpp>
 #include <tenon/ops.hpp>
-#include <tenon/tensorflow/graph_file.hpp>
-#include <tenon/tensorflow/profile.hpp>
-#include <tenon/tensorflow/program.hpp>
-#include <tenon/tensorflow/read.hpp>

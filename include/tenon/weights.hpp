@@ -2,10 +2,10 @@
 
 // What parameter formats share: an index of named tensors, and the matching of them to destinations.
 
-#include <tenon/weights/entry.hpp>
-#include <tenon/weights/file.hpp>
-#include <tenon/weights/matching.hpp>
-#include <tenon/weights/options.hpp>
-#include <tenon/weights/plan.hpp>
-#include <tenon/weights/stored_file.hpp>
-#include <tenon/weights/writing.hpp>
+#include <tenon/params/entry.hpp>
+#include <tenon/params/file.hpp>
+#include <tenon/params/matching.hpp>
+#include <tenon/params/options.hpp>
+#include <tenon/params/plan.hpp>
+#include <tenon/params/stored_file.hpp>
+#include <tenon/params/writing.hpp>

@@ -1,5 +1,5 @@
 #include <tenon/config.hpp>
-#include <tenon/graph/graph_def.hpp>
+#include <tenon/models/tensorflow/schema/graph_def.hpp>
 #include <tenon/pbtxt.hpp>
 
 #include <cmath>

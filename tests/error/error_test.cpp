@@ -1,5 +1,5 @@
+#include <tenon/base/wording.hpp>
 #include <tenon/error.hpp>
-#include <tenon/error/wording.hpp>
 
 #include <array>
 #include <string>

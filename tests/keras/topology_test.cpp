@@ -1,4 +1,4 @@
-#include <tenon/keras/read_topology.hpp>
+#include <tenon/models/keras/read_topology.hpp>
 
 #include <algorithm>
 #include <cstddef>

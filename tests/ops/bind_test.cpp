@@ -1,4 +1,4 @@
-#include <tenon/ops/bind.hpp>
+#include <tenon/models/tensorflow/ops/bind.hpp>
 
 #include <support/testing.hpp>
 

@@ -6,7 +6,7 @@
 #error "tenon: this adapter needs DLPack (Debian: libdlpack-dev) on the include path"
 #endif
 
-#include <tenon/error/error.hpp>
+#include <tenon/base/error.hpp>
 #include <tenon/tensor/dtype.hpp>
 #include <tenon/tensor/extents.hpp>
 #include <tenon/tensor/traits.hpp>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tenon/io/descriptor.hpp>
+#include <tenon/io/platform/descriptor.hpp>
 
 #include <cerrno>
 #include <cstddef>

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <tenon/base/text.hpp>
 #include <tenon/error.hpp>
-#include <tenon/io/text.hpp>
 
 #include <algorithm>
 #include <cstddef>

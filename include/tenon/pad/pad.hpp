@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tenon/error/error.hpp>
+#include <tenon/base/error.hpp>
 #include <tenon/pad/bytes.hpp>
 #include <tenon/pad/options.hpp>
 #include <tenon/pad/shape.hpp>

@@ -2,11 +2,11 @@
 
 // Chooses the format of a file.
 
-#include <tenon/dynet/read.hpp>
-#include <tenon/dynet/write.hpp>
 #include <tenon/error.hpp>
 #include <tenon/io.hpp>
 #include <tenon/npy.hpp>
+#include <tenon/params/dynet/read.hpp>
+#include <tenon/params/dynet/write.hpp>
 #include <tenon/safetensors.hpp>
 #include <tenon/shards.hpp>
 #include <tenon/weights.hpp>

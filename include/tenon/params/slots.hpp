@@ -1,7 +1,7 @@
 #pragma once
 
+#include <tenon/base/wording.hpp>
 #include <tenon/error.hpp>
-#include <tenon/error/wording.hpp>
 #include <tenon/params/has_weights.hpp>
 #include <tenon/params/walk.hpp>
 #include <tenon/weights.hpp>

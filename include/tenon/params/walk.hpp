@@ -2,11 +2,11 @@
 
 // Names each weight in an object by its field path, as a PyTorch `state_dict` does.
 
+#include <tenon/params/entry.hpp>
 #include <tenon/params/has_weights.hpp>
 #include <tenon/reflect/categories.hpp>
 #include <tenon/reflect/fields.hpp>
 #include <tenon/tensor.hpp>
-#include <tenon/weights/entry.hpp>
 
 #include <concepts>
 #include <cstddef>

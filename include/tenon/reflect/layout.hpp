@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tenon/error/wording.hpp>
+#include <tenon/base/wording.hpp>
 #include <tenon/reflect/schema.hpp>
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <tenon/base/progress.hpp>
 #include <tenon/error.hpp>
-#include <tenon/io/progress.hpp>
 
 namespace tenon {
 

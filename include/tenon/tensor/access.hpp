@@ -2,7 +2,7 @@
 
 // Asks any tensor for its shape, order and dtype, and resizes it: with traits or as a plain range.
 
-#include <tenon/error/error.hpp>
+#include <tenon/base/error.hpp>
 #include <tenon/tensor/dtype.hpp>
 #include <tenon/tensor/extents.hpp>
 #include <tenon/tensor/traits.hpp>

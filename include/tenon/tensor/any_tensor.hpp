@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tenon/error/error.hpp>
+#include <tenon/base/error.hpp>
 #include <tenon/tensor/dtype.hpp>
 #include <tenon/tensor/extents.hpp>
 #include <tenon/tensor/tensor.hpp>

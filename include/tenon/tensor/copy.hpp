@@ -2,7 +2,7 @@
 
 // The converting copy that every codec shares: whole, or a run at a time.
 
-#include <tenon/error/error.hpp>
+#include <tenon/base/error.hpp>
 #include <tenon/tensor/convert.hpp>
 #include <tenon/tensor/dtype.hpp>
 #include <tenon/tensor/extents.hpp>

@@ -2,7 +2,7 @@
 
 // Tensors with their types erased, so that codecs need not be templates.
 
-#include <tenon/error/error.hpp>
+#include <tenon/base/error.hpp>
 #include <tenon/tensor/access.hpp>
 #include <tenon/tensor/dtype.hpp>
 #include <tenon/tensor/extents.hpp>

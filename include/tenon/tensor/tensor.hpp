@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tenon/error/error.hpp>
+#include <tenon/base/error.hpp>
 #include <tenon/tensor/extents.hpp>
 #include <tenon/tensor/tiles.hpp>
 #include <tenon/tensor/traits.hpp>

@@ -1,5 +1,5 @@
 // error: tenon: in tenon::inputs<Start, End>, End comes after Start
-#include <tenon/ops/input.hpp>
+#include <tenon/graph/input.hpp>
 
 struct op {
   tenon::inputs<2, 1> values;

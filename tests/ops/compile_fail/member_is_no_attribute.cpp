@@ -1,5 +1,5 @@
 // error: tenon: no attribute has this member's type
-#include <tenon/ops/bind.hpp>
+#include <tenon/models/tensorflow/ops/bind.hpp>
 
 struct op {
   tenon::edge x;

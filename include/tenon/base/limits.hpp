@@ -1,0 +1,37 @@
+#pragma once
+
+#include <tenon/base/error.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace tenon {
+
+/// Bounds on what a small file can make a reader do. Every reader's options hold one, as `.limits`.
+struct limits {
+  /// Levels of nested messages, objects and lists.
+  std::size_t depth = 100;
+  /// Keys in one JSON object of a config, whose look-up is linear.
+  std::size_t keys = 10'000;
+  /// Bytes in the header or index of a parameter file.
+  std::uint64_t header_bytes = 100'000'000;
+  /// Bytes that a graph's constants may fill by repeating their last value, or by being copied into many ops.
+  std::uint64_t constant_bytes = std::uint64_t{1} << 31U;
+};
+
+namespace detail {
+
+/// `what` is past the member `name` of `limits`, which is at `limit`.
+inline error past_limit(std::string_view what, std::string_view name, std::uint64_t limit,
+                        location where = {}) {
+  return {errc::limit,
+          std::string(what) + " is past the limit of " + std::to_string(limit) + "; raise limits." +
+              std::string(name) + " to allow it",
+          std::move(where)};
+}
+
+}  // namespace detail
+}  // namespace tenon

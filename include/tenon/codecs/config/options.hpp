@@ -1,0 +1,34 @@
+#pragma once
+
+#include <tenon/base/progress.hpp>
+#include <tenon/codecs/config/key_case.hpp>
+#include <tenon/error.hpp>
+#include <tenon/reflect/read_options.hpp>
+
+#include <cstddef>
+
+namespace tenon::json {
+
+enum class dialect {
+  python,    ///< As Python's `json` module and Keras write it.
+  protobuf,  ///< Protobuf's JSON mapping.
+};
+
+struct read_options {
+  json::dialect dialect = dialect::python;
+  tenon::unknown unknown = unknown::error;
+  tenon::limits limits{};
+  progress_callback progress{};
+};
+
+struct write_options {
+  json::dialect dialect = dialect::python;
+  /// Of field names and enum words in Python's dialect. Reading takes either case.
+  key_case keys = key_case::unchanged;
+  /// Spaces for each level; 0 gives one line.
+  std::size_t indent = 2;
+  /// Also writes plain fields at their default in protobuf's dialect. Python's always does.
+  bool defaults = false;
+};
+
+}  // namespace tenon::json

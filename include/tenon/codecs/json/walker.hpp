@@ -1,0 +1,80 @@
+#pragma once
+
+#include <tenon/codecs/json/scanner.hpp>
+#include <tenon/error.hpp>
+
+#include <concepts>
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace tenon::detail {
+
+/// Steps through JSON without building it, for tables too long to be a config.
+class json_walker {
+ public:
+  json_walker(std::string_view text, const limits& bounds) : in_(text), most_depth_(bounds.depth) {}
+
+  /// Calls `take(key)`, which must consume the value, for each member of an object.
+  template <std::invocable<std::string> Take>
+  void object(const Take& take) {
+    sequence('{', '}', "an object", [&] {
+      std::string key = string();
+      if (!in_.take(':')) in_.expected(R"(":")");
+      take(std::move(key));
+    });
+  }
+
+  /// Calls `take()`, which must consume it, for each item of a list.
+  template <std::invocable Take>
+  void list(const Take& take) {
+    sequence('[', ']', "a list", take);
+  }
+
+  std::string string() {
+    if (in_.peek() != '"') in_.expected("a string");
+    return in_.string();
+  }
+
+  std::size_t count() {
+    const char first = in_.peek();
+    const json_scanner before = in_;
+    const config number = first >= '0' && first <= '9' ? in_.bare_value() : config();
+    if (!number.is_number_unsigned()) before.expected("an integer that is not negative");
+    return number.get<std::size_t>();
+  }
+
+  bool take_null() { return in_.peek() == 'n' && in_.bare_value().is_null(); }
+
+  void skip() {
+    const char first = in_.peek();
+    if (first == '{') return object([&](const std::string& /*key*/) { skip(); });
+    if (first == '[') return list([&] { skip(); });
+    first == '"' ? static_cast<void>(in_.string()) : static_cast<void>(in_.bare_value());
+  }
+
+  void finish() {
+    in_.peek();
+    if (in_.offset() != in_.size()) in_.expected("the end of the JSON");
+  }
+
+ private:
+  template <class Take>
+  void sequence(char open, char close, std::string_view what, const Take& take) {
+    if (!in_.take(open)) in_.expected(what);
+    if (++depth_ > most_depth_) throw past_limit("nesting", "depth", most_depth_, in_.where(in_.offset()));
+    if (!in_.take(close)) {
+      do {
+        take();
+      } while (in_.take(','));
+      if (!in_.take(close)) in_.expected(std::string(R"("," or ")") + close + '"');
+    }
+    --depth_;
+  }
+
+  json_scanner in_;
+  std::size_t most_depth_;
+  std::size_t depth_ = 0;
+};
+
+}  // namespace tenon::detail

@@ -1,0 +1,161 @@
+#pragma once
+
+// The records of the wire format. protozero's own reader refuses groups and cannot say where it failed, so
+// only its varints are used.
+
+#include <tenon/codecs/pb/format.hpp>
+#include <tenon/codecs/pb/protozero.hpp>
+#include <tenon/error.hpp>
+
+#include <algorithm>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <string>
+#include <string_view>
+
+namespace tenon::detail::wire {
+
+static_assert(std::endian::native == std::endian::little, "tenon: only little-endian machines are supported");
+
+struct tag {
+  std::uint32_t number;
+  wire_type type;
+  const char* start;
+};
+
+/// Reads through `part`, a piece of the input `whole`, from whose start errors count their offset.
+class cursor {
+ public:
+  cursor(std::string_view part, const std::string_view& whole)
+      : at_(part.data()), end_(part.data() + part.size()), whole_(&whole) {}
+
+  [[nodiscard]] bool done() const { return at_ == end_; }
+  [[nodiscard]] const char* position() const { return at_; }
+
+  [[noreturn]] void fail(errc code, const char* culprit, std::string_view message) const {
+    throw error(code, std::string(message) + " at byte " + std::to_string(culprit - whole_->data()));
+  }
+
+  std::uint64_t varint() {
+    if (at_ != end_ && static_cast<unsigned char>(*at_) < 0x80) return static_cast<unsigned char>(*at_++);
+    return long_varint();
+  }
+
+  tag next_tag() {
+    const char* start = at_;
+    const std::uint64_t bits = varint();
+    if (bits < 8 || bits > UINT32_MAX || (bits & 7U) > 5) fail(errc::syntax, start, "invalid field tag");
+    return {static_cast<std::uint32_t>(bits >> 3U), static_cast<wire_type>(bits & 7U), start};
+  }
+
+  void expect(const tag& field, wire_type wanted) const {
+    if (field.type != wanted) refuse_type(field, wanted);
+  }
+
+  /// Passes the tag of a length-delimited field, whose `number` is below 16, if that comes next.
+  bool accept_delimited(int number) {
+    if (done() || *at_ != number * 8 + static_cast<int>(wire_type::delimited)) return false;
+    ++at_;
+    return true;
+  }
+
+  std::string_view delimited() {
+    const char* start = at_;
+    return take(varint(), start);
+  }
+
+  /// The bits of a varint or a fixed-width value.
+  std::uint64_t number(wire_type type) {
+    if (type == wire_type::varint) return varint();
+    if (type == wire_type::fixed32) return fixed<std::uint32_t>();
+    return fixed<std::uint64_t>();
+  }
+
+  /// Passes a packed run, and counts its values.
+  std::size_t packed_count(wire_type type) {
+    const std::string_view run = delimited();
+    if (type != wire_type::varint) return run.size() / (type == wire_type::fixed32 ? 4 : 8);
+    return static_cast<std::size_t>(
+        std::ranges::count_if(run, [](unsigned char byte) { return byte < 0x80; }));
+  }
+
+  /// Passes the value of `field` and the records of that field which follow at once, and counts them.
+  std::size_t run_length(const tag& field) {
+    const std::string_view tag_bytes(field.start, at_);
+    for (std::size_t count = 1;; ++count) {
+      skip(field, 0);
+      if (!std::string_view(at_, end_).starts_with(tag_bytes)) return count;
+      at_ += tag_bytes.size();
+    }
+  }
+
+  /// Passes the value of `field`, in which groups may nest `levels` deep.
+  void skip(const tag& field, std::size_t levels) {
+    switch (field.type) {
+      case wire_type::delimited:
+        delimited();
+        return;
+      case wire_type::group_start:
+        return skip_group(field, levels);
+      case wire_type::group_end:
+        fail(errc::syntax, field.start, "end of a group that is not open");
+      default:
+        number(field.type);
+    }
+  }
+
+ private:
+  [[noreturn]] void refuse_type(const tag& field, wire_type wanted) const {
+    fail(errc::type_mismatch, field.start,
+         "expected " + std::string(name_of(wanted)) + ", found " + std::string(name_of(field.type)));
+  }
+
+  [[noreturn]] void overrun(const char* start) const {
+    if (end_ == whole_->data() + whole_->size()) {
+      fail(errc::truncated, start, "the data ends inside the value that starts");
+    }
+    fail(errc::syntax, start, "its message ends inside the value that starts");
+  }
+
+  std::uint64_t long_varint() {
+    try {
+      return protozero::decode_varint(&at_, end_);
+    } catch (const protozero::varint_too_long_exception&) {
+      fail(errc::syntax, at_, "varint of more than 10 bytes");
+    } catch (const protozero::end_of_buffer_exception&) {
+      overrun(at_);
+    }
+  }
+
+  std::string_view take(std::uint64_t size, const char* start) {
+    if (size > static_cast<std::uint64_t>(end_ - at_)) overrun(start);
+    at_ += size;
+    return {at_ - size, size};
+  }
+
+  template <class Bits>
+  Bits fixed() {
+    Bits bits;
+    const std::string_view bytes = take(sizeof bits, at_);
+    std::memcpy(&bits, bytes.data(), bytes.size());
+    return bits;
+  }
+
+  void skip_group(const tag& group, std::size_t levels) {
+    if (levels == 0) fail(errc::limit, group.start, "groups are nested past limits.depth");
+    while (!done()) {
+      const tag inner = next_tag();
+      if (inner.type == wire_type::group_end && inner.number == group.number) return;
+      skip(inner, levels - 1);
+    }
+    overrun(group.start);
+  }
+
+  const char* at_;
+  const char* end_;
+  const std::string_view* whole_;
+};
+
+}  // namespace tenon::detail::wire

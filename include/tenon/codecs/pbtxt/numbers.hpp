@@ -1,0 +1,75 @@
+#pragma once
+
+// Numbers read as libprotobuf does. Special values are told by their bits, which -ffast-math
+// spares.
+
+#include <tenon/base/text.hpp>
+#include <tenon/codecs/pbtxt/events.hpp>
+#include <tenon/reflect/scalars.hpp>
+#include <tenon/tensor/float16.hpp>
+
+#include <algorithm>
+#include <bit>
+#include <charconv>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <string_view>
+#include <system_error>
+
+namespace tenon::detail::pbtxt {
+
+constexpr bool is_integer(const token& value) {
+  return value.kind == token_kind::decimal || value.kind == token_kind::hexadecimal ||
+         value.kind == token_kind::octal;
+}
+
+/// Where `is_integer`. Nothing if it needs more than 64 bits.
+inline std::optional<wide_integer> integer_of(const token& value) {
+  wide_integer number{.negative = value.negative};
+  const char* const begin = value.text.data();
+  const char* const end = begin + value.text.size();
+  const auto result = value.kind == token_kind::decimal ? std::from_chars(begin, end, number.magnitude)
+                      : value.kind == token_kind::octal
+                          ? std::from_chars(begin, end, number.magnitude, 8)
+                          : std::from_chars(begin + 2, end, number.magnitude, 16);
+  return result.ec == std::errc() ? std::optional(number) : std::nullopt;
+}
+
+/// For a decimal that no double is near: whether it is too large, not too small.
+inline bool is_huge(std::string_view text) {
+  const std::size_t mark = std::min(text.find_first_of("eE"), text.size());
+  const auto point = static_cast<std::int64_t>(std::min(text.find('.'), mark));
+  const auto first_digit = static_cast<std::int64_t>(text.find_first_not_of("0."));
+  const std::size_t digits = std::min(text.find_first_not_of("eE+-", mark), text.size());
+  std::int64_t exponent = mark == text.size() ? 0 : std::numeric_limits<std::int64_t>::max();
+  std::from_chars(text.data() + digits, text.data() + text.size(), exponent);
+  return (text.find('-') != std::string_view::npos ? -exponent : exponent) > first_digit - point;
+}
+
+/// The bits of the double that `value` spells, if it spells one.
+inline std::optional<std::uint64_t> double_bits_of(const token& value) {
+  using format = ieee<double>;
+  const std::uint64_t sign = value.negative ? format::sign : 0;
+  if (value.kind == token_kind::decimal || value.kind == token_kind::real) {
+    double number = 0;
+    const auto result = std::from_chars(value.text.data(), value.text.data() + value.text.size(), number);
+    if (result.ec != std::errc()) return sign | (is_huge(value.text) ? format::infinity : 0);
+    return sign | std::bit_cast<std::uint64_t>(number);
+  }
+  if (value.kind != token_kind::identifier) return std::nullopt;
+  const std::string word = lower_case(value.text);
+  if (word == "inf" || word == "infinity") return sign | format::infinity;
+  if (word == "nan") return sign | format::infinity | format::unit >> 1U;
+  return std::nullopt;
+}
+
+/// A float is rounded twice, by way of double. The midpoint above the largest float alone rounds down.
+inline std::uint32_t narrowed_bits(std::uint64_t bits) {
+  constexpr std::uint64_t overflow_midpoint = 0x47effffff0000000;
+  if ((bits & ~ieee<double>::sign) == overflow_midpoint) --bits;
+  return std::bit_cast<std::uint32_t>(static_cast<float>(std::bit_cast<double>(bits)));
+}
+
+}  // namespace tenon::detail::pbtxt

@@ -1,0 +1,40 @@
+#pragma once
+
+// The reader's terminals as Spirit X3 parsers.
+
+#include <tenon/codecs/pbtxt/diagnosis.hpp>
+#include <tenon/codecs/pbtxt/reader.hpp>
+#include <tenon/reflect/boost.hpp>
+
+#include <boost/spirit/home/x3.hpp>
+
+namespace tenon::detail::pbtxt {
+
+namespace x3 = boost::spirit::x3;
+
+/// The context holds the reader under its own type as the key.
+template <bool (reader::*Take)(const char*&)>
+struct terminal : x3::parser<terminal<Take>> {
+  using attribute_type = x3::unused_type;
+  static constexpr bool has_attribute = false;
+
+  bool parse(const char*& at, const char* /*end*/, const auto& context, const auto&... /*unused*/) const {
+    return (x3::get<reader>(context).*Take)(at);
+  }
+};
+
+/// The last alternative: it reports what the others would have taken.
+struct expected : x3::parser<expected> {
+  using attribute_type = x3::unused_type;
+  static constexpr bool has_attribute = false;
+
+  constexpr explicit expected(const char* what) : wanted(what) {}
+
+  bool parse(const char*& at, const char* end, const auto&... /*unused*/) const {
+    fail_expecting(wanted, at, end);
+  }
+
+  const char* wanted;
+};
+
+}  // namespace tenon::detail::pbtxt

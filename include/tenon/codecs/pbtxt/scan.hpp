@@ -1,0 +1,203 @@
+#pragma once
+
+// The lexical rules. Each function takes the start of a token and gives its end.
+
+#include <tenon/codecs/pbtxt/events.hpp>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <string>
+#include <string_view>
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
+namespace tenon::detail::pbtxt {
+
+enum char_class : std::uint8_t {
+  blank = 1,
+  letter = 2,
+  digit = 4,
+  octal_digit = 8,
+  hex_digit = 16,
+  url_mark = 32,
+  comment_mark = 64,
+};
+
+inline constexpr auto char_classes = [] {
+  std::array<std::uint8_t, 256> table{};
+  const auto mark = [&](char_class kind, std::string_view members) {
+    for (const char c : members) table[static_cast<unsigned char>(c)] |= kind;
+  };
+  mark(blank, " \t\n\v\f\r");
+  mark(letter, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_");
+  mark(digit, "0123456789");
+  mark(octal_digit, "01234567");
+  mark(hex_digit, "0123456789abcdefABCDEF");
+  mark(url_mark, "-.~!$&()*+,;=%/");
+  mark(comment_mark, "#");
+  return table;
+}();
+
+constexpr bool is(unsigned classes, char c) {
+  return (char_classes[static_cast<unsigned char>(c)] & classes) != 0;
+}
+
+constexpr const char* skip(unsigned classes, const char* at, const char* end) {
+  while (at != end && is(classes, *at)) ++at;
+  return at;
+}
+
+constexpr std::string_view between(const char* begin, const char* end) {
+  return {begin, static_cast<std::size_t>(end - begin)};
+}
+
+constexpr bool is_identifier(std::string_view text) {
+  const char* const end = text.data() + text.size();
+  return !text.empty() && is(letter, text[0]) && skip(letter | digit, text.data(), end) == end;
+}
+
+/// An identifier, `[an.extension]` or `[a.url/of.Any]`.
+constexpr bool is_field_name(std::string_view text) {
+  if (!text.starts_with('[') || !text.ends_with(']')) return is_identifier(text);
+  text = text.substr(1, text.size() - 2);
+  const char* const end = text.data() + text.size();
+  if (skip(letter | digit | url_mark, text.data(), end) != end) return false;
+  text.remove_prefix(text.rfind('/') + 1);
+  for (std::size_t dot = text.find('.'); dot != std::string_view::npos; dot = text.find('.')) {
+    if (!is_identifier(text.substr(0, dot))) return false;
+    text.remove_prefix(dot + 1);
+  }
+  return is_identifier(text);
+}
+
+inline const char* find(char wanted, const char* at, const char* end) {
+  const void* found = std::memchr(at, wanted, static_cast<std::size_t>(end - at));
+  return found != nullptr ? static_cast<const char*>(found) : end;
+}
+
+inline const char* skip_comment(const char* at, const char* end) {
+  const char* const line_end = find('\n', at, end);
+  if (const char* nul = find('\0', at, line_end); nul != line_end) fail(nul, "a comment holds a NUL byte");
+  if (line_end == end && skip(blank, find('\r', at, end), end) != end) {
+    fail(at,
+         "lines end in CR alone, so this comment would hide the rest of the file; save it with LF or CRLF");
+  }
+  return line_end;
+}
+
+/// Eight bytes, the first in the lowest bits.
+inline std::uint64_t little_endian_word(const char* at) {
+  std::uint64_t word = 0;
+  std::memcpy(&word, at, sizeof word);
+  return std::endian::native == std::endian::little ? word : __builtin_bswap64(word);
+}
+
+/// Indentation is a third of a typical file, so spaces go eight at a time. It may stop short near the end.
+[[gnu::always_inline]] inline const char* skip_spaces(const char* at, const char* end) {
+  for (; end - at >= 8; at += 8) {
+    const std::uint64_t others = little_endian_word(at) ^ 0x2020202020202020U;
+    if (others != 0) return at + std::countr_zero(others) / 8;
+  }
+  return at;
+}
+
+/// White space and comments. Inlined, so that each place in the grammar has its own branch history.
+[[gnu::always_inline]] inline const char* skip_blanks(const char* at, const char* end) {
+  while (at != end && is(blank | comment_mark, *at)) {
+    if (*at == '#') {
+      at = skip_comment(at, end);
+    } else if (*at++ == '\n') {
+      at = skip_spaces(at, end);
+    }
+  }
+  return at;
+}
+
+constexpr bool starts_number(const char* at, const char* end) {
+  return at != end && (is(digit, *at) || (*at == '.' && end - at > 1 && is(digit, at[1])));
+}
+
+struct scanned_number {
+  const char* end;
+  token_kind kind;
+};
+
+inline scanned_number scan_decimal(const char* at, const char* end) {
+  const auto take = [&](char lower, char upper) {
+    const bool found = at != end && (*at == lower || *at == upper);
+    if (found) ++at;
+    return found;
+  };
+  const char* const integer_end = at = skip(digit, at, end);
+  if (take('.', '.')) at = skip(digit, at, end);
+  if (take('e', 'E')) {
+    take('+', '-');
+    if (at == end || !is(digit, *at)) fail(at, "expected the digits of an exponent");
+    at = skip(digit, at, end);
+  }
+  take('f', 'F');
+  return {at, at == integer_end ? token_kind::decimal : token_kind::real};
+}
+
+/// Where `starts_number`.
+inline scanned_number scan_number(const char* at, const char* end) {
+  scanned_number number{};
+  const char after_zero = *at == '0' && end - at > 1 ? at[1] : ' ';
+  if (after_zero == 'x' || after_zero == 'X') {
+    number = {skip(hex_digit, at + 2, end), token_kind::hexadecimal};
+    if (number.end == at + 2) fail(number.end, "expected hexadecimal digits after 0x");
+  } else if (is(digit, after_zero)) {
+    number = {skip(octal_digit, at, end), token_kind::octal};
+  } else {
+    number = scan_decimal(at, end);
+  }
+  if (number.end != end && (is(letter | digit, *number.end) || *number.end == '.')) {
+    fail(number.end, number.kind == token_kind::octal
+                         ? "a number that starts with 0 is an octal integer, with digits up to 7"
+                         : std::string("a number cannot go on with \"") + *number.end + '"');
+  }
+  return number;
+}
+
+/// A shortcut past `scan_string`: the closing quote if no escape or control byte comes before it, else null.
+inline const char* scan_plain_string([[maybe_unused]] const char* at, [[maybe_unused]] const char* end) {
+#ifdef __SSE2__
+  const char quote = *at++;
+  for (; end - at >= 16; at += 16) {
+    const __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(at));
+    // The comparison is signed, so bytes beyond ASCII stop it too.
+    const __m128i stops = _mm_cmpeq_epi8(bytes, _mm_set1_epi8(quote)) |
+                          _mm_cmpeq_epi8(bytes, _mm_set1_epi8('\\')) |
+                          _mm_cmplt_epi8(bytes, _mm_set1_epi8(' '));
+    if (const auto mask = static_cast<unsigned>(_mm_movemask_epi8(stops)); mask != 0) {
+      at += std::countr_zero(mask);
+      return *at == quote ? at : nullptr;
+    }
+  }
+#endif
+  return nullptr;
+}
+
+/// The closing quote of the string that opens at `at`. Escapes are checked later, as they are decoded.
+inline const char* scan_string(const char* at, const char* end) {
+  const auto is_escaped = [](const char* quote) {
+    const char* run = quote;
+    while (run[-1] == '\\') --run;
+    return (quote - run) % 2 != 0;
+  };
+  const char* close = find(*at, at + 1, end);
+  while (close != end && is_escaped(close)) close = find(*at, close + 1, end);
+  if (find('\n', at, close) != close) fail(at, "this string is not closed on its line");
+  if (close == end) fail(at, "the text ends inside this string", errc::truncated);
+  if (const char* nul = find('\0', at, close); nul != close)
+    fail(nul, R"(a string holds a NUL byte; write it as \0)");
+  return close;
+}
+
+}  // namespace tenon::detail::pbtxt

@@ -1,0 +1,136 @@
+#pragma once
+
+#include <tenon/codecs/config/from_config.hpp>
+#include <tenon/codecs/config/to_config.hpp>
+#include <tenon/codecs/registry/class_name.hpp>
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <type_traits>
+#include <variant>
+
+namespace tenon {
+namespace detail {
+
+struct registered_name {
+  std::string_view name;
+  std::size_t index;
+
+  friend constexpr bool operator<(const registered_name& a, const registered_name& b) {
+    return a.name < b.name;
+  }
+};
+
+/// Every name of every class, sorted.
+template <std::size_t Count>
+consteval auto sorted_names(std::span<const std::span<const std::string_view>> classes) {
+  std::array<registered_name, Count> all{};
+  std::size_t count = 0;
+  for (std::size_t index = 0; index < classes.size(); ++index) {
+    for (const std::string_view name : classes[index]) all[count++] = {name, index};
+  }
+  std::sort(all.begin(), all.end());
+  return all;
+}
+
+/// The first of two entries with one name; the end if there is none.
+consteval std::size_t first_clash(std::span<const registered_name> sorted) {
+  for (std::size_t i = 1; i < sorted.size(); ++i) {
+    if (sorted[i - 1].name == sorted[i].name) return i - 1;
+  }
+  return sorted.size();
+}
+
+/// A template, so that the compiler shows the two classes.
+template <class First, class Second>
+consteval void refuse_shared_name() {
+  static_assert(sizeof(First) == 0,
+                "tenon: two classes of this registry have one class_name; rename or remove one");
+}
+
+template <class... Classes>
+consteval auto name_table() {
+  constexpr std::array<std::span<const std::string_view>, sizeof...(Classes)> classes{
+      checked_names<Classes>()...};
+  constexpr auto table = sorted_names<(checked_names<Classes>().size() + ... + 0)>(classes);
+  if constexpr (constexpr std::size_t clash = first_clash(table); clash != table.size()) {
+    using variant = std::variant<Classes...>;
+    refuse_shared_name<std::variant_alternative_t<table[clash].index, variant>,
+                       std::variant_alternative_t<table[clash + 1].index, variant>>();
+  }
+  return table;
+}
+
+template <class... Classes>
+inline constexpr auto name_table_of = name_table<Classes...>();
+
+template <class... Classes>
+inline constexpr std::array<std::string_view, sizeof...(Classes)> first_names{
+    checked_names<Classes>().front()...};
+
+}  // namespace detail
+
+/// The classes that a file may name. They may be incomplete until a function is called, which checks them.
+template <class... Classes>
+struct registry {
+  using variant = std::variant<Classes...>;
+  static constexpr std::size_t size = sizeof...(Classes);
+
+  /// The `class_name` of each alternative of `variant`.
+  [[nodiscard]] static constexpr std::span<const std::string_view, size> names() {
+    check();
+    return detail::first_names<Classes...>;
+  }
+
+  /// The alternative of `variant` that has this class name or alias.
+  [[nodiscard]] static constexpr std::optional<std::size_t> index_of(std::string_view name) {
+    const auto& table = detail::name_table_of<Classes...>;
+    const auto found = std::lower_bound(table.begin(), table.end(), detail::registered_name{name, 0});
+    return found != table.end() && found->name == name ? std::optional(found->index) : std::nullopt;
+  }
+
+  [[nodiscard]] static constexpr bool contains(std::string_view name) { return index_of(name).has_value(); }
+
+  /// From `{"class_name": ..., "config": {...}}`.
+  [[nodiscard]] static variant from_config(const config& tagged, const json::read_options& options = {}) {
+    check();
+    return tenon::from_config<variant>(tagged, options);
+  }
+
+  [[nodiscard]] static config to_config(const variant& object, const json::write_options& options = {}) {
+    check();
+    return tenon::to_config(object, options);
+  }
+
+ private:
+  static constexpr void check() { static_cast<void>(detail::name_table_of<Classes...>.size()); }
+};
+
+namespace detail {
+
+template <class T>
+concept registry_type = is_instance<T, registry>;
+
+template <class Joined, class... Rest>
+struct joiner : std::type_identity<Joined> {};
+
+template <class Joined, class... Rest>
+struct joiner<Joined, registry<>, Rest...> : joiner<Joined, Rest...> {};
+
+template <class... Taken, class Next, class... Others, class... Rest>
+struct joiner<registry<Taken...>, registry<Next, Others...>, Rest...>
+    : joiner<std::conditional_t<(std::is_same_v<Next, Taken> || ...), registry<Taken...>,
+                                registry<Taken..., Next>>,
+             registry<Others...>, Rest...> {};
+
+}  // namespace detail
+
+/// One registry of the classes of several, in order. A class that is in two of them comes once.
+template <detail::registry_type First, detail::registry_type... Rest>
+using joined = typename detail::joiner<First, Rest...>::type;
+
+}  // namespace tenon

@@ -1,0 +1,134 @@
+#pragma once
+
+// The edges of a Functional model, from names and the file's numbering to indices.
+
+#include <tenon/models/keras/inbound.hpp>
+#include <tenon/models/keras/topology.hpp>
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <utility>
+#include <vector>
+
+namespace tenon::detail {
+
+using layer_positions = std::unordered_map<std::string_view, std::size_t>;
+
+/// Fills the calls, inputs and outputs of a model whose layers are in place, in the file's order.
+class functional_wiring {
+ public:
+  functional_wiring(keras::topology& model, const layer_positions& positions)
+      : model_(model), positions_(positions), layers_(model.layers.size()) {}
+
+  void connect(const config& settings) {
+    for (std::size_t layer = 0; layer < layers_.size(); ++layer) {
+      try {
+        add_calls(layer);
+      } catch (const error&) {
+        rethrow_in(model_.layers[layer].name);
+      }
+    }
+    const auto inputs = add_ports(settings, "input_layers", model_.inputs);
+    const auto outputs = add_ports(settings, "output_layers", model_.outputs);
+    for (std::size_t i = 0; i < model_.calls.size(); ++i) {
+      keras::topology::call& call = model_.calls[i];
+      try {
+        for (const tensor_reference& tensor : references_[i]) call.inputs.push_back(resolve(tensor, false));
+      } catch (const error&) {
+        rethrow_in(model_.layers[call.layer].name);
+      }
+    }
+    resolve_ports("input_layers", inputs, model_.inputs);
+    resolve_ports("output_layers", outputs, model_.outputs);
+  }
+
+ private:
+  struct layer_calls {
+    std::size_t first = 0;
+    std::size_t count = 0;
+    bool keras3 = false;
+    bool has_call_zero = false;  ///< Something refers to its call 0.
+  };
+
+  void add_calls(std::size_t layer) {
+    layers_[layer].first = model_.calls.size();
+    const auto add = [&](inbound_call found) {
+      note(found.tensors);
+      references_.push_back(std::move(found.tensors));
+      model_.calls.push_back(
+          {layer, layers_[layer].count++, {}, std::move(found.places), std::move(found.literals)});
+    };
+    if (model_.layers[layer].class_name == input_layer_class) return add({});
+    const config* nodes = find_key(model_.layers[layer].tagged, "inbound_nodes");
+    if (nodes == nullptr) throw error(errc::missing, R"(missing field "inbound_nodes")");
+    if (!nodes->is_array()) throw unexpected_value(R"(a list under "inbound_nodes")", *nodes);
+    for (const config& node : *nodes) {
+      layers_[layer].keras3 = is_keras3_call(node);
+      add(inbound_reader::read(node));
+    }
+  }
+
+  std::vector<tensor_reference> add_ports(const config& settings, std::string_view key,
+                                          std::vector<keras::topology::port>& ports) {
+    const config* listed = find_key(settings, key);
+    if (listed == nullptr) throw error(errc::missing, "missing field " + in_quotes(key));
+    const bool keyed = without_tuple(*listed).is_object();
+    std::vector<tensor_reference> tensors;
+    located_in({.path = std::string(key)}, [&] {
+      each_reference(*listed, "", [&](const std::string& place, const config& item) {
+        tensors.push_back(reference_in(item));
+        ports.push_back({.key = keyed ? place : ""});
+      });
+    });
+    note(tensors);
+    return tensors;
+  }
+
+  void note(const std::vector<tensor_reference>& tensors) {
+    for (const tensor_reference& tensor : tensors) {
+      const auto found = positions_.find(tensor.layer);
+      if (found != positions_.end() && tensor.call == 0) layers_[found->second].has_call_zero = true;
+    }
+  }
+
+  void resolve_ports(const char* key, const std::vector<tensor_reference>& tensors,
+                     std::vector<keras::topology::port>& ports) const {
+    located_in({.path = key}, [&] {
+      for (std::size_t i = 0; i < ports.size(); ++i) ports[i].source = resolve(tensors[i], true);
+    });
+  }
+
+  /// Keras takes the building of a sub-model for its call 0, but not for every kind, nor in every place.
+  [[nodiscard]] bool counts_from_one(std::size_t layer, const tensor_reference& tensor, bool is_port) const {
+    if (!model_.layers[layer].model || tensor.call == 0) return false;
+    if (layers_[layer].keras3) return is_port && model_.layers[layer].class_name != "Sequential";
+    return !layers_[layer].has_call_zero;
+  }
+
+  [[nodiscard]] keras::topology::edge resolve(const tensor_reference& tensor, bool is_port) const {
+    const auto found = positions_.find(tensor.layer);
+    if (found == positions_.end()) {
+      std::vector<std::string_view> names;
+      names.reserve(model_.layers.size());
+      for (const keras::topology::layer& layer : model_.layers) names.push_back(layer.name);
+      throw error(errc::missing,
+                  "no layer is named " + in_quotes(tensor.layer) + suggestion(tensor.layer, names));
+    }
+    const layer_calls& calls = layers_[found->second];
+    const std::size_t call = tensor.call - (counts_from_one(found->second, tensor, is_port) ? 1 : 0);
+    if (call >= calls.count) {
+      throw error(errc::missing,
+                  "the layer " + in_quotes(tensor.layer) + " has no call " + std::to_string(tensor.call));
+    }
+    return {calls.first + call, tensor.output};
+  }
+
+  keras::topology& model_;
+  const layer_positions& positions_;
+  std::vector<layer_calls> layers_;
+  std::vector<std::vector<tensor_reference>> references_;  // For each call.
+};
+
+}  // namespace tenon::detail

@@ -1,0 +1,154 @@
+#pragma once
+
+// One item of a layer's `inbound_nodes`, and a model's `input_layers` and `output_layers`.
+
+#include <tenon/codecs/config/config.hpp>
+#include <tenon/codecs/config/tagged.hpp>
+
+#include <algorithm>
+#include <concepts>
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace tenon::detail {
+
+/// `[layer, call, output]`, as the file numbers them.
+struct tensor_reference {
+  std::string_view layer;
+  std::size_t call = 0;
+  std::size_t output = 0;
+};
+
+/// Refers to the config that it was read from.
+struct inbound_call {
+  std::vector<tensor_reference> tensors;
+  std::vector<std::string> places;
+  config literals;
+};
+
+inline bool starts_with_name(const config& item) {
+  return item.is_array() && !item.empty() && item[0].is_string();
+}
+
+inline tensor_reference reference_in(const config& item) {
+  if (!starts_with_name(item) || item.size() < 3 || !item[1].is_number_unsigned() ||
+      !item[2].is_number_unsigned()) {
+    throw error(errc::type_mismatch, "expected [layer, call, output], found " + excerpt(print_json(item, 0)));
+  }
+  return {text_of(item[0]), item[1].get<std::size_t>(), item[2].get<std::size_t>()};
+}
+
+/// Calls `use(name, part)` on the items of a list by index, or on those of a dictionary sorted by key, which
+/// is how Keras flattens one.
+template <std::invocable<const std::string&, const config&> Use>
+void each_part(const config& whole, const Use& use) {
+  if (whole.is_array()) {
+    for (std::size_t i = 0; i < whole.size(); ++i) use(std::to_string(i), whole[i]);
+    return;
+  }
+  std::vector<const config::object_t::value_type*> sorted;
+  for (const auto& member : members_of(whole)) sorted.push_back(&member);
+  std::ranges::sort(sorted, [](const auto* a, const auto* b) { return a->first < b->first; });
+  for (const auto* member : sorted) use(member->first, member->second);
+}
+
+/// Calls `use(place, list)` on each list that starts with a name, through any lists and dictionaries.
+template <std::invocable<const std::string&, const config&> Use>
+void each_reference(const config& item, const std::string& place, const Use& use) {
+  const config& whole = without_tuple(item);
+  if (starts_with_name(whole)) return use(place, whole);
+  if (!whole.is_structured()) throw unexpected_value("[layer, call, output]", whole);
+  each_part(whole, [&](const std::string& name, const config& part) {
+    each_reference(part, join_path(place, excerpt(name)), use);
+  });
+}
+
+inline bool is_keras3_call(const config& node) {
+  const config* keywords = find_key(node, "kwargs");
+  return keywords != nullptr && keywords->is_object() && find_key(node, "args") != nullptr;
+}
+
+class inbound_reader {
+ public:
+  static inbound_call read(const config& node) {
+    inbound_reader reader(is_keras3_call(node));
+    reader.keras3_ ? reader.keras3_call(node) : reader.keras2_call(node);
+    if (!reader.literals_.empty()) reader.call_.literals = object_of(std::move(reader.literals_));
+    return std::move(reader.call_);
+  }
+
+ private:
+  explicit inbound_reader(bool keras3) : keras3_(keras3) {}
+
+  void keras3_call(const config& node) {
+    const config& positional = without_tuple(*find_key(node, "args"));
+    if (!positional.is_array()) throw unexpected_value(R"(a list under "args")", positional);
+    each_part(positional, [this](const std::string& place, const config& part) { argument(place, part); });
+    keywords(*find_key(node, "kwargs"));
+  }
+
+  /// Lists the tensors of the first argument. Each of them repeats the other arguments, as keywords.
+  void keras2_call(const config& node) {
+    const config* others = nullptr;
+    const bool lone = node.is_array() && node.size() == 1;
+    each_reference(lone ? node[0] : node, "0", [&](const std::string& place, const config& item) {
+      if (item.size() > 3) others = &item[3];
+      if (item.size() >= 3 && text_of(item[0]) == "_CONSTANT_VALUE") {
+        literals_.emplace_back(place, item[2]);
+      } else {
+        tensor(place, item);
+      }
+    });
+    if (others != nullptr && !others->is_null()) keywords(*others);
+  }
+
+  void keywords(const config& all) {
+    if (!all.is_object()) throw unexpected_value("an object of keyword arguments", all);
+    for (const auto& [name, content] : members_of(all)) argument(excerpt(name), content);
+  }
+
+  void argument(const std::string& place, const config& item) {
+    const config& whole = without_tuple(item);
+    if (const config* reference = as_tensor(whole)) return tensor(place, *reference);
+    if (holds_tensor(whole)) {
+      each_part(whole, [&](const std::string& name, const config& part) {
+        argument(join_path(place, excerpt(name)), part);
+      });
+    } else {
+      literals_.emplace_back(place, whole);
+    }
+  }
+
+  void tensor(const std::string& place, const config& reference) {
+    call_.tensors.push_back(reference_in(reference));
+    call_.places.push_back(place);
+  }
+
+  /// The `[layer, call, output]` that `item` stands for, if it is a tensor.
+  [[nodiscard]] const config* as_tensor(const config& item) const {
+    if (!keras3_) {
+      const bool triple = starts_with_name(item) && item.size() == 3 && item[1].is_number_integer() &&
+                          item[2].is_number_integer();
+      return triple ? &item : nullptr;
+    }
+    if (tag_of(item) != "__keras_tensor__") return nullptr;
+    const config* history = find_key(body_of(item), "keras_history");
+    if (history == nullptr) throw error(errc::missing, R"(a tensor has no "keras_history")");
+    return &without_tuple(*history);
+  }
+
+  [[nodiscard]] bool holds_tensor(const config& item) const {
+    return item.is_structured() &&
+           (as_tensor(item) != nullptr ||
+            std::any_of(item.begin(), item.end(), [this](const config& part) { return holds_tensor(part); }));
+  }
+
+  bool keras3_;
+  inbound_call call_;
+  member_list literals_;
+};
+
+}  // namespace tenon::detail

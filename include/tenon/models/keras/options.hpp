@@ -1,0 +1,33 @@
+#pragma once
+
+#include <tenon/base/progress.hpp>
+#include <tenon/error.hpp>
+#include <tenon/params/file.hpp>
+#include <tenon/reflect/read_options.hpp>
+
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <variant>
+
+namespace tenon::keras {
+
+struct read_options {
+  /// A parameter file, in place of the model's own manifest.
+  std::variant<std::filesystem::path, weight_file> weights{};
+  /// Gives "layer/weight" for a name in the file. An empty one drops the tensor.
+  std::function<std::string(std::string)> rename{};
+  /// Reads no weights at all.
+  bool skip_weights = false;
+  bool allow_missing = false;
+  bool allow_unused = false;
+  /// Allows a conversion that can change values, such as float64 to float32.
+  bool allow_lossy = false;
+  /// `ignore` passes over every key and argument that a struct does not name, harmless or not.
+  tenon::unknown unknown = unknown::error;
+  tenon::limits limits{};
+  /// Follows the reading of the weights.
+  progress_callback progress{};
+};
+
+}  // namespace tenon::keras

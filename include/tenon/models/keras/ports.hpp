@@ -1,0 +1,122 @@
+#pragma once
+
+// What a model's inputs and outputs are called, and whether its edges fit the layers at their ends.
+
+#include <tenon/codecs/config/from_config.hpp>
+#include <tenon/models/keras/topology.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tenon::detail {
+
+/// The key under which `settings` declare a shape; empty if they declare none.
+inline std::string_view shape_key(const config& settings) {
+  for (const std::string_view key : {"batch_input_shape", "batch_shape", "build_input_shape"}) {
+    if (const config* found = find_key(settings, key); found != nullptr && !found->is_null()) return key;
+  }
+  return {};
+}
+
+inline const config* declared_shape(const config& settings) {
+  const std::string_view key = shape_key(settings);
+  return key.empty() ? nullptr : find_key(settings, key);
+}
+
+inline std::vector<std::int64_t> shape_in(const config& list) {
+  if (!list.is_array()) throw unexpected_value("a shape", list);
+  std::vector<std::int64_t> shape;
+  for (const config& extent : list) {
+    shape.push_back(extent.is_null() ? keras::any : tenon::from_config<std::int64_t>(extent));
+    if (shape.back() < keras::any) throw error(errc::out_of_range, "a shape cannot hold " + shown(extent));
+  }
+  return shape;
+}
+
+inline void describe_input(const config& settings, keras::topology::port& port) {
+  port.dtype = tenon::get<std::string>(settings, "dtype", "float32");
+  const config* declared = declared_shape(settings);
+  if (declared == nullptr) return;
+  try {
+    port.shape = shape_in(without_tuple(*declared));
+  } catch (const error& failure) {
+    throw under(shape_key(settings), failure);
+  }
+}
+
+inline void describe_ports(const keras::topology& model, std::vector<keras::topology::port>& ports) {
+  std::map<std::string, std::size_t> uses;
+  for (keras::topology::port& port : ports) {
+    const keras::topology::layer& layer = model.layers[model.calls[port.source.call].layer];
+    port.name = layer.name;
+    while (!uses.emplace(port.name, 0).second)
+      port.name = layer.name + '_' + std::to_string(++uses[layer.name]);
+    try {
+      if (layer.class_name == input_layer_class) describe_input(body_of(layer.tagged), port);
+    } catch (const error&) {
+      rethrow_in(layer.name);
+    }
+  }
+}
+
+class edge_checker {
+ public:
+  explicit edge_checker(const keras::topology& model) : model_(model), is_input_(model.calls.size()) {}
+
+  void check() {
+    for (const keras::topology::port& port : model_.inputs) {
+      const keras::topology::layer& layer = layer_of(port.source);
+      if (layer.class_name != input_layer_class) {
+        throw error(errc::type_mismatch, in_quotes(layer.name) + " is no InputLayer",
+                    {.path = "input_layers"});
+      }
+      if (is_input_[port.source.call]) {
+        throw error(errc::duplicate, in_quotes(layer.name) + " is listed twice", {.path = "input_layers"});
+      }
+      is_input_[port.source.call] = true;
+      check(port.source, "input_layers");
+    }
+    for (const keras::topology::call& call : model_.calls) check(call);
+    for (const keras::topology::port& port : model_.outputs) check(port.source, "output_layers");
+  }
+
+ private:
+  [[nodiscard]] const keras::topology::layer& layer_of(const keras::topology::edge& edge) const {
+    return model_.layers[model_.calls[edge.call].layer];
+  }
+
+  void check(const keras::topology::call& call) const {
+    const keras::topology::layer& layer = model_.layers[call.layer];
+    for (const keras::topology::edge& input : call.inputs) check(input, layer.name);
+    if (layer.model && layer.model->inputs.size() != call.inputs.size()) {
+      throw error(errc::shape_mismatch,
+                  "this model has " + std::to_string(layer.model->inputs.size()) +
+                      " inputs, and is called with " + std::to_string(call.inputs.size()),
+                  {.path = excerpt(layer.name)});
+    }
+  }
+
+  void check(const keras::topology::edge& edge, std::string_view user) const {
+    const keras::topology::layer& layer = layer_of(edge);
+    const bool input = layer.class_name == input_layer_class;
+    if (input && !is_input_[edge.call]) {
+      throw error(errc::missing, in_quotes(layer.name) + " is not among the model's inputs",
+                  {.path = excerpt(user)});
+    }
+    if ((input && edge.output != 0) || (layer.model && edge.output >= layer.model->outputs.size())) {
+      throw error(errc::missing,
+                  "the layer " + in_quotes(layer.name) + " has no output " + std::to_string(edge.output),
+                  {.path = excerpt(user)});
+    }
+  }
+
+  const keras::topology& model_;
+  std::vector<bool> is_input_;
+};
+
+}  // namespace tenon::detail

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <tenon/codecs/config/tagged.hpp>
+#include <tenon/models/keras/ports.hpp>
+#include <tenon/models/keras/topology.hpp>
+
+#include <cstddef>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace tenon::detail {
+
+/// The InputLayer that Keras puts before a first layer that is none.
+inline keras::topology::layer implied_input(const keras::topology::layer& first,
+                                            const config& model_settings) {
+  const config* source = &body_of(first.tagged);
+  if (first.model && !first.model->inputs.empty()) {
+    const keras::topology& inner = *first.model;
+    source = &body_of(inner.layers[inner.calls[inner.inputs.front().source.call].layer].tagged);
+  }
+  const std::string name = first.name + "_input";
+  member_list settings{{"name", name}};
+  const config* shape = declared_shape(*source);
+  if (shape == nullptr) shape = declared_shape(model_settings);
+  if (shape != nullptr) settings.emplace_back("batch_input_shape", *shape);
+  if (const config* dtype = find_key(*source, "dtype")) settings.emplace_back("dtype", *dtype);
+  return {name, std::string(input_layer_class), with_tag(input_layer_class, object_of(std::move(settings)))};
+}
+
+/// Feeds each layer the results of the one before it. The first must be an InputLayer.
+inline void connect_in_sequence(keras::topology& model) {
+  std::vector<keras::topology::edge> results;
+  for (std::size_t i = 0; i < model.layers.size(); ++i) {
+    const keras::topology::layer& layer = model.layers[i];
+    if (i != 0 && layer.class_name == input_layer_class) {
+      throw error(errc::syntax, "only the first layer of a Sequential model can be an InputLayer",
+                  {.path = excerpt(layer.name)});
+    }
+    keras::topology::call& call = model.calls.emplace_back();
+    call.layer = i;
+    call.inputs = std::exchange(results, {});
+    for (std::size_t k = 0; k < call.inputs.size(); ++k) {
+      call.places.push_back(call.inputs.size() == 1 ? "0" : "0." + std::to_string(k));
+    }
+    const std::size_t count = layer.model ? layer.model->outputs.size() : 1;
+    for (std::size_t output = 0; output < count; ++output) results.push_back({i, output});
+  }
+  model.inputs.emplace_back();
+  for (const keras::topology::edge& result : results) model.outputs.push_back({.source = result});
+}
+
+}  // namespace tenon::detail

@@ -1,0 +1,136 @@
+#pragma once
+
+// From nested topologies to one list of calls.
+
+#include <tenon/models/keras/model.hpp>
+#include <tenon/models/keras/topology.hpp>
+#include <tenon/models/keras/unnamed_keys.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <string>
+#include <unordered_map>
+#include <utility>
+#include <vector>
+
+namespace tenon::detail {
+
+/// What unrolling may add to the file's own calls, edges and results. Each level of sub-models that are
+/// called twice doubles them.
+inline constexpr std::size_t most_unrolled = 250'000;
+
+class unroller {
+ public:
+  /// `source` must outlive this object.
+  unroller(const keras::topology& source, keras::wiring& model, unknown on_unknown)
+      : model_(model), on_unknown_(on_unknown) {
+    list_layers(source, "");
+    model.name = source.name;
+    std::vector<std::size_t> inputs(source.inputs.size());
+    for (std::size_t& input : inputs) input = model.value_count++;
+    const std::vector<std::size_t> outputs = unroll(source, inputs);
+    model.inputs = ports(source.inputs, inputs);
+    model.outputs = ports(source.outputs, outputs);
+  }
+
+  /// The config of each layer of the model.
+  std::vector<const config*> tagged;
+
+ private:
+  struct scope {
+    std::vector<std::size_t> layers;  ///< The index in the model of each layer that has one.
+    bool unrolled = false;
+  };
+
+  static std::vector<keras::port> ports(const std::vector<keras::topology::port>& listed,
+                                        const std::vector<std::size_t>& values) {
+    std::vector<keras::port> all;
+    all.reserve(listed.size());
+    for (const keras::topology::port& port : listed)
+      all.push_back({port.name, values[all.size()], port.shape, port.dtype, port.key});
+    return all;
+  }
+
+  void list_layers(const keras::topology& source, const std::string& prefix) {
+    for (const keras::topology::layer& layer : source.layers) {
+      scopes_[&source].layers.push_back(tagged.size());
+      if (layer.model) {
+        list_layers(*layer.model, prefix + layer.name + '/');
+      } else if (layer.class_name != input_layer_class) {
+        model_.layer_names.push_back(prefix + layer.name);
+        tagged.push_back(&layer.tagged);
+      }
+    }
+  }
+
+  void spend(std::size_t amount) {
+    if (amount > most_unrolled - spent_) {
+      throw error(errc::limit, "unrolling this model adds more calls, edges and results than the limit of " +
+                                   std::to_string(most_unrolled));
+    }
+    spent_ += amount;
+  }
+
+  static std::size_t cost_of(const keras::topology::call& call) {
+    return 1 + call.inputs.size() + (call.literals.is_null() ? 0 : print_json(call.literals, 0).size() / 16);
+  }
+
+  /// The highest output of each call that anything uses.
+  static std::vector<std::size_t> last_outputs(const keras::topology& source) {
+    std::vector<std::size_t> last(source.calls.size());
+    const auto use = [&](const keras::topology::edge& edge) {
+      last[edge.call] = std::max(last[edge.call], edge.output);
+    };
+    for (const keras::topology::call& call : source.calls) std::ranges::for_each(call.inputs, use);
+    for (const keras::topology::port& port : source.outputs) use(port.source);
+    return last;
+  }
+
+  /// Adds the calls of one use of `source`, and gives the values of its outputs.
+  std::vector<std::size_t> unroll(const keras::topology& source, const std::vector<std::size_t>& inputs) {
+    scope& own = scopes_[&source];
+    if (std::exchange(own.unrolled, true)) {
+      for (const keras::topology::call& call : source.calls) spend(cost_of(call));
+      spend(source.outputs.size());
+    }
+    const std::vector<std::size_t> last = last_outputs(source);
+    std::vector<std::vector<std::size_t>> results(source.calls.size());
+    for (std::size_t i = 0; i < inputs.size(); ++i) results[source.inputs[i].source.call] = {inputs[i]};
+    for (std::size_t i = 0; i < source.calls.size(); ++i) {
+      const keras::topology::call& call = source.calls[i];
+      const keras::topology::layer& layer = source.layers[call.layer];
+      if (layer.class_name == input_layer_class) continue;
+      std::vector<std::size_t> given;
+      given.reserve(call.inputs.size());
+      for (const keras::topology::edge& edge : call.inputs) given.push_back(results[edge.call][edge.output]);
+      try {
+        if (layer.model && on_unknown_ == unknown::error) check_literals(call.literals, "");
+        results[i] = layer.model ? unroll(*layer.model, given)
+                                 : add(call, own.layers[call.layer], std::move(given), last[i]);
+      } catch (const error&) {
+        rethrow_in(layer.name);
+      }
+    }
+    std::vector<std::size_t> outputs;
+    outputs.reserve(source.outputs.size());
+    for (const keras::topology::port& port : source.outputs)
+      outputs.push_back(results[port.source.call][port.source.output]);
+    return outputs;
+  }
+
+  std::vector<std::size_t> add(const keras::topology::call& call, std::size_t layer,
+                               std::vector<std::size_t> inputs, std::size_t last_output) {
+    spend(last_output);
+    std::vector<std::size_t> outputs(last_output + 1);
+    for (std::size_t& output : outputs) output = model_.value_count++;
+    model_.calls.push_back({layer, std::move(inputs), outputs, call.places, call.literals});
+    return outputs;
+  }
+
+  keras::wiring& model_;
+  unknown on_unknown_;
+  std::unordered_map<const keras::topology*, scope> scopes_;
+  std::size_t spent_ = 0;
+};
+
+}  // namespace tenon::detail

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <tenon/config.hpp>
+#include <tenon/error.hpp>
+#include <tenon/graph/edge.hpp>
+#include <tenon/models/tensorflow/mappers/mapper.hpp>
+#include <tenon/models/tensorflow/mappers/param_values.hpp>
+#include <tenon/models/tensorflow/node_table.hpp>
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace tenon {
+
+/// A parameter that comes from the inputs of its node.
+struct input_param {
+  param_type type = param_type::tensor;
+  int start = 0;
+  std::optional<int> end{};
+  config default_value{};  ///< For a node that lacks the input; null if there is none.
+
+  bool operator==(const input_param&) const = default;
+};
+
+struct attr_param {
+  param_type type = param_type::number;
+  config value{};  ///< Null if the node lacks the attribute and the mapper has no default.
+
+  bool operator==(const attr_param&) const = default;
+};
+
+/// A node with its inputs and attributes under the names that its mapper gives them.
+struct mapped_node {
+  std::string name{};
+  std::string op{};
+  std::string category{};
+  std::vector<std::string> input_names{};    ///< The data inputs, which input parameters index.
+  std::vector<std::string> control_names{};  ///< Without their `^`.
+  std::map<std::string, input_param, std::less<>> input_params{};
+  std::map<std::string, attr_param, std::less<>> attr_params{};
+
+  bool operator==(const mapped_node&) const = default;
+};
+
+namespace detail {
+
+inline attr_param map_attr(const node_def& node, const attr_mapper& param) {
+  for (const std::string* name : {&param.tf_name, &param.tf_deprecated_name}) {
+    const auto found = node.attr.find(*name);
+    if (name->empty() || found == node.attr.end() || found->second == attr_value{}) continue;
+    return {param.type,
+            located_in({.path = *name}, [&] { return attr_param_value(found->second, param.type); })};
+  }
+  return {param.type, param.default_value};
+}
+
+}  // namespace detail
+
+[[nodiscard]] inline mapped_node map_node(const node_def& node, const op_mapper& mapper) {
+  mapped_node mapped{.name = node.name, .op = node.op, .category = mapper.category};
+  for (const std::string& name : node.input) {
+    if (name.starts_with('^')) {
+      mapped.control_names.push_back(name.substr(1));
+    } else {
+      mapped.input_names.push_back(name);
+    }
+  }
+  for (const input_mapper& param : mapper.inputs) {
+    mapped.input_params[param.name] = {param.type, param.start, param.end, param.default_value};
+  }
+  for (const attr_mapper& param : mapper.attrs) {
+    mapped.attr_params[param.name] = detail::at_node(node, [&] { return detail::map_attr(node, param); });
+  }
+  return mapped;
+}
+
+/// By the mapper for the node's op.
+[[nodiscard]] inline mapped_node map_node(const node_def& node, std::span<const op_mapper> mappers) {
+  if (const op_mapper* mapper = detail::find_mapper(mappers, node.op)) return map_node(node, *mapper);
+  throw detail::node_error(errc::unknown_name, node, "no mapper for the op " + detail::in_quotes(node.op));
+}
+
+}  // namespace tenon

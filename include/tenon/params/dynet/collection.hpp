@@ -1,0 +1,157 @@
+#pragma once
+
+// DyNet's parameters and collections, over any tensor type.
+
+#include <tenon/base/wording.hpp>
+#include <tenon/error.hpp>
+#include <tenon/tensor.hpp>
+
+#include <cstddef>
+#include <map>
+#include <memory>
+#include <optional>
+#include <set>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace tenon {
+namespace detail {
+
+/// The shape of one entry of a lookup table, whose last axis counts the entries.
+inline extents entry_shape(const extents& table, std::size_t index) {
+  if (table.empty() || index >= table[table.size() - 1]) {
+    throw error(errc::out_of_range,
+                "a lookup table of shape " + shape_text(table) + " has no entry " + std::to_string(index));
+  }
+  return std::span(table.data(), table.size() - 1);
+}
+
+inline void copy_entry(const tensor_source& table, std::size_t index, const tensor_destination& to) {
+  tensor_source entry = table;
+  entry.shape = entry_shape(table.shape, index);
+  check_conversion(table.type, to.check(entry.shape, table.type), false);
+  any_tensor gathered(table.type, entry.shape, memory_order::column_major);
+  gather_run(table, index * gathered.size(), gathered.size(),
+             {.data = gathered.data(), .type = table.type, .order = gathered.order()});
+  copy_elements(detail::source_of(gathered), to.prepare(entry.shape, table.type));
+}
+
+/// Gives out names as DyNet does: `W`, `W_1`, and `_0`, `_1` for the nameless.
+class dynet_namer {
+ public:
+  std::string next(std::string_view wanted) {
+    if (wanted.find('/') != std::string_view::npos) {
+      throw error(errc::invalid_argument,
+                  "a name within a collection must not hold '/', as " + in_quotes(wanted) + " does");
+    }
+    for (std::size_t& count = counts_[std::string(wanted)];;) {
+      std::string name(wanted);
+      if (count != 0 || wanted.empty()) name += '_' + std::to_string(count);
+      ++count;
+      if (given_.insert(name).second) return name;
+    }
+  }
+
+ private:
+  std::map<std::string, std::size_t> counts_;
+  std::set<std::string> given_;
+};
+
+}  // namespace detail
+
+namespace dynet {
+
+template <tensor_like Tensor>
+struct parameter {
+  std::string name{};
+  Tensor value{};
+  std::optional<Tensor> gradient{};  ///< Saved as `FULL_GRAD` if present, else as `ZERO_GRAD`.
+  float weight_decay = 1;            ///< What the values are multiplied by as they are saved.
+  bool batched = false;              ///< The last axis is a batch, as in `{2,3X4}`.
+};
+
+/// A table whose last axis counts its entries.
+template <tensor_like Tensor>
+struct lookup_parameter {
+  std::string name{};
+  Tensor value{};
+  std::optional<Tensor> gradient{};
+  float weight_decay = 1;
+
+  /// Copies one entry to `tensor`.
+  template <tensor_like T>
+  void entry(std::size_t index, T& tensor) const {
+    detail::copy_entry(detail::source_of(value), index, detail::tensor_destination(tensor));
+  }
+};
+
+/// Owns parameters and names them. Like DyNet's, it is a handle: copies share the parameters, which stay in
+/// place while the collection or one related to it lives.
+template <tensor_like Tensor>
+class collection {
+ public:
+  /// `/` at the root, `/encoder/` below it.
+  [[nodiscard]] const std::string& name() const { return node_->name; }
+
+  /// What is added to the result belongs to this collection too.
+  [[nodiscard]] collection add_subcollection(std::string_view name = {}) {
+    collection child = *this;
+    child.node_ = std::make_shared<node>(node{node_, node_->name + node_->subcollections.next(name) + '/'});
+    return child;
+  }
+
+  parameter<Tensor>& add_parameter(Tensor value, std::string_view name = {}) {
+    return add(&node::parameters, &storage::parameters, std::move(value), name);
+  }
+  lookup_parameter<Tensor>& add_lookup_parameter(Tensor value, std::string_view name = {}) {
+    return add(&node::lookups, &storage::lookups, std::move(value), name);
+  }
+
+  /// In the order of adding, with those of subcollections.
+  [[nodiscard]] const std::vector<parameter<Tensor>*>& parameters() const { return node_->parameters; }
+  [[nodiscard]] const std::vector<lookup_parameter<Tensor>*>& lookup_parameters() const {
+    return node_->lookups;
+  }
+
+  /// Sets it for the whole family of collections: for the parameters that they have, and those yet to come.
+  void set_weight_decay(float factor) {
+    storage_->weight_decay = factor;
+    for (const auto& each : storage_->parameters) each->weight_decay = factor;
+    for (const auto& each : storage_->lookups) each->weight_decay = factor;
+  }
+
+ private:
+  struct storage {
+    std::vector<std::unique_ptr<parameter<Tensor>>> parameters;
+    std::vector<std::unique_ptr<lookup_parameter<Tensor>>> lookups;
+    float weight_decay = 1;
+  };
+  struct node {
+    std::shared_ptr<node> parent{};
+    std::string name = "/";
+    std::vector<parameter<Tensor>*> parameters{};
+    std::vector<lookup_parameter<Tensor>*> lookups{};
+    detail::dynet_namer members{};
+    detail::dynet_namer subcollections{};
+  };
+
+  template <class Member>
+  Member& add(std::vector<Member*> node::* listed, std::vector<std::unique_ptr<Member>> storage::* owned,
+              Tensor value, std::string_view name) {
+    auto made = std::make_unique<Member>(
+        Member{node_->name + node_->members.next(name), std::move(value), {}, storage_->weight_decay});
+    Member& member = *((*storage_).*owned).emplace_back(std::move(made));
+    for (node* owner = node_.get(); owner != nullptr; owner = owner->parent.get())
+      (owner->*listed).push_back(&member);
+    return member;
+  }
+
+  std::shared_ptr<storage> storage_ = std::make_shared<storage>();
+  std::shared_ptr<node> node_ = std::make_shared<node>();
+};
+
+}  // namespace dynet
+}  // namespace tenon

@@ -1,0 +1,215 @@
+#pragma once
+
+#include <tenon/error.hpp>
+#include <tenon/io.hpp>
+#include <tenon/params/dynet/collection.hpp>
+#include <tenon/params/dynet/header.hpp>
+#include <tenon/params/dynet/index.hpp>
+#include <tenon/params/dynet/write.hpp>
+#include <tenon/tensor.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <exception>
+#include <filesystem>
+#include <ios>
+#include <optional>
+#include <ostream>
+#include <string>
+#include <string_view>
+#include <system_error>
+#include <vector>
+
+namespace tenon::dynet {
+
+struct saver_options {
+  /// Keeps the records that the file has. Streams ignore it.
+  bool append = false;
+  /// Allows tensors whose values a float may not hold, such as doubles.
+  bool allow_lossy = false;
+};
+
+/// DyNet's `TextFileSaver`. A file changes only when the saver closes; after any failure it stays as it was.
+class saver {
+ public:
+  explicit saver(const std::filesystem::path& path, const saver_options& options = {})
+      : name_(path.string()), allow_lossy_(options.allow_lossy), file_(std::in_place, path) {
+    std::error_code unknown;
+    if (options.append &&
+        std::filesystem::status(path, unknown).type() != std::filesystem::file_type::not_found)
+      keep_records(path);
+  }
+  /// `stream` must outlive the saver.
+  explicit saver(std::ostream& stream, const saver_options& options = {})
+      : allow_lossy_(options.allow_lossy), stream_(&stream) {}
+  saver(const saver&) = delete;
+  saver& operator=(const saver&) = delete;
+
+  /// Closes, unless an exception is leaving the scope. It throws rather than lose a checkpoint in silence.
+  ~saver() noexcept(false) {
+    if (state_ == state::open && std::uncaught_exceptions() == exceptions_at_start_) close();
+  }
+
+  /// The parameters, then the lookups. A key replaces the collection's name at the start of theirs.
+  template <class Tensor>
+  void save(const collection<Tensor>& model, std::string_view key = {}) {
+    attempt([&] {
+      const std::string prefix = detail::dynet_prefix(key);
+      std::vector<record> records;
+      const auto add = [&](const auto* member) {
+        records.push_back(
+            record_of(*member, key.empty() ? member->name : prefix + within(model.name(), member->name)));
+      };
+      std::ranges::for_each(model.parameters(), add);
+      std::ranges::for_each(model.lookup_parameters(), add);
+      for (const record& each : records) write(each);
+    });
+  }
+
+  /// Under `key`, or else under its own name.
+  template <class Tensor>
+  void save(const parameter<Tensor>& member, std::string_view key = {}) {
+    attempt([&] { write(record_of(member, keyed(key, member.name))); });
+  }
+  template <class Tensor>
+  void save(const lookup_parameter<Tensor>& member, std::string_view key = {}) {
+    attempt([&] { write(record_of(member, keyed(key, member.name))); });
+  }
+
+  /// Saves an entries-by-width matrix as a lookup parameter.
+  template <tensor_like Tensor>
+  void save_table(const Tensor& table, std::string_view key) {
+    attempt([&] {
+      write(
+          checked({.name = keyed(key, {}), .lookup = true, .values = transposed(detail::source_of(table))}));
+    });
+  }
+
+  /// Puts the file in place, or flushes the stream.
+  void close() {
+    if (state_ == state::closed) return;
+    attempt([&] { file_ ? file_->commit() : on_stream([&] { stream_->flush(); }); });
+    state_ = state::closed;
+  }
+
+ private:
+  enum class state { open, failed, closed };
+
+  struct record {
+    std::string name;
+    bool lookup = false;
+    bool batched = false;
+    detail::tensor_source values{};
+    std::optional<detail::tensor_source> gradient{};
+    float decay = 1;
+  };
+
+  /// Appending in place could leave half a record, so the old ones are copied to the new file.
+  void keep_records(const std::filesystem::path& path) {
+    const detail::mapped_file old(path);
+    const auto records =
+        detail::located_in({.file = name_}, [&] { return detail::dynet_indexer(old.bytes()).records(); });
+    if (records.empty()) return;
+    const std::string_view last_line = records.back().gradient.value_or(records.back().values);
+    const auto end = static_cast<std::size_t>(last_line.data() + last_line.size() - old.bytes().data());
+    file_->write(old.bytes());
+    if (old.bytes().find('\n', end) == std::string_view::npos || !old.bytes().ends_with('\n'))
+      file_->write("\n");
+  }
+
+  template <class Action>
+  void attempt(const Action& action) {
+    if (state_ != state::open) {
+      throw error(errc::invalid_argument,
+                  state_ == state::closed ? "the saver is closed" : "an earlier save failed",
+                  {.file = name_});
+    }
+    state_ = state::failed;
+    detail::located_in({.file = name_}, action);
+    state_ = state::open;
+  }
+
+  static std::string keyed(std::string_view key, std::string_view own_name) {
+    detail::check_dynet_key(key);
+    return std::string(key.empty() ? own_name : key);
+  }
+
+  /// `load_param` gives a member the name in its file, which need not start with the collection's.
+  static std::string within(std::string_view owner, std::string_view name) {
+    if (name.starts_with(owner)) return std::string(name.substr(owner.size()));
+    return std::string(name.substr(name.starts_with('/') ? 1 : 0));
+  }
+
+  static detail::tensor_source transposed(detail::tensor_source table) {
+    if (table.shape.size() != 2) {
+      throw error(errc::shape_mismatch,
+                  "a table has two axes, unlike the shape " + detail::shape_text(table.shape));
+    }
+    table.shape = {table.shape[1], table.shape[0]};
+    table.order =
+        table.order == memory_order::row_major ? memory_order::column_major : memory_order::row_major;
+    return table;
+  }
+
+  template <class Member>
+  [[nodiscard]] record record_of(const Member& member, const std::string& name) const {
+    record result{.name = name, .values = detail::source_of(member.value), .decay = member.weight_decay};
+    if (member.gradient) result.gradient = detail::source_of(*member.gradient);
+    if constexpr (requires { member.batched; }) {
+      result.batched = member.batched;
+    } else {
+      result.lookup = true;
+    }
+    return checked(std::move(result));
+  }
+
+  [[nodiscard]] record checked(record next) const {
+    detail::check_dynet_name(next.name);
+    detail::located_in({.path = next.name}, [&] {
+      const extents& shape = next.values.shape;
+      if (shape.empty() && (next.lookup || next.batched))
+        throw error(errc::shape_mismatch, "a scalar has no axis for entries or a batch");
+      detail::check_conversion(next.values.type, dtype::float32, allow_lossy_);
+      if (!next.gradient) return;
+      detail::check_conversion(next.gradient->type, dtype::float32, allow_lossy_);
+      if (next.gradient->shape != shape) {
+        throw error(errc::shape_mismatch, "the gradient has the shape " +
+                                              detail::shape_text(next.gradient->shape) + ", not " +
+                                              detail::shape_text(shape));
+      }
+    });
+    return next;
+  }
+
+  void write(const record& next) {
+    // DyNet leaves out a batch of one, which would lose the axis.
+    const bool batched = next.batched && next.values.shape[next.values.shape.size() - 1] != 1;
+    writer_.record({.lookup = next.lookup, .name = next.name, .batched = batched}, next.values,
+                   next.gradient ? &*next.gradient : nullptr, next.decay);
+  }
+
+  void write_text(std::string_view text) {
+    if (file_) return file_->write(text);
+    on_stream([&] { stream_->write(text.data(), static_cast<std::streamsize>(text.size())); });
+  }
+
+  template <class Action>
+  void on_stream(const Action& action) const {
+    try {
+      action();
+    } catch (const std::ios_base::failure& failure) {
+      throw error(errc::io, std::string("cannot write to the stream: ") + failure.what());
+    }
+    if (stream_->fail()) throw error(errc::io, "cannot write to the stream");
+  }
+
+  std::string name_;
+  bool allow_lossy_;
+  std::optional<detail::atomic_file> file_;
+  std::ostream* stream_ = nullptr;
+  detail::dynet_writer writer_{[this](std::string_view text) { write_text(text); }};
+  state state_ = state::open;
+  int exceptions_at_start_ = std::uncaught_exceptions();
+};
+
+}  // namespace tenon::dynet

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <tenon/base/progress.hpp>
+#include <tenon/error.hpp>
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tenon {
+
+enum class match { by_name, by_order };
+
+struct open_options {
+  /// Lists each gradient of a DyNet file as the entry `NAME#grad`.
+  bool gradients = false;
+  tenon::limits limits{};
+};
+
+struct load_options {
+  tenon::match match = tenon::match::by_name;
+  /// Takes only the tensors under this name, such as `encoder`, and removes it from theirs.
+  std::string prefix{};
+  /// Gives the field path for a name in the file, after the prefix is removed. An empty one drops the tensor.
+  std::function<std::string(std::string)> rename{};
+  /// Refuses another shape for a tensor that has elements, even if it could be resized.
+  bool keep_shapes = false;
+  bool allow_missing = false;
+  bool allow_unused = false;
+  /// Allows a conversion that can change values, such as float64 to float32.
+  bool allow_lossy = false;
+  tenon::limits limits{};
+  progress_callback progress{};
+};
+
+/// What `allow_missing` and `allow_unused` let pass.
+struct load_report {
+  std::vector<std::string> missing{};  ///< Field paths.
+  std::vector<std::string> unused{};   ///< Names in the file.
+};
+
+namespace detail {
+
+/// The `write_options` of each format that adds none.
+struct weight_write_options {
+  /// Allows a dtype that the format lacks to be stored in one that can change its values.
+  bool allow_lossy = false;
+  progress_callback progress{};
+};
+
+}  // namespace detail
+}  // namespace tenon
