@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tenon/base/wording.hpp>
+
 #include <concepts>
 #include <cstddef>
 #include <memory>
@@ -80,22 +82,28 @@ inline std::string join_path(std::string_view outer, std::string_view inner) {
   return path.append(inner);
 }
 
-/// `failure` with `outer.file` if it names no file, and with `outer.path` before its path.
-inline error relocated(const error& failure, const location& outer) {
+/// What lies around an error. It only refers to its texts, so it costs nothing until there is an error.
+struct error_place {
+  static constexpr std::size_t no_index = ~std::size_t{0};
+
+  std::string_view file{};       ///< For an error that names none.
+  std::string_view path{};       ///< Goes before the error's own. It may be a name from a file.
+  std::size_t index = no_index;  ///< Follows `path`, in brackets.
+};
+
+/// `failure` as seen from `outer`. Every path grows through this function.
+inline error relocated(const error& failure, error_place outer) {
   location where = failure.where();
   if (where.file.empty()) where.file = outer.file;
-  where.path = join_path(outer.path, where.path);
+  std::string step = excerpt(outer.path);
+  if (outer.index != error_place::no_index) step += '[' + std::to_string(outer.index) + ']';
+  where.path = join_path(step, where.path);
   return {failure.code(), failure.message(), std::move(where)};
-}
-
-/// For a loop that builds no location until it has failed.
-inline error under(std::string_view path, const error& failure) {
-  return relocated(failure, {.path = std::string(path)});
 }
 
 /// Runs `action`, and places an error from it in `outer`.
 template <std::invocable Action>
-decltype(auto) located_in(const location& outer, Action&& action) {
+decltype(auto) located_in(const error_place& outer, Action&& action) {
   try {
     return std::forward<Action>(action)();
   } catch (const error& failure) {

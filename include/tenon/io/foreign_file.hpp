@@ -64,4 +64,10 @@ inline void reject_foreign_text(std::string_view bytes, location where = {}) {
   }
 }
 
+/// The same for JSON.
+inline void reject_other_than_json(std::string_view bytes) {
+  reject_foreign_text(bytes);
+  if (looks_binary(bytes)) throw error(errc::wrong_format, "this is a binary file, not JSON");
+}
+
 }  // namespace tenon::detail

@@ -23,16 +23,6 @@ using weight_metadata = std::map<std::string, std::string>;
 
 namespace detail {
 
-/// As `located_in`, for a name from a file. It builds no location unless `action` fails.
-template <std::invocable Action>
-void at_name(std::string_view name, const Action& action, std::string_view file = {}) {
-  try {
-    action();
-  } catch (const error& failure) {
-    throw relocated(failure, {.file = std::string(file), .path = excerpt(name)});
-  }
-}
-
 /// What a format makes of a file, and what its writer takes.
 struct weight_index {
   std::string file{};  ///< For errors.
@@ -51,8 +41,8 @@ struct weight_index {
 
   /// Runs `action`. An error from it names the entry, and this file unless it names another.
   template <std::invocable Action>
-  void at(std::size_t index, const Action& action) const {
-    at_name(entries[index].name, action, file);
+  auto at(std::size_t index, const Action& action) const {
+    return located_in({.file = file, .path = entries[index].name}, action);
   }
 
   /// Resizes the destination and fills it, by any conversion.

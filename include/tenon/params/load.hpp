@@ -22,7 +22,7 @@ inline load_report load_weights(const weight_file& file, const std::function<voi
   const offered_weights offered = offer_weights(file, options);
   slot_collector collector(offered, options.limits);
   collector.keep_shapes = options.keep_shapes;
-  located_in(where, [&] { walk(collector); });
+  located_in({.file = where.file}, [&] { walk(collector); });
 
   if (!lone && offered.empty() && !options.prefix.empty() && !options.allow_missing) {
     throw error(errc::missing, "no tensor is under the prefix " + in_quotes(options.prefix), where);

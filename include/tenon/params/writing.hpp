@@ -65,7 +65,7 @@ class weight_feed {
 
 /// Gives back `nearest`, a format's best dtype for the entry, if it is exact or a loss is allowed.
 inline dtype storable_dtype(const weight_entry& entry, dtype nearest, bool allow_lossy) {
-  at_name(entry.name, [&] { check_conversion(entry.dtype, nearest, allow_lossy); });
+  located_in({.path = entry.name}, [&] { check_conversion(entry.dtype, nearest, allow_lossy); });
   return nearest;
 }
 

@@ -2,20 +2,26 @@
 
 // Boost.PFR ties the members of an aggregate; this header fills two gaps in it.
 // - Its count converts a probe to each member, which fails on `std::optional<Eigen::VectorXf>` and
-//   `std::vector<std::unique_ptr<T>>` and stalls on a large `std::array`. Empty braces do neither.
+//   `std::vector<std::unique_ptr<T>>` and stalls on a large `std::array`. Empty braces do neither, but only a
+//   private function of PFR takes a count from outside.
 // - It has names only from 1.84, and those rest on that count and refuse local types.
 
 #include <tenon/reflect/boost.hpp>
 #include <tenon/reflect/spelling.hpp>
 
-#include <boost/pfr/detail/core17_generated.hpp>
+#include <boost/pfr/core.hpp>
 #include <boost/preprocessor/repetition/enum.hpp>
 #include <boost/preprocessor/repetition/repeat.hpp>
 
 #include <concepts>
 #include <cstddef>
+#include <iterator>
+#include <memory>
+#include <string>
 #include <string_view>
 #include <type_traits>
+#include <utility>
+#include <vector>
 
 namespace tenon::detail {
 
@@ -69,18 +75,73 @@ concept plain_aggregate = std::is_class_v<T> && std::is_aggregate_v<T> && !has_b
 template <class T>
 inline constexpr std::size_t member_count = count_members<T>();
 
-template <std::size_t Index, class Tied>
-constexpr auto& tied_member(const Tied& tied) {
-  return boost::pfr::detail::sequence_tuple::get<Index>(tied);
+/// A member that PFR's count is known to take.
+template <class T>
+inline constexpr bool is_simple = std::is_scalar_v<T> || std::same_as<T, std::string>;
+template <class T>
+inline constexpr bool is_simple<std::vector<T>> = is_simple<T>;
+
+/// Converts to simple members. The deleted conversion keeps it from passing for the first part of another.
+struct simple_probe {
+  simple_probe() = default;
+  simple_probe(const simple_probe&) = delete;
+
+  template <class Member>
+    requires is_simple<Member>
+  operator Member() {
+    return {};
+  }
+  template <class Member>
+  operator Member() = delete;
+};
+
+template <std::size_t>
+using simple_probe_for = simple_probe;
+
+/// A failure of PFR's count stops the compiler, so it must be foreseen. One probe more tells a C array.
+template <class T, std::size_t... Index>
+consteval bool has_simple_members(std::index_sequence<Index...>) {
+  constexpr std::size_t largest = 1024;  // The count's cost grows with the size.
+  return sizeof(T) <= largest && requires { T{simple_probe_for<Index>{}...}; } &&
+         !requires { T{simple_probe_for<Index>{}..., simple_probe{}}; };
 }
+
+/// The private names are looked up without qualification, so that a Boost without them is no error.
+namespace pfr_internals {
+
+using namespace boost::pfr::detail;
+
+template <class T, std::size_t Count>
+concept available =
+    requires(T& object) { tie_as_tuple(object, std::integral_constant<std::size_t, Count>{}); };
+
+template <std::size_t Count, class T>
+constexpr auto tie(T& object) {
+  return tie_as_tuple(object, std::integral_constant<std::size_t, Count>{});
+}
+
+}  // namespace pfr_internals
+
+template <class T>
+concept needs_pfr_internals = !has_simple_members<T>(std::make_index_sequence<member_count<T>>{}) &&
+                              pfr_internals::available<T, member_count<T>>;
 
 /// References to the members, for `tied_member`.
 template <class T>
 constexpr auto tie_members(T& object) {
-  constexpr std::size_t count = member_count<std::remove_const_t<T>>;
-  static_assert(count <= most_members,
+  using plain = std::remove_const_t<T>;
+  static_assert(member_count<plain> <= most_members,
                 "tenon: a struct has more than 100 members; list them as `members` in tenon::describe<T>");
-  return boost::pfr::detail::tie_as_tuple(object, std::integral_constant<std::size_t, count>{});
+  if constexpr (needs_pfr_internals<plain>) {
+    return pfr_internals::tie<member_count<plain>>(object);
+  } else {
+    return boost::pfr::structure_tie(object);
+  }
+}
+
+template <std::size_t Index, class Tied>
+constexpr auto& tied_member(const Tied& tied) {
+  return get<Index>(tied);
 }
 
 /// Has the addresses of a `T` but never holds one. An `extern T` would not do for local types.

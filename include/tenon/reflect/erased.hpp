@@ -25,8 +25,8 @@ struct erased {
   static void destroy(void* object) { delete static_cast<T*>(object); }
   static erased_object make() { return {new T(), &destroy}; }
   static const void* defaults() {
-    static const erased_object object = make();
-    return object.get();
+    static const void* const object = make().release();  // Never destroyed, like the tables.
+    return object;
   }
 
   static const void* get(const void* holder) {

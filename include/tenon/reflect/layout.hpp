@@ -40,6 +40,11 @@ inline message_layout lay_out(std::span<const field_info> infos, const schema* c
   return layout;
 }
 
+/// A table is never destroyed, because a global object may save itself in its destructor.
+inline const message_layout& kept_for_good(message_layout layout) {
+  return *new message_layout(std::move(layout));
+}
+
 /// For a reader that meets `field` of a oneof: clears any other member that is set by default.
 inline void clear_preset_rivals(const message_layout& layout, const field_schema& field, void* object) {
   if (!layout.presets_oneof) return;

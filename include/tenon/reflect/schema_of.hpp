@@ -63,7 +63,7 @@ const message_layout& struct_layout() {
   static_assert(
       requires { T(); }, "tenon: give this struct a default constructor, or its members initializers");
   Format::template check_struct<T>();
-  static const message_layout layout = lay_out_struct<Format, T>(field_indices<T>{});
+  static const message_layout& layout = kept_for_good(lay_out_struct<Format, T>(field_indices<T>{}));
   return layout;
 }
 
@@ -73,14 +73,15 @@ inline constexpr message_schema struct_table{
 
 template <class Format, class List>
 const message_layout& wrapper_layout() {
-  static const message_layout layout{{{{{"values"}, 1}, schema_of<Format, List>(), 0}}, {}, false, true};
+  static const message_layout& layout =
+      kept_for_good({{{{{"values"}, 1}, schema_of<Format, List>(), 0}}, {}, false, true});
   return layout;
 }
 
 template <class List>
 const void* wrapper_defaults() {
-  static const List empty{};
-  return &empty;
+  static const auto* const empty = new std::array<List, 1>();
+  return empty->data();
 }
 
 template <class Format, class List>
@@ -103,7 +104,7 @@ constexpr const schema* element_schema() {
 template <class Format, class Map>
 const message_layout& entry_layout() {
   using entry = typename erased_map<Map>::entry;
-  static const message_layout layout = [] {
+  static const message_layout& layout = kept_for_good([] {
     const std::array infos{field_info{{"key"}, 1}, field_info{{"value"}, 2}};
     const std::array types{schema_of<Format, typename Map::key_type>(),
                            element_schema<Format, content_t<Map>>()};
@@ -111,7 +112,7 @@ const message_layout& entry_layout() {
     const entry& parts = erased<entry>::self(probe.get());
     const std::array<const void*, 2> addresses{&parts.key, std::addressof(parts.value)};
     return lay_out(infos, types.data(), addresses.data(), &parts);
-  }();
+  }());
   return layout;
 }
 

@@ -72,8 +72,8 @@ inline void discard(config& tree) {
 class config_path {
  public:
   /// `key` must outlive this path.
-  void enter(std::string_view key) { steps_.push_back({key, no_index}); }
-  void enter(std::size_t index) { steps_.push_back({{}, index}); }
+  void enter(std::string_view key) { steps_.push_back({.path = key}); }
+  void enter(std::size_t index) { steps_.push_back({.index = index}); }
   void leave() { steps_.pop_back(); }
   [[nodiscard]] std::size_t depth() const { return steps_.size(); }
 
@@ -82,17 +82,15 @@ class config_path {
     try {
       throw;
     } catch (const error& failure) {
-      throw under(text(), failure);
+      throw placed(failure);
     } catch (const config::out_of_range& failure) {
-      throw error(errc::missing, without_id(failure), {.path = text()});
+      throw placed({errc::missing, without_id(failure)});
     } catch (const config::exception& failure) {
-      throw error(errc::type_mismatch, without_id(failure), {.path = text()});
+      throw placed({errc::type_mismatch, without_id(failure)});
     }
   }
 
  private:
-  static constexpr std::size_t no_index = ~std::size_t{0};
-
   struct step {
     std::string_view key;
     std::size_t index;
@@ -104,15 +102,12 @@ class config_path {
     return std::string(message.substr(message.find(' ') + 1));
   }
 
-  [[nodiscard]] std::string text() const {
-    std::string path;
-    for (const auto& [key, index] : steps_) {
-      path = join_path(path, index == no_index ? excerpt(key) : '[' + std::to_string(index) + ']');
-    }
-    return path;
+  [[nodiscard]] error placed(error failure) const {
+    for (std::size_t i = steps_.size(); i-- > 0;) failure = relocated(failure, steps_[i]);
+    return failure;
   }
 
-  std::vector<step> steps_;
+  std::vector<error_place> steps_;
 };
 
 }  // namespace detail

@@ -5,6 +5,7 @@
 #include <tenon/codecs/config/base64.hpp>
 #include <tenon/codecs/config/options.hpp>
 #include <tenon/codecs/config/tagged.hpp>
+#include <tenon/codecs/json/atoms.hpp>
 #include <tenon/codecs/json/printer.hpp>
 #include <tenon/codecs/json/scanner.hpp>
 #include <tenon/reflect/scalars.hpp>
@@ -29,7 +30,7 @@ inline config unquoted(const config& item) {
   if (!item.is_string()) return item;
   try {
     json_scanner in(text_of(item));
-    config bare = in.bare_value();
+    config bare = config_of(in.bare_value());
     if (in.offset() == in.size() && !bare.is_null()) return bare;
   } catch (const error& failure) {
     if (failure.code() == errc::out_of_range) throw error(failure.code(), failure.message());

@@ -27,7 +27,7 @@ inline std::string_view required_tag(const config& item) {
 
 /// A class that has no settings may come without a config.
 inline const config& body_of(const config& tagged) {
-  static const config none = config::object();
+  static const config& none = *new config(config::value_t::object);  // Outlives every global.
   const config* body = find_key(tagged, "config");
   return body == nullptr || body->is_null() ? none : *body;
 }

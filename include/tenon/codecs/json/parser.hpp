@@ -4,6 +4,7 @@
 
 #include <tenon/base/progress.hpp>
 #include <tenon/codecs/config/config.hpp>
+#include <tenon/codecs/json/atoms.hpp>
 #include <tenon/codecs/json/scanner.hpp>
 #include <tenon/io/foreign_file.hpp>
 
@@ -42,7 +43,7 @@ class json_parser {
       next_report_ = in_.offset() + bytes_between_reports;
     }
     if (first == '"') return in_.string();
-    if (first != '{' && first != '[') return in_.bare_value();
+    if (first != '{' && first != '[') return config_of(in_.bare_value());
     if (depth >= limits_.depth) throw past_limit("nesting", "depth", limits_.depth, in_.where(in_.offset()));
     in_.take(first);
     return first == '{' ? object(depth + 1) : array(depth + 1);
@@ -111,8 +112,7 @@ inline config parse_json(std::string_view text, const limits& bounds, const prog
   try {
     return json_parser(without_bom(text), bounds, report).document();
   } catch (const error&) {
-    reject_foreign_text(text);
-    if (looks_binary(text)) throw error(errc::wrong_format, "this is a binary file, not JSON");
+    reject_other_than_json(text);
     throw;
   }
 }

@@ -2,8 +2,8 @@
 
 // nlohmann's own `dump` turns NaN and the infinities into null.
 
-#include <tenon/base/utf8.hpp>
 #include <tenon/codecs/config/config.hpp>
+#include <tenon/codecs/json/quoting.hpp>
 #include <tenon/tensor/float16.hpp>
 
 #include <array>
@@ -48,7 +48,7 @@ class json_printer {
       case config::value_t::array:
         return array(item);
       case config::value_t::string:
-        return string(text_of(item));
+        return append_json_string(text_, text_of(item));
       case config::value_t::number_float:
         text_ += json_real(item.get<double>());
         return;
@@ -75,7 +75,7 @@ class json_printer {
       if (&key != &members.front().first) text_ += ',';
       path_.enter(key);
       new_line();
-      string(key);
+      append_json_string(text_, key);
       text_ += indent_ == 0 ? ":" : ": ";
       any_value(content);
       path_.leave();
@@ -95,33 +95,6 @@ class json_printer {
     }
     if (!items.empty()) new_line();
     text_ += ']';
-  }
-
-  void string(std::string_view rest) {
-    text_ += '"';
-    while (!rest.empty()) {
-      const auto c = static_cast<unsigned char>(rest[0]);
-      const std::size_t length = c < 0x80 ? 1 : multibyte_length(rest);
-      if (length == 0) {
-        throw error(errc::unsupported, "this string is not UTF-8; hold binary data in tenon::bytes");
-      }
-      if (c < ' ' || c == '"' || c == '\\') {
-        escape(c);
-      } else {
-        text_.append(rest.substr(0, length));
-      }
-      rest.remove_prefix(length);
-    }
-    text_ += '"';
-  }
-
-  void escape(unsigned char c) {
-    const std::size_t which = std::string_view("\"\\\b\f\n\r\t").find(static_cast<char>(c));
-    if (which != std::string_view::npos) {
-      text_ += {'\\', "\"\\bfnrt"[which]};
-    } else {
-      text_ += {'\\', 'u', '0', '0', "01"[c / 16], "0123456789abcdef"[c % 16]};
-    }
   }
 
   void new_line() {

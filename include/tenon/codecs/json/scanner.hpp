@@ -2,7 +2,7 @@
 
 #include <tenon/base/text.hpp>
 #include <tenon/base/utf8.hpp>
-#include <tenon/codecs/config/config.hpp>
+#include <tenon/error.hpp>
 #include <tenon/tensor/float16.hpp>
 
 #include <algorithm>
@@ -11,13 +11,15 @@
 #include <cstddef>
 #include <cstdint>
 #include <iterator>
-#include <limits>
 #include <string>
 #include <string_view>
 #include <system_error>
-#include <utility>
+#include <variant>
 
 namespace tenon::detail {
+
+/// A number or a word. An integer is signed only if it is negative.
+using json_atom = std::variant<std::nullptr_t, bool, std::uint64_t, std::int64_t, double>;
 
 /// The tokens of RFC 8259, and Python's `NaN`, `Infinity` and `-Infinity`.
 class json_scanner {
@@ -76,7 +78,7 @@ class json_scanner {
   }
 
   /// A number or a word.
-  config bare_value() {
+  json_atom bare_value() {
     using real = ieee<double>;  // By their bits, which -ffast-math leaves alone.
     if (is_digit(here()) || (here() == '-' && !text_.substr(at_).starts_with("-I"))) return number();
     if (take_word("null")) return nullptr;
@@ -115,7 +117,7 @@ class json_scanner {
     return std::from_chars(text_.data() + start, text_.data() + at_, number).ec == std::errc();
   }
 
-  config number() {
+  json_atom number() {
     const std::size_t start = at_;
     const bool negative = take_word("-");
     if (!take_word("0")) digits();

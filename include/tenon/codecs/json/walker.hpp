@@ -5,8 +5,12 @@
 
 #include <concepts>
 #include <cstddef>
+#include <cstdint>
+#include <iterator>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <variant>
 
 namespace tenon::detail {
 
@@ -39,12 +43,12 @@ class json_walker {
   std::size_t count() {
     const char first = in_.peek();
     const json_scanner before = in_;
-    const config number = first >= '0' && first <= '9' ? in_.bare_value() : config();
-    if (!number.is_number_unsigned()) before.expected("an integer that is not negative");
-    return number.get<std::size_t>();
+    const json_atom number = first >= '0' && first <= '9' ? in_.bare_value() : nullptr;
+    if (const auto* whole = std::get_if<std::uint64_t>(&number)) return *whole;
+    before.expected("an integer that is not negative");
   }
 
-  bool take_null() { return in_.peek() == 'n' && in_.bare_value().is_null(); }
+  bool take_null() { return in_.peek() == 'n' && std::holds_alternative<std::nullptr_t>(in_.bare_value()); }
 
   void skip() {
     const char first = in_.peek();

@@ -1,10 +1,9 @@
 #pragma once
 
-// The records of the wire format. protozero's own reader refuses groups and cannot say where it failed, so
-// only its varints are used.
+// The records of the wire format.
 
+#include <tenon/base/varint.hpp>
 #include <tenon/codecs/pb/format.hpp>
-#include <tenon/codecs/pb/protozero.hpp>
 #include <tenon/error.hpp>
 
 #include <algorithm>
@@ -120,13 +119,9 @@ class cursor {
   }
 
   std::uint64_t long_varint() {
-    try {
-      return protozero::decode_varint(&at_, end_);
-    } catch (const protozero::varint_too_long_exception&) {
-      fail(errc::syntax, at_, "varint of more than 10 bytes");
-    } catch (const protozero::end_of_buffer_exception&) {
-      overrun(at_);
-    }
+    if (const auto value = take_varint(at_, end_)) return *value;
+    if (static_cast<std::size_t>(end_ - at_) < longest_varint) overrun(at_);
+    fail(errc::syntax, at_, "varint of more than 10 bytes");
   }
 
   std::string_view take(std::uint64_t size, const char* start) {

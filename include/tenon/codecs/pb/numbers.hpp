@@ -2,9 +2,9 @@
 
 // Booleans, integers, enums and floats, between an object and their bits on the wire.
 
+#include <tenon/base/varint.hpp>
 #include <tenon/codecs/pb/cursor.hpp>
 #include <tenon/codecs/pb/format.hpp>
-#include <tenon/codecs/pb/protozero.hpp>
 #include <tenon/reflect/scalars.hpp>
 
 #include <cstdint>
@@ -14,7 +14,7 @@ namespace tenon::detail::wire {
 
 inline std::uint64_t wire_bits(const schema& type, const void* object, integer_encoding encoding) {
   const std::uint64_t bits = load_integer(type, object);
-  return is_zigzag(type, encoding) ? protozero::encode_zigzag64(static_cast<std::int64_t>(bits)) : bits;
+  return is_zigzag(type, encoding) ? to_zigzag(bits) : bits;
 }
 
 /// libprotobuf cuts a number down to its field's width; here that is an error.
@@ -24,7 +24,7 @@ inline void read_number(cursor& from, const schema& type, void* object, integer_
   std::uint64_t bits = from.number(encoded);
   if (type.kind == schema_kind::floating) return store_integer(type, object, bits);
 
-  if (is_zigzag(type, encoding)) bits = static_cast<std::uint64_t>(protozero::decode_zigzag64(bits));
+  if (is_zigzag(type, encoding)) bits = from_zigzag(bits);
   if (encoded == wire_type::fixed32 && type.is_signed) {
     bits = static_cast<std::uint64_t>(static_cast<std::int32_t>(bits));
   }

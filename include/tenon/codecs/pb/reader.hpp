@@ -128,7 +128,7 @@ class reader {
       if (field->oneof != 0) clear_rivals(message, *field);
       read_field(from, next, message, *field);
     } catch (const error& failure) {
-      throw under(field->name, failure);
+      throw relocated(failure, {.path = field->name});
     }
   }
 
@@ -209,7 +209,7 @@ class reader {
       read_message(value, *type.value, type.slot(map, key));
       --depth_;
     } catch (const error& failure) {
-      throw under('[' + in_quotes(key) + ']', failure);
+      throw relocated(failure, {.path = '[' + in_quotes(key) + ']'});
     }
     return true;
   }
@@ -239,7 +239,7 @@ class reader {
         type.append(list, index,
                     [&](void* element) { read_value(source, *type.element, element, encoding); });
       } catch (const error& failure) {
-        throw under('[' + std::to_string(index) + ']', failure);
+        throw relocated(failure, {.index = index});
       }
     };
     if (!packed) return append(from);
@@ -262,7 +262,7 @@ class reader {
         read_message(parts_[last - count].bytes, without_optional(*field.type),
                      fresh_content(field.type, field.in(message.object)), {last - count + 1, last});
       } catch (const error& failure) {
-        throw under(field.name, failure);
+        throw relocated(failure, {.path = field.name});
       }
     }
     parts_.resize(message.parts);

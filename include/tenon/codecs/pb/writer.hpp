@@ -1,8 +1,8 @@
 #pragma once
 
+#include <tenon/base/varint.hpp>
 #include <tenon/codecs/pb/format.hpp>
 #include <tenon/codecs/pb/numbers.hpp>
-#include <tenon/codecs/pb/protozero.hpp>
 #include <tenon/error.hpp>
 #include <tenon/reflect/equal.hpp>
 #include <tenon/reflect/layout.hpp>
@@ -43,7 +43,11 @@ class writer {
     return {errc::unsupported, "the wire format cannot tell " + what + " from this field's default"};
   }
 
-  void write_varint(std::uint64_t value) { protozero::add_varint_to_buffer(&out_, value); }
+  void write_varint(std::uint64_t value) {
+    if (value < 0x80) return out_.push_back(static_cast<char>(value));
+    std::array<char, longest_varint> bytes;
+    out_.append(bytes.data(), static_cast<std::size_t>(put_varint(bytes.data(), value) - bytes.data()));
+  }
 
   void write_tag(std::uint32_t number, wire_type type) {
     write_varint(std::uint64_t{number} << 3U | static_cast<std::uint64_t>(type));
@@ -60,8 +64,8 @@ class writer {
       out_[start] = static_cast<char>(out_.size() - start - 1);
       return;
     }
-    std::array<char, protozero::max_varint_length> length{};
-    const int size = protozero::add_varint_to_buffer(length.data(), out_.size() - start - 1);
+    std::array<char, longest_varint> length{};
+    const auto size = put_varint(length.data(), out_.size() - start - 1) - length.data();
     out_.replace(start, 1, length.data(), static_cast<std::size_t>(size));
   }
 
@@ -97,7 +101,7 @@ class writer {
         }
         write_field(field, *field.type, field.in(object), field.in(usual));
       } catch (const error& failure) {
-        throw under(field.name, failure);
+        throw relocated(failure, {.path = field.name});
       }
     }
     if (const unknown_fields* kept = layout.unknown_in(object)) {

@@ -57,7 +57,7 @@ class printer {
         if (printed && field.oneof != 0 && std::exchange(in_oneof, true))
           check_alone_in_oneof(layout, field, object);
       } catch (const error& failure) {
-        throw under(field.name, failure);
+        throw relocated(failure, {.path = field.name});
       }
     }
     if (const unknown_fields* kept = layout.unknown_in(object))

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/graph/order.hpp>
 #include <tenon/models/keras/topology.hpp>
 
 #include <cstddef>
@@ -10,55 +11,36 @@
 
 namespace tenon::detail {
 
-struct open_call {
-  std::size_t call;
-  std::size_t next_input;
+/// A model's calls as `depth_first_order` sees them.
+struct call_needs {
+  const keras::topology& model;
+
+  [[nodiscard]] std::size_t size() const { return model.calls.size(); }
+  [[nodiscard]] std::size_t need_count(std::size_t call) const { return model.calls[call].inputs.size(); }
+  [[nodiscard]] std::size_t needed(std::size_t call, std::size_t index) const {
+    return model.calls[call].inputs[index].call;
+  }
+  static bool ends_loop(std::size_t /*call*/) { return false; }
+
+  [[nodiscard]] error cycle(std::span<const std::size_t> circle) const {
+    const auto name = [&](std::size_t call) { return excerpt(model.layers[model.calls[call].layer].name); };
+    return {errc::cycle,
+            "these layers feed each other in a cycle: " + cycle_text(circle, name),
+            {.path = name(circle.front())}};
+  }
 };
 
-/// `chain` ends in a call that needs `first`, which is earlier in it.
-inline error cycle_of_calls(const keras::topology& model, std::span<const open_call> chain,
-                            std::size_t first) {
-  constexpr std::size_t most_shown = 10;
-  const auto name_of_call = [&](std::size_t call) {
-    return excerpt(model.layers[model.calls[call].layer].name);
-  };
-  std::string circle = name_of_call(first);
-  for (std::size_t shown = 0; chain.back().call != first; chain = chain.first(chain.size() - 1)) {
-    if (++shown <= most_shown)
-      circle += " -> " + (shown == most_shown ? "..." : name_of_call(chain.back().call));
-  }
-  return {errc::cycle,
-          "these layers feed each other in a cycle: " + circle + " -> " + name_of_call(first),
-          {.path = name_of_call(first)}};
-}
-
-/// Puts each call after those that it needs, and otherwise keeps the file's order. Without recursion, since a
-/// chain may be as long as the model.
+/// Puts each call after those that it needs, and otherwise keeps the file's order.
 inline void order_calls(keras::topology& model) {
-  constexpr std::size_t unseen = ~std::size_t{0};
-  constexpr std::size_t waiting = unseen - 1;
-  std::vector<std::size_t> position(model.calls.size(), unseen);
+  depth_first_order walk(call_needs{model});
+  walk.visit_all();
+  std::vector<std::size_t> position(model.calls.size());
   std::vector<keras::topology::call> ordered;
   ordered.reserve(model.calls.size());
-  std::vector<open_call> chain;
-  const auto require = [&](std::size_t call) {
-    if (position[call] == waiting) throw cycle_of_calls(model, chain, call);
-    if (position[call] != unseen) return;
-    position[call] = waiting;
-    chain.push_back({call, 0});
-  };
-  for (std::size_t start = 0; start < model.calls.size(); ++start) {
-    for (require(start); !chain.empty();) {
-      keras::topology::call& call = model.calls[chain.back().call];
-      if (chain.back().next_input < call.inputs.size()) {
-        require(call.inputs[chain.back().next_input++].call);
-        continue;
-      }
-      for (keras::topology::edge& input : call.inputs) input.call = position[input.call];
-      position[chain.back().call] = ordered.size();
-      ordered.push_back(std::move(call));
-      chain.pop_back();
-    }
+  for (const std::size_t call : std::move(walk).order()) {
+    position[call] = ordered.size();
+    ordered.push_back(std::move(model.calls[call]));
+    for (keras::topology::edge& input : ordered.back().inputs) input.call = position[input.call];
   }
   model.calls = std::move(ordered);
   for (auto* ports : {&model.inputs, &model.outputs}) {

@@ -24,21 +24,15 @@ class functional_wiring {
 
   void connect(const config& settings) {
     for (std::size_t layer = 0; layer < layers_.size(); ++layer) {
-      try {
-        add_calls(layer);
-      } catch (const error&) {
-        rethrow_in(model_.layers[layer].name);
-      }
+      located_in({.path = model_.layers[layer].name}, [&] { add_calls(layer); });
     }
     const auto inputs = add_ports(settings, "input_layers", model_.inputs);
     const auto outputs = add_ports(settings, "output_layers", model_.outputs);
     for (std::size_t i = 0; i < model_.calls.size(); ++i) {
       keras::topology::call& call = model_.calls[i];
-      try {
+      located_in({.path = model_.layers[call.layer].name}, [&] {
         for (const tensor_reference& tensor : references_[i]) call.inputs.push_back(resolve(tensor, false));
-      } catch (const error&) {
-        rethrow_in(model_.layers[call.layer].name);
-      }
+      });
     }
     resolve_ports("input_layers", inputs, model_.inputs);
     resolve_ports("output_layers", outputs, model_.outputs);
@@ -76,7 +70,7 @@ class functional_wiring {
     if (listed == nullptr) throw error(errc::missing, "missing field " + in_quotes(key));
     const bool keyed = without_tuple(*listed).is_object();
     std::vector<tensor_reference> tensors;
-    located_in({.path = std::string(key)}, [&] {
+    located_in({.path = key}, [&] {
       each_reference(*listed, "", [&](const std::string& place, const config& item) {
         tensors.push_back(reference_in(item));
         ports.push_back({.key = keyed ? place : ""});

@@ -45,7 +45,7 @@ inline void describe_input(const config& settings, keras::topology::port& port) 
   try {
     port.shape = shape_in(without_tuple(*declared));
   } catch (const error& failure) {
-    throw under(shape_key(settings), failure);
+    throw relocated(failure, {.path = shape_key(settings)});
   }
 }
 
@@ -56,11 +56,9 @@ inline void describe_ports(const keras::topology& model, std::vector<keras::topo
     port.name = layer.name;
     while (!uses.emplace(port.name, 0).second)
       port.name = layer.name + '_' + std::to_string(++uses[layer.name]);
-    try {
+    located_in({.path = layer.name}, [&] {
       if (layer.class_name == input_layer_class) describe_input(body_of(layer.tagged), port);
-    } catch (const error&) {
-      rethrow_in(layer.name);
-    }
+    });
   }
 }
 

@@ -70,14 +70,15 @@ inline void make_layers(const keras::wiring& model, std::span<const config* cons
   for (const keras::call& call : model.calls) {
     if (call.literals.is_null() || takes_arguments[call.layer] || options.unknown == unknown::ignore)
       continue;
-    located_in({.path = excerpt(model.layer_names[call.layer])}, [&] {
+    located_in({.path = model.layer_names[call.layer]}, [&] {
       check_literals(call.literals, "; a class that reads call.literals says so with takes_arguments = true");
     });
   }
 }
 
-/// `path` is that of `document`, and empty if it has none.
-inline std::optional<weight_file> weights_for(const config& document, const std::filesystem::path& path,
+/// `document` was parsed from `text`. `path` is empty if that is from no file.
+inline std::optional<weight_file> weights_for(const config& document, std::string_view text,
+                                              const std::filesystem::path& path,
                                               const keras::read_options& options) {
   const auto* other = std::get_if<std::filesystem::path>(&options.weights);
   if (other == nullptr || !other->empty()) {
@@ -92,7 +93,7 @@ inline std::optional<weight_file> weights_for(const config& document, const std:
     throw error(errc::invalid_argument,
                 "a text has no folder to find its shards in; give .weights or .skip_weights");
   }
-  return manifest_reader(path).read(*manifest);
+  return open_model_weights(text, path);
 }
 
 inline load_report read_model(std::string_view text, const std::filesystem::path& path, keras::wiring& model,
@@ -103,7 +104,7 @@ inline load_report read_model(std::string_view text, const std::filesystem::path
     const unroller unrolled(source, model, options.unknown);
     make_layers(model, unrolled.tagged, layers, options);
     load_report report;
-    if (const std::optional<weight_file> file = weights_for(document, path, options)) {
+    if (const std::optional<weight_file> file = weights_for(document, text, path, options)) {
       report = weight_loader(*file, model, options).load(unrolled.tagged, layers.walk);
     }
     for (keras::topology::layer& layer : source.layers) discard(layer.tagged);

@@ -56,8 +56,9 @@ inline keras::topology::layer take_layer(config& entry, std::size_t index, std::
     if (is_model_class(layer.class_name))
       layer.model = take_topology(entry, name_budget - layer.name.size() - 1);
     if (layer.class_name == "Bidirectional") complete_bidirectional(entry);
-  } catch (const error&) {
-    rethrow_in(layer.name.empty() ? "layers[" + std::to_string(index) + ']' : layer.name);
+  } catch (const error& failure) {
+    throw relocated(failure,
+                    {.path = layer.name.empty() ? "layers[" + std::to_string(index) + ']' : layer.name});
   }
   layer.tagged = std::move(entry);
   return layer;

@@ -58,11 +58,4 @@ namespace tenon::detail {
 
 inline constexpr std::string_view input_layer_class = "InputLayer";
 
-/// For a `catch` block: throws the error again with `name` before its path.
-[[noreturn]] inline void rethrow_in(std::string_view name) {
-  config_path path;
-  path.enter(name);
-  path.rethrow_located();
-}
-
 }  // namespace tenon::detail

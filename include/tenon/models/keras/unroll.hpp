@@ -103,13 +103,11 @@ class unroller {
       std::vector<std::size_t> given;
       given.reserve(call.inputs.size());
       for (const keras::topology::edge& edge : call.inputs) given.push_back(results[edge.call][edge.output]);
-      try {
+      located_in({.path = layer.name}, [&] {
         if (layer.model && on_unknown_ == unknown::error) check_literals(call.literals, "");
         results[i] = layer.model ? unroll(*layer.model, given)
                                  : add(call, own.layers[call.layer], std::move(given), last[i]);
-      } catch (const error&) {
-        rethrow_in(layer.name);
-      }
+      });
     }
     std::vector<std::size_t> outputs;
     outputs.reserve(source.outputs.size());

@@ -50,13 +50,13 @@ class topology_writer {
   config write() && {
     config layers = config::array();
     for (const keras::port& input : model_.inputs) {
-      located_in({.path = excerpt(input.name)}, [&] { layers.push_back(input_layer(input)); });
+      located_in({.path = input.name}, [&] { layers.push_back(input_layer(input)); });
     }
     for (std::size_t i = 0; i < entries_.size(); ++i) enter(entries_[i], model_.layer_names[i]);
     for (const keras::call& call : model_.calls) {
       if (call.layer >= entries_.size())
         throw error(errc::invalid_argument, "a call is of a layer that the model lacks");
-      located_in({.path = excerpt(model_.layer_names[call.layer])}, [&] { add(call); });
+      located_in({.path = model_.layer_names[call.layer]}, [&] { add(call); });
     }
     for (config& entry : entries_) layers.push_back(std::move(entry));
     member_list settings{{"name", model_.name.empty() ? "model" : model_.name}};
@@ -152,15 +152,16 @@ inline void write_model(const std::filesystem::path& path, const keras::wiring& 
       return model.layer_names[entries.size() - 1] + '/' + stored_name(entries.back(), member);
     };
     for (std::size_t i = 0; i < layer_count; ++i) {
-      located_in({.path = excerpt(model.layer_names[i])},
+      located_in({.path = model.layer_names[i]},
                  [&] { name_layer(entries.emplace_back(config_of(i)), model.layer_names[i]); });
       walk(i, sources);
     }
     member_list document{{"format", "layers-model"}, {"generatedBy", "tenon"}};
     document.emplace_back("modelTopology", topology_writer(model, std::move(entries)).write());
-    const auto text_with = [&](config manifest) {
-      document.emplace_back("weightsManifest", std::move(manifest));
-      return print_json(object_of(std::move(document)), 0);
+    std::string opening = print_json(object_of(std::move(document)), 0);
+    opening.back() = ',';
+    const auto text_with = [&](const std::string& manifest) {
+      return opening + R"("weightsManifest":)" + manifest + '}';
     };
     const weight_file weights(sources.tensors);
     for (const weight_entry& entry : weights.entries()) {

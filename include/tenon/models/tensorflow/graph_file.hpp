@@ -50,8 +50,8 @@ inline graph_file parse_json_graph(std::string_view text, const std::filesystem:
   graph_file file{located_in({.path = "modelTopology"}, [&] { return from_config<graph_def>(body, how); }),
                   signature_in(root)};
   if (weights) {
-    const config* manifest = find_key(root, "weightsManifest");
-    store_weights(file.graph, manifest != nullptr ? manifest_reader(path).read(*manifest) : weight_file());
+    const bool listed = find_key(root, "weightsManifest") != nullptr;
+    store_weights(file.graph, listed ? open_model_weights(text, path) : weight_file());
   }
   return file;
 }

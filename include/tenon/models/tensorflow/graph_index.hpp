@@ -21,7 +21,7 @@ namespace detail {
 inline const tensor_proto& value_of(const node_def& constant) {
   const auto found = constant.attr.find("value");
   if (found == constant.attr.end() || !found->second.tensor) {
-    throw node_error(errc::missing, constant, "a Const needs a tensor as its attribute \"value\"");
+    throw error(errc::missing, "a Const needs a tensor as its attribute \"value\"");
   }
   return *found->second.tensor;
 }
@@ -76,7 +76,8 @@ class graph_index {
     // The count ends a cycle of Identity nodes.
     for (std::size_t steps = 0; steps < size() && from.node != edge::dangling && from.output == 0; ++steps) {
       const node_def& node = (*this)[from.node];
-      if (node.op == "Const") return &detail::value_of(node);
+      if (node.op == "Const")
+        return detail::located_in({.path = node.name}, [&] { return &detail::value_of(node); });
       if (node.op != "Identity" || inputs(from.node).empty()) break;
       from = inputs(from.node).front();
     }

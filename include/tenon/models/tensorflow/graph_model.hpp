@@ -81,7 +81,7 @@ inline void store_weight(const weight_file& weights, const weight_entry& entry, 
 inline void store_weights(graph_def& graph, const weight_file& weights) {
   for (node_def& node : graph.node) {
     if (node.op != "Const") continue;
-    at_node(node, [&] {
+    located_in({.path = node.name}, [&] {
       const tensor_proto& constant = value_of(node);
       if (const weight_entry* entry = weights.find(node.name)) {
         store_weight(weights, *entry, *node.attr["value"].tensor);

@@ -20,18 +20,6 @@ inline error node_error(errc code, const node_def& node, std::string message) {
   return {code, std::move(message), {.path = excerpt(node.name)}};
 }
 
-/// Runs `action`. An error from it names `node`.
-template <std::invocable Action>
-decltype(auto) at_node(const node_def& node, Action&& action) {
-  try {
-    return std::forward<Action>(action)();
-  } catch (const error& failure) {
-    location where = failure.where();
-    if (where.path != excerpt(node.name)) where.path = join_path(excerpt(node.name), where.path);
-    throw error(failure.code(), failure.message(), std::move(where));
-  }
-}
-
 /// Finds nodes by name. It is flat, eight bytes a slot, because the cache misses of a `std::unordered_map`
 /// make a large graph cost more for each node than a small one.
 class node_table {

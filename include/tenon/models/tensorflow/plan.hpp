@@ -21,7 +21,7 @@ class graph_plan {
  public:
   graph_plan(const graph_index& graph, const signature& named, const tensorflow::read_options& options)
       : graph_(graph), options_(options), roles_(graph.size(), role::step), places_(graph.size()) {
-    graph_walk walk(graph);
+    graph_walk walk{graph_def_needs(graph)};
     const bool own_ends = !options.inputs.empty() || !options.outputs.empty();
     for (const std::string& name : options.inputs) add_input({name, name});
     for (const signature_entry& entry : named.inputs) add_input(entry);
@@ -43,7 +43,7 @@ class graph_plan {
   /// The data inputs of a step, past any Identity nodes. Valid until the next call.
   std::span<const edge> inputs_of(std::size_t node) {
     resolved_.clear();
-    at_node(graph_[node], [&] {
+    located_in({.path = graph_[node].name}, [&] {
       for (const edge from : graph_.inputs(node)) resolved_.push_back(resolve(from));
     });
     return resolved_;
@@ -71,21 +71,20 @@ class graph_plan {
     if (fed.output != 0)
       throw node_error(errc::unsupported, graph_[fed.node], "only output 0 can be an input");
     if (std::exchange(roles_[fed.node], role::offered_input) == role::offered_input) return;
-    inputs.push_back(describe_input(fed.node, entry.key));
+    located_in({.path = graph_[fed.node].name},
+               [&] { inputs.push_back(describe_input(fed.node, entry.key)); });
   }
 
   [[nodiscard]] tensorflow::graph_input describe_input(std::size_t position, const std::string& key) const {
     const node_def& node = graph_[position];
     tensorflow::graph_input input{.name = node.name, .key = key, .node = position};
     if (!node.op.starts_with("Placeholder")) return input;
-    at_node(node, [&] {
-      if (const auto type = node.attr.find("dtype"); type != node.attr.end()) {
-        input.dtype = attr_as<data_type>(type->second);
-      }
-      if (const auto shape = node.attr.find("shape"); shape != node.attr.end()) {
-        input.shape = attr_as<decltype(input.shape)>(shape->second);
-      }
-    });
+    if (const auto type = node.attr.find("dtype"); type != node.attr.end()) {
+      input.dtype = attr_as<data_type>(type->second);
+    }
+    if (const auto shape = node.attr.find("shape"); shape != node.attr.end()) {
+      input.shape = attr_as<decltype(input.shape)>(shape->second);
+    }
     return input;
   }
 
@@ -119,7 +118,7 @@ class graph_plan {
     steps = std::move(order);
     std::size_t kept = 0;
     for (const std::size_t node : steps) {
-      roles_[node] = at_node(graph_[node], [&] { return place(node); });
+      roles_[node] = located_in({.path = graph_[node].name}, [&] { return place(node); });
       if (roles_[node] == role::step) steps[kept++] = node;
     }
     steps.resize(kept);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/varint.hpp>
 #include <tenon/error.hpp>
 #include <tenon/models/tensorflow/schema/tensor_proto.hpp>
 #include <tenon/tensor.hpp>
@@ -129,13 +130,11 @@ class stored_values {
     std::string_view rest = content;
     std::vector<std::uint64_t> lengths;
     for (std::size_t left = element_count(source_.shape); left != 0; --left) {
-      std::uint64_t& length = lengths.emplace_back();
-      for (unsigned shift = 0, byte = 0x80; byte >= 0x80; shift += 7) {
-        if (rest.empty() || shift > 56) throw wrong_size(content);
-        byte = static_cast<unsigned char>(rest.front());
-        length |= std::uint64_t{byte & 0x7fU} << shift;
-        rest.remove_prefix(1);
-      }
+      const char* at = rest.data();
+      const auto length = take_varint(at, rest.data() + rest.size());
+      if (!length) throw wrong_size(content);
+      lengths.push_back(*length);
+      rest = {at, rest.data() + rest.size()};
     }
     for (const std::uint64_t length : lengths) {
       if (length > rest.size()) throw wrong_size(content);

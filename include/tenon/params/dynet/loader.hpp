@@ -91,9 +91,8 @@ class loader {
   template <tensor_like T>
   void read_entry(std::string_view key, std::size_t index, T& tensor) const {
     const std::size_t position = position_of(weight_kind::lookup, key);
-    const extents shape = detail::located_in(detail::index_of(file_).where(position), [&] {
-      return detail::entry_shape(file_.entries()[position].shape, index);
-    });
+    const extents shape = detail::index_of(file_).at(
+        position, [&] { return detail::entry_shape(file_.entries()[position].shape, index); });
     read_part(position, index * detail::element_count(shape), shape, memory_order::column_major,
               detail::tensor_destination(tensor));
   }

@@ -72,7 +72,8 @@ class safetensors_header_parser {
       }
       ranges.push_back({.entry = index_.entries.size()});
       index_.entries.push_back({std::move(name)});
-      at_name(index_.entries.back().name, [&] { describe(index_.entries.back(), ranges.back()); });
+      located_in({.path = index_.entries.back().name},
+                 [&] { describe(index_.entries.back(), ranges.back()); });
     });
     in_.finish();
     return ranges;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <tenon/base/wording.hpp>
-#include <tenon/codecs/json/printer.hpp>
+#include <tenon/codecs/json/quoting.hpp>
 #include <tenon/error.hpp>
 #include <tenon/io.hpp>
 #include <tenon/params/safetensors/header.hpp>
@@ -56,10 +56,6 @@ inline std::vector<safetensors_item> safetensors_layout(const weight_file& tenso
   return items;
 }
 
-inline std::string json_string(const std::string& text) {
-  return located_in({.path = excerpt(text)}, [&] { return print_json(text, 0); });
-}
-
 /// The length, then the padded JSON.
 inline std::string safetensors_preamble(const std::vector<safetensors_item>& items,
                                         const weight_metadata* metadata) {
@@ -68,7 +64,7 @@ inline std::string safetensors_preamble(const std::vector<safetensors_item>& ite
     return json.ends_with('{') || json.ends_with('[') ? json : json += ',';
   };
   if (metadata != nullptr) {
-    json += json_string(std::string(metadata_key)) + ":{";
+    json += json_string(metadata_key) + ":{";
     for (const auto& [key, value] : *metadata) separate() += json_string(key) + ':' + json_string(value);
     json += '}';
   }

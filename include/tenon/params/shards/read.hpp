@@ -1,9 +1,7 @@
 #pragma once
 
 #include <tenon/base/wording.hpp>
-#include <tenon/codecs/config/config.hpp>
-#include <tenon/codecs/json/parser.hpp>
-#include <tenon/codecs/json/printer.hpp>
+#include <tenon/codecs/json/view.hpp>
 #include <tenon/error.hpp>
 #include <tenon/io.hpp>
 #include <tenon/params/shards/store.hpp>
@@ -22,26 +20,9 @@
 namespace tenon {
 namespace detail {
 
-/// The value under `key`, which must be `wanted`, as `is_wanted` tells.
-inline const config& manifest_field(const config& object, std::string_view key,
-                                    bool (config::*is_wanted)() const noexcept, std::string_view wanted) {
-  if (!object.is_object()) throw unexpected_value("an object", object);
-  const config* found = find_key(object, key);
-  if (found == nullptr) throw error(errc::missing, "missing field " + in_quotes(key));
-  if (!(found->*is_wanted)()) throw unexpected_value(std::string(wanted) + " for " + in_quotes(key), *found);
-  return *found;
-}
-
-inline const config& manifest_list(const config& object, std::string_view key) {
-  return manifest_field(object, key, &config::is_array, "a list");
-}
-inline const std::string& manifest_text(const config& object, std::string_view key) {
-  return text_of(manifest_field(object, key, &config::is_string, "a string"));
-}
-
 /// A manifest is a file of its own, or part of a model.json.
-inline const config& manifest_in(const config& root) {
-  return root.is_array() ? root : manifest_list(root, "weightsManifest");
+inline std::vector<json_view> manifest_groups(json_view root) {
+  return root.is_list() ? root.parts() : json_object(root).list("weightsManifest");
 }
 
 class manifest_reader {
@@ -49,29 +30,31 @@ class manifest_reader {
   explicit manifest_reader(const std::filesystem::path& path)
       : folder_(path.parent_path()), index_{.file = path.string(), .store = store_} {}
 
-  weight_file read(const config& manifest) && {
+  weight_file read(json_view root) && {
     located_in({.file = index_.file}, [&] {
-      if (!manifest.is_array()) throw unexpected_value("a list of weight groups", manifest);
-      for (const config& group : manifest) read_group(group);
+      for (const json_view group : manifest_groups(root)) read_group(group);
     });
     return file_of(std::move(index_));
   }
 
  private:
-  void read_group(const config& group) {
+  void read_group(json_view group) {
     const std::string place = "weightsManifest[" + std::to_string(store_->groups.size()) + ']';
     shard_group& shards = store_->groups.emplace_back();
-    const config* weights = nullptr;
-    at_name(place, [&] {
-      weights = &manifest_list(group, "weights");
-      for (const config& path : manifest_list(group, "paths")) shards.add(open_shard(path));
-      for (const config& weight : *weights) manifest_text(weight, "name");
+    std::vector<json_object> weights;
+    const std::size_t first = index_.entries.size();
+    located_in({.path = place}, [&] {
+      const json_object parts(group);
+      const std::vector<json_view> listed = parts.list("weights");
+      for (const json_view path : parts.list("paths")) shards.add(open_shard(path));
+      for (const json_view weight : listed)
+        index_.entries.push_back({weights.emplace_back(weight).string("name")});
     });
     try {
       std::size_t offset = 0;
-      for (const config& weight : *weights) {
-        index_.entries.push_back({manifest_text(weight, "name")});
-        at_name(index_.entries.back().name, [&] { read_weight(weight, index_.entries.back(), offset); });
+      for (std::size_t i = 0; i < weights.size(); ++i) {
+        weight_entry& entry = index_.entries[first + i];
+        located_in({.path = entry.name}, [&] { read_weight(weights[i], entry, offset); });
       }
       if (offset == shards.size()) return;
       throw error(errc::syntax,
@@ -84,11 +67,11 @@ class manifest_reader {
     }
   }
 
-  stored_file open_shard(const config& name) {
-    if (!name.is_string()) throw unexpected_value("a path", name);
-    const std::filesystem::path path = shard_path(folder_, text_of(name));
+  stored_file open_shard(json_view name) {
+    if (!name.is_string()) throw name.unexpected("a path");
+    const std::filesystem::path path = shard_path(folder_, name.string());
     if (!opened_.insert(path.native()).second)
-      throw error(errc::duplicate, "the shard " + shown(name) + " is listed twice");
+      throw error(errc::duplicate, "the shard " + in_quotes(name.string()) + " is listed twice");
     stored_file file(path, opened_.size());
     // A pointer is about 130 bytes long, which the weights may happen to need.
     constexpr std::size_t longest_pointer = 200;
@@ -98,16 +81,18 @@ class manifest_reader {
   }
 
   /// Moves `offset` past the weight.
-  void read_weight(const config& weight, weight_entry& entry, std::size_t& offset) {
-    for (const config& extent : manifest_list(weight, "shape")) {
-      if (!extent.is_number_integer() || extent < 0) throw unexpected_value("the length of an axis", extent);
-      entry.shape.push_back(extent.get<std::size_t>());
+  void read_weight(const json_object& weight, weight_entry& entry, std::size_t& offset) {
+    for (const json_view extent : weight.list("shape")) {
+      const json_atom length = extent.is_number() ? extent.atom() : nullptr;
+      if (!std::holds_alternative<std::uint64_t>(length)) throw extent.unexpected("the length of an axis");
+      entry.shape.push_back(std::get<std::uint64_t>(length));
     }
     entry.dtype =
         dtype_among(weight, {dtype::float32, dtype::int32, dtype::boolean, dtype::complex64, dtype::string});
     shard_weight stored{store_->groups.size() - 1, offset, entry.dtype};
-    if (const config* how = find_key(weight, "quantization"); how != nullptr && !how->is_null()) {
-      at_name("quantization", [&] { read_quantization(*how, entry.dtype, stored); });
+    if (const auto how = weight.find("quantization"); how && !how->is_null()) {
+      located_in({.path = "quantization"},
+                 [&] { read_quantization(json_object(*how), entry.dtype, stored); });
     }
     store_->weights.push_back(stored);
 
@@ -124,21 +109,18 @@ class manifest_reader {
     }
   }
 
-  static void read_quantization(const config& how, dtype decoded, shard_weight& weight) {
+  static void read_quantization(const json_object& how, dtype decoded, shard_weight& weight) {
     weight.stored = dtype_among(how, {dtype::uint8, dtype::uint16, dtype::float16});
     if (decoded != dtype::float32 && (decoded != dtype::int32 || weight.stored == dtype::float16)) {
       throw error(errc::unsupported, std::string(name_of(decoded)) + " cannot be quantized as " +
                                          std::string(name_of(weight.stored)));
     }
     if (weight.stored == dtype::float16) return;
-    const auto number = [&](std::string_view key) {
-      return manifest_field(how, key, &config::is_number, "a number").get<double>();
-    };
-    weight.quantization = affine_quantization{number("scale"), number("min")};
+    weight.quantization = affine_quantization{how.number("scale"), how.number("min")};
   }
 
-  static dtype dtype_among(const config& object, std::initializer_list<dtype> known) {
-    const std::string_view name = manifest_text(object, "dtype");
+  static dtype dtype_among(const json_object& object, std::initializer_list<dtype> known) {
+    const std::string name = object.string("dtype");
     const auto* const found = std::ranges::find(known, name, [](dtype type) { return name_of(type); });
     if (found == known.end()) throw error(errc::unsupported, "unknown dtype " + in_quotes(name));
     return *found;
@@ -150,11 +132,16 @@ class manifest_reader {
   std::set<std::string> opened_;
 };
 
+/// The weights of a model.json at `path`, whose `text` a parser has accepted.
+inline weight_file open_model_weights(std::string_view text, const std::filesystem::path& path) {
+  return manifest_reader(path).read(json_view::of_parsed(text));
+}
+
 inline weight_file open_manifest(const stored_file& file, const limits& bounds) {
   return located_in({.file = file.name()}, [&] {
     if (file.bytes().size() > bounds.header_bytes)
       throw past_limit("the manifest's size", "header_bytes", bounds.header_bytes);
-    return manifest_reader(file.name()).read(manifest_in(parse_json(file.bytes(), bounds)));
+    return manifest_reader(file.name()).read(json_view::of(file.bytes(), bounds));
   });
 }
 

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <tenon/codecs/config/config.hpp>
-#include <tenon/codecs/json/parser.hpp>
-#include <tenon/codecs/json/printer.hpp>
+#include <tenon/codecs/json/quoting.hpp>
+#include <tenon/codecs/json/view.hpp>
 #include <tenon/error.hpp>
 #include <tenon/io.hpp>
 #include <tenon/params/shards/read.hpp>
@@ -104,11 +103,12 @@ inline std::vector<std::string> own_shards(const std::filesystem::path& path) {
   std::vector<std::string> names;
   if (std::error_code unknown; !std::filesystem::is_regular_file(path, unknown)) return names;
   try {
-    const config root = parse_json(mapped_file(path).bytes(), {});
-    for (const config& group : manifest_in(root)) {
-      for (const config& name : manifest_list(group, "paths")) {
-        if (!name.is_string() || text_of(name).find('/') != std::string::npos) continue;
-        if (text_of(name).starts_with(shard_files::prefix_for(path))) names.push_back(text_of(name));
+    const mapped_file manifest(path);
+    for (const json_view group : manifest_groups(json_view::of(manifest.bytes(), {}))) {
+      for (const json_view listed : json_object(group).list("paths")) {
+        const std::string name = listed.is_string() ? listed.string() : "";
+        if (name.find('/') == std::string::npos && name.starts_with(shard_files::prefix_for(path)))
+          names.push_back(name);
       }
     }
   } catch (const error&) {
@@ -125,14 +125,20 @@ inline dtype shard_dtype(const weight_entry& entry, bool allow_lossy) {
   return storable_dtype(entry, kind < dtype_kind::real ? dtype::int32 : real, allow_lossy);
 }
 
-inline config manifest_entry(const weight_entry& entry, dtype stored) {
-  const bool halved = stored == dtype::float16;
-  member_list members{{"name", entry.name},
-                      {"shape", std::vector<std::size_t>(entry.shape.begin(), entry.shape.end())},
-                      {"dtype", name_of(halved ? dtype::float32 : stored)}};
-  if (halved)
-    members.emplace_back("quantization", object_of({{"dtype", "float16"}, {"original_dtype", "float32"}}));
-  return object_of(std::move(members));
+inline std::string manifest_entry(const weight_entry& entry, dtype stored) {
+  std::string shape = shape_text(entry.shape);
+  std::erase(shape, ' ');
+  const std::string type = stored == dtype::float16
+                               ? R"("float32","quantization":{"dtype":"float16","original_dtype":"float32"})"
+                               : json_string(name_of(stored));
+  return R"({"name":)" + json_string(entry.name) + R"(,"shape":)" + shape + R"(,"dtype":)" + type + '}';
+}
+
+/// The JSON of one group. `weights` are its entries, joined by commas.
+inline std::string manifest_text(std::span<const std::string> shards, const std::string& weights) {
+  std::string paths;
+  for (const std::string& name : shards) paths.append(paths.empty() ? "" : ",").append(json_string(name));
+  return R"([{"paths":[)" + paths + R"(],"weights":[)" + weights + "]}]";
 }
 
 /// Passes on the bytes of one weight.
@@ -168,20 +174,18 @@ inline std::size_t shard_bytes_of(const weight_file& tensors, std::span<const dt
 
 /// Writes the shards beside `path`, then the text that `document` makes of their manifest to `path`.
 inline void write_shards(const std::filesystem::path& path, const weight_file& tensors,
-                         const std::function<std::string(config manifest)>& document,
+                         const std::function<std::string(const std::string& manifest)>& document,
                          const shards::write_options& options) {
   located_in({.file = path.string()}, [&] {
     if (options.shard_bytes == 0) throw error(errc::invalid_argument, "shard_bytes must not be 0");
     std::vector<dtype> stored;
-    config weights = config::array();
+    std::string weights;
     for (const weight_entry& entry : tensors.entries()) {
       stored.push_back(shard_dtype(entry, options.allow_lossy));
-      weights.push_back(manifest_entry(entry, stored.back()));
+      weights.append(weights.empty() ? "" : ",").append(manifest_entry(entry, stored.back()));
     }
     shard_files files(path, shard_bytes_of(tensors, stored), options.shard_bytes);
-    config manifest = config::array();
-    manifest.push_back(object_of({{"paths", files.names()}, {"weights", std::move(weights)}}));
-    const std::string text = document(std::move(manifest));
+    const std::string text = document(manifest_text(files.names(), weights));
 
     weight_feed feed(tensors, options.progress);
     for (std::size_t i = 0; i < stored.size(); ++i) {
@@ -208,8 +212,7 @@ namespace shards {
 /// Writes a manifest of one group, and its shards.
 inline void write(const std::filesystem::path& path, const weight_file& tensors,
                   const write_options& options = {}) {
-  detail::write_shards(
-      path, tensors, [](const config& manifest) { return detail::print_json(manifest, 2); }, options);
+  detail::write_shards(path, tensors, [](const std::string& manifest) { return manifest + '\n'; }, options);
 }
 
 }  // namespace shards

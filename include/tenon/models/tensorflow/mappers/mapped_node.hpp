@@ -73,7 +73,8 @@ inline attr_param map_attr(const node_def& node, const attr_mapper& param) {
     mapped.input_params[param.name] = {param.type, param.start, param.end, param.default_value};
   }
   for (const attr_mapper& param : mapper.attrs) {
-    mapped.attr_params[param.name] = detail::at_node(node, [&] { return detail::map_attr(node, param); });
+    mapped.attr_params[param.name] =
+        detail::located_in({.path = node.name}, [&] { return detail::map_attr(node, param); });
   }
   return mapped;
 }

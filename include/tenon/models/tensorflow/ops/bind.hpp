@@ -43,7 +43,7 @@ class node_binder {
   Op bind(const node_def& node, std::span<const edge> edges) {
     if constexpr (built_from_settings<Op>) {
       auto settings = bind<typename Op::settings>(node, edges);
-      return at_node(node, [&] { return Op(std::move(settings)); });
+      return located_in({.path = node.name}, [&] { return Op(std::move(settings)); });
     } else {
       static_assert(reflected<Op>,
                     "tenon: make this op an aggregate, or list its `members` in tenon::describe<T>");
@@ -55,7 +55,7 @@ class node_binder {
           this->fill(member);
         });
       } catch (const error& failure) {
-        throw error(failure.code(), failure.message(), {.path = join_path(excerpt(node.name), field_->name)});
+        throw relocated(failure, {.path = join_path(excerpt(node.name), field_->name)});
       }
       if (options_.unknown == unknown::error) refuse_unnamed();
       return op;
