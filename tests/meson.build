@@ -1,25 +1,30 @@
-fs = import('fs')
 test_main = static_library('test_main', 'support/main.cpp')
-test_dep = declare_dependency(
+testing_dep = declare_dependency(
   link_with: test_main,
   include_directories: '.',
   compile_args: [
     '-DDOCTEST_CONFIG_SUPER_FAST_ASSERTS',
     '-DTENON_SOURCE_DIR="@0@"'.format(meson.project_source_root()),
   ],
-  dependencies: [tenon_dep, dependency('threads')],
+  dependencies: dependency('threads'),
 )
+test_dep = declare_dependency(dependencies: [testing_dep, own_dep])
+
+# For a suite whose own flags must reach the engines.
+header_only_test_dep = declare_dependency(dependencies: [testing_dep, tenon_dep])
+
+# For the scripts that run the compiler themselves.
+compiler = meson.get_compiler('cpp').cmd_array() + ['-I' + meson.project_source_root() / 'include']
+if not get_option('header_only')
+  compiler += '-DTENON_SEPARATE_COMPILATION'
+endif
 
 # Each folder adds to these two: `suites` maps a name to the arguments of its executable, and
 # `compile_failures` lists programs whose first line gives the error that they must cause.
 suites = {}
 compile_failures = []
-foreach room : [
-  'error', 'io', 'tensor', 'adapters', 'reflect', 'pad', 'weights', 'pbtxt', 'pb', 'config', 'dynet', 'npy',
-  'graph', 'registry', 'pbtxt_config', 'safetensors', 'shards', 'params', 'ops', 'keras', 'tensorflow',
-  'tenon', 'examples', 'docs', 'fuzz', 'packaging', 'tfjs',
-]
-  subdir(room)
+foreach folder : run_command('sh', '-c', 'ls */meson.build', check: true).stdout().split()
+  subdir(fs.parent(folder))
 endforeach
 
 foreach name, arguments : suites
@@ -32,7 +37,7 @@ foreach source : compile_failures
   test(
     fs.stem(source),
     expect_compile_error,
-    args: [source, meson.get_compiler('cpp').cmd_array(), '-I' + meson.project_source_root() / 'include'],
+    args: [source, compiler],
     suite: 'compile_failures',
     timeout: 120,
   )

@@ -1,6 +1,6 @@
 benchmark(
   'keras_load',
-  executable('keras_load', 'load.cpp', dependencies: tenon_dep),
+  executable('keras_load', 'load.cpp', dependencies: own_dep),
   args: meson.project_source_root() / '../shared/corpus/tfjs/layers',
   suite: 'keras',
   timeout: 0,

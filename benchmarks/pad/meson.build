@@ -5,7 +5,7 @@ pad_peers = [
 ]
 benchmark(
   'pad',
-  executable('pad_benchmark', 'pad_benchmark.cpp', 'peers.cpp', dependencies: [tenon_dep, pad_peers]),
+  executable('pad_benchmark', 'pad_benchmark.cpp', 'peers.cpp', dependencies: [own_dep, pad_peers]),
   suite: 'pad',
   timeout: 0,
 )

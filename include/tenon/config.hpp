@@ -7,5 +7,5 @@
 #include <tenon/codecs/config/key_case.hpp>
 #include <tenon/codecs/config/options.hpp>
 #include <tenon/codecs/config/to_config.hpp>
-#include <tenon/codecs/json/verbs.hpp>
+#include <tenon/json.hpp>
 #include <tenon/reflect.hpp>

@@ -2,6 +2,12 @@
 
 // Any parameter file to and from a struct, a map of tensors or one tensor.
 
+#include <tenon/load.hpp>
+#include <tenon/npy.hpp>
+#include <tenon/params/dynet/read.hpp>
+#include <tenon/params/dynet/write.hpp>
 #include <tenon/params/formats.hpp>
-#include <tenon/params/load.hpp>
+#include <tenon/params/load_file.hpp>
 #include <tenon/params/save.hpp>
+#include <tenon/safetensors.hpp>
+#include <tenon/shards.hpp>

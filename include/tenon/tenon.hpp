@@ -7,7 +7,9 @@
 #include <tenon/error.hpp>
 #include <tenon/graph.hpp>
 #include <tenon/io.hpp>
+#include <tenon/json.hpp>
 #include <tenon/keras.hpp>
+#include <tenon/load.hpp>
 #include <tenon/npy.hpp>
 #include <tenon/ops.hpp>
 #include <tenon/pad.hpp>

@@ -4,5 +4,6 @@ suites += {
     'sources': files('numbers_test.cpp'),
     'cpp_args': ['-O2', '-ffast-math'],
     'link_args': '-ffast-math',
+    'dependencies': header_only_test_dep,
   },
 }

@@ -3,7 +3,7 @@ executable(
   'fuzzer',
   files('json.cpp', 'keras.cpp', 'main.cpp', 'parameters.cpp', 'protobuf.cpp', 'tensorflow.cpp'),
   include_directories: '..',
-  dependencies: tenon_dep,
+  dependencies: own_dep,
   link_args: '-fsanitize=fuzzer',
   build_by_default: false,
 )

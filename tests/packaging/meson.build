@@ -1,2 +1,2 @@
 # `run` builds this outside the checkout; it stands here for the linter.
-executable('consumer', 'consumer.cpp', dependencies: tenon_dep, build_by_default: false)
+executable('consumer', 'consumer.cpp', dependencies: own_dep, build_by_default: false)

@@ -5,6 +5,7 @@ suites += {
     'sources': files('property_test.cpp'),
     'cpp_args': '-fsanitize=address',
     'link_args': '-fsanitize=address',
+    'dependencies': header_only_test_dep,
   },
 }
 compile_failures += files('compile_fail/pad_of_strings.cpp', 'compile_fail/pad_into_another_type.cpp')

@@ -88,6 +88,22 @@ TEST_CASE("members that confuse PFR's count are counted") {
   CHECK(names_of<awkward>() == names{"anything", "bias", "transform", "table"});
 }
 
+TEST_CASE("PFR's private function serves only where its public one might fail") {
+  struct simple {
+    std::string name;
+    std::vector<int> strides;
+    bool flag;
+  };
+  struct with_array {
+    int first;
+    int pair[2];
+  };
+  CHECK_FALSE(tenon::detail::needs_pfr_internals<simple>);
+  CHECK(tenon::detail::needs_pfr_internals<with_array>);
+  CHECK(tenon::detail::needs_pfr_internals<tree>);
+  CHECK(names_of<with_array>() == names{"first", "pair"});
+}
+
 TEST_CASE("local and empty structs are reflected") {
   struct local {
     std::string größe;

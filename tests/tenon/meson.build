@@ -1,2 +1,15 @@
-# Both files include everything, so a definition that lacks `inline` fails to link.
-suites += {'tenon': {'sources': files('saved_files_test.cpp', 'threads_test.cpp'), 'override_options': ['unity=off']}}
+suites += {'tenon': {'sources': files('lifetime_test.cpp', 'saved_files_test.cpp', 'threads_test.cpp')}}
+
+# A definition that lacks `inline` fails to link, since each of these header-only files includes everything.
+# With the compiled engines beside them, the program also mixes the two modes.
+both_modes = static_library('compiled_part', 'compiled_part.cpp', dependencies: tenon_compiled_dep)
+suites += {
+  'modes': {
+    'sources': files('modes_test.cpp', 'header_only_part.cpp'),
+    'dependencies': header_only_test_dep,
+    'link_with': both_modes,
+    'override_options': ['unity=off'],
+  },
+}
+
+test('layers', find_program('layers_test.py'), args: meson.project_source_root())

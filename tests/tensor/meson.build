@@ -1,6 +1,11 @@
 suites += {
   'tensor': {'sources': files('tensor_test.cpp', 'copy_test.cpp', 'numbers_test.cpp')},
-  'tensor_fast_math': {'sources': files('numbers_test.cpp'), 'cpp_args': ['-O2', '-ffast-math'], 'link_args': '-ffast-math'},
+  'tensor_fast_math': {
+    'sources': files('numbers_test.cpp'),
+    'cpp_args': ['-O2', '-ffast-math'],
+    'link_args': '-ffast-math',
+    'dependencies': header_only_test_dep,
+  },
 }
 compile_failures += files(
   'compile_fail/range_with_a_shape.cpp',

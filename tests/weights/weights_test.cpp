@@ -1,3 +1,4 @@
+#include <tenon/params/stored_file.hpp>
 #include <tenon/weights.hpp>
 
 #include <array>

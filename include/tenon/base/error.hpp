@@ -1,9 +1,11 @@
 #pragma once
 
+#include <tenon/base/compiler.hpp>
 #include <tenon/base/wording.hpp>
 
 #include <concepts>
 #include <cstddef>
+#include <iterator>
 #include <memory>
 #include <stdexcept>
 #include <string>
@@ -42,9 +44,7 @@ struct location {
 /// What every failure throws. `what()` is `file:line:column: path: message`, less the parts that are unknown.
 class error : public std::runtime_error {
  public:
-  error(errc code, std::string message, location where = {})
-      : std::runtime_error(render(message, where)),
-        parts_(std::make_shared<const parts>(parts{code, std::move(message), std::move(where)})) {}
+  TENON_COLD TENON_DECL error(errc code, std::string message, location where = {});
 
   [[nodiscard]] errc code() const noexcept { return parts_->code; }
   [[nodiscard]] const location& where() const noexcept { return parts_->where; }
@@ -58,17 +58,7 @@ class error : public std::runtime_error {
     location where;
   };
 
-  static std::string render(const std::string& message, const location& where) {
-    std::string text = where.file;
-    for (const std::size_t number : {where.line, where.column}) {
-      if (number == 0) break;
-      if (!text.empty()) text += ':';
-      text += std::to_string(number);
-    }
-    if (!text.empty()) text += ": ";
-    if (!where.path.empty()) text += where.path + ": ";
-    return text + message;
-  }
+  TENON_DECL static std::string render(const std::string& message, const location& where);
 
   std::shared_ptr<const parts> parts_;  // Shared, so that copying an exception cannot throw.
 };
@@ -76,11 +66,7 @@ class error : public std::runtime_error {
 namespace detail {
 
 /// Joins the parts of a field path: `a` and `b` give `a.b`; `a` and `[0]` give `a[0]`.
-inline std::string join_path(std::string_view outer, std::string_view inner) {
-  std::string path(outer);
-  if (!outer.empty() && !inner.empty() && !inner.starts_with('[')) path += '.';
-  return path.append(inner);
-}
+TENON_DECL std::string join_path(std::string_view outer, std::string_view inner);
 
 /// What lies around an error. It only refers to its texts, so it costs nothing until there is an error.
 struct error_place {
@@ -92,14 +78,7 @@ struct error_place {
 };
 
 /// `failure` as seen from `outer`. Every path grows through this function.
-inline error relocated(const error& failure, error_place outer) {
-  location where = failure.where();
-  if (where.file.empty()) where.file = outer.file;
-  std::string step = excerpt(outer.path);
-  if (outer.index != error_place::no_index) step += '[' + std::to_string(outer.index) + ']';
-  where.path = join_path(step, where.path);
-  return {failure.code(), failure.message(), std::move(where)};
-}
+TENON_COLD TENON_DECL error relocated(const error& failure, error_place outer);
 
 /// Runs `action`, and places an error from it in `outer`.
 template <std::invocable Action>
@@ -113,3 +92,7 @@ decltype(auto) located_in(const error_place& outer, Action&& action) {
 
 }  // namespace detail
 }  // namespace tenon
+
+#ifndef TENON_SEPARATE_COMPILATION
+#include <tenon/base/error.ipp>
+#endif

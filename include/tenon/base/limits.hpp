@@ -25,8 +25,8 @@ struct limits {
 namespace detail {
 
 /// `what` is past the member `name` of `limits`, which is at `limit`.
-inline error past_limit(std::string_view what, std::string_view name, std::uint64_t limit,
-                        location where = {}) {
+TENON_COLD inline error past_limit(std::string_view what, std::string_view name, std::uint64_t limit,
+                                   location where = {}) {
   return {errc::limit,
           std::string(what) + " is past the limit of " + std::to_string(limit) + "; raise limits." +
               std::string(name) + " to allow it",

@@ -1,62 +1,24 @@
 #pragma once
 
-#include <algorithm>
-#include <cstddef>
-#include <numeric>
+#include <tenon/base/compiler.hpp>
+
 #include <span>
 #include <string>
 #include <string_view>
-#include <utility>
-#include <vector>
 
 namespace tenon::detail {
 
 /// Text from a file, made fit for a message: cut short, with control bytes replaced.
-inline std::string excerpt(std::string_view text) {
-  constexpr std::size_t longest = 200;
-  std::string result(text.substr(0, longest));
-  std::ranges::replace_if(result, [](unsigned char byte) { return byte < ' ' || byte == 0x7f; }, '?');
-  if (text.size() > longest) result += "...";
-  return result;
-}
+TENON_DECL std::string excerpt(std::string_view text);
 
 /// Not named `quoted`, which argument-dependent look-up would take from `std`.
-inline std::string in_quotes(std::string_view text) { return '"' + excerpt(text) + '"'; }
-
-/// Insertions, deletions, changes and swaps of neighbours between two names, ignoring ASCII case.
-inline std::size_t edit_distance(std::string_view a, std::string_view b) {
-  const auto lower = [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; };
-  const auto same = [&](std::size_t i, std::size_t j) { return lower(a[i - 1]) == lower(b[j - 1]); };
-  std::vector<std::size_t> older(b.size() + 1);
-  std::vector<std::size_t> previous(b.size() + 1);
-  std::vector<std::size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), std::size_t{0});
-  for (std::size_t i = 1; i <= a.size(); ++i) {
-    std::swap(older, previous);
-    std::swap(previous, row);
-    row[0] = i;
-    for (std::size_t j = 1; j <= b.size(); ++j) {
-      row[j] = std::min({previous[j] + 1, row[j - 1] + 1, previous[j - 1] + (same(i, j) ? 0 : 1)});
-      if (i > 1 && j > 1 && same(i, j - 1) && same(i - 1, j)) row[j] = std::min(row[j], older[j - 2] + 1);
-    }
-  }
-  return row.back();
-}
+TENON_COLD TENON_DECL std::string in_quotes(std::string_view text);
 
 /// `; did you mean "stride"?` for the nearest of `known`, or nothing when none is near.
-inline std::string suggestion(std::string_view name, std::span<const std::string_view> known) {
-  constexpr std::size_t longest = 200;  // The distance is quadratic in the length.
-  if (name.size() > longest) return {};
-  std::string_view nearest;
-  std::size_t to_beat = (name.size() + 2) / 3 + 1;
-  for (const std::string_view candidate : known) {
-    if (candidate.size() > name.size() + to_beat) continue;
-    if (const std::size_t distance = edit_distance(name, candidate); distance < to_beat) {
-      to_beat = distance;
-      nearest = candidate;
-    }
-  }
-  return nearest.empty() ? std::string() : "; did you mean " + in_quotes(nearest) + '?';
-}
+TENON_COLD TENON_DECL std::string suggestion(std::string_view name, std::span<const std::string_view> known);
 
 }  // namespace tenon::detail
+
+#ifndef TENON_SEPARATE_COMPILATION
+#include <tenon/base/wording.ipp>
+#endif

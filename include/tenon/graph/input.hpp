@@ -53,7 +53,7 @@ inline std::optional<std::size_t> position_in(std::size_t count, int index) {
   return rest && rest->first < count ? std::optional(rest->first) : std::nullopt;
 }
 
-inline error missing_input(std::size_t count, int index) {
+TENON_COLD inline error missing_input(std::size_t count, int index) {
   return {errc::missing, "input " + std::to_string(index) + " is missing: the node has " +
                              std::to_string(count) + (count == 1 ? " data input" : " data inputs")};
 }

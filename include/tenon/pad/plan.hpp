@@ -3,6 +3,7 @@
 // Reduces a padding to the fewest axes, and each border to a few copies of bytes. Only here do modes differ.
 
 #include <tenon/pad/options.hpp>
+#include <tenon/pad/raw_tensor.hpp>
 #include <tenon/pad/shape.hpp>
 #include <tenon/tensor/extents.hpp>
 
@@ -50,14 +51,6 @@ struct pad_plan {
   std::array<pad_axis, max_rank + 2> axes{};
   std::size_t rank = 0;
   bool in_place = false;  ///< Whether the input is the output's own interior.
-};
-
-/// A tensor as bytes.
-template <class Byte>
-struct raw_tensor {
-  Byte* data;
-  const extents& shape;
-  memory_order order;
 };
 
 /// The axes as they are given, less their borders. The output must not be empty, nor may what is kept.

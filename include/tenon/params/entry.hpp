@@ -2,14 +2,18 @@
 
 #include <tenon/tensor.hpp>
 
+#include <bit>
 #include <cstddef>
+#include <iterator>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 namespace tenon {
+
+using weight_metadata = std::map<std::string, std::string>;
 
 /// Only DyNet files hold anything but plain parameters.
 enum class weight_kind { parameter, lookup, gradient };
@@ -60,22 +64,6 @@ class weight_store {
 
   /// `to` has the entry's shape, and a dtype that the entry's converts to.
   virtual void fill(std::size_t index, const weight_entry& entry, const tensor_target& to) const = 0;
-};
-
-class memory_store final : public weight_store {
- public:
-  explicit memory_store(std::vector<tensor_source> sources) : sources_(std::move(sources)) {}
-
-  [[nodiscard]] std::optional<tensor_source> in_place(std::size_t index,
-                                                      const weight_entry& /*entry*/) const override {
-    return sources_[index];
-  }
-  void fill(std::size_t index, const weight_entry& /*entry*/, const tensor_target& to) const override {
-    copy_elements(sources_[index], to);
-  }
-
- private:
-  std::vector<tensor_source> sources_;
 };
 
 /// Whether elements are already the bytes that a tensor of `type` and `order` holds.

@@ -1,15 +1,15 @@
 #pragma once
 
-#include <tenon/base/wording.hpp>
+#include <tenon/base/compiler.hpp>
 #include <tenon/error.hpp>
 #include <tenon/params/entry.hpp>
 #include <tenon/tensor.hpp>
 
-#include <algorithm>
+#include <concepts>
 #include <cstddef>
-#include <cstdint>
 #include <functional>
 #include <initializer_list>
+#include <iterator>
 #include <map>
 #include <memory>
 #include <string>
@@ -18,8 +18,6 @@
 #include <vector>
 
 namespace tenon {
-
-using weight_metadata = std::map<std::string, std::string>;
 
 namespace detail {
 
@@ -35,9 +33,7 @@ struct weight_index {
     return static_cast<std::size_t>(&entry - entries.data());
   }
 
-  [[nodiscard]] location where(std::size_t index) const {
-    return {.file = file, .path = excerpt(entries[index].name)};
-  }
+  [[nodiscard]] TENON_DECL location where(std::size_t index) const;
 
   /// Runs `action`. An error from it names the entry, and this file unless it names another.
   template <std::invocable Action>
@@ -46,10 +42,7 @@ struct weight_index {
   }
 
   /// Resizes the destination and fills it, by any conversion.
-  void read(std::size_t index, const tensor_destination& to) const {
-    const weight_entry& entry = entries[index];
-    at(index, [&] { store->fill(index, entry, to.prepare(entry.shape, entry.dtype)); });
-  }
+  TENON_DECL void read(std::size_t index, const tensor_destination& to) const;
 };
 
 struct weight_file_access;
@@ -71,11 +64,7 @@ class weight_file {
   [[nodiscard]] weight_metadata metadata() const&& { return state_->index.metadata; }
 
   /// Null if there is none.
-  [[nodiscard]] const weight_entry* find(std::string_view name) const {
-    const auto found = std::ranges::lower_bound(state_->by_name, key_of(name), {}, &keyed_position::first);
-    return found != state_->by_name.end() && found->first.second == name ? &entries()[found->second]
-                                                                         : nullptr;
-  }
+  [[nodiscard]] TENON_DECL const weight_entry* find(std::string_view name) const;
 
   /// Gives `tensor` the shape and values of the entry `name`.
   template <class T>
@@ -105,69 +94,19 @@ class weight_file {
     std::vector<keyed_position> by_name;
   };
 
-  explicit weight_file(detail::weight_index index) {
-    auto made = std::make_shared<state>(state{std::move(index), {}});
-    made->by_name.reserve(made->index.entries.size());
-    for (const weight_entry& entry : made->index.entries)
-      made->by_name.emplace_back(key_of(entry.name), made->by_name.size());
-    std::ranges::sort(made->by_name);
-    if (const auto twice = std::ranges::adjacent_find(made->by_name, {}, &keyed_position::first);
-        twice != made->by_name.end()) {
-      throw error(errc::duplicate, "two tensors have this name", made->index.where(twice->second));
-    }
-    state_ = std::move(made);
-  }
+  TENON_DECL explicit weight_file(detail::weight_index index);
 
   static name_key key_of(std::string_view name) { return {std::hash<std::string_view>()(name), name}; }
 
-  static detail::weight_index index_tensors(const std::vector<named_tensor>& tensors) {
-    detail::weight_index index;
-    std::vector<detail::tensor_source> sources;
-    for (const named_tensor& tensor : tensors) {
-      const detail::tensor_source& source = sources.emplace_back(tensor.source_);
-      index.entries.push_back({tensor.name_, source.type, source.shape, source.order});
-    }
-    index.store = std::make_shared<detail::memory_store>(std::move(sources));
-    return index;
-  }
+  TENON_DECL static detail::weight_index index_tensors(const std::vector<named_tensor>& tensors);
 
-  [[nodiscard]] std::size_t position_of(std::string_view name) const {
-    if (const weight_entry* entry = find(name)) return state_->index.position_of(*entry);
-    std::vector<std::string_view> names;
-    for (const weight_entry& entry : entries()) names.emplace_back(entry.name);
-    throw error(errc::missing,
-                "no tensor is named " + detail::in_quotes(name) + detail::suggestion(name, names),
-                {.file = state_->index.file});
-  }
+  [[nodiscard]] TENON_DECL std::size_t position_of(std::string_view name) const;
 
-  void read_into(std::size_t position, const detail::tensor_destination& to,
-                 const copy_options& options) const {
-    const weight_entry& entry = entries()[position];
-    state_->index.at(position, [&] {
-      detail::check_conversion(entry.dtype, to.check(entry.shape, entry.dtype), options.allow_lossy);
-    });
-    state_->index.read(position, to);
-  }
+  TENON_DECL void read_into(std::size_t position, const detail::tensor_destination& to,
+                            const copy_options& options) const;
 
-  [[nodiscard]] detail::tensor_source viewable(std::size_t position, dtype type,
-                                               std::size_t alignment) const {
-    const weight_entry& entry = entries()[position];
-    const auto refusal = [&](errc code, const std::string& reason) {
-      return error(code, "cannot view this tensor: " + reason + "; read() copies it",
-                   state_->index.where(position));
-    };
-    if (entry.dtype != type) {
-      throw refusal(errc::type_mismatch,
-                    "it holds " + std::string(name_of(entry.dtype)) + ", not " + std::string(name_of(type)));
-    }
-    auto source = state_->index.store->in_place(position, entry);
-    if (!source || source->byte_order != std::endian::native)
-      throw refusal(errc::unsupported, "it is stored in another form");
-    if (detail::element_count(entry.shape) == 0) source->data = nullptr;
-    if (reinterpret_cast<std::uintptr_t>(source->data) % alignment != 0)
-      throw refusal(errc::unsupported, "it is misaligned in the file");
-    return *source;
-  }
+  [[nodiscard]] TENON_DECL detail::tensor_source viewable(std::size_t position, dtype type,
+                                                          std::size_t alignment) const;
 
   std::shared_ptr<const state> state_;
 };
@@ -185,3 +124,7 @@ inline const weight_index& index_of(const weight_file& file) { return weight_fil
 
 }  // namespace detail
 }  // namespace tenon
+
+#ifndef TENON_SEPARATE_COMPILATION
+#include <tenon/params/file.ipp>
+#endif

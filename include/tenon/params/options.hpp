@@ -2,10 +2,13 @@
 
 #include <tenon/base/progress.hpp>
 #include <tenon/error.hpp>
+#include <tenon/params/entry.hpp>
 
 #include <functional>
+#include <initializer_list>
+#include <optional>
 #include <string>
-#include <string_view>
+#include <utility>
 #include <vector>
 
 namespace tenon {
@@ -41,6 +44,14 @@ struct load_report {
 };
 
 namespace detail {
+
+/// A plain optional would take `{{"format", "pt"}}` for a pair of iterators.
+struct optional_metadata : std::optional<weight_metadata> {
+  optional_metadata() = default;
+  optional_metadata(weight_metadata pairs) : optional(std::move(pairs)) {}
+  optional_metadata(std::initializer_list<weight_metadata::value_type> pairs)
+      : optional(std::in_place, pairs) {}
+};
 
 /// The `write_options` of each format that adds none.
 struct weight_write_options {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tenon/error.hpp>
+#include <tenon/base/compiler.hpp>
 #include <tenon/params/formats.hpp>
 #include <tenon/params/has_weights.hpp>
 #include <tenon/params/walk.hpp>
@@ -28,11 +28,7 @@ struct save_options {
 
 namespace detail {
 
-inline std::optional<std::string> saved_name(const std::string& field_path, const save_options& options) {
-  const std::string name = options.rename ? options.rename(field_path) : field_path;
-  if (name.empty() && !field_path.empty()) return std::nullopt;
-  return options.prefix + (name.empty() || ends_with_separator(options.prefix) ? "" : ".") + name;
-}
+TENON_DECL std::optional<std::string> saved_name(const std::string& field_path, const save_options& options);
 
 }  // namespace detail
 
@@ -58,3 +54,7 @@ void save(const std::filesystem::path& path, const T& object, save_options optio
 
 }  // namespace params
 }  // namespace tenon
+
+#ifndef TENON_SEPARATE_COMPILATION
+#include <tenon/params/save.ipp>
+#endif

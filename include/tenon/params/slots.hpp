@@ -1,16 +1,16 @@
 #pragma once
 
-#include <tenon/base/wording.hpp>
+#include <tenon/base/compiler.hpp>
 #include <tenon/error.hpp>
 #include <tenon/params/has_weights.hpp>
+#include <tenon/params/matching.hpp>
 #include <tenon/params/walk.hpp>
-#include <tenon/weights.hpp>
 
-#include <algorithm>
 #include <charconv>
 #include <concepts>
 #include <cstddef>
 #include <functional>
+#include <iterator>
 #include <memory>
 #include <optional>
 #include <set>
@@ -38,9 +38,7 @@ class slot_collector {
       : offered_(offered), depth_(bounds.depth) {}
   slot_collector(const slot_collector&) = delete;
   slot_collector& operator=(const slot_collector&) = delete;
-  ~slot_collector() {
-    for (; !undo_.empty(); undo_.pop_back()) undo_.back()();
-  }
+  TENON_DECL ~slot_collector();
 
   /// Valid while the collector lives.
   std::vector<weight_slot> slots;
@@ -76,13 +74,7 @@ class slot_collector {
   }
 
   /// By the first of the field's names that is on offer.
-  [[nodiscard]] std::string field_name(std::string_view parent, const field_info& field) const {
-    std::string name = child_name(parent, field.name);
-    for (const std::string_view alias : field.aliases()) {
-      if (!offers(name) && offers(child_name(parent, alias))) name = child_name(parent, alias);
-    }
-    return name;
-  }
+  [[nodiscard]] TENON_DECL std::string field_name(std::string_view parent, const field_info& field) const;
 
  private:
   template <class T, bool Marked>
@@ -111,43 +103,16 @@ class slot_collector {
   }
 
   /// Whether `name`, or a name below it, is on offer.
-  [[nodiscard]] bool offers(const std::string& name) const {
-    const std::string prefix = child_name(name, "");
-    const auto below = offered_.lower_bound(prefix);
-    return offered_.contains(name) || (below != offered_.end() && below->first.starts_with(prefix));
-  }
+  [[nodiscard]] TENON_DECL bool offers(const std::string& name) const;
 
   /// What follows `name` and a dot in the names on offer: all of it if `whole`, else up to the next dot.
-  [[nodiscard]] std::set<std::string_view> children(const std::string& name, bool whole) const {
-    const std::string prefix = child_name(name, "");
-    std::set<std::string_view> found;
-    for (auto below = offered_.lower_bound(prefix);
-         below != offered_.end() && below->first.starts_with(prefix); ++below) {
-      const std::string_view rest = std::string_view(below->first).substr(prefix.size());
-      found.insert(found.end(), whole ? rest : rest.substr(0, rest.find('.')));
-    }
-    return found;
-  }
+  [[nodiscard]] TENON_DECL std::set<std::string_view> children(const std::string& name, bool whole) const;
 
   /// Layers without weights leave gaps in the indices. One far past the rest is left unused, so that a name
   /// cannot make a vector of any length.
-  [[nodiscard]] std::size_t length_of(const std::string& name) const {
-    constexpr std::size_t sparsest = 16;
-    const auto indices = children(name, false);
-    std::size_t length = 0;
-    for (const std::string_view text : indices) {
-      const auto index = integer_key<std::size_t>(text);
-      if (index && *index < sparsest * indices.size()) length = std::max(length, *index + 1);
-    }
-    return length;
-  }
+  [[nodiscard]] TENON_DECL std::size_t length_of(const std::string& name) const;
 
-  void record_growth(const std::string& name, std::function<void()> undo) {
-    if (static_cast<std::size_t>(std::ranges::count(name, '.')) >= depth_) {
-      throw past_limit("the nesting of this name", "depth", depth_, {.path = excerpt(name)});
-    }
-    undo_.push_back(std::move(undo));
-  }
+  TENON_DECL void record_growth(const std::string& name, std::function<void()> undo);
 
   const offered_weights& offered_;
   std::size_t depth_;
@@ -156,3 +121,7 @@ class slot_collector {
 };
 
 }  // namespace tenon::detail
+
+#ifndef TENON_SEPARATE_COMPILATION
+#include <tenon/params/slots.ipp>
+#endif

@@ -1,22 +1,18 @@
 #pragma once
 
-#include <tenon/base/wording.hpp>
+#include <tenon/base/compiler.hpp>
 #include <tenon/error.hpp>
 #include <tenon/io.hpp>
 #include <tenon/params/entry.hpp>
 #include <tenon/tensor.hpp>
 
-#include <unistd.h>
-
-#include <algorithm>
 #include <bit>
-#include <cerrno>
 #include <cstddef>
 #include <filesystem>
+#include <iterator>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 namespace tenon::detail {
@@ -29,38 +25,16 @@ class stored_file {
  public:
   /// `siblings` counts the files of the same model that are open already. Past a few, the descriptor is
   /// closed, since a process may have no more than a thousand.
-  explicit stored_file(const std::filesystem::path& path, std::size_t siblings = 0)
-      : name_(path.string()), mapping_(path) {
-    constexpr std::size_t most_descriptors = 64;
-    descriptor file = mapping_.take_descriptor();
-    if (siblings < most_descriptors && S_ISREG(file.status().st_mode)) file_ = std::move(file);
-  }
+  TENON_DECL explicit stored_file(const std::filesystem::path& path, std::size_t siblings = 0);
 
   [[nodiscard]] std::string_view bytes() const { return mapping_.bytes(); }
   [[nodiscard]] const std::string& name() const { return name_; }
 
   /// The kernel copies faster than `memcpy` does from pages that it must first map.
-  void copy(std::size_t offset, std::size_t size, char* to) const {
-    constexpr std::size_t worth_a_call = 4096;
-    while (file_ && size >= worth_a_call) {
-      const auto count = ::pread(file_->handle(), to, size, static_cast<::off_t>(offset));
-      if (count == 0)
-        throw error(errc::truncated, "the file was truncated after it was opened", {.file = name_});
-      if (count < 0 && errno != EINTR) throw system_failure("read", name_);
-      const auto done = static_cast<std::size_t>(std::max<::ssize_t>(count, 0));
-      offset += done;
-      size -= done;
-      to += done;
-    }
-    bytes().copy(to, size, offset);
-  }
+  TENON_DECL void copy(std::size_t offset, std::size_t size, char* to) const;
 
   /// Fills `to` with the elements at `from.data`, which is in this file.
-  void fill(const tensor_source& from, const tensor_target& to) const {
-    if (!is_laid_out_as(from, to.type, to.order)) return copy_elements(from, to);
-    copy(static_cast<std::size_t>(static_cast<const char*>(from.data) - bytes().data()),
-         byte_count(from.shape, from.type), static_cast<char*>(to.data));
-  }
+  TENON_DECL void fill(const tensor_source& from, const tensor_target& to) const;
 
  private:
   std::string name_;
@@ -92,31 +66,17 @@ struct raw_store final : weight_store {
 };
 
 /// The file that a model in `folder` names. It may not lie outside, but may be a link, as in download caches.
-inline std::filesystem::path shard_path(const std::filesystem::path& folder, const std::string& name) {
-  const std::filesystem::path relative = std::filesystem::path(name).lexically_normal();
-  if (relative.empty() || relative.has_root_path() || *relative.begin() == ".." ||
-      name.find('\0') != std::string::npos) {
-    throw error(errc::unsupported,
-                "the shard " + in_quotes(name) + " is not a path inside the model's folder");
-  }
-  return folder / relative;
-}
+TENON_DECL std::filesystem::path shard_path(const std::filesystem::path& folder, const std::string& name);
 
 /// The error for a file that has `present` of the `needed` bytes of `what`.
-inline error truncation(std::string_view what, std::size_t needed, std::size_t present, location where = {}) {
-  return {errc::truncated,
-          "the file is truncated, as by a download that stopped: it has " + std::to_string(present) +
-              " of the " + std::to_string(needed) + " bytes of " + std::string(what),
-          std::move(where)};
-}
+TENON_COLD TENON_DECL error truncation(std::string_view what, std::size_t needed, std::size_t present,
+                                       location where = {});
 
 /// Throws unless exactly the `needed` bytes of a file's tensors are `present`.
-inline void check_data_size(std::size_t needed, std::size_t present, location where = {}) {
-  if (present < needed) throw truncation("its data", needed, present, std::move(where));
-  if (present > needed) {
-    throw error(errc::syntax, std::to_string(present - needed) + " bytes are left over after the last tensor",
-                std::move(where));
-  }
-}
+TENON_DECL void check_data_size(std::size_t needed, std::size_t present, location where = {});
 
 }  // namespace tenon::detail
+
+#ifndef TENON_SEPARATE_COMPILATION
+#include <tenon/params/stored_file.ipp>
+#endif

@@ -84,7 +84,7 @@ inline void check_has_data(const void* data, const extents& shape) {
   }
 }
 
-inline error misfit(const extents& shape, const extents& destination) {
+TENON_COLD inline error misfit(const extents& shape, const extents& destination) {
   const std::string problem = shape.size() != destination.size() && element_count(destination) == 0
                                   ? "rank " + std::to_string(destination.size())
                                   : "shape " + shape_text(destination) + ", which cannot be resized to it";
@@ -130,7 +130,7 @@ void check_apart(const void* input, std::size_t size, const T& output) {
   }
 }
 
-inline error no_memory_for(const extents& shape) {
+TENON_COLD inline error no_memory_for(const extents& shape) {
   return {errc::limit, "there is not enough memory for a tensor of shape " + shape_text(shape)};
 }
 

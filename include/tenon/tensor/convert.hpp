@@ -1,94 +1,26 @@
 #pragma once
 
-// Converts a run of elements from one dtype and byte order to another dtype.
-
-#include <tenon/tensor/cast.hpp>
+#include <tenon/base/compiler.hpp>
 #include <tenon/tensor/dtype.hpp>
-#include <tenon/tensor/float16.hpp>
-#include <tenon/tensor/handles.hpp>
 
-#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstddef>
-#include <cstdint>
-#include <cstring>
-#include <string>
-#include <type_traits>
+#include <iterator>
 
 namespace tenon::detail {
 
-/// One of four types that holds every `T`. Converting through them takes 65 loops where all pairs take 169.
-template <class T>
-using hub_t = std::conditional_t<std::is_integral_v<T>,
-                                 std::conditional_t<std::is_same_v<T, std::uint64_t>, T, std::int64_t>,
-                                 std::conditional_t<std::is_same_v<T, double>, T, float>>;
-
 using cast_loop = void (*)(const std::byte* from, std::byte* to, std::size_t count);
-
-template <class From, class To>
-void cast_each(const std::byte* __restrict from, std::byte* __restrict to, std::size_t count) {
-  const auto cast_one = [&](std::size_t i) {
-    std::conditional_t<std::is_same_v<From, bool>, std::uint8_t, From> stored;  // A file's bool is any byte.
-    std::memcpy(&stored, from + i * sizeof(From), sizeof(From));
-    const To value = nearest<To>(static_cast<hub_t<From>>(static_cast<From>(stored)));
-    std::memcpy(to + i * sizeof(To), &value, sizeof(To));
-  };
-  // GCC vectorizes at -O2 only a loop that it knows to leave no remainder.
-  const std::size_t bulk = count / 16 * 16;
-  for (std::size_t i = 0; i < bulk; ++i) cast_one(i);
-  for (std::size_t i = bulk; i < count; ++i) cast_one(i);
-}
-
-template <class Word>
-void swap_each(const std::byte* from, std::byte* to, std::size_t count) {
-  for (std::size_t i = 0; i < count; ++i) {
-    Word word = 0;
-    std::memcpy(&word, from + i * sizeof word, sizeof word);
-    word = static_cast<Word>(__builtin_bswap64(word) >> (64 - 8 * sizeof word));
-    std::memcpy(to + i * sizeof word, &word, sizeof word);
-  }
-}
-
-template <std::size_t PartSize>
-void drop_imaginary(const std::byte* from, std::byte* to, std::size_t count) {
-  for (std::size_t i = 0; i < count; ++i) std::memcpy(to + i * PartSize, from + 2 * i * PartSize, PartSize);
-}
-
-template <std::size_t PartSize>
-void add_imaginary(const std::byte* from, std::byte* to, std::size_t count) {
-  std::memset(to, 0, 2 * count * PartSize);
-  for (std::size_t i = 0; i < count; ++i) std::memcpy(to + 2 * i * PartSize, from + i * PartSize, PartSize);
-}
 
 /// The steps from one dtype to another, chosen once and then applied to any number of runs.
 class converter {
  public:
   /// Lossy conversions are allowed, and follow `nearest`. A complex number made real loses its imaginary
   /// part.
-  converter(dtype from, dtype to, std::endian byte_order = std::endian::native)
-      : from_bits_(bits_of(from)), to_bits_(bits_of(to)), strings_(from == dtype::string) {
-    check_conversion(from, to, true);
-    if (!is_numeric(from)) return;
-    const std::size_t from_parts = scalar_of(from) == from ? 1 : 2;
-    const std::size_t to_parts = scalar_of(to) == to ? 1 : 2;
-    if (byte_order != std::endian::native) add_swap(from_bits_ / from_parts, from_parts);
-    if (from_parts > to_parts) add(from == dtype::complex64 ? &drop_imaginary<4> : &drop_imaginary<8>, 1);
-    add_casts(scalar_of(from), scalar_of(to), std::min(from_parts, to_parts));
-    if (from_parts < to_parts) add(to == dtype::complex64 ? &add_imaginary<4> : &add_imaginary<8>, 1);
-  }
+  TENON_DECL converter(dtype from, dtype to, std::endian byte_order = std::endian::native);
 
   /// The runs must not overlap. Numbers need no alignment.
-  void operator()(const void* from, void* to, std::size_t count) const {
-    if (count == 0) return;
-    if (strings_) {
-      std::copy_n(static_cast<const std::string*>(from), count, static_cast<std::string*>(to));
-    } else if (step_count_ == 0) {
-      std::memcpy(to, from, count * to_bits_ / 8);
-    } else {
-      apply_steps(static_cast<const std::byte*>(from), static_cast<std::byte*>(to), count);
-    }
-  }
+  TENON_DECL void operator()(const void* from, void* to, std::size_t count) const;
 
  private:
   struct step {
@@ -98,42 +30,12 @@ class converter {
 
   void add(cast_loop loop, std::size_t parts) { steps_[step_count_++] = {loop, parts}; }
 
-  void add_swap(std::size_t bits, std::size_t parts) {
-    if (bits == 16) add(&swap_each<std::uint16_t>, parts);
-    if (bits == 32) add(&swap_each<std::uint32_t>, parts);
-    if (bits == 64) add(&swap_each<std::uint64_t>, parts);
-  }
+  TENON_DECL void add_swap(std::size_t bits, std::size_t parts);
 
-  void add_casts(dtype from, dtype to, std::size_t parts) {
-    if (from == to) {
-      if (from == dtype::boolean) add(&cast_each<bool, bool>, parts);
-      return;
-    }
-    visit_scalar(from, [&]<class From>(From) {
-      using hub = hub_t<From>;
-      if (from != dtype_of<hub>) add(&cast_each<From, hub>, parts);
-      if (to != dtype_of<hub>) add(loop_from<hub>(to), parts);
-    });
-  }
-
-  template <class Hub>
-  static cast_loop loop_from(dtype to) {
-    return visit_scalar(to, []<class To>(To) -> cast_loop { return &cast_each<Hub, To>; });
-  }
+  TENON_DECL void add_casts(dtype from, dtype to, std::size_t parts);
 
   /// Passes a block at a time from step to step, through two buffers that stay in the first-level cache.
-  void apply_steps(const std::byte* from, std::byte* to, std::size_t count) const {
-    constexpr std::size_t block = 256;
-    alignas(16) std::byte buffers[2][block * 16];
-    for (std::size_t done = 0; done < count; done += block) {
-      const std::byte* input = from + done * (from_bits_ / 8);
-      for (std::size_t i = 0; i < step_count_; ++i) {
-        std::byte* output = i + 1 == step_count_ ? to + done * (to_bits_ / 8) : buffers[i % 2];
-        steps_[i].loop(input, output, std::min(block, count - done) * steps_[i].parts);
-        input = output;
-      }
-    }
-  }
+  TENON_DECL void apply_steps(const std::byte* from, std::byte* to, std::size_t count) const;
 
   std::size_t from_bits_;
   std::size_t to_bits_;
@@ -143,3 +45,7 @@ class converter {
 };
 
 }  // namespace tenon::detail
+
+#ifndef TENON_SEPARATE_COMPILATION
+#include <tenon/tensor/convert.ipp>
+#endif

@@ -1,12 +1,12 @@
 #pragma once
 
+#include <tenon/base/compiler.hpp>
 #include <tenon/base/error.hpp>
 #include <tenon/tensor/dtype.hpp>
 
 #include <array>
 #include <concepts>
 #include <cstddef>
-#include <cstdint>
 #include <initializer_list>
 #include <iterator>
 #include <span>
@@ -91,32 +91,12 @@ std::string shape_text(const Range& shape) {
 
 /// `unit` times the product of `shape`. It must fit a `ptrdiff_t` with any zeros left out, as in numpy, so
 /// that no stride overflows either.
-inline std::size_t checked_product(std::span<const std::size_t> shape, std::size_t unit) {
-  auto product = static_cast<std::ptrdiff_t>(unit);
-  bool empty = false;
-  for (const std::size_t extent : shape) {
-    if (extent == 0) {
-      empty = true;
-    } else if (__builtin_mul_overflow(product, extent, &product)) {
-      throw error(errc::limit, "the shape " + shape_text(shape) + " is too large: its size overflows");
-    }
-  }
-  return empty ? 0 : static_cast<std::size_t>(product);
-}
+TENON_DECL std::size_t checked_product(std::span<const std::size_t> shape, std::size_t unit);
 
 inline std::size_t element_count(std::span<const std::size_t> shape) { return checked_product(shape, 1); }
 
 /// The bytes that the elements take. Those of less than a byte are packed, and must fill whole bytes.
-inline std::size_t byte_count(std::span<const std::size_t> shape, dtype type) {
-  const std::size_t bits = bits_of(type);
-  if (bits % 8 == 0) return checked_product(shape, bits / 8);
-  const std::size_t total = checked_product(shape, bits);
-  if (total % 8 != 0) {
-    throw error(errc::shape_mismatch, "a " + std::string(name_of(type)) + " tensor of shape " +
-                                          shape_text(shape) + " does not fill whole bytes");
-  }
-  return total / 8;
-}
+TENON_DECL std::size_t byte_count(std::span<const std::size_t> shape, dtype type);
 
 /// Whether the two memory orders place the elements of `shape` differently.
 inline bool order_matters(std::span<const std::size_t> shape) {
@@ -134,16 +114,7 @@ inline std::size_t axis_at(std::size_t depth, std::size_t rank, memory_order ord
 }
 
 /// The distance in elements between neighbours along each axis.
-inline extents strides_of(const extents& shape, memory_order order) {
-  std::array<std::size_t, max_rank> strides{};
-  std::size_t stride = 1;
-  for (std::size_t depth = shape.size(); depth-- > 0;) {
-    const std::size_t axis = axis_at(depth, shape.size(), order);
-    strides[axis] = stride;
-    stride *= shape[axis];
-  }
-  return std::span(strides).first(shape.size());
-}
+TENON_DECL extents strides_of(const extents& shape, memory_order order);
 
 /// The order that `strides` describe. Axes of one element may have any stride, as may empty tensors.
 template <integer_range Strides>
@@ -182,3 +153,7 @@ inline std::size_t offset_of(const extents& index, const extents& shape, memory_
 
 }  // namespace detail
 }  // namespace tenon
+
+#ifndef TENON_SEPARATE_COMPILATION
+#include <tenon/tensor/extents.ipp>
+#endif

@@ -1,7 +1,6 @@
 #pragma once
 
-// Tensors with their types erased, so that codecs need not be templates.
-
+#include <tenon/base/compiler.hpp>
 #include <tenon/base/error.hpp>
 #include <tenon/tensor/access.hpp>
 #include <tenon/tensor/dtype.hpp>
@@ -10,7 +9,6 @@
 
 #include <bit>
 #include <memory>
-#include <string>
 #include <string_view>
 #include <type_traits>
 
@@ -45,15 +43,8 @@ tensor_source source_of(const T& tensor) {
 
 /// Throws unless `from` converts to `to`, and exactly unless `allow_lossy`. `option` names the caller's
 /// switch.
-inline void check_conversion(dtype from, dtype to, bool allow_lossy,
-                             std::string_view option = "allow_lossy") {
-  const bool possible = is_numeric(from) && is_numeric(to);
-  if (is_lossless(from, to) || (possible && allow_lossy)) return;
-  const std::string pair = std::string(name_of(from)) + " to " + std::string(name_of(to));
-  throw error(errc::type_mismatch, possible ? "converting " + pair + " can lose information; set ." +
-                                                  std::string(option) + " = true to allow it"
-                                            : "cannot convert " + pair);
-}
+TENON_DECL void check_conversion(dtype from, dtype to, bool allow_lossy,
+                                 std::string_view option = "allow_lossy");
 
 /// A tensor that is yet to be given a shape. It refers to the tensor, which must outlive it.
 class tensor_destination {
@@ -98,3 +89,7 @@ class tensor_destination {
 };
 
 }  // namespace tenon::detail
+
+#ifndef TENON_SEPARATE_COMPILATION
+#include <tenon/tensor/handles.ipp>
+#endif

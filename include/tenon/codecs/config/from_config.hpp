@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/compiler.hpp>
 #include <tenon/codecs/config/hooks.hpp>
 #include <tenon/codecs/config/reader.hpp>
 #include <tenon/reflect/schema_of.hpp>
@@ -7,6 +8,7 @@
 #include <array>
 #include <concepts>
 #include <cstddef>
+#include <iterator>
 #include <memory>
 #include <optional>
 #include <span>
@@ -142,14 +144,7 @@ T read_config(const config& item, config_reader& reader) {
 }
 
 /// What `settings` holds under `key` in either case; null if that is nothing, or null.
-inline const config* find_setting(const config& settings, std::string_view key) {
-  if (!settings.is_object()) throw unexpected_value("an object", settings);
-  const config* found = find_key(settings, key);
-  for (const auto& [name, content] : members_of(settings)) {
-    if (found == nullptr && is_respelling(name, key)) found = &content;
-  }
-  return found == nullptr || found->is_null() ? nullptr : found;
-}
+TENON_DECL const config* find_setting(const config& settings, std::string_view key);
 
 }  // namespace detail
 
@@ -180,3 +175,7 @@ template <class T>
 }
 
 }  // namespace tenon
+
+#ifndef TENON_SEPARATE_COMPILATION
+#include <tenon/codecs/config/from_config.ipp>
+#endif

@@ -1,10 +1,8 @@
 #pragma once
 
-#include <tenon/base/text.hpp>
+#include <tenon/base/compiler.hpp>
 #include <tenon/codecs/config/config.hpp>
 
-#include <algorithm>
-#include <cstddef>
 #include <string>
 #include <string_view>
 
@@ -22,78 +20,28 @@ constexpr char capital_of(char c) { return is_small_letter(c) ? static_cast<char
 }  // namespace detail
 
 /// `useBias` gives `use_bias`, and `Conv2DTranspose` `conv2d_transpose`, as in TensorFlow.js.
-[[nodiscard]] inline std::string snake_case(std::string_view name) {
-  std::string split(name.starts_with('_') ? "private" : "");
-  // A capitalized word is split from what precedes it, unless that is itself a word split off in this way.
-  std::size_t split_word_end = 0;
-  for (std::size_t i = 0; i < name.size(); ++i) {
-    if (i > 0 && detail::is_capital(name[i])) {
-      std::size_t end = i + 1;
-      while (end < name.size() && detail::continues_word(name[end])) ++end;
-      const bool starts_word = end > i + 1 && i != split_word_end;
-      if (starts_word) split_word_end = end;
-      if (starts_word || detail::is_small_letter(name[i - 1])) split += '_';
-    }
-    split += name[i];
-  }
-  return detail::lower_case(split);
-}
+[[nodiscard]] TENON_DECL std::string snake_case(std::string_view name);
 
 /// `use_bias` gives `useBias`, as in TensorFlow.js.
-[[nodiscard]] inline std::string camel_case(std::string_view name) {
-  if (name == "_") return "_";
-  std::string joined;
-  bool after_underscore = false;
-  for (const char c : name) {
-    if (c != '_') {
-      if (after_underscore && !detail::continues_word(c) && !detail::is_capital(c)) joined += '_';
-      joined += after_underscore ? detail::capital_of(c) : c;
-    }
-    after_underscore = c == '_';
-  }
-  return joined;
-}
+[[nodiscard]] TENON_DECL std::string camel_case(std::string_view name);
 
 namespace detail {
 
-inline std::string in_case(std::string_view name, key_case wanted) {
-  if (wanted == key_case::unchanged) return std::string(name);
-  return wanted == key_case::snake ? snake_case(name) : camel_case(name);
-}
+TENON_DECL std::string in_case(std::string_view name, key_case wanted);
+
+/// A name that starts with a capital, such as "ReLU", is in neither case, and stays as it is.
+TENON_DECL std::string python_name(std::string_view declared, key_case keys);
 
 /// Whether `word` from a file is the declared `name` in the other case.
-inline bool is_respelling(std::string_view word, std::string_view name) {
-  // Nearly every pair differs in its letters, which shows without building a string.
-  for (std::size_t i = 0, j = 0; i < word.size() && j < name.size();) {
-    if (word[i] == '_') {
-      ++i;
-    } else if (name[j] == '_') {
-      ++j;
-    } else if (capital_of(word[i++]) != capital_of(name[j++])) {
-      return false;
-    }
-  }
-  return word == snake_case(name) || word == camel_case(name) || camel_case(word) == name;
-}
+TENON_DECL bool is_respelling(std::string_view word, std::string_view name);
 
 }  // namespace detail
 
 /// A copy with the keys of every object in another case. Values are left alone.
-[[nodiscard]] inline config convert_keys(const config& source, key_case wanted) {
-  if (!source.is_structured()) return source;
-  config converted(source.type());
-  if (source.is_array()) {
-    for (const config& item : source) converted.push_back(convert_keys(item, wanted));
-    return converted;
-  }
-  converted.get_ref<config::object_t&>().reserve(source.size());
-  for (const auto& [key, content] : detail::members_of(source)) {
-    const std::string name = detail::in_case(key, wanted);
-    if (!converted.emplace(name, convert_keys(content, wanted)).second) {
-      throw error(errc::duplicate, "two keys of one object become " + detail::in_quotes(name));
-    }
-  }
-  return converted;
-}
+[[nodiscard]] TENON_DECL config convert_keys(const config& source, key_case wanted);
 
 }  // namespace tenon
+
+#ifndef TENON_SEPARATE_COMPILATION
+#include <tenon/codecs/config/key_case.ipp>
+#endif

@@ -148,11 +148,6 @@ inline double widened(float narrow, json::dialect dialect) {
   return static_cast<float>(brief) == narrow ? brief : by_digits(std::chars_format::general, 9);
 }
 
-/// A name that starts with a capital, such as "ReLU", is in neither case, and stays as it is.
-inline std::string python_name(std::string_view declared, key_case keys) {
-  return in_case(declared, !declared.empty() && is_small_letter(declared[0]) ? keys : key_case::unchanged);
-}
-
 inline config integer_to_config(const schema& type, const void* object) {
   const std::uint64_t bits = load_integer(type, object);
   return type.is_signed ? config(static_cast<std::int64_t>(bits)) : config(bits);

@@ -23,10 +23,7 @@ namespace tenon::detail {
 class json_view {
  public:
   /// For a text that a parser has accepted.
-  static json_view of_parsed(std::string_view text) {
-    text = without_bom(text);
-    return json_view(text.substr(text.find_first_not_of(blanks)));
-  }
+  static json_view of_parsed(std::string_view text) { return json_view(without_leading_blanks(text)); }
 
   /// Checks the whole text first.
   static json_view of(std::string_view text, const limits& bounds) {

@@ -300,14 +300,4 @@ class reader {
   std::size_t next_report_ = 0;
 };
 
-inline void parse(std::string_view bytes, const schema& type, void* object, const read_options& options) {
-  try {
-    reader(bytes, options).read(type, object);
-  } catch (const error& failure) {
-    if (failure.code() == errc::cancelled) throw error(failure.code(), failure.message());
-    reject_foreign_file(bytes);
-    throw;
-  }
-}
-
 }  // namespace tenon::detail::wire

@@ -16,21 +16,11 @@
 #include <string>
 #include <utility>
 
-namespace tenon {
-namespace pb {
-
-struct write_options {
-  /// Also write plain fields that are at their default, for a reader whose defaults are others.
-  bool defaults = false;
-};
-
-}  // namespace pb
-
-namespace detail::wire {
+namespace tenon::detail::wire {
 
 class writer {
  public:
-  explicit writer(const pb::write_options& options) : options_(options) {}
+  explicit writer(bool defaults) : writes_defaults_(defaults) {}
 
   std::string bytes_of(const schema& type, const void* object) && {
     write_fields(type, object, nullptr);
@@ -119,7 +109,7 @@ class writer {
       return;
     }
     const bool implied = usual != nullptr && !field.required && equal(type, object, usual);
-    if (implied && !options_.defaults) return;
+    if (implied && !writes_defaults_) return;
     const std::size_t before = out_.size();
     if (type.kind == schema_kind::sequence) {
       write_elements(field, type.as<sequence_schema>(), object, implied);
@@ -169,9 +159,8 @@ class writer {
     }
   }
 
-  pb::write_options options_;
+  bool writes_defaults_;
   std::string out_;
 };
 
-}  // namespace detail::wire
-}  // namespace tenon
+}  // namespace tenon::detail::wire

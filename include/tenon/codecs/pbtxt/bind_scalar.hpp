@@ -31,7 +31,8 @@ inline std::string describe_type(const schema& type) {
   }
 }
 
-[[noreturn]] inline void fail_mismatch(const schema& type, const std::string& found, const char* at) {
+[[noreturn]] TENON_COLD inline void fail_mismatch(const schema& type, const std::string& found,
+                                                  const char* at) {
   fail(at, "expected " + describe_type(type) + ", found " + found, errc::type_mismatch);
 }
 

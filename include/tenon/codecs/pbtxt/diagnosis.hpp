@@ -47,7 +47,7 @@ inline std::string describe_found(std::string_view rest) {
   return in_quotes(rest.substr(0, std::max<std::size_t>(word, 1)));
 }
 
-[[noreturn]] inline void fail_expecting(std::string_view wanted, const char* at, const char* end) {
+[[noreturn]] TENON_COLD inline void fail_expecting(std::string_view wanted, const char* at, const char* end) {
   fail(at, "expected " + std::string(wanted) + ", found " + describe_found(between(at, end)),
        at == end ? errc::truncated : errc::syntax);
 }
@@ -58,7 +58,7 @@ inline std::string describe_token(const token& value) {
 }
 
 /// Throws the error for `cause`, or a better one if `text` is not this format at all.
-[[noreturn]] inline void report(const failure& cause, std::string_view text, std::string path) {
+[[noreturn]] TENON_COLD inline void report(const failure& cause, std::string_view text, std::string path) {
   location where = locate(text, static_cast<std::size_t>(cause.at - text.data()));
   reject_foreign_text(text, where);
   if (looks_binary(text)) throw error(errc::wrong_format, "this is a binary file, not protobuf text", where);

@@ -48,7 +48,7 @@ struct failure {
   const char* at;
 };
 
-[[noreturn]] inline void fail(const char* at, std::string message, errc code = errc::syntax) {
+[[noreturn]] TENON_COLD inline void fail(const char* at, std::string message, errc code = errc::syntax) {
   throw failure{code, std::move(message), at};
 }
 

@@ -36,8 +36,8 @@ struct message_state {
 };
 
 /// `what` is "field" or "class".
-[[noreturn]] inline void fail_unknown(std::string_view what, std::string_view name,
-                                      const std::vector<std::string_view>& known, const char* at) {
+[[noreturn]] TENON_COLD inline void fail_unknown(std::string_view what, std::string_view name,
+                                                 const std::vector<std::string_view>& known, const char* at) {
   fail(at, "unknown " + std::string(what) + ' ' + in_quotes(name) + suggestion(name, known),
        errc::unknown_name);
 }

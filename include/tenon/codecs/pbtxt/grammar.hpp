@@ -6,6 +6,13 @@
 #include <tenon/base/text.hpp>
 #include <tenon/codecs/pbtxt/primitives.hpp>
 
+#include <boost/spirit/home/x3/nonterminal/rule.hpp>
+#include <boost/spirit/home/x3/operator/alternative.hpp>
+#include <boost/spirit/home/x3/operator/kleene.hpp>
+#include <boost/spirit/home/x3/operator/list.hpp>
+#include <boost/spirit/home/x3/operator/optional.hpp>
+#include <boost/spirit/home/x3/operator/sequence.hpp>
+
 #include <string_view>
 
 namespace tenon::detail::pbtxt {

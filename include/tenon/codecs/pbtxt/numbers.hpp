@@ -50,18 +50,18 @@ inline bool is_huge(std::string_view text) {
 
 /// The bits of the double that `value` spells, if it spells one.
 inline std::optional<std::uint64_t> double_bits_of(const token& value) {
-  using format = ieee<double>;
-  const std::uint64_t sign = value.negative ? format::sign : 0;
+  using fields = ieee<double>;
+  const std::uint64_t sign = value.negative ? fields::sign : 0;
   if (value.kind == token_kind::decimal || value.kind == token_kind::real) {
     double number = 0;
     const auto result = std::from_chars(value.text.data(), value.text.data() + value.text.size(), number);
-    if (result.ec != std::errc()) return sign | (is_huge(value.text) ? format::infinity : 0);
+    if (result.ec != std::errc()) return sign | (is_huge(value.text) ? fields::infinity : 0);
     return sign | std::bit_cast<std::uint64_t>(number);
   }
   if (value.kind != token_kind::identifier) return std::nullopt;
   const std::string word = lower_case(value.text);
-  if (word == "inf" || word == "infinity") return sign | format::infinity;
-  if (word == "nan") return sign | format::infinity | format::unit >> 1U;
+  if (word == "inf" || word == "infinity") return sign | fields::infinity;
+  if (word == "nan") return sign | fields::infinity | fields::unit >> 1U;
   return std::nullopt;
 }
 

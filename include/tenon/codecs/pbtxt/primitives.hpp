@@ -6,7 +6,11 @@
 #include <tenon/codecs/pbtxt/reader.hpp>
 #include <tenon/reflect/boost.hpp>
 
-#include <boost/spirit/home/x3.hpp>
+#include <boost/spirit/home/x3/core/parser.hpp>
+#include <boost/spirit/home/x3/support/context.hpp>
+// The headers of X3's operators use these without including them.
+#include <boost/spirit/home/x3/support/traits/is_variant.hpp>
+#include <boost/spirit/home/x3/support/traits/tuple_traits.hpp>
 
 namespace tenon::detail::pbtxt {
 

@@ -37,21 +37,21 @@ char* print_real(char* out, Float number) {
 
 /// The same as `print_real`, but quick for a typical weight: from 0.0001 to 1, and in need of nine digits.
 inline char* print_float(char* out, float number) {
-  using format = ieee<float>;
+  using fields = ieee<float>;
   // The bits of the least floats that reach 1, 0.1, ... 0.0001; and 5^9 to 5^12.
   constexpr std::array<std::uint32_t, 5> decades{0x3f800000, 0x3dcccccd, 0x3c23d70b, 0x3a83126f, 0x38d1b718};
   constexpr std::array<std::uint64_t, 4> powers_of_five{1'953'125, 9'765'625, 48'828'125, 244'140'625};
 
-  const std::uint32_t magnitude = format::magnitude(number);
+  const std::uint32_t magnitude = fields::magnitude(number);
   if (magnitude >= decades.front() || magnitude < decades.back()) return print_real(out, number);
   const auto zeros = static_cast<unsigned>(
       std::ranges::count_if(decades, [&](std::uint32_t edge) { return magnitude < edge; }) - 1);
 
   // The number times 10^(9 + zeros) is exactly `scaled` / 2^shift, and its neighbours are `step` away.
   const std::uint64_t step = powers_of_five[zeros];
-  const std::uint64_t scaled = ((magnitude & (format::unit - 1)) | format::unit) * step;
+  const std::uint64_t scaled = ((magnitude & (fields::unit - 1)) | fields::unit) * step;
   const unsigned shift =
-      format::bias + format::fraction_bits - (magnitude >> format::fraction_bits) - 9 - zeros;
+      fields::bias + fields::fraction_bits - (magnitude >> fields::fraction_bits) - 9 - zeros;
   const std::uint64_t digits =
       (scaled + (std::uint64_t{1} << (shift - 1)) - 1 + (scaled >> shift & 1U)) >> shift;
   const std::uint64_t from_six_digits = std::min(digits % 1000, 1000 - digits % 1000);

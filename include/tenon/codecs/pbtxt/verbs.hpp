@@ -1,18 +1,15 @@
 #pragma once
 
-#include <tenon/codecs/pbtxt/binder.hpp>
+#include <tenon/base/compiler.hpp>
+#include <tenon/codecs/pbtxt/characters.hpp>
 #include <tenon/codecs/pbtxt/document.hpp>
-#include <tenon/codecs/pbtxt/document_builder.hpp>
-#include <tenon/codecs/pbtxt/document_printer.hpp>
-#include <tenon/codecs/pbtxt/grammar.hpp>
-#include <tenon/codecs/pbtxt/printer.hpp>
 #include <tenon/error.hpp>
 #include <tenon/io.hpp>
 #include <tenon/reflect.hpp>
 
-#include <algorithm>
 #include <concepts>
 #include <filesystem>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -31,8 +28,10 @@ struct format : basic_format {
 
  private:
   static constexpr bool has_writable_names(std::span<const field_info> fields) {
-    return std::ranges::all_of(fields,
-                               [](const field_info& f) { return f.name.empty() || is_field_name(f.name); });
+    for (const field_info& info : fields) {
+      if (!info.name.empty() && !is_field_name(info.name)) return false;
+    }
+    return true;
   }
 };
 
@@ -40,10 +39,15 @@ struct format : basic_format {
 template <class T>
 concept message = reflected<T> || built_from_settings<T> || variant_type<T>;
 
-inline void bind_text(std::string_view text, const schema& type, void* object, const read_options& options) {
-  binder events(type, object, without_bom(text).data(), options.unknown);
-  parse_events(text, events, options);
-}
+TENON_DECL void bind_text(std::string_view text, const schema& type, void* object,
+                          const read_options& options);
+
+TENON_DECL void build_document(std::string_view text, tenon::pbtxt::document& root,
+                               const read_options& options);
+
+TENON_DECL std::string text_of_object(const schema& type, const void* object, bool defaults);
+
+TENON_DECL std::string text_of_document(const tenon::pbtxt::document& root);
 
 }  // namespace tenon::detail::pbtxt
 
@@ -60,8 +64,7 @@ template <detail::pbtxt::message T>
 [[nodiscard]] T parse(std::string_view text, const read_options& options = {}) {
   T result = T();
   if constexpr (std::same_as<T, document>) {
-    detail::pbtxt::document_builder events(result, detail::without_bom(text));
-    detail::pbtxt::parse_events(text, events, options);
+    detail::pbtxt::build_document(text, result, options);
   } else {
     detail::pbtxt::bind_text(text, *detail::schema_of<detail::pbtxt::format, T>(), &result, options);
   }
@@ -77,12 +80,10 @@ template <detail::pbtxt::message T>
 template <detail::pbtxt::message T>
 [[nodiscard]] std::string to_string(const T& object, [[maybe_unused]] const write_options& options = {}) {
   if constexpr (std::same_as<T, document>) {
-    detail::pbtxt::text_writer out;
-    detail::pbtxt::print_document(object, out);
-    return out.take();
+    return detail::pbtxt::text_of_document(object);
   } else {
-    return detail::pbtxt::printer(options.defaults)
-        .print(*detail::schema_of<detail::pbtxt::format, T>(), &object);
+    return detail::pbtxt::text_of_object(*detail::schema_of<detail::pbtxt::format, T>(), &object,
+                                         options.defaults);
   }
 }
 
@@ -93,3 +94,7 @@ void write(const std::filesystem::path& path, const T& object, const write_optio
 }
 
 }  // namespace tenon::pbtxt
+
+#ifndef TENON_SEPARATE_COMPILATION
+#include <tenon/codecs/pbtxt/verbs.ipp>
+#endif

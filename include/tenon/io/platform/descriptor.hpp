@@ -1,37 +1,36 @@
 #pragma once
 
+// All that tenon asks of the operating system beyond `<filesystem>`.
+
+#include <tenon/base/compiler.hpp>
 #include <tenon/error.hpp>
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-#include <cerrno>
 #include <cstddef>
 #include <filesystem>
+#include <memory>
+#include <optional>
 #include <span>
-#include <string>
 #include <string_view>
 #include <system_error>
 #include <utility>
 
 namespace tenon::detail {
 
-/// The error for a system call that has just failed. `action` is a verb: "open", "write".
-inline error system_failure(std::string_view action, const std::filesystem::path& path, int number = errno) {
-  return {errc::io,
-          "cannot " + std::string(action) + ": " + std::generic_category().message(number),
-          {.file = path.string()}};
-}
+/// `action` is a verb: "open", "write".
+TENON_COLD TENON_DECL error system_failure(std::string_view action, const std::filesystem::path& path,
+                                           std::error_code cause);
 
-/// An open POSIX file that reports failures under `path`.
+/// An open file that reports failures under `path()`.
 class descriptor {
  public:
-  /// Takes over `handle`, the result of `::open`.
-  descriptor(int handle, const std::filesystem::path& path) : handle_(handle) {
-    if (handle < 0) throw system_failure("open", path);
-    path_ = path;
-  }
+  TENON_DECL static descriptor open_to_read(const std::filesystem::path& path);
+
+  /// A new file beside `target` and no more readable than it, whose name is left in `temporary`. Errors show
+  /// `shown`.
+  TENON_DECL static descriptor create_beside(const std::filesystem::path& target,
+                                             std::filesystem::path& temporary,
+                                             const std::filesystem::path& shown);
+
   descriptor(descriptor&& other) noexcept
       : handle_(std::exchange(other.handle_, -1)), path_(std::move(other.path_)) {}
   descriptor& operator=(descriptor&& other) noexcept {
@@ -39,50 +38,44 @@ class descriptor {
     std::swap(path_, other.path_);
     return *this;
   }
-  ~descriptor() {
-    if (handle_ >= 0) ::close(handle_);
-  }
+  TENON_DECL ~descriptor();
 
-  static descriptor open(const std::filesystem::path& path, int flags) {
-    return {::open(path.c_str(), flags | O_CLOEXEC, 0666), path};
-  }
-
-  [[nodiscard]] int handle() const { return handle_; }
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
 
-  [[nodiscard]] struct ::stat status() const {
-    struct ::stat result{};
-    if (::fstat(handle_, &result) != 0) throw system_failure("read", path_);
-    return result;
-  }
+  /// Nothing for a pipe, a device or a folder.
+  [[nodiscard]] TENON_DECL std::optional<std::size_t> regular_size() const;
+
+  /// The first `size` bytes, read-only. They outlive the descriptor.
+  [[nodiscard]] TENON_DECL std::shared_ptr<const char> map(std::size_t size) const;
 
   /// Reads what is there, up to the size of `buffer`; 0 at the end of the file.
-  [[nodiscard]] std::size_t read_some(std::span<char> buffer) const {
-    for (;;) {
-      const auto count = ::read(handle_, buffer.data(), buffer.size());
-      if (count >= 0) return static_cast<std::size_t>(count);
-      if (errno != EINTR) throw system_failure("read", path_);
-    }
-  }
+  [[nodiscard]] TENON_DECL std::size_t read_some(std::span<char> buffer) const;
+  /// The same from `offset`. Several threads may call it at once.
+  [[nodiscard]] TENON_DECL std::size_t read_some_at(std::size_t offset, std::span<char> buffer) const;
 
-  void write(std::string_view bytes) const {
-    while (!bytes.empty()) {
-      const auto count = ::write(handle_, bytes.data(), bytes.size());
-      if (count >= 0) {
-        bytes.remove_prefix(static_cast<std::size_t>(count));
-      } else if (errno != EINTR) {
-        throw system_failure("write", path_);
-      }
-    }
-  }
+  TENON_DECL void write(std::string_view bytes) const;
+  TENON_DECL void flush_to_disk() const;
 
-  void flush_to_disk() const {
-    if (::fsync(handle_) != 0) throw system_failure("write", path_);
-  }
+  /// Takes those of the file at `other`, if there is one.
+  TENON_DECL void take_permissions_of(const std::filesystem::path& other) const;
 
  private:
+  /// Takes over the result of the system's call to open a file.
+  TENON_DECL descriptor(int handle, const std::filesystem::path& path);
+
   int handle_;
   std::filesystem::path path_;
 };
 
+/// Makes a change of names in `folder` last, where the system can.
+TENON_DECL void flush_folder(const std::filesystem::path& folder);
+
+/// A very large block comes fresh from the system, with a fault for each page, where a smaller one is
+/// reused memory. Huge pages narrow that gap. It is only a hint: nothing depends on its success.
+TENON_DECL void prefer_huge_pages(void* block, std::size_t size);
+
 }  // namespace tenon::detail
+
+#ifndef TENON_SEPARATE_COMPILATION
+#include <tenon/io/platform/posix.ipp>
+#endif

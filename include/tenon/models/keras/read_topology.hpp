@@ -1,146 +1,32 @@
 #pragma once
 
-#include <tenon/codecs/json/verbs.hpp>
-#include <tenon/models/keras/call_order.hpp>
-#include <tenon/models/keras/functional.hpp>
-#include <tenon/models/keras/ports.hpp>
-#include <tenon/models/keras/sequential.hpp>
+#include <tenon/base/compiler.hpp>
+#include <tenon/codecs/config/options.hpp>
 #include <tenon/models/keras/topology.hpp>
 
-#include <cstddef>
 #include <filesystem>
-#include <string>
 #include <string_view>
-#include <utility>
 
 namespace tenon {
 namespace detail {
 
-/// Of a layer's name, with those of the models around it. Every port and weight repeats it.
-inline constexpr std::size_t longest_layer_name = 1024;
-
-inline bool is_model_class(std::string_view name) {
-  return name == "Functional" || name == "Model" || name == "Sequential";
-}
-
-inline config* find_key_to_take(config& object, std::string_view key) {
-  return const_cast<config*>(find_key(object, key));
-}
-
-inline keras::topology take_topology(config& tagged, std::size_t name_budget);
-
-/// Keras 2 leaves out a backward layer that mirrors the forward one.
-inline void complete_bidirectional(config& tagged) {
-  config* settings = find_key_to_take(tagged, "config");
-  if (settings == nullptr || find_key(*settings, "layer") == nullptr ||
-      find_setting(*settings, "backward_layer") != nullptr)
-    return;
-  config backward = *find_key(*settings, "layer");
-  config* inner = find_key_to_take(backward, "config");
-  if (inner == nullptr || !inner->is_object()) return;
-  (*inner)["go_backwards"] = !tenon::get(*inner, "go_backwards", false);
-  (*settings)["backward_layer"] = std::move(backward);
-}
-
-inline keras::topology::layer take_layer(config& entry, std::size_t index, std::size_t name_budget) {
-  keras::topology::layer layer;
-  layer.name = find_text(entry, "name");
-  if (layer.name.empty()) layer.name = find_text(body_of(entry), "name");
-  try {
-    layer.class_name = required_tag(entry);
-    if (layer.name.empty()) layer.name = snake_case(layer.class_name) + '_' + std::to_string(index);
-    if (layer.name.size() >= name_budget) {
-      throw error(errc::limit, "with those of the models around it, this name is past the limit of " +
-                                   std::to_string(longest_layer_name) + " bytes");
-    }
-    if (is_model_class(layer.class_name))
-      layer.model = take_topology(entry, name_budget - layer.name.size() - 1);
-    if (layer.class_name == "Bidirectional") complete_bidirectional(entry);
-  } catch (const error& failure) {
-    throw relocated(failure,
-                    {.path = layer.name.empty() ? "layers[" + std::to_string(index) + ']' : layer.name});
-  }
-  layer.tagged = std::move(entry);
-  return layer;
-}
-
-inline layer_positions positions_of(const keras::topology& model) {
-  layer_positions positions(model.layers.size());
-  for (std::size_t i = 0; i < model.layers.size(); ++i) {
-    if (!positions.emplace(model.layers[i].name, i).second) {
-      throw error(errc::duplicate, "two layers have this name", {.path = excerpt(model.layers[i].name)});
-    }
-  }
-  return positions;
-}
-
-/// Moves the layers' configs out of `tagged`.
-inline keras::topology take_topology(config& tagged, std::size_t name_budget) {
-  config* settings = find_key_to_take(tagged, "config");
-  // The config of an early Sequential is its list of layers.
-  config* entries =
-      settings == nullptr || settings->is_array() ? settings : find_key_to_take(*settings, "layers");
-  if (entries == nullptr || !entries->is_array() || entries->empty()) {
-    throw error(errc::missing, "the config of this model lists no layers");
-  }
-  keras::topology model{.name = std::string(find_text(*settings, "name"))};
-  model.layers.reserve(entries->size() + 1);
-  for (config& entry : *entries) model.layers.push_back(take_layer(entry, model.layers.size(), name_budget));
-
-  const bool sequential = tag_of(tagged) == "Sequential";
-  if (sequential && model.layers.front().class_name != input_layer_class) {
-    model.layers.insert(model.layers.begin(), implied_input(model.layers.front(), *settings));
-  }
-  const layer_positions positions = positions_of(model);
-  if (sequential) {
-    connect_in_sequence(model);
-  } else {
-    functional_wiring(model, positions).connect(*settings);
-    order_calls(model);
-  }
-  edge_checker(model).check();
-  describe_ports(model, model.inputs);
-  describe_ports(model, model.outputs);
-  for (keras::topology::layer& layer : model.layers) {
-    if (layer.model) layer.tagged = nullptr;
-  }
-  return model;
-}
-
 /// The model of a whole file, whatever it is wrapped in.
-inline keras::topology take_outermost_topology(config& document) {
-  config* model = &document;
-  for (const std::string_view envelope : {"modelTopology", "model_config"}) {
-    if (config* inner = find_key_to_take(*model, envelope)) model = inner;
-  }
-  if (find_key(*model, "node") != nullptr) {
-    throw error(errc::wrong_format,
-                "this is a graph model, not a layers model; tenon::tensorflow::read takes it");
-  }
-  if (!is_model_class(tag_of(*model))) {
-    throw error(errc::wrong_format, "expected a Sequential or Functional model, found " +
-                                        (tag_of(*model).empty() ? R"(no "class_name")"
-                                                                : "the class " + in_quotes(tag_of(*model))));
-  }
-  return take_topology(*model, longest_layer_name + 1);
-}
+TENON_DECL keras::topology take_outermost_topology(config& document);
 
 }  // namespace detail
 
 namespace keras {
 
-[[nodiscard]] inline topology parse_topology(std::string_view text, const json::read_options& options = {}) {
-  config document = json::parse(text, options);
-  return detail::take_outermost_topology(document);
-}
+[[nodiscard]] TENON_DECL topology parse_topology(std::string_view text,
+                                                 const json::read_options& options = {});
 
 /// Needs no registry, and opens no weights.
-[[nodiscard]] inline topology read_topology(const std::filesystem::path& path,
-                                            const json::read_options& options = {}) {
-  config document = json::read(path, options);
-  return detail::located_in({.file = path.string()},
-                            [&] { return detail::take_outermost_topology(document); });
-}
+[[nodiscard]] TENON_DECL topology read_topology(const std::filesystem::path& path,
+                                                const json::read_options& options = {});
 
 }  // namespace keras
 }  // namespace tenon
+
+#ifndef TENON_SEPARATE_COMPILATION
+#include <tenon/models/keras/read_topology.ipp>
+#endif

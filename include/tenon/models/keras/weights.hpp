@@ -2,10 +2,10 @@
 
 // Pairs the weights of a file with the members of a model's layers.
 
+#include <tenon/models/keras/layer_slots.hpp>
 #include <tenon/models/keras/model.hpp>
 #include <tenon/models/keras/options.hpp>
 #include <tenon/models/keras/weight_names.hpp>
-#include <tenon/params/slots.hpp>
 #include <tenon/weights.hpp>
 
 #include <algorithm>
@@ -20,39 +20,6 @@
 #include <vector>
 
 namespace tenon::detail {
-
-/// Stands for the position of a weight that a layer needs and the file lacks.
-inline constexpr std::size_t not_stored = ~std::size_t{0};
-
-/// Lists the weights of one layer at a time.
-class layer_slots : public slot_collector {
- public:
-  layer_slots(offered_weights& offered, const limits& bounds)
-      : slot_collector(offered, bounds), wanted_(offered) {}
-
-  std::map<std::string, std::vector<std::int64_t>> stated_shapes;
-
-  /// A weight that is stated is needed, even if its member is an optional.
-  template <class T>
-  void object([[maybe_unused]] const std::string& name, [[maybe_unused]] T& layer) {
-    if constexpr (requires { layer.weight_shapes(); }) {
-      for (keras::weight_shape stated : layer.weight_shapes()) {
-        const std::string path = child_name(name, python_name(stated.name, key_case::snake));
-        wanted_.emplace(path, not_stored);
-        stated_shapes[path] = std::move(stated.shape);
-      }
-    }
-  }
-
-  [[nodiscard]] std::string field_name(std::string_view parent, field_info field) const {
-    const std::string name = python_name(field.name, key_case::snake);
-    field.name = name;
-    return slot_collector::field_name(parent, field);
-  }
-
- private:
-  offered_weights& wanted_;
-};
 
 class weight_loader {
  public:

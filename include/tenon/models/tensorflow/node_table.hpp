@@ -16,7 +16,7 @@
 
 namespace tenon::detail {
 
-inline error node_error(errc code, const node_def& node, std::string message) {
+TENON_COLD inline error node_error(errc code, const node_def& node, std::string message) {
   return {code, std::move(message), {.path = excerpt(node.name)}};
 }
 

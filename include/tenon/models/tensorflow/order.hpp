@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tenon/error.hpp>
+#include <tenon/base/compiler.hpp>
 #include <tenon/graph/order.hpp>
 #include <tenon/models/tensorflow/graph_index.hpp>
 
@@ -9,7 +9,6 @@
 #include <iterator>
 #include <span>
 #include <string>
-#include <utility>
 #include <vector>
 
 namespace tenon {
@@ -54,29 +53,17 @@ using graph_walk = depth_first_order<graph_def_needs>;
 }  // namespace detail
 
 /// The positions of all nodes, each after its inputs and controls but those from a NextIteration.
-[[nodiscard]] inline std::vector<std::size_t> running_order(const graph_index& graph) {
-  detail::graph_walk walk{detail::graph_def_needs(graph)};
-  walk.visit_all();
-  return std::move(walk).order();
-}
+[[nodiscard]] TENON_DECL std::vector<std::size_t> running_order(const graph_index& graph);
 
 /// The same for the nodes that `outputs` need.
-[[nodiscard]] inline std::vector<std::size_t> running_order(const graph_index& graph,
-                                                            const std::vector<std::string>& outputs) {
-  detail::graph_walk walk{detail::graph_def_needs(graph)};
-  for (const std::string& name : outputs) walk.visit(graph.at(name).node);
-  return std::move(walk).order();
-}
+[[nodiscard]] TENON_DECL std::vector<std::size_t> running_order(const graph_index& graph,
+                                                                const std::vector<std::string>& outputs);
 
 /// `graph` with only the nodes that `outputs` need, in the order that they had.
-[[nodiscard]] inline graph_def prune(graph_def graph, const std::vector<std::string>& outputs) {
-  std::vector<std::size_t> kept = running_order(graph_index(graph), outputs);
-  std::ranges::sort(kept);
-  std::vector<node_def> nodes;
-  nodes.reserve(kept.size());
-  for (const std::size_t node : kept) nodes.push_back(std::move(graph.node[node]));
-  graph.node = std::move(nodes);
-  return graph;
-}
+[[nodiscard]] TENON_DECL graph_def prune(graph_def graph, const std::vector<std::string>& outputs);
 
 }  // namespace tenon
+
+#ifndef TENON_SEPARATE_COMPILATION
+#include <tenon/models/tensorflow/order.ipp>
+#endif

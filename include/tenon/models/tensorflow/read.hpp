@@ -1,7 +1,8 @@
 #pragma once
 
+#include <tenon/base/compiler.hpp>
 #include <tenon/graph.hpp>
-#include <tenon/io/platform/huge_pages.hpp>
+#include <tenon/io.hpp>
 #include <tenon/models/tensorflow/graph_file.hpp>
 #include <tenon/models/tensorflow/ops/bind.hpp>
 #include <tenon/models/tensorflow/plan.hpp>
@@ -11,11 +12,11 @@
 #include <array>
 #include <cstddef>
 #include <filesystem>
-#include <map>
+#include <iterator>
 #include <optional>
 #include <span>
-#include <string>
 #include <string_view>
+#include <type_traits>
 #include <utility>
 #include <variant>
 #include <vector>
@@ -24,19 +25,8 @@ namespace tenon {
 namespace detail {
 
 /// Throws one error that lists every op of `steps` that is not `known`, with a node for each.
-inline void refuse_unknown_ops(const graph_index& graph, std::span<const std::size_t> steps,
-                               bool (*known)(std::string_view), std::span<const std::string_view> names) {
-  std::map<std::string_view, std::string_view> missing;
-  for (const std::size_t node : steps) {
-    if (!known(graph[node].op)) missing.emplace(graph[node].op, graph[node].name);
-  }
-  if (missing.empty()) return;
-  std::string message = missing.size() == 1 ? "unknown op " : "unknown ops ";
-  for (const auto& [op, node] : missing) message += in_quotes(op) + " (node " + in_quotes(node) + "), ";
-  message.resize(message.size() - 2);
-  if (missing.size() == 1) message += suggestion(missing.begin()->first, names);
-  throw error(errc::unknown_name, message);
-}
+TENON_DECL void refuse_unknown_ops(const graph_index& graph, std::span<const std::size_t> steps,
+                                   bool (*known)(std::string_view), std::span<const std::string_view> names);
 
 template <class Variant, std::size_t Index>
 Variant bind_alternative(node_binder& binder, const node_def& node, std::span<const edge> edges) {
@@ -98,3 +88,7 @@ template <detail::registry_type Registry>
 
 }  // namespace tensorflow
 }  // namespace tenon
+
+#ifndef TENON_SEPARATE_COMPILATION
+#include <tenon/models/tensorflow/read.ipp>
+#endif

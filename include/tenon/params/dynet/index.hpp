@@ -6,6 +6,7 @@
 #include <tenon/error.hpp>
 #include <tenon/io.hpp>
 #include <tenon/params/dynet/header.hpp>
+#include <tenon/params/dynet/header_parser.hpp>
 #include <tenon/params/dynet/numbers.hpp>
 
 #include <algorithm>

@@ -1,15 +1,12 @@
 #pragma once
 
-#include <tenon/error.hpp>
+#include <tenon/base/compiler.hpp>
 #include <tenon/io.hpp>
 #include <tenon/params/dynet/collection.hpp>
 #include <tenon/params/dynet/header.hpp>
-#include <tenon/params/dynet/index.hpp>
 #include <tenon/params/dynet/write.hpp>
-#include <tenon/tensor.hpp>
 
 #include <algorithm>
-#include <cstddef>
 #include <exception>
 #include <filesystem>
 #include <ios>
@@ -18,6 +15,7 @@
 #include <string>
 #include <string_view>
 #include <system_error>
+#include <utility>
 #include <vector>
 
 namespace tenon::dynet {
@@ -105,17 +103,7 @@ class saver {
   };
 
   /// Appending in place could leave half a record, so the old ones are copied to the new file.
-  void keep_records(const std::filesystem::path& path) {
-    const detail::mapped_file old(path);
-    const auto records =
-        detail::located_in({.file = name_}, [&] { return detail::dynet_indexer(old.bytes()).records(); });
-    if (records.empty()) return;
-    const std::string_view last_line = records.back().gradient.value_or(records.back().values);
-    const auto end = static_cast<std::size_t>(last_line.data() + last_line.size() - old.bytes().data());
-    file_->write(old.bytes());
-    if (old.bytes().find('\n', end) == std::string_view::npos || !old.bytes().ends_with('\n'))
-      file_->write("\n");
-  }
+  TENON_DECL void keep_records(const std::filesystem::path& path);
 
   template <class Action>
   void attempt(const Action& action) {
@@ -129,27 +117,12 @@ class saver {
     state_ = state::open;
   }
 
-  static std::string keyed(std::string_view key, std::string_view own_name) {
-    detail::check_dynet_key(key);
-    return std::string(key.empty() ? own_name : key);
-  }
+  TENON_DECL static std::string keyed(std::string_view key, std::string_view own_name);
 
   /// `load_param` gives a member the name in its file, which need not start with the collection's.
-  static std::string within(std::string_view owner, std::string_view name) {
-    if (name.starts_with(owner)) return std::string(name.substr(owner.size()));
-    return std::string(name.substr(name.starts_with('/') ? 1 : 0));
-  }
+  TENON_DECL static std::string within(std::string_view owner, std::string_view name);
 
-  static detail::tensor_source transposed(detail::tensor_source table) {
-    if (table.shape.size() != 2) {
-      throw error(errc::shape_mismatch,
-                  "a table has two axes, unlike the shape " + detail::shape_text(table.shape));
-    }
-    table.shape = {table.shape[1], table.shape[0]};
-    table.order =
-        table.order == memory_order::row_major ? memory_order::column_major : memory_order::row_major;
-    return table;
-  }
+  TENON_DECL static detail::tensor_source transposed(detail::tensor_source table);
 
   template <class Member>
   [[nodiscard]] record record_of(const Member& member, const std::string& name) const {
@@ -163,30 +136,9 @@ class saver {
     return checked(std::move(result));
   }
 
-  [[nodiscard]] record checked(record next) const {
-    detail::check_dynet_name(next.name);
-    detail::located_in({.path = next.name}, [&] {
-      const extents& shape = next.values.shape;
-      if (shape.empty() && (next.lookup || next.batched))
-        throw error(errc::shape_mismatch, "a scalar has no axis for entries or a batch");
-      detail::check_conversion(next.values.type, dtype::float32, allow_lossy_);
-      if (!next.gradient) return;
-      detail::check_conversion(next.gradient->type, dtype::float32, allow_lossy_);
-      if (next.gradient->shape != shape) {
-        throw error(errc::shape_mismatch, "the gradient has the shape " +
-                                              detail::shape_text(next.gradient->shape) + ", not " +
-                                              detail::shape_text(shape));
-      }
-    });
-    return next;
-  }
+  [[nodiscard]] TENON_DECL record checked(record next) const;
 
-  void write(const record& next) {
-    // DyNet leaves out a batch of one, which would lose the axis.
-    const bool batched = next.batched && next.values.shape[next.values.shape.size() - 1] != 1;
-    writer_.record({.lookup = next.lookup, .name = next.name, .batched = batched}, next.values,
-                   next.gradient ? &*next.gradient : nullptr, next.decay);
-  }
+  TENON_DECL void write(const record& next);
 
   void write_text(std::string_view text) {
     if (file_) return file_->write(text);
@@ -213,3 +165,7 @@ class saver {
 };
 
 }  // namespace tenon::dynet
+
+#ifndef TENON_SEPARATE_COMPILATION
+#include <tenon/params/dynet/saver.ipp>
+#endif

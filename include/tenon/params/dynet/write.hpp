@@ -1,23 +1,15 @@
 #pragma once
 
-#include <tenon/error.hpp>
-#include <tenon/io.hpp>
+#include <tenon/base/compiler.hpp>
 #include <tenon/params/dynet/header.hpp>
-#include <tenon/params/dynet/numbers.hpp>
-#include <tenon/params/dynet/read.hpp>
 #include <tenon/weights.hpp>
 
-#include <algorithm>
-#include <bit>
 #include <cstddef>
-#include <cstdint>
 #include <filesystem>
 #include <functional>
-#include <map>
-#include <optional>
-#include <span>
-#include <string>
+#include <iterator>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace tenon {
@@ -29,86 +21,21 @@ class dynet_writer {
   explicit dynet_writer(std::function<void(std::string_view)> write) : write_(std::move(write)) {}
 
   /// `header` gives the kind, the name and `batched`. The values are multiplied by `decay`.
-  void record(dynet_header header, const tensor_source& values, const tensor_source* gradient, float decay) {
-    header.shape = values.shape;
-    header.has_gradient = gradient != nullptr;
-    header.byte_count = line_length(values, decay) + (gradient != nullptr ? line_length(*gradient, 1) : 0);
-    write_(dynet_header_line(header));
-    line(values, decay);
-    if (gradient != nullptr) line(*gradient, 1);
-  }
+  TENON_DECL void record(dynet_header header, const tensor_source& values, const tensor_source* gradient,
+                         float decay);
 
  private:
   template <class Use>
-  void for_each_run(const tensor_source& from, memory_order order, float factor, const Use& use) {
-    const std::size_t count = element_count(from.shape);
-    for (std::size_t first = 0; first < count; first += run_length) {
-      values_.resize(std::min(run_length, count - first));
-      gather_run(from, first, values_.size(), {.data = values_.data(), .order = order});
-      if (factor != 1) {
-        for (float& value : values_) value *= factor;
-      }
-      use(std::span<const float>(values_));
-    }
-  }
+  void for_each_run(const tensor_source& from, memory_order order, float factor, const Use& use);
 
-  std::size_t line_length(const tensor_source& from, float factor) {
-    constexpr std::size_t short_width = std::string_view("+inf ").size();
-    std::size_t length = 1;
-    for_each_run(from, from.order, factor, [&](std::span<const float> run) {
-      for (const float value : run) {
-        const bool finite =
-            (std::bit_cast<std::uint32_t>(value) & dynet_numbers::infinity) != dynet_numbers::infinity;
-        length += finite ? dynet_numbers::width : short_width;
-      }
-    });
-    return length;
-  }
+  TENON_DECL std::size_t line_length(const tensor_source& from, float factor);
 
-  void line(const tensor_source& from, float factor) {
-    constexpr std::size_t most_at_once = 8192;  // Their text stays in the cache until it is written.
-    for_each_run(from, memory_order::column_major, factor, [&](std::span<const float> run) {
-      while (!run.empty()) {
-        const auto part = run.first(std::min(run.size(), most_at_once));
-        text_.resize(part.size() * dynet_numbers::width);
-        write_({text_.data(), dynet_numbers::write(part, text_.data())});
-        run = run.subspan(part.size());
-      }
-    });
-    write_("\n");
-  }
+  TENON_DECL void line(const tensor_source& from, float factor);
 
   std::function<void(std::string_view)> write_;
   std::vector<float> values_;
   std::vector<char> text_;
 };
-
-/// The gradient of `entry` among `tensors`, as `dynet::open` names it.
-inline const weight_entry* gradient_of(const weight_file& tensors, const weight_entry& entry) {
-  const weight_entry* gradient = tensors.find(entry.name + std::string(gradient_suffix));
-  return gradient != nullptr && gradient->shape == entry.shape ? gradient : nullptr;
-}
-
-/// The records that `dynet::open` would list as `tensors`: for each, its name and the position of its values.
-inline std::vector<std::pair<std::string_view, std::size_t>> dynet_records_for(const weight_file& tensors,
-                                                                               bool allow_lossy) {
-  std::vector<std::pair<std::string_view, std::size_t>> records;
-  std::map<std::string_view, std::size_t> counts;
-  for (std::size_t position = 0; position < tensors.entries().size(); ++position) {
-    const weight_entry& entry = tensors.entries()[position];
-    storable_dtype(entry, dtype::float32, allow_lossy);
-    const std::string_view name = entry.name;
-    if (name.ends_with(gradient_suffix)) {
-      const weight_entry* owner = tensors.find(name.substr(0, name.size() - gradient_suffix.size()));
-      if (owner != nullptr && gradient_of(tensors, *owner) != nullptr) continue;
-    }
-    const std::string_view base = name.substr(0, name.find('#'));
-    check_dynet_name(name);
-    check_dynet_key(repeated_name(base, ++counts[base]) == name && !base.empty() ? base : name);
-    records.emplace_back(base, position);
-  }
-  return records;
-}
 
 }  // namespace detail
 
@@ -117,27 +44,12 @@ namespace dynet {
 using write_options = detail::weight_write_options;
 
 /// Writes one record for each entry, in order. The suffixes that `open` adds to names are undone.
-inline void write(const std::filesystem::path& path, const weight_file& tensors,
-                  const write_options& options = {}) {
-  detail::located_in({.file = path.string()}, [&] {
-    const auto records = detail::dynet_records_for(tensors, options.allow_lossy);
-    detail::atomic_file file(path);
-    detail::dynet_writer writer([&](std::string_view text) { file.write(text); });
-    detail::weight_feed feed(tensors, options.progress);
-    for (const auto& [name, position] : records) {
-      const weight_entry& entry = tensors.entries()[position];
-      const detail::dynet_header header{
-          .lookup = entry.kind == weight_kind::lookup, .name = name, .batched = entry.batched};
-      feed.with(position, [&](const detail::tensor_source& values) {
-        const weight_entry* gradient = detail::gradient_of(tensors, entry);
-        if (gradient == nullptr) return writer.record(header, values, nullptr, 1);
-        feed.with(detail::index_of(tensors).position_of(*gradient),
-                  [&](const detail::tensor_source& slopes) { writer.record(header, values, &slopes, 1); });
-      });
-    }
-    file.commit();
-  });
-}
+TENON_DECL void write(const std::filesystem::path& path, const weight_file& tensors,
+                      const write_options& options = {});
 
 }  // namespace dynet
 }  // namespace tenon
+
+#ifndef TENON_SEPARATE_COMPILATION
+#include <tenon/params/dynet/write.ipp>
+#endif

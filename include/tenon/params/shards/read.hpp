@@ -1,158 +1,31 @@
 #pragma once
 
-#include <tenon/base/wording.hpp>
-#include <tenon/codecs/json/view.hpp>
-#include <tenon/error.hpp>
-#include <tenon/io.hpp>
-#include <tenon/params/shards/store.hpp>
+#include <tenon/base/compiler.hpp>
+#include <tenon/params/stored_file.hpp>
 #include <tenon/weights.hpp>
 
-#include <algorithm>
-#include <cstddef>
 #include <filesystem>
-#include <initializer_list>
-#include <memory>
-#include <set>
-#include <string>
 #include <string_view>
-#include <utility>
 
 namespace tenon {
 namespace detail {
 
-/// A manifest is a file of its own, or part of a model.json.
-inline std::vector<json_view> manifest_groups(json_view root) {
-  return root.is_list() ? root.parts() : json_object(root).list("weightsManifest");
-}
-
-class manifest_reader {
- public:
-  explicit manifest_reader(const std::filesystem::path& path)
-      : folder_(path.parent_path()), index_{.file = path.string(), .store = store_} {}
-
-  weight_file read(json_view root) && {
-    located_in({.file = index_.file}, [&] {
-      for (const json_view group : manifest_groups(root)) read_group(group);
-    });
-    return file_of(std::move(index_));
-  }
-
- private:
-  void read_group(json_view group) {
-    const std::string place = "weightsManifest[" + std::to_string(store_->groups.size()) + ']';
-    shard_group& shards = store_->groups.emplace_back();
-    std::vector<json_object> weights;
-    const std::size_t first = index_.entries.size();
-    located_in({.path = place}, [&] {
-      const json_object parts(group);
-      const std::vector<json_view> listed = parts.list("weights");
-      for (const json_view path : parts.list("paths")) shards.add(open_shard(path));
-      for (const json_view weight : listed)
-        index_.entries.push_back({weights.emplace_back(weight).string("name")});
-    });
-    try {
-      std::size_t offset = 0;
-      for (std::size_t i = 0; i < weights.size(); ++i) {
-        weight_entry& entry = index_.entries[first + i];
-        located_in({.path = entry.name}, [&] { read_weight(weights[i], entry, offset); });
-      }
-      if (offset == shards.size()) return;
-      throw error(errc::syntax,
-                  std::to_string(shards.size() - offset) + " bytes are left over after the last weight, in " +
-                      in_quotes(shards.files().back().name()),
-                  {.path = place});
-    } catch (const error&) {
-      for (const stored_file& file : shards.files()) reject_foreign_file(file.bytes(), {.file = file.name()});
-      throw;
-    }
-  }
-
-  stored_file open_shard(json_view name) {
-    if (!name.is_string()) throw name.unexpected("a path");
-    const std::filesystem::path path = shard_path(folder_, name.string());
-    if (!opened_.insert(path.native()).second)
-      throw error(errc::duplicate, "the shard " + in_quotes(name.string()) + " is listed twice");
-    stored_file file(path, opened_.size());
-    // A pointer is about 130 bytes long, which the weights may happen to need.
-    constexpr std::size_t longest_pointer = 200;
-    if (file.bytes().size() < longest_pointer && file.bytes().starts_with("version "))
-      reject_foreign_file(file.bytes(), {.file = file.name()});
-    return file;
-  }
-
-  /// Moves `offset` past the weight.
-  void read_weight(const json_object& weight, weight_entry& entry, std::size_t& offset) {
-    for (const json_view extent : weight.list("shape")) {
-      const json_atom length = extent.is_number() ? extent.atom() : nullptr;
-      if (!std::holds_alternative<std::uint64_t>(length)) throw extent.unexpected("the length of an axis");
-      entry.shape.push_back(std::get<std::uint64_t>(length));
-    }
-    entry.dtype =
-        dtype_among(weight, {dtype::float32, dtype::int32, dtype::boolean, dtype::complex64, dtype::string});
-    shard_weight stored{store_->groups.size() - 1, offset, entry.dtype};
-    if (const auto how = weight.find("quantization"); how && !how->is_null()) {
-      located_in({.path = "quantization"},
-                 [&] { read_quantization(json_object(*how), entry.dtype, stored); });
-    }
-    store_->weights.push_back(stored);
-
-    const shard_group& shards = store_->groups.back();
-    if (entry.dtype == dtype::string) {
-      for (std::size_t left = element_count(entry.shape); left != 0; --left) {
-        const std::size_t length = shards.take_length(offset);
-        offset += length;
-      }
-    } else {
-      const std::size_t size = byte_count(entry.shape, stored.stored);
-      shards.require(offset, size);
-      offset += size;
-    }
-  }
-
-  static void read_quantization(const json_object& how, dtype decoded, shard_weight& weight) {
-    weight.stored = dtype_among(how, {dtype::uint8, dtype::uint16, dtype::float16});
-    if (decoded != dtype::float32 && (decoded != dtype::int32 || weight.stored == dtype::float16)) {
-      throw error(errc::unsupported, std::string(name_of(decoded)) + " cannot be quantized as " +
-                                         std::string(name_of(weight.stored)));
-    }
-    if (weight.stored == dtype::float16) return;
-    weight.quantization = affine_quantization{how.number("scale"), how.number("min")};
-  }
-
-  static dtype dtype_among(const json_object& object, std::initializer_list<dtype> known) {
-    const std::string name = object.string("dtype");
-    const auto* const found = std::ranges::find(known, name, [](dtype type) { return name_of(type); });
-    if (found == known.end()) throw error(errc::unsupported, "unknown dtype " + in_quotes(name));
-    return *found;
-  }
-
-  std::filesystem::path folder_;
-  std::shared_ptr<shard_store> store_ = std::make_shared<shard_store>();
-  weight_index index_;
-  std::set<std::string> opened_;
-};
-
 /// The weights of a model.json at `path`, whose `text` a parser has accepted.
-inline weight_file open_model_weights(std::string_view text, const std::filesystem::path& path) {
-  return manifest_reader(path).read(json_view::of_parsed(text));
-}
+TENON_DECL weight_file open_model_weights(std::string_view text, const std::filesystem::path& path);
 
-inline weight_file open_manifest(const stored_file& file, const limits& bounds) {
-  return located_in({.file = file.name()}, [&] {
-    if (file.bytes().size() > bounds.header_bytes)
-      throw past_limit("the manifest's size", "header_bytes", bounds.header_bytes);
-    return manifest_reader(file.name()).read(json_view::of(file.bytes(), bounds));
-  });
-}
+TENON_DECL weight_file open_manifest(const stored_file& file, const limits& bounds);
 
 }  // namespace detail
 
 namespace shards {
 
 /// Opens a manifest, or the `weightsManifest` of a model.json, and checks it against the sizes of its shards.
-[[nodiscard]] inline weight_file open(const std::filesystem::path& path, const open_options& options = {}) {
-  return detail::open_manifest(detail::stored_file(path), options.limits);
-}
+[[nodiscard]] TENON_DECL weight_file open(const std::filesystem::path& path,
+                                          const open_options& options = {});
 
 }  // namespace shards
 }  // namespace tenon
+
+#ifndef TENON_SEPARATE_COMPILATION
+#include <tenon/params/shards/read.ipp>
+#endif

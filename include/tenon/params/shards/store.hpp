@@ -3,6 +3,7 @@
 // Decodes the weights of a manifest from its shards.
 
 #include <tenon/error.hpp>
+#include <tenon/params/stored_file.hpp>
 #include <tenon/tensor.hpp>
 #include <tenon/weights.hpp>
 

@@ -1,15 +1,11 @@
 #pragma once
 
+#include <tenon/base/compiler.hpp>
 #include <tenon/config.hpp>
-#include <tenon/error.hpp>
-#include <tenon/graph/input.hpp>
-#include <tenon/models/tensorflow/constant.hpp>
 #include <tenon/models/tensorflow/graph_index.hpp>
 #include <tenon/models/tensorflow/mappers/mapped_node.hpp>
-#include <tenon/models/tensorflow/ops/values.hpp>
+#include <tenon/tensor.hpp>
 
-#include <cstddef>
-#include <cstdint>
 #include <functional>
 #include <optional>
 #include <string>
@@ -28,85 +24,15 @@ struct resolved_param {
 /// Gives the value of an input such as `axis` or `split:1`, or nothing if it is not known.
 using value_lookup = std::function<std::optional<any_tensor>(const std::string& input_name)>;
 
-namespace detail {
-
-inline config element_value(const any_tensor& constant, std::size_t index) {
-  switch (constant.dtype()) {
-    case dtype::boolean:
-      return element_as<bool>(constant, index);
-    case dtype::string:
-      return element_as<std::string>(constant, index);
-    case dtype::float32:
-      return as_written(element_as<float>(constant, index));
-    default:
-      if (facts_of(constant.dtype()).kind >= dtype_kind::real) return element_as<double>(constant, index);
-      return element_as<std::int64_t>(constant, index);
-  }
-}
-
-/// Lists as deep as the axes from `axis` on, of the elements from `next` on.
-inline config nested_value(const any_tensor& constant, std::size_t axis, std::size_t& next) {
-  if (axis == constant.shape().size()) return element_value(constant, next++);
-  config list = config::array();
-  for (std::size_t i = 0; i < constant.shape()[axis] && constant.size() != 0; ++i) {
-    list.push_back(nested_value(constant, axis + 1, next));
-  }
-  return list;
-}
-
-inline config input_value(const any_tensor& given, param_type type) {
-  any_tensor constant;  // Row-major, whatever the order of the one given.
-  tenon::copy(given, constant);
-  if (type == param_type::number || type == param_type::boolean || type == param_type::string) {
-    check_single(constant);
-    return element_value(constant, 0);
-  }
-  std::size_t next = 0;
-  return nested_value(constant, 0, next);
-}
-
-inline resolved_param resolve_input(const std::vector<std::string>& names, const input_param& param,
-                                    const value_lookup& lookup) {
-  if (param.type == param_type::tensors) {
-    const auto range = range_in(names.size(), param.start, param.end.value_or(0));
-    if (!range) throw missing_input(names.size(), param.start);
-    return {.tensors = {names.data() + range->first, names.data() + range->last}};
-  }
-  const auto position = position_in(names.size(), param.start);
-  if (!position) {
-    if (param.default_value.is_null()) throw missing_input(names.size(), param.start);
-    return {.value = param.default_value};
-  }
-  resolved_param resolved{.tensors = {names[*position]}};
-  if (param.type == param_type::tensor || !lookup) return resolved;
-  if (const auto constant = lookup(names[*position])) resolved.value = input_value(*constant, param.type);
-  return resolved;
-}
-
-}  // namespace detail
-
-[[nodiscard]] inline resolved_param resolve_param(const mapped_node& node, std::string_view name,
-                                                  const value_lookup& lookup = {}) {
-  return detail::located_in({.path = detail::join_path(detail::excerpt(node.name), name)}, [&] {
-    if (const auto param = node.input_params.find(name); param != node.input_params.end()) {
-      return detail::resolve_input(node.input_names, param->second, lookup);
-    }
-    if (const auto param = node.attr_params.find(name); param != node.attr_params.end()) {
-      return resolved_param{.value = param->second.value};
-    }
-    throw error(errc::unknown_name, "the node has no such parameter");
-  });
-}
+[[nodiscard]] TENON_DECL resolved_param resolve_param(const mapped_node& node, std::string_view name,
+                                                      const value_lookup& lookup = {});
 
 /// With the constants of `graph` as the known values.
-[[nodiscard]] inline resolved_param resolve_param(const mapped_node& node, std::string_view name,
-                                                  const graph_index& graph) {
-  return resolve_param(node, name, [&](const std::string& input_name) {
-    std::optional<any_tensor> known;
-    if (const tensor_proto* stored = graph.constant(graph.at(input_name)))
-      read_constant(*stored, known.emplace());
-    return known;
-  });
-}
+[[nodiscard]] TENON_DECL resolved_param resolve_param(const mapped_node& node, std::string_view name,
+                                                      const graph_index& graph);
 
 }  // namespace tenon
+
+#ifndef TENON_SEPARATE_COMPILATION
+#include <tenon/models/tensorflow/mappers/resolve.ipp>
+#endif

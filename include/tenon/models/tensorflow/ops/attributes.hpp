@@ -1,8 +1,6 @@
 #pragma once
 
-// An attribute as the value of a member.
-
-#include <tenon/base/text.hpp>
+#include <tenon/base/compiler.hpp>
 #include <tenon/error.hpp>
 #include <tenon/models/tensorflow/constant.hpp>
 #include <tenon/models/tensorflow/schema/attr_value.hpp>
@@ -12,10 +10,12 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <iterator>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
-#include <vector>
+#include <type_traits>
 
 namespace tenon::detail {
 
@@ -30,15 +30,9 @@ std::string_view filled_field(const Fields& value) {
 }
 
 /// In the words of the file: "i", "list of s".
-inline std::string attr_kind(const attr_value& attr) {
-  if (!attr.list) return filled_field(attr).empty() ? "no value" : std::string(filled_field(attr));
-  const std::string_view element = filled_field(*attr.list);
-  return element.empty() ? "an empty list" : "a list of " + std::string(element);
-}
+TENON_DECL std::string attr_kind(const attr_value& attr);
 
-inline error wrong_attr(std::string_view wanted, const attr_value& found) {
-  return {errc::type_mismatch, "expected " + std::string(wanted) + ", found " + attr_kind(found)};
-}
+TENON_COLD TENON_DECL error wrong_attr(std::string_view wanted, const attr_value& found);
 
 /// Where an attribute keeps values of one kind.
 template <class Single, class List>
@@ -89,15 +83,7 @@ T checked_integer(wide_integer number) {
 }
 
 /// TensorFlow writes `SAME` where C++ has `same`, so case counts only if two names differ by nothing else.
-inline std::int64_t enumerator_for(std::span<const enumerator> all, std::string_view word) {
-  if (const enumerator* exact = find_enumerator(all, word)) return exact->number;
-  std::vector<std::string_view> names;
-  for (const enumerator& candidate : all) {
-    if (lower_case(candidate.name) == lower_case(word)) return candidate.number;
-    names.push_back(candidate.name);
-  }
-  throw error(errc::unknown_name, "unknown value " + in_quotes(word) + suggestion(word, names));
-}
+TENON_DECL std::int64_t enumerator_for(std::span<const enumerator> all, std::string_view word);
 
 template <class T, class Stored>
 T from_stored(const Stored& stored, [[maybe_unused]] const constant_options& constants) {
@@ -171,3 +157,7 @@ T attr_as(const attr_value& attr, const constant_options& constants = {}) {
 }
 
 }  // namespace tenon::detail
+
+#ifndef TENON_SEPARATE_COMPILATION
+#include <tenon/models/tensorflow/ops/attributes.ipp>
+#endif

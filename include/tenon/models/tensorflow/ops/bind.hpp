@@ -1,20 +1,22 @@
 #pragma once
 
+#include <tenon/base/compiler.hpp>
 #include <tenon/error.hpp>
 #include <tenon/graph/input.hpp>
 #include <tenon/models/tensorflow/constant.hpp>
 #include <tenon/models/tensorflow/graph_index.hpp>
 #include <tenon/models/tensorflow/ops/attributes.hpp>
-#include <tenon/models/tensorflow/ops/unnamed.hpp>
 #include <tenon/models/tensorflow/ops/values.hpp>
 #include <tenon/reflect.hpp>
 
-#include <algorithm>
 #include <cstddef>
 #include <functional>
+#include <iterator>
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -63,12 +65,7 @@ class node_binder {
   }
 
  private:
-  void start(const node_def& node, std::span<const edge> edges) {
-    node_ = &node;
-    edges_ = edges;
-    taken_.assign(edges.size(), false);
-    attr_fields_.clear();
-  }
+  TENON_DECL void start(const node_def& node, std::span<const edge> edges);
 
   template <int Index, class Value>
   void fill(input<Index, Value>& member) {
@@ -97,55 +94,15 @@ class node_binder {
       member = attr_as<Member>(*attr, {options_.allow_lossy, options_.limits});
   }
 
-  edge take(int index) {
-    const auto position = position_in(edges_.size(), index);
-    if (!position) throw missing_input(edges_.size(), index);
-    taken_[*position] = true;
-    return edges_[*position];
-  }
+  TENON_DECL edge take(int index);
 
-  std::vector<edge> take(int start, int end) {
-    const auto range = range_in(edges_.size(), start, end);
-    if (!range) throw missing_input(edges_.size(), end > 0 ? end - 1 : start);
-    for (std::size_t i = range->first; i < range->last; ++i) taken_[i] = true;
-    return {edges_.data() + range->first, edges_.data() + range->last};
-  }
+  TENON_DECL std::vector<edge> take(int start, int end);
 
-  const attr_value* find_attr() {
-    attr_fields_.push_back(field_);
-    const attr_value* found = nullptr;
-    for (const auto& [name, value] : node_->attr) {
-      if (!field_->answers_to(name) || value == attr_value{}) continue;
-      if (found != nullptr)
-        throw error(errc::duplicate, "the node has this attribute under two of its names");
-      found = &value;
-    }
-    if (found == nullptr && field_->required) throw error(errc::missing, "required attribute is missing");
-    return found;
-  }
+  TENON_DECL const attr_value* find_attr();
 
-  void refuse_unnamed() const {
-    if (const auto spare = std::find(taken_.begin(), taken_.end(), false); spare != taken_.end()) {
-      throw node_error(errc::shape_mismatch, *node_,
-                       "the struct for " + in_quotes(node_->op) + " has no member for input " +
-                           std::to_string(spare - taken_.begin()));
-    }
-    for (const auto& attr : node_->attr) {
-      const auto names_it = [&](const field_info* info) { return info->answers_to(attr.first); };
-      if (std::ranges::any_of(attr_fields_, names_it)) continue;
-      if (!cannot_change_result(attr.first, attr.second, *node_)) throw unnamed(attr.first);
-    }
-  }
+  TENON_DECL void refuse_unnamed() const;
 
-  [[nodiscard]] error unnamed(const std::string& attr) const {
-    std::vector<std::string_view> names;
-    for (const field_info* info : attr_fields_) {
-      if (!node_->attr.contains(std::string(info->name))) names.push_back(info->name);
-    }
-    return node_error(errc::unknown_name, *node_,
-                      "the attribute " + in_quotes(attr) + " can change the result, but the struct for " +
-                          in_quotes(node_->op) + " has no member for it" + suggestion(attr, names));
-  }
+  [[nodiscard]] TENON_DECL error unnamed(const std::string& attr) const;
 
   constant_source constants_;
   bind_options options_;
@@ -174,3 +131,7 @@ template <class Op>
 }
 
 }  // namespace tenon
+
+#ifndef TENON_SEPARATE_COMPILATION
+#include <tenon/models/tensorflow/ops/bind.ipp>
+#endif

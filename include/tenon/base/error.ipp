@@ -1,0 +1,49 @@
+#pragma once
+
+#include <tenon/base/error.hpp>
+
+#include <cstddef>
+#include <iterator>
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace tenon {
+
+TENON_DECL error::error(errc code, std::string message, location where)
+    : std::runtime_error(render(message, where)),
+      parts_(std::make_shared<const parts>(parts{code, std::move(message), std::move(where)})) {}
+
+TENON_DECL std::string error::render(const std::string& message, const location& where) {
+  std::string text = where.file;
+  for (const std::size_t number : {where.line, where.column}) {
+    if (number == 0) break;
+    if (!text.empty()) text += ':';
+    text += std::to_string(number);
+  }
+  if (!text.empty()) text += ": ";
+  if (!where.path.empty()) text += where.path + ": ";
+  return text + message;
+}
+
+namespace detail {
+
+TENON_DECL std::string join_path(std::string_view outer, std::string_view inner) {
+  std::string path(outer);
+  if (!outer.empty() && !inner.empty() && !inner.starts_with('[')) path += '.';
+  return path.append(inner);
+}
+
+TENON_DECL error relocated(const error& failure, error_place outer) {
+  location where = failure.where();
+  if (where.file.empty()) where.file = outer.file;
+  std::string step = excerpt(outer.path);
+  if (outer.index != error_place::no_index) step += '[' + std::to_string(outer.index) + ']';
+  where.path = join_path(step, where.path);
+  return {failure.code(), failure.message(), std::move(where)};
+}
+
+}  // namespace detail
+}  // namespace tenon

@@ -1,0 +1,118 @@
+#pragma once
+
+#include <tenon/codecs/json/atoms.hpp>
+#include <tenon/codecs/json/parser.hpp>
+#include <tenon/codecs/json/scanner.hpp>
+#include <tenon/io/foreign_file.hpp>
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <iterator>
+#include <set>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace tenon::detail {
+
+class json_parser {
+ public:
+  json_parser(std::string_view text, const limits& bounds, const progress_callback& report)
+      : in_(text), limits_(bounds), report_(report) {}
+
+  config document() {
+    config root = any_value(0);
+    in_.peek();
+    if (in_.offset() != in_.size()) in_.expected("the end of the text");
+    report_({"parse", in_.size(), in_.size()});
+    return root;
+  }
+
+ private:
+  static constexpr std::size_t bytes_between_reports = std::size_t{1} << 18U;
+  static constexpr std::size_t keys_worth_a_set = 32;
+
+  config any_value(std::size_t depth) {
+    const char first = in_.peek();
+    if (in_.offset() >= next_report_) {
+      report_({"parse", in_.offset(), in_.size()});
+      next_report_ = in_.offset() + bytes_between_reports;
+    }
+    if (first == '"') return in_.string();
+    if (first != '{' && first != '[') return config_of(in_.bare_value());
+    if (depth >= limits_.depth) throw past_limit("nesting", "depth", limits_.depth, in_.where(in_.offset()));
+    in_.take(first);
+    return first == '{' ? object(depth + 1) : array(depth + 1);
+  }
+
+  config array(std::size_t depth) {
+    const auto start = std::ssize(items_);
+    if (!in_.take(']')) {
+      do {
+        items_.push_back(any_value(depth));
+      } while (in_.take(','));
+      if (!in_.take(']')) in_.expected(R"("," or "]")");
+    }
+    config result(config::value_t::array);
+    result.get_ref<config::array_t&>().assign(std::move_iterator(items_.begin() + start),
+                                              std::move_iterator(items_.end()));
+    items_.erase(items_.begin() + start, items_.end());
+    return result;
+  }
+
+  config object(std::size_t depth) {
+    const auto start = std::ssize(members_);
+    if (!in_.take('}')) {
+      std::set<std::string> later_keys;
+      do {
+        std::string name = key(start, later_keys);
+        config content = any_value(depth);
+        members_.emplace_back(std::move(name), std::move(content));
+      } while (in_.take(','));
+      if (!in_.take('}')) in_.expected(R"("," or "}")");
+    }
+    config result = object_of(members_.begin() + start, members_.end());
+    members_.erase(members_.begin() + start, members_.end());
+    return result;
+  }
+
+  /// The next key, with its colon, of the object whose members begin at `start`.
+  std::string key(std::ptrdiff_t start, std::set<std::string>& later_keys) {
+    if (in_.peek() != '"') in_.expected("a key in double quotes");
+    const std::size_t offset = in_.offset();
+    const auto first = members_.begin() + start;
+    const auto count = static_cast<std::size_t>(members_.end() - first);
+    if (count >= limits_.keys) {
+      throw past_limit("the number of keys in this object", "keys", limits_.keys, in_.where(offset));
+    }
+    std::string name = in_.string();
+    const auto last = first + static_cast<std::ptrdiff_t>(std::min(count, keys_worth_a_set));
+    if (std::any_of(first, last, [&](const auto& member) { return member.first == name; }) ||
+        (count >= keys_worth_a_set && !later_keys.insert(name).second)) {
+      throw error(errc::duplicate, "the key " + in_quotes(name) + " is given twice", in_.where(offset));
+    }
+    if (!in_.take(':')) in_.expected(R"(":")");
+    return name;
+  }
+
+  json_scanner in_;
+  const limits& limits_;
+  const progress_callback& report_;
+  std::size_t next_report_ = 0;
+  // Of all open lists and objects, so that each is allocated once, at its final size.
+  std::vector<config> items_;
+  member_list members_;
+};
+
+TENON_DECL config parse_json(std::string_view text, const limits& bounds, const progress_callback& report) {
+  try {
+    return json_parser(without_bom(text), bounds, report).document();
+  } catch (const error&) {
+    reject_other_than_json(text);
+    throw;
+  }
+}
+
+}  // namespace tenon::detail

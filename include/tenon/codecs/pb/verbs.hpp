@@ -1,0 +1,58 @@
+#pragma once
+
+#include <tenon/base/compiler.hpp>
+#include <tenon/codecs/pb/format.hpp>
+#include <tenon/io.hpp>
+#include <tenon/reflect.hpp>
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace tenon::detail::wire {
+
+TENON_DECL void parse(std::string_view bytes, const schema& type, void* object, const read_options& options);
+
+TENON_DECL std::string bytes_of(const schema& type, const void* object, bool defaults);
+
+}  // namespace tenon::detail::wire
+
+namespace tenon::pb {
+
+using tenon::read_options;
+
+struct write_options {
+  /// Also write plain fields that are at their default, for a reader whose defaults are others.
+  bool defaults = false;
+};
+
+template <reflected T>
+[[nodiscard]] T parse(std::string_view bytes, const read_options& options = {}) {
+  T value{};
+  detail::wire::parse(bytes, *detail::schema_of<detail::wire::format, T>(), &value, options);
+  return value;
+}
+
+template <reflected T>
+[[nodiscard]] T read(const std::filesystem::path& path, const read_options& options = {}) {
+  const detail::mapped_file file(path);
+  return detail::located_in({.file = path.string()}, [&] { return pb::parse<T>(file.bytes(), options); });
+}
+
+/// Equal values give equal bytes: fields are in the order of their numbers, and maps in that of their keys.
+template <reflected T>
+[[nodiscard]] std::string to_string(const T& value, const write_options& options = {}) {
+  return detail::wire::bytes_of(*detail::schema_of<detail::wire::format, T>(), &value, options.defaults);
+}
+
+template <reflected T>
+void write(const std::filesystem::path& path, const T& value, const write_options& options = {}) {
+  detail::located_in({.file = path.string()},
+                     [&] { detail::replace_file(path, pb::to_string(value, options)); });
+}
+
+}  // namespace tenon::pb
+
+#ifndef TENON_SEPARATE_COMPILATION
+#include <tenon/codecs/pb/verbs.ipp>
+#endif

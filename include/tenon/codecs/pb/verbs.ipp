@@ -1,0 +1,26 @@
+#pragma once
+
+#include <tenon/codecs/pb/reader.hpp>
+#include <tenon/codecs/pb/verbs.hpp>
+#include <tenon/codecs/pb/writer.hpp>
+
+#include <string>
+#include <string_view>
+
+namespace tenon::detail::wire {
+
+TENON_DECL void parse(std::string_view bytes, const schema& type, void* object, const read_options& options) {
+  try {
+    reader(bytes, options).read(type, object);
+  } catch (const error& failure) {
+    if (failure.code() == errc::cancelled) throw error(failure.code(), failure.message());
+    reject_foreign_file(bytes);
+    throw;
+  }
+}
+
+TENON_DECL std::string bytes_of(const schema& type, const void* object, bool defaults) {
+  return writer(defaults).bytes_of(type, object);
+}
+
+}  // namespace tenon::detail::wire

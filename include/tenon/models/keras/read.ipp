@@ -1,0 +1,108 @@
+#pragma once
+
+#include <tenon/codecs/json/verbs.hpp>
+#include <tenon/models/keras/read.hpp>
+#include <tenon/models/keras/read_topology.hpp>
+#include <tenon/models/keras/unnamed_keys.hpp>
+#include <tenon/models/keras/unroll.hpp>
+#include <tenon/models/keras/weights.hpp>
+#include <tenon/shards.hpp>
+
+#include <cstddef>
+#include <filesystem>
+#include <iterator>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+namespace tenon {
+namespace detail {
+
+using layers_by_class = std::map<std::string, std::string>;
+
+TENON_COLD inline error unknown_classes(const layers_by_class& missing,
+                                        std::span<const std::string_view> known) {
+  std::string message =
+      missing.size() == 1 ? "unknown class " : std::to_string(missing.size()) + " unknown classes:";
+  for (const auto& [name, layers] : missing) {
+    message +=
+        (missing.size() == 1 ? "" : "\n  ") + in_quotes(name) + ", in " + layers + suggestion(name, known);
+  }
+  return {errc::unknown_name, message};
+}
+
+inline void make_layers(const keras::wiring& model, std::span<const config* const> tagged,
+                        const layer_list& layers, const keras::read_options& options) {
+  const json::read_options binding{.unknown = options.unknown, .limits = options.limits};
+  std::vector<bool> takes_arguments;
+  layers_by_class missing;
+  std::optional<error> first_failure;  // Held back, since unknown classes say more.
+  layers.reserve(tagged.size());
+  for (std::size_t i = 0; i < tagged.size(); ++i) {
+    config_reader reader(binding, &cannot_change_result);
+    reader.path.enter(model.layer_names[i]);
+    try {
+      takes_arguments.push_back(layers.add(*tagged[i], reader));
+    } catch (const error& failure) {
+      if (!first_failure) first_failure = failure;
+      if (reader.missing_class.empty()) continue;
+      std::string& users = missing[reader.missing_class];
+      users.append(users.empty() ? "" : ", ").append(excerpt(model.layer_names[i]));
+    }
+  }
+  if (!missing.empty()) throw unknown_classes(missing, layers.class_names);
+  if (first_failure) throw error(*first_failure);
+  for (const keras::call& call : model.calls) {
+    if (call.literals.is_null() || takes_arguments[call.layer] || options.unknown == unknown::ignore)
+      continue;
+    located_in({.path = model.layer_names[call.layer]}, [&] {
+      check_literals(call.literals, "; a class that reads call.literals says so with takes_arguments = true");
+    });
+  }
+}
+
+/// `document` was parsed from `text`. `path` is empty if that is from no file.
+inline std::optional<weight_file> weights_for(const config& document, std::string_view text,
+                                              const std::filesystem::path& path,
+                                              const keras::read_options& options) {
+  const auto* other = std::get_if<std::filesystem::path>(&options.weights);
+  if (other == nullptr || !other->empty()) {
+    if (options.skip_weights) throw error(errc::invalid_argument, "give .weights or .skip_weights, not both");
+    return other == nullptr ? std::get<weight_file>(options.weights)
+                            : params::open(*other, {.limits = options.limits});
+  }
+  if (options.skip_weights) return std::nullopt;
+  const config* manifest = find_key(document, "weightsManifest");
+  if (manifest == nullptr || manifest->is_null()) return std::nullopt;
+  if (path.empty()) {
+    throw error(errc::invalid_argument,
+                "a text has no folder to find its shards in; give .weights or .skip_weights");
+  }
+  return open_model_weights(text, path);
+}
+
+TENON_DECL load_report read_model(std::string_view text, const std::filesystem::path& path,
+                                  keras::wiring& model, const layer_list& layers,
+                                  const keras::read_options& options) {
+  return located_in({.file = path.string()}, [&] {
+    config document = parse_json(text, options.limits);
+    keras::topology source = take_outermost_topology(document);
+    const unroller unrolled(source, model, options.unknown);
+    make_layers(model, unrolled.tagged, layers, options);
+    load_report report;
+    if (const std::optional<weight_file> file = weights_for(document, text, path, options)) {
+      report = weight_loader(*file, model, options).load(unrolled.tagged, layers.walk);
+    }
+    for (keras::topology::layer& layer : source.layers) discard(layer.tagged);
+    discard(document);
+    return report;
+  });
+}
+
+}  // namespace detail
+
+}  // namespace tenon

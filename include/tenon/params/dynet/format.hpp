@@ -1,0 +1,29 @@
+#pragma once
+
+#include <tenon/params/dynet/read.hpp>
+#include <tenon/params/dynet/write.hpp>
+#include <tenon/params/format.hpp>
+
+#include <filesystem>
+#include <utility>
+
+namespace tenon::detail {
+
+inline constexpr parameter_format dynet_format{
+    .reader = {.name = "DyNet text file",
+               .claimed_extension = ".dynet",
+               .recognizes = &starts_like_dynet,
+               .open =
+                   [](stored_file file, const open_options& options) {
+                     return open_dynet(std::move(file), options.gradients);
+                   }},
+    .writer = {.extensions = {".dynet"},
+               .write =
+                   [](const std::filesystem::path& path, const weight_file& tensors,
+                      const format_write_options& options) {
+                     dynet::write(path, tensors,
+                                  {.allow_lossy = options.allow_lossy, .progress = options.progress});
+                   }},
+};
+
+}  // namespace tenon::detail

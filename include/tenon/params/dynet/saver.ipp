@@ -1,0 +1,76 @@
+#pragma once
+
+#include <tenon/error.hpp>
+#include <tenon/params/dynet/index.hpp>
+#include <tenon/params/dynet/saver.hpp>
+#include <tenon/tensor.hpp>
+
+#include <cstddef>
+#include <exception>
+#include <filesystem>
+#include <ios>
+#include <iterator>
+#include <ostream>
+#include <string>
+#include <string_view>
+
+namespace tenon::dynet {
+
+TENON_DECL void saver::keep_records(const std::filesystem::path& path) {
+  const detail::mapped_file old(path);
+  const auto records =
+      detail::located_in({.file = name_}, [&] { return detail::dynet_indexer(old.bytes()).records(); });
+  if (records.empty()) return;
+  const std::string_view last_line = records.back().gradient.value_or(records.back().values);
+  const auto end = static_cast<std::size_t>(last_line.data() + last_line.size() - old.bytes().data());
+  file_->write(old.bytes());
+  if (old.bytes().find('\n', end) == std::string_view::npos || !old.bytes().ends_with('\n'))
+    file_->write("\n");
+}
+
+TENON_DECL std::string saver::keyed(std::string_view key, std::string_view own_name) {
+  detail::check_dynet_key(key);
+  return std::string(key.empty() ? own_name : key);
+}
+
+TENON_DECL std::string saver::within(std::string_view owner, std::string_view name) {
+  if (name.starts_with(owner)) return std::string(name.substr(owner.size()));
+  return std::string(name.substr(name.starts_with('/') ? 1 : 0));
+}
+
+TENON_DECL detail::tensor_source saver::transposed(detail::tensor_source table) {
+  if (table.shape.size() != 2) {
+    throw error(errc::shape_mismatch,
+                "a table has two axes, unlike the shape " + detail::shape_text(table.shape));
+  }
+  table.shape = {table.shape[1], table.shape[0]};
+  table.order = table.order == memory_order::row_major ? memory_order::column_major : memory_order::row_major;
+  return table;
+}
+
+TENON_DECL saver::record saver::checked(record next) const {
+  detail::check_dynet_name(next.name);
+  detail::located_in({.path = next.name}, [&] {
+    const extents& shape = next.values.shape;
+    if (shape.empty() && (next.lookup || next.batched))
+      throw error(errc::shape_mismatch, "a scalar has no axis for entries or a batch");
+    detail::check_conversion(next.values.type, dtype::float32, allow_lossy_);
+    if (!next.gradient) return;
+    detail::check_conversion(next.gradient->type, dtype::float32, allow_lossy_);
+    if (next.gradient->shape != shape) {
+      throw error(errc::shape_mismatch, "the gradient has the shape " +
+                                            detail::shape_text(next.gradient->shape) + ", not " +
+                                            detail::shape_text(shape));
+    }
+  });
+  return next;
+}
+
+TENON_DECL void saver::write(const record& next) {
+  // DyNet leaves out a batch of one, which would lose the axis.
+  const bool batched = next.batched && next.values.shape[next.values.shape.size() - 1] != 1;
+  writer_.record({.lookup = next.lookup, .name = next.name, .batched = batched}, next.values,
+                 next.gradient ? &*next.gradient : nullptr, next.decay);
+}
+
+}  // namespace tenon::dynet

@@ -1,0 +1,116 @@
+#pragma once
+
+#include <tenon/base/wording.hpp>
+#include <tenon/params/file.hpp>
+
+#include <algorithm>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <iterator>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace tenon {
+
+namespace detail {
+
+TENON_DECL location weight_index::where(std::size_t index) const {
+  return {.file = file, .path = excerpt(entries[index].name)};
+}
+
+TENON_DECL void weight_index::read(std::size_t index, const tensor_destination& to) const {
+  const weight_entry& entry = entries[index];
+  at(index, [&] { store->fill(index, entry, to.prepare(entry.shape, entry.dtype)); });
+}
+
+class memory_store final : public weight_store {
+ public:
+  explicit memory_store(std::vector<tensor_source> sources) : sources_(std::move(sources)) {}
+
+  [[nodiscard]] std::optional<tensor_source> in_place(std::size_t index,
+                                                      const weight_entry& /*entry*/) const override {
+    return sources_[index];
+  }
+  void fill(std::size_t index, const weight_entry& /*entry*/, const tensor_target& to) const override {
+    copy_elements(sources_[index], to);
+  }
+
+ private:
+  std::vector<tensor_source> sources_;
+};
+
+}  // namespace detail
+
+TENON_DECL weight_file::weight_file(detail::weight_index index) {
+  auto made = std::make_shared<state>(state{std::move(index), {}});
+  made->by_name.reserve(made->index.entries.size());
+  for (const weight_entry& entry : made->index.entries)
+    made->by_name.emplace_back(key_of(entry.name), made->by_name.size());
+  std::ranges::sort(made->by_name);
+  if (const auto twice = std::ranges::adjacent_find(made->by_name, {}, &keyed_position::first);
+      twice != made->by_name.end()) {
+    throw error(errc::duplicate, "two tensors have this name", made->index.where(twice->second));
+  }
+  state_ = std::move(made);
+}
+
+TENON_DECL const weight_entry* weight_file::find(std::string_view name) const {
+  const auto found = std::ranges::lower_bound(state_->by_name, key_of(name), {}, &keyed_position::first);
+  return found != state_->by_name.end() && found->first.second == name ? &entries()[found->second] : nullptr;
+}
+
+TENON_DECL detail::weight_index weight_file::index_tensors(const std::vector<named_tensor>& tensors) {
+  detail::weight_index index;
+  std::vector<detail::tensor_source> sources;
+  for (const named_tensor& tensor : tensors) {
+    const detail::tensor_source& source = sources.emplace_back(tensor.source_);
+    index.entries.push_back({tensor.name_, source.type, source.shape, source.order});
+  }
+  index.store = std::make_shared<detail::memory_store>(std::move(sources));
+  return index;
+}
+
+TENON_DECL std::size_t weight_file::position_of(std::string_view name) const {
+  if (const weight_entry* entry = find(name)) return state_->index.position_of(*entry);
+  std::vector<std::string_view> names;
+  for (const weight_entry& entry : entries()) names.emplace_back(entry.name);
+  throw error(errc::missing,
+              "no tensor is named " + detail::in_quotes(name) + detail::suggestion(name, names),
+              {.file = state_->index.file});
+}
+
+TENON_DECL void weight_file::read_into(std::size_t position, const detail::tensor_destination& to,
+                                       const copy_options& options) const {
+  const weight_entry& entry = entries()[position];
+  state_->index.at(position, [&] {
+    detail::check_conversion(entry.dtype, to.check(entry.shape, entry.dtype), options.allow_lossy);
+  });
+  state_->index.read(position, to);
+}
+
+TENON_DECL detail::tensor_source weight_file::viewable(std::size_t position, dtype type,
+                                                       std::size_t alignment) const {
+  const weight_entry& entry = entries()[position];
+  const auto refusal = [&](errc code, const std::string& reason) {
+    return error(code, "cannot view this tensor: " + reason + "; read() copies it",
+                 state_->index.where(position));
+  };
+  if (entry.dtype != type) {
+    throw refusal(errc::type_mismatch,
+                  "it holds " + std::string(name_of(entry.dtype)) + ", not " + std::string(name_of(type)));
+  }
+  auto source = state_->index.store->in_place(position, entry);
+  if (!source || source->byte_order != std::endian::native)
+    throw refusal(errc::unsupported, "it is stored in another form");
+  if (detail::element_count(entry.shape) == 0) source->data = nullptr;
+  if (reinterpret_cast<std::uintptr_t>(source->data) % alignment != 0)
+    throw refusal(errc::unsupported, "it is misaligned in the file");
+  return *source;
+}
+
+}  // namespace tenon

@@ -1,0 +1,112 @@
+#pragma once
+
+#include <tenon/params/dynet/format.hpp>
+#include <tenon/params/formats.hpp>
+#include <tenon/params/npy/format.hpp>
+#include <tenon/params/safetensors/format.hpp>
+#include <tenon/params/shards/format.hpp>
+
+#include <array>
+#include <cstddef>
+#include <filesystem>
+#include <iterator>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace tenon {
+namespace detail {
+
+/// The first row that takes a file reads it, and the first whose extension ends a name writes it.
+inline constexpr std::array parameter_formats{
+    npy_format, safetensors_format, dynet_format, safetensors_index_format, shards_format,
+};
+
+/// One half of each row, so that a program that only reads compiles no writer.
+template <class Half>
+consteval auto column_of_formats(Half parameter_format::* half) {
+  std::array<Half, parameter_formats.size()> column{};
+  for (std::size_t i = 0; i < column.size(); ++i) column[i] = parameter_formats[i].*half;
+  return column;
+}
+
+inline constexpr auto format_readers = column_of_formats(&parameter_format::reader);
+inline constexpr auto format_writers = column_of_formats(&parameter_format::writer);
+
+/// "a, b or c".
+TENON_COLD inline std::string as_choices(const std::vector<std::string_view>& words) {
+  std::string text;
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    text.append(i == 0 ? "" : i + 1 == words.size() ? " or " : ", ").append(words[i]);
+  }
+  return text;
+}
+
+/// Among formats that claim one extension, the content decides, and the last takes the rest.
+inline const format_reader* reader_for(std::string_view extension, std::string_view bytes) {
+  const format_reader* claimant = nullptr;
+  for (const format_reader& reader : format_readers) {
+    if (extension.empty() || reader.claimed_extension != extension) continue;
+    if (reader.recognizes(bytes)) return &reader;
+    claimant = &reader;
+  }
+  if (claimant != nullptr) return claimant;
+  for (const format_reader& reader : format_readers) {
+    if (reader.recognizes(bytes)) return &reader;
+  }
+  return nullptr;
+}
+
+inline const format_writer& writer_for(const std::filesystem::path& path) {
+  const std::string name = lower_case(path.filename().string());
+  std::vector<std::string_view> known;
+  for (const format_writer& writer : format_writers) {
+    for (const std::string_view extension : writer.extensions) {
+      if (extension.empty()) continue;
+      if (name.ends_with(extension)) return writer;
+      known.push_back(extension);
+    }
+  }
+  throw error(errc::unsupported, "the extension must be " + as_choices(known) + ", to choose the format",
+              {.file = path.string()});
+}
+
+TENON_DECL void write_by_extension(const std::filesystem::path& path, const weight_file& tensors,
+                                   const format_write_options& options) {
+  if (extension_of(path) == ".npz") {
+    throw error(errc::unsupported, ".npz archives are not supported; write a .safetensors file",
+                {.file = path.string()});
+  }
+  const format_writer& writer = writer_for(path);
+  if (options.metadata && !options.metadata->empty() && !writer.holds_metadata) {
+    throw error(errc::unsupported, "only a .safetensors file holds metadata", {.file = path.string()});
+  }
+  writer.write(path, tensors, options);
+}
+
+}  // namespace detail
+
+namespace params {
+
+TENON_DECL weight_file open(const std::filesystem::path& path, const open_options& options) {
+  detail::stored_file file(path);
+  const std::string extension = detail::extension_of(path);
+  if (extension == ".npz") throw detail::npz_refusal({.file = file.name()});
+  if (const detail::format_reader* reader = detail::reader_for(extension, file.bytes()))
+    return reader->open(std::move(file), options);
+  detail::reject_foreign_text(file.bytes(), {.file = file.name()});
+  std::vector<std::string_view> known;
+  known.reserve(detail::format_readers.size());
+  for (const detail::format_reader& reader : detail::format_readers) known.push_back(reader.name);
+  throw error(errc::wrong_format, "this is no " + detail::as_choices(known), {.file = file.name()});
+}
+
+TENON_DECL void write(const std::filesystem::path& path, const weight_file& tensors,
+                      const write_options& options) {
+  detail::write_by_extension(path, tensors,
+                             {.allow_lossy = options.allow_lossy, .progress = options.progress});
+}
+
+}  // namespace params
+}  // namespace tenon

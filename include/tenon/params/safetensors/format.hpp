@@ -1,0 +1,47 @@
+#pragma once
+
+#include <tenon/params/format.hpp>
+#include <tenon/params/safetensors/read.hpp>
+#include <tenon/params/safetensors/write.hpp>
+
+#include <filesystem>
+#include <utility>
+
+namespace tenon::detail {
+
+inline constexpr parameter_format safetensors_format{
+    .reader = {.name = "safetensors file",
+               .claimed_extension = ".safetensors",
+               .recognizes = &starts_like_safetensors,
+               .open =
+                   [](stored_file file, const open_options& options) {
+                     return open_safetensors(std::move(file), options.limits);
+                   }},
+    .writer = {.extensions = {".safetensors"},
+               .holds_metadata = true,
+               .write =
+                   [](const std::filesystem::path& path, const weight_file& tensors,
+                      const format_write_options& options) {
+                     safetensors::write(path, tensors,
+                                        {options.metadata, options.allow_lossy, options.progress});
+                   }},
+};
+
+inline constexpr parameter_format safetensors_index_format{
+    .reader = {.name = "index of safetensors shards",
+               .claimed_extension = ".json",
+               .recognizes = &is_safetensors_index,
+               .open =
+                   [](stored_file file, const open_options& options) {
+                     return open_safetensors_index(file, options.limits);
+                   }},
+    .writer = {.extensions = {".index.json"},
+               .write =
+                   [](const std::filesystem::path& path, const weight_file&, const format_write_options&) {
+                     throw error(errc::unsupported,
+                                 "sharded safetensors are not written; write one .safetensors file",
+                                 {.file = path.string()});
+                   }},
+};
+
+}  // namespace tenon::detail

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <tenon/params/format.hpp>
+#include <tenon/params/shards/read.hpp>
+#include <tenon/params/shards/write.hpp>
+
+#include <filesystem>
+
+namespace tenon::detail {
+
+inline constexpr parameter_format shards_format{
+    .reader = {.name = "TensorFlow.js manifest",
+               .claimed_extension = ".json",
+               .recognizes = &starts_like_json,
+               .open = [](stored_file file,
+                          const open_options& options) { return open_manifest(file, options.limits); }},
+    .writer = {.extensions = {".json"},
+               .write =
+                   [](const std::filesystem::path& path, const weight_file& tensors,
+                      const format_write_options& options) {
+                     shards::write(path, tensors,
+                                   {.allow_lossy = options.allow_lossy, .progress = options.progress});
+                   }},
+};
+
+}  // namespace tenon::detail

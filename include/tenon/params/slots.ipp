@@ -1,0 +1,65 @@
+#pragma once
+
+#include <tenon/base/wording.hpp>
+#include <tenon/params/slots.hpp>
+#include <tenon/weights.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <functional>
+#include <iterator>
+#include <set>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace tenon::detail {
+
+TENON_DECL slot_collector::~slot_collector() {
+  for (; !undo_.empty(); undo_.pop_back()) undo_.back()();
+}
+
+TENON_DECL std::string slot_collector::field_name(std::string_view parent, const field_info& field) const {
+  std::string name = child_name(parent, field.name);
+  for (const std::string_view alias : field.aliases()) {
+    if (!offers(name) && offers(child_name(parent, alias))) name = child_name(parent, alias);
+  }
+  return name;
+}
+
+TENON_DECL bool slot_collector::offers(const std::string& name) const {
+  const std::string prefix = child_name(name, "");
+  const auto below = offered_.lower_bound(prefix);
+  return offered_.contains(name) || (below != offered_.end() && below->first.starts_with(prefix));
+}
+
+TENON_DECL std::set<std::string_view> slot_collector::children(const std::string& name, bool whole) const {
+  const std::string prefix = child_name(name, "");
+  std::set<std::string_view> found;
+  for (auto below = offered_.lower_bound(prefix); below != offered_.end() && below->first.starts_with(prefix);
+       ++below) {
+    const std::string_view rest = std::string_view(below->first).substr(prefix.size());
+    found.insert(found.end(), whole ? rest : rest.substr(0, rest.find('.')));
+  }
+  return found;
+}
+
+TENON_DECL std::size_t slot_collector::length_of(const std::string& name) const {
+  constexpr std::size_t sparsest = 16;
+  const auto indices = children(name, false);
+  std::size_t length = 0;
+  for (const std::string_view text : indices) {
+    const auto index = integer_key<std::size_t>(text);
+    if (index && *index < sparsest * indices.size()) length = std::max(length, *index + 1);
+  }
+  return length;
+}
+
+TENON_DECL void slot_collector::record_growth(const std::string& name, std::function<void()> undo) {
+  if (static_cast<std::size_t>(std::ranges::count(name, '.')) >= depth_) {
+    throw past_limit("the nesting of this name", "depth", depth_, {.path = excerpt(name)});
+  }
+  undo_.push_back(std::move(undo));
+}
+
+}  // namespace tenon::detail

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <tenon/base/wording.hpp>
+#include <tenon/reflect/layout.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <iterator>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace tenon::detail {
+
+inline bool may_fix_length(const schema& type) {
+  if (type.kind == schema_kind::optional) return may_fix_length(*type.as<optional_schema>().content);
+  return type.kind == schema_kind::variant ||
+         (type.kind == schema_kind::sequence && type.as<sequence_schema>().fixed_length >= 0);
+}
+
+TENON_DECL message_layout lay_out(std::span<const field_info> infos, const schema* const* types,
+                                  const void* const* members, const void* object) {
+  message_layout layout;
+  for (std::size_t i = 0; i < infos.size(); ++i) {
+    const auto offset =
+        static_cast<std::size_t>(static_cast<const char*>(members[i]) - static_cast<const char*>(object));
+    if (types[i] == &unknown_fields_marker) {
+      layout.unknown_offset = offset;
+    } else if (types[i] != nullptr) {
+      // Less one, no number wraps around to the end.
+      const auto later = [&](const field_schema& other) { return other.number - 1 > infos[i].number - 1; };
+      layout.fields.insert(std::ranges::find_if(layout.fields, later), {infos[i], types[i], offset});
+      if (infos[i].required || may_fix_length(*types[i])) layout.counts_matter = true;
+      if (infos[i].oneof != 0 && types[i]->kind == schema_kind::optional &&
+          types[i]->as<optional_schema>().get(members[i]) != nullptr)
+        layout.presets_oneof = true;
+    }
+  }
+  return layout;
+}
+
+TENON_DECL const message_layout& kept_for_good(message_layout layout) {
+  return *new message_layout(std::move(layout));
+}
+
+TENON_DECL std::string rivals_text(std::string_view one, std::string_view other) {
+  return in_quotes(one) + " and " + in_quotes(other) + " exclude each other";
+}
+
+TENON_DECL void check_alone_in_oneof(const message_layout& layout, const field_schema& field,
+                                     const void* object) {
+  const auto is_set = [&](const field_schema& one) {
+    return one.oneof == field.oneof && one.type->kind == schema_kind::optional &&
+           one.type->as<optional_schema>().get(one.in(object)) != nullptr;
+  };
+  if (!is_set(field)) return;
+  if (const field_schema* other = std::find_if(layout.fields.data(), &field, is_set); other != &field) {
+    throw error(errc::duplicate, rivals_text(field.name, other->name));
+  }
+}
+
+}  // namespace tenon::detail

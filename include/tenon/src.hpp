@@ -1,0 +1,23 @@
+#pragma once
+
+// The engines of every room. In a program that is built with -DTENON_SEPARATE_COMPILATION, one file includes
+// this.
+
+// NOLINTBEGIN(bugprone-suspicious-include)
+#include <tenon/src/config.cpp>
+#include <tenon/src/core.cpp>
+#include <tenon/src/dynet.cpp>
+#include <tenon/src/graph.cpp>
+#include <tenon/src/keras.cpp>
+#include <tenon/src/npy.cpp>
+#include <tenon/src/ops.cpp>
+#include <tenon/src/pad.cpp>
+#include <tenon/src/params.cpp>
+#include <tenon/src/pb.cpp>
+#include <tenon/src/pbtxt.cpp>
+#include <tenon/src/reflect.cpp>
+#include <tenon/src/safetensors.cpp>
+#include <tenon/src/shards.cpp>
+#include <tenon/src/tensorflow.cpp>
+#include <tenon/src/weights.cpp>
+// NOLINTEND(bugprone-suspicious-include)

@@ -1,0 +1,11 @@
+#include <tenon/base/error.ipp>
+#include <tenon/base/wording.ipp>
+#include <tenon/io/atomic_file.ipp>
+#include <tenon/io/foreign_file.ipp>
+#include <tenon/io/mapped_file.ipp>
+#include <tenon/io/platform/posix.ipp>
+#include <tenon/src/prelude.hpp>
+#include <tenon/tensor/convert.ipp>
+#include <tenon/tensor/copy.ipp>
+#include <tenon/tensor/extents.ipp>
+#include <tenon/tensor/handles.ipp>

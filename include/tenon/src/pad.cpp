@@ -1,0 +1,2 @@
+#include <tenon/pad/bytes.ipp>
+#include <tenon/src/prelude.hpp>

@@ -1,0 +1,8 @@
+#include <tenon/src/prelude.hpp>
+
+#if TENON_HAS_BOOST
+#include <tenon/params/formats.ipp>
+#include <tenon/params/load.ipp>
+#include <tenon/params/save.ipp>
+#include <tenon/params/slots.ipp>
+#endif

@@ -1,0 +1,5 @@
+#include <tenon/src/prelude.hpp>
+
+#if TENON_HAS_BOOST
+#include <tenon/reflect/layout.ipp>
+#endif

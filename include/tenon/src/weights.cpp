@@ -1,0 +1,6 @@
+#include <tenon/params/file.ipp>
+#include <tenon/params/matching.ipp>
+#include <tenon/params/plan.ipp>
+#include <tenon/params/stored_file.ipp>
+#include <tenon/params/writing.ipp>
+#include <tenon/src/prelude.hpp>

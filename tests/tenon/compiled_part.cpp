@@ -1,0 +1,5 @@
+#include <tenon/npy.hpp>
+
+#include "modes.hpp"
+
+opener compiled_opener() { return &tenon::npy::open; }
