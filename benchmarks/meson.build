@@ -24,6 +24,6 @@ libprotobuf = declare_dependency(
 heap_meter = files('support/heap_meter.cpp')
 
 # Each folder registers its programs with benchmark(), under the folder's name as suite.
-foreach topic : ['pbtxt', 'pad', 'params', 'keras', 'graph', 'compile']
-  subdir(topic)
+foreach topic : run_command('sh', '-c', 'ls */meson.build', check: true).stdout().split()
+  subdir(fs.parent(topic))
 endforeach

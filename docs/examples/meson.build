@@ -1,4 +1,4 @@
 examples = {}
-foreach name : ['convert', 'inspect', 'quickstart', 'run_model']
-  examples += {name: executable(name, name + '.cpp', dependencies: own_dep)}
+foreach source : run_command('sh', '-c', 'echo *.cpp', check: true).stdout().split()
+  examples += {fs.stem(source): executable(fs.stem(source), source, dependencies: own_dep)}
 endforeach

@@ -1,14 +1,8 @@
-# Each script takes the example that it tests.
-example_tests = {
-  'convert_graph': 'convert',
-  'inspect_graph': 'inspect',
-  'run_model_graph': 'run_model',
-  'run_model_keras': 'run_model',
-  'convert_parameters': 'convert',
-  'inspect_parameters': 'inspect',
-  'inspect_pbtxt': 'inspect',
-  'quickstart': 'quickstart',
-}
-foreach name, example : example_tests
-  test(name, find_program(name + '_test.sh'), args: examples[example], protocol: 'tap', timeout: 600)
+# A script's name starts with that of the example which it is given.
+foreach script : run_command('sh', '-c', 'echo *_test.sh', check: true).stdout().split()
+  foreach name, example : examples
+    if script.startswith(name + '_')
+      test(script.replace('_test.sh', ''), find_program(script), args: example, protocol: 'tap', timeout: 600)
+    endif
+  endforeach
 endforeach

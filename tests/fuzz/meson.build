@@ -1,7 +1,7 @@
 # Built only by `./dev fuzz`, which supplies Clang and its sanitizers.
 executable(
   'fuzzer',
-  files('json.cpp', 'keras.cpp', 'main.cpp', 'parameters.cpp', 'protobuf.cpp', 'tensorflow.cpp'),
+  run_command('sh', '-c', 'echo *.cpp', check: true).stdout().split(),
   include_directories: '..',
   dependencies: own_dep,
   link_args: '-fsanitize=fuzzer',

@@ -1,4 +1,4 @@
-#include <tenon/models/keras/read_topology.hpp>
+#include <tenon/keras.hpp>
 
 #include <algorithm>
 #include <cstddef>

@@ -1,5 +1,6 @@
+#include <tenon/codecs/json/parser.hpp>
 #include <tenon/dynet.hpp>
-#include <tenon/params/formats.hpp>
+#include <tenon/params.hpp>
 
 #include <complex>
 #include <cstdio>

@@ -1,7 +1,7 @@
 // Cuts every kind of write short: by a full disk, by an exception and by a kill.
 
 #include <tenon/dynet.hpp>
-#include <tenon/params/formats.hpp>
+#include <tenon/params.hpp>
 
 #include <sys/resource.h>
 #include <sys/wait.h>

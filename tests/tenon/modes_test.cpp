@@ -6,8 +6,8 @@
 #include "support/testing.hpp"
 
 TEST_CASE("header-only files share their definitions, and the compiled mode keeps its own") {
-  CHECK(header_only_opener() == &tenon::npy::open);
-  CHECK(compiled_opener() != &tenon::npy::open);
+  CHECK((header_only_opener() == &tenon::npy::open));
+  CHECK((compiled_opener() != &tenon::npy::open));
 }
 
 TEST_CASE("tensors and errors pass between the two modes") {

@@ -1,4 +1,3 @@
-#include <tenon/params/stored_file.hpp>
 #include <tenon/weights.hpp>
 
 #include <array>
