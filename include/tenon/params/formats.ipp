@@ -2,7 +2,12 @@
 
 #include <tenon/params/dynet/format.hpp>
 #include <tenon/params/formats.hpp>
+#include <tenon/params/gguf/format.hpp>
+#include <tenon/params/hdf5/format.hpp>
 #include <tenon/params/npy/format.hpp>
+#include <tenon/params/npz/format.hpp>
+#include <tenon/params/onnx/format.hpp>
+#include <tenon/params/pytorch/format.hpp>
 #include <tenon/params/safetensors/format.hpp>
 #include <tenon/params/shards/format.hpp>
 
@@ -20,7 +25,9 @@ namespace detail {
 
 /// The first row that takes a file reads it, and the first whose extension ends a name writes it.
 inline constexpr std::array parameter_formats{
-    npy_format, safetensors_format, dynet_format, safetensors_index_format, shards_format,
+    npy_format,    safetensors_format, dynet_format,   pytorch_index_format, safetensors_index_format,
+    shards_format, gguf_format,        pytorch_format, npz_format,           hdf5_format,
+    onnx_format,
 };
 
 /// One half of each row, so that a program that only reads compiles no writer.

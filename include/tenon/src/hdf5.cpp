@@ -1,0 +1,1 @@
+#include <tenon/src/prelude.hpp>
