@@ -1,1 +1,2 @@
 #include <tenon/src/prelude.hpp>
+#include <tenon/tensor/blocks/format.ipp>

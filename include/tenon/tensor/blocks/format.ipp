@@ -1,0 +1,25 @@
+#pragma once
+
+#include <tenon/base/error.hpp>
+#include <tenon/tensor/blocks/format.hpp>
+#include <tenon/tensor/blocks/plain.hpp>
+
+#include <cstdint>
+#include <string>
+
+namespace tenon::detail {
+
+TENON_DECL void require_decodable(block_format format) {
+  if (is_decodable(format)) return;
+  throw error(errc::unsupported,
+              "blocks of type " + std::string(name_of(format)) +
+                  " cannot be decoded without ggml's look-up grids; they can only be viewed "
+                  "as stored, or written to another GGUF file");
+}
+
+TENON_DECL void decode_blocks(block_format format, const std::byte* from, std::size_t count, float* to) {
+  require_decodable(format);
+  blocks::decode_plainly(format, reinterpret_cast<const std::uint8_t*>(from), count, to);
+}
+
+}  // namespace tenon::detail
