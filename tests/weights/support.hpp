@@ -4,6 +4,7 @@
 
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "support/testing.hpp"
@@ -39,6 +40,16 @@ inline tenon::tensor<float> counting(const tenon::extents& shape,
   tenon::tensor<float> result(shape, order);
   for (std::size_t i = 0; i < result.size(); ++i) result[i] = static_cast<float>(i);
   return result;
+}
+
+/// `file` with its entry `name` listed as unreadable.
+inline tenon::weight_file with_unreadable(const tenon::weight_file& file, std::string_view name,
+                                          const std::string& reason) {
+  tenon::detail::weight_index index = tenon::detail::index_of(file);
+  for (tenon::weight_entry& entry : index.entries) {
+    if (entry.name == name) entry.unreadable = reason;
+  }
+  return tenon::detail::file_of(std::move(index));
 }
 
 inline std::string replaced(std::string text, std::string_view from, std::string_view to) {

@@ -68,3 +68,13 @@ TEST_CASE("a file that shrinks after it is opened gives an error") {
   std::string copy(20'000, ' ');
   CHECK(error_of([&] { file.copy(0, copy.size(), copy.data()); }).code() == errc::truncated);
 }
+
+TEST_CASE("an unreadable entry is listed, taking it is an error, and the others stay readable") {
+  const floats values{1, 2};
+  const auto file = with_unreadable({{"a", values}, {"b", values}}, "a", "it is sparse");
+  const std::string refusal = "a: cannot read this tensor: it is sparse";
+  CHECK(file.entries()[0].unreadable == "it is sparse");
+  CHECK(message_of([&] { return tensor_in(file, "a"); }) == refusal);
+  CHECK(message_of([&] { return file.view<float>("a"); }) == refusal);
+  CHECK(tensor_in<floats>(file, "b") == values);
+}

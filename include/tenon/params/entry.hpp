@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tenon/tensor.hpp>
+#include <tenon/tensor/blocks/format.hpp>
 
 #include <bit>
 #include <cstddef>
@@ -26,6 +27,10 @@ struct weight_entry {
   memory_order order = memory_order::row_major;  ///< As stored. Reading keeps logical indices in any order.
   weight_kind kind = weight_kind::parameter;
   bool batched = false;  ///< The last axis is a DyNet batch.
+  /// Why tenon cannot decode the entry; empty if it can. Taking an unreadable entry is an error, and its
+  /// dtype and shape may be unknown.
+  std::string unreadable{};
+  block_format blocks = block_format::none;  ///< How a quantized entry is stored. Its dtype is float32.
 };
 
 /// A tensor to write. It refers to the elements, which must stay in place until they are written.

@@ -21,6 +21,8 @@ namespace tenon {
 
 namespace detail {
 
+class value_store;
+
 /// What a format makes of a file, and what its writer takes.
 struct weight_index {
   std::string file{};  ///< For errors.
@@ -28,6 +30,9 @@ struct weight_index {
   std::shared_ptr<const weight_store> store{};
   weight_metadata metadata{};
   bool nameless = false;  ///< The one entry is named after the file, which holds no name.
+  std::shared_ptr<const value_store> values{};  ///< Without it, the values are the strings of `metadata`.
+  std::string_view
+      manifest{};  ///< The text of the TensorFlow.js file that lists the entries. The store owns it.
 
   [[nodiscard]] std::size_t position_of(const weight_entry& entry) const {
     return static_cast<std::size_t>(&entry - entries.data());
@@ -40,6 +45,12 @@ struct weight_index {
   auto at(std::size_t index, const Action& action) const {
     return located_in({.file = file, .path = entries[index].name}, action);
   }
+
+  /// Throws if the entry is unreadable. The store is never asked about such an entry.
+  TENON_DECL void require_readable(std::size_t index) const;
+
+  /// Throws unless the entry is readable, and its blocks, if it has any, can be decoded.
+  TENON_DECL void require_elements(std::size_t index) const;
 
   /// Resizes the destination and fills it, by any conversion.
   TENON_DECL void read(std::size_t index, const tensor_destination& to) const;

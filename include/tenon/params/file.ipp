@@ -23,7 +23,19 @@ TENON_DECL location weight_index::where(std::size_t index) const {
   return {.file = file, .path = excerpt(entries[index].name)};
 }
 
+TENON_DECL void weight_index::require_readable(std::size_t index) const {
+  if (!entries[index].unreadable.empty())
+    throw error(errc::unsupported, "cannot read this tensor: " + entries[index].unreadable, where(index));
+}
+
+TENON_DECL void weight_index::require_elements(std::size_t index) const {
+  require_readable(index);
+  if (entries[index].blocks != block_format::none)
+    at(index, [&] { require_decodable(entries[index].blocks); });
+}
+
 TENON_DECL void weight_index::read(std::size_t index, const tensor_destination& to) const {
+  require_elements(index);
   const weight_entry& entry = entries[index];
   at(index, [&] { store->fill(index, entry, to.prepare(entry.shape, entry.dtype)); });
 }
@@ -86,6 +98,7 @@ TENON_DECL std::size_t weight_file::position_of(std::string_view name) const {
 
 TENON_DECL void weight_file::read_into(std::size_t position, const detail::tensor_destination& to,
                                        const copy_options& options) const {
+  state_->index.require_elements(position);
   const weight_entry& entry = entries()[position];
   state_->index.at(position, [&] {
     detail::check_conversion(entry.dtype, to.check(entry.shape, entry.dtype), options.allow_lossy);
@@ -95,6 +108,7 @@ TENON_DECL void weight_file::read_into(std::size_t position, const detail::tenso
 
 TENON_DECL detail::tensor_source weight_file::viewable(std::size_t position, dtype type,
                                                        std::size_t alignment) const {
+  state_->index.require_readable(position);
   const weight_entry& entry = entries()[position];
   const auto refusal = [&](errc code, const std::string& reason) {
     return error(code, "cannot view this tensor: " + reason + "; read() copies it",

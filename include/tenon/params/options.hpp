@@ -4,6 +4,7 @@
 #include <tenon/error.hpp>
 #include <tenon/params/entry.hpp>
 
+#include <cstddef>
 #include <functional>
 #include <initializer_list>
 #include <optional>
@@ -35,6 +36,8 @@ struct load_options {
   bool allow_lossy = false;
   tenon::limits limits{};
   progress_callback progress{};
+  /// Calls `task(i)` for each `i` below `count`, on any threads, and returns when all have. No task throws.
+  std::function<void(std::size_t count, const std::function<void(std::size_t)>& task)> parallel{};
 };
 
 /// What `allow_missing` and `allow_unused` let pass.
@@ -58,6 +61,10 @@ struct weight_write_options {
   /// Allows a dtype that the format lacks to be stored in one that can change its values.
   bool allow_lossy = false;
   progress_callback progress{};
+  /// Stores floating-point tensors in this dtype. Others keep their own.
+  std::optional<tenon::dtype> dtype{};
+  /// The size of a shard, for a format that has shards. With 0, the format chooses.
+  std::size_t shard_bytes = 0;
 };
 
 }  // namespace detail

@@ -20,6 +20,7 @@ TENON_DECL void weight_plan::assign(std::size_t position, const weight_slot& slo
 TENON_DECL bool weight_plan::fits(std::size_t position, const weight_slot& slot) {
   const weight_entry& entry = index_.entries[position];
   try {
+    index_.require_elements(position);
     if (slot.expected_shape &&
         *slot.expected_shape != (slot.flat ? extents{element_count(entry.shape)} : entry.shape)) {
       throw error(errc::shape_mismatch, "expected the shape " + shape_text(*slot.expected_shape) +

@@ -4,8 +4,10 @@
 #include <tenon/params/formats.hpp>
 #include <tenon/params/has_weights.hpp>
 #include <tenon/params/walk.hpp>
+#include <tenon/params/writing.hpp>
 #include <tenon/weights.hpp>
 
+#include <cstddef>
 #include <filesystem>
 #include <functional>
 #include <optional>
@@ -24,6 +26,10 @@ struct save_options {
   /// Allows a dtype that the format lacks to be stored in one that can change its values.
   bool allow_lossy = false;
   progress_callback progress{};
+  /// Stores floating-point tensors in this dtype. Others keep their own.
+  std::optional<tenon::dtype> dtype{};
+  /// The size of a shard, for a format that has shards. With 0, the format chooses.
+  std::size_t shard_bytes = 0;
 };
 
 namespace detail {
@@ -46,8 +52,9 @@ void save(const std::filesystem::path& path, const T& object, save_options optio
         .name_in_file = [&](const std::string& name) { return detail::saved_name(name, options); }};
     detail::located_in({.file = path.string()}, [&] {
       detail::walk_weights<true>(object, "", collector);
-      detail::write_by_extension(path, weight_file(collector.tensors),
-                                 {options.metadata, options.allow_lossy, options.progress});
+      detail::write_by_extension(
+          path, detail::with_floats_as(weight_file(collector.tensors), options.dtype, options.allow_lossy),
+          {options.metadata, options.allow_lossy, options.progress});
     });
   }
 }

@@ -10,6 +10,7 @@
 #include <cstddef>
 #include <functional>
 #include <iterator>
+#include <optional>
 #include <string_view>
 
 namespace tenon::detail {
@@ -32,12 +33,16 @@ class element_progress {
   progress now_;
 };
 
-/// Gives a writer the elements of one entry after another, decoding those that are not in memory.
+/// Gives a writer the elements of one entry after another, decoding those that are not in memory. It
+/// refuses an unreadable entry when it is made.
 class weight_feed {
  public:
   weight_feed(const weight_file& tensors, const progress_callback& callback)
       : index_(index_of(tensors)), progress_(callback, "write") {
-    for (const weight_entry& entry : index_.entries) progress_.expect(entry);
+    for (const weight_entry& entry : index_.entries) {
+      index_.require_readable(index_.position_of(entry));
+      progress_.expect(entry);
+    }
     progress_.start();
   }
 
@@ -58,6 +63,10 @@ class weight_feed {
   const weight_index& index_;
   element_progress progress_;
 };
+
+/// `tensors` with each floating-point entry in `type`, converted as it is read. Without a `type`, `tensors`.
+TENON_DECL weight_file with_floats_as(const weight_file& tensors, std::optional<dtype> type,
+                                      bool allow_lossy);
 
 /// Gives back `nearest`, a format's best dtype for the entry, if it is exact or a loss is allowed.
 TENON_DECL dtype storable_dtype(const weight_entry& entry, dtype nearest, bool allow_lossy);

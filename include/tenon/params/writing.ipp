@@ -8,10 +8,59 @@
 #include <cstddef>
 #include <functional>
 #include <iterator>
+#include <memory>
+#include <optional>
+#include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace tenon::detail {
+
+/// The store of a file whose entries differ from those of `original` in their dtype alone.
+class retyped_store final : public weight_store {
+ public:
+  explicit retyped_store(weight_file original) : original_(std::move(original)) {}
+
+  [[nodiscard]] std::optional<tensor_source> in_place(std::size_t index,
+                                                      const weight_entry& entry) const override {
+    const weight_index& from = index_of(original_);
+    if (from.entries[index].dtype != entry.dtype || from.entries[index].blocks != entry.blocks)
+      return std::nullopt;
+    return from.store->in_place(index, from.entries[index]);
+  }
+
+  void fill(std::size_t index, const weight_entry& entry, const tensor_target& to) const override {
+    const weight_index& from = index_of(original_);
+    if (to.type == entry.dtype) return from.store->fill(index, from.entries[index], to);
+    // Values are rounded to the entry's dtype, whatever they end up in.
+    any_tensor rounded(entry.dtype, {0}, entry.order);
+    from.store->fill(index, from.entries[index],
+                     tensor_destination(rounded).prepare(entry.shape, entry.dtype));
+    copy_elements(source_of(rounded), to);
+  }
+
+ private:
+  weight_file original_;
+};
+
+TENON_DECL weight_file with_floats_as(const weight_file& tensors, std::optional<dtype> type,
+                                      bool allow_lossy) {
+  if (!type) return tensors;
+  if (facts_of(*type).kind != dtype_kind::real) {
+    throw error(errc::invalid_argument,
+                ".dtype must be a floating-point type, not " + std::string(name_of(*type)));
+  }
+  weight_index index = index_of(tensors);
+  for (weight_entry& entry : index.entries) {
+    if (facts_of(entry.dtype).kind != dtype_kind::real || !entry.unreadable.empty()) continue;
+    index.require_elements(index.position_of(entry));
+    entry.dtype = storable_dtype(entry, *type, allow_lossy);
+    entry.blocks = block_format::none;
+  }
+  index.store = std::make_shared<retyped_store>(tensors);
+  return file_of(std::move(index));
+}
 
 TENON_DECL dtype storable_dtype(const weight_entry& entry, dtype nearest, bool allow_lossy) {
   located_in({.path = entry.name}, [&] { check_conversion(entry.dtype, nearest, allow_lossy); });
