@@ -77,10 +77,26 @@ TEST_CASE("an index must agree with its shards") {
         [&] { return safetensors::open(folder.file("index.json", R"({"weight_map":)" + map + '}')); });
   };
   CHECK(failure(R"({"b":"one"})").message() == R"(the index puts this tensor in "one", which lacks it)");
-  CHECK(failure(R"({"a":"one","b":"two"})").code() == errc::duplicate);
+  CHECK(failure(R"({"a":"one","a":"two"})").code() == errc::duplicate);
   CHECK(failure(R"({"a":"../one"})").code() == errc::unsupported);
   CHECK(failure(R"({"a":"three"})").where().file == folder / "three");
   CHECK(failure("[]").code() == errc::syntax);
+}
+
+TEST_CASE("the index settles a name that two shards hold, and hides no other") {
+  const scratch_folder folder;
+  const floats old{1};
+  const floats fresh{9};
+  safetensors::write(folder / "base", {{"a", old}, {"b", old}, {"unlisted", old}});
+  safetensors::write(folder / "overlay", {{"a", fresh}, {"b", fresh}});
+  const auto index = folder.file("index.json", R"({"weight_map":{"a":"base","b":"overlay"}})");
+  const auto file = safetensors::open(index);
+  CHECK(names_in(file) == names{"a", "unlisted", "b"});
+  CHECK(tensor_in<floats>(file, "a") == old);
+  CHECK(file.view<float>("b")[0] == 9);
+
+  safetensors::write(folder / "overlay", {{"b", fresh}, {"unlisted", fresh}});
+  CHECK(error_of([&] { return safetensors::open(index); }).code() == errc::duplicate);
 }
 
 TEST_CASE("a file cut anywhere is called truncated") {

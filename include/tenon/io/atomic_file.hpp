@@ -11,6 +11,9 @@
 
 namespace tenon::detail {
 
+/// Follows `path` for as long as it is a symbolic link. The file at the end need not exist.
+TENON_DECL std::filesystem::path behind_links(const std::filesystem::path& path);
+
 /// Writes beside the target and takes its place on `commit()`. Until then the old file stays whole.
 class atomic_file {
  public:
@@ -26,9 +29,6 @@ class atomic_file {
 
  private:
   static constexpr std::size_t buffer_size = std::size_t{1} << 16U;
-
-  /// Renaming onto a link would replace the link, not the file that the user means.
-  TENON_DECL static std::filesystem::path behind_links(const std::filesystem::path& path);
 
   TENON_DECL descriptor create(const std::filesystem::path& path);
 

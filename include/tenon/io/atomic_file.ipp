@@ -35,7 +35,7 @@ TENON_DECL void atomic_file::commit() {
   flush_folder(target_.parent_path());
 }
 
-TENON_DECL std::filesystem::path atomic_file::behind_links(const std::filesystem::path& path) {
+TENON_DECL std::filesystem::path behind_links(const std::filesystem::path& path) {
   constexpr int most_links = 40;
   std::filesystem::path target = path;
   for (int links = 0; links < most_links; ++links) {

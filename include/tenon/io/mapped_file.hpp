@@ -16,10 +16,14 @@ namespace tenon::detail {
 /// The bytes of a file, which stay at one address while this object, or one it was moved to, lives.
 class mapped_file {
  public:
-  TENON_DECL explicit mapped_file(const std::filesystem::path& path);
+  explicit mapped_file(const std::filesystem::path& path) : mapped_file(descriptor::open_to_read(path)) {}
+  TENON_DECL explicit mapped_file(descriptor file);
 
   [[nodiscard]] std::string_view bytes() const { return bytes_; }
   [[nodiscard]] const std::filesystem::path& path() const { return file_.path(); }
+
+  /// Else the bytes are a copy.
+  [[nodiscard]] bool is_mapped() const { return mapping_ != nullptr; }
 
   /// The bytes outlive the descriptor; `path()` does not.
   [[nodiscard]] descriptor take_descriptor() { return std::move(file_); }

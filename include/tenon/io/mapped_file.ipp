@@ -3,14 +3,13 @@
 #include <tenon/io/mapped_file.hpp>
 
 #include <cstddef>
-#include <filesystem>
 #include <iterator>
 #include <span>
+#include <utility>
 
 namespace tenon::detail {
 
-TENON_DECL mapped_file::mapped_file(const std::filesystem::path& path)
-    : file_(descriptor::open_to_read(path)) {
+TENON_DECL mapped_file::mapped_file(descriptor file) : file_(std::move(file)) {
   constexpr std::size_t worth_mapping = std::size_t{1} << 15U;
   const std::size_t size = file_.regular_size().value_or(0);
   if (size >= worth_mapping) {

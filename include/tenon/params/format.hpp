@@ -5,6 +5,7 @@
 #include <tenon/params/stored_file.hpp>
 
 #include <array>
+#include <cstddef>
 #include <filesystem>
 #include <string_view>
 
@@ -25,6 +26,7 @@ struct format_write_options {
   optional_metadata metadata{};
   bool allow_lossy = false;
   progress_callback progress{};
+  std::size_t shard_bytes = 0;  ///< 0 is the format's default.
 };
 
 /// How `params::write` chooses and writes a format.

@@ -15,6 +15,7 @@
 #include <cstddef>
 #include <filesystem>
 #include <iterator>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -65,6 +66,16 @@ inline const format_reader* reader_for(std::string_view extension, std::string_v
   return nullptr;
 }
 
+inline weight_file open_by_content(stored_file file, const open_options& options) {
+  if (const format_reader* reader = reader_for(extension_of(file.name()), file.bytes()))
+    return reader->open(std::move(file), options);
+  reject_foreign_text(file.bytes(), {.file = file.name()});
+  std::vector<std::string_view> known;
+  known.reserve(format_readers.size());
+  for (const format_reader& reader : format_readers) known.push_back(reader.name);
+  throw error(errc::wrong_format, "this is no " + as_choices(known), {.file = file.name()});
+}
+
 inline const format_writer& writer_for(const std::filesystem::path& path) {
   const std::string name = lower_case(path.filename().string());
   std::vector<std::string_view> known;
@@ -81,10 +92,6 @@ inline const format_writer& writer_for(const std::filesystem::path& path) {
 
 TENON_DECL void write_by_extension(const std::filesystem::path& path, const weight_file& tensors,
                                    const format_write_options& options) {
-  if (extension_of(path) == ".npz") {
-    throw error(errc::unsupported, ".npz archives are not supported; write a .safetensors file",
-                {.file = path.string()});
-  }
   const format_writer& writer = writer_for(path);
   if (options.metadata && !options.metadata->empty() && !writer.holds_metadata) {
     throw error(errc::unsupported, "only a .safetensors file holds metadata", {.file = path.string()});
@@ -97,16 +104,12 @@ TENON_DECL void write_by_extension(const std::filesystem::path& path, const weig
 namespace params {
 
 TENON_DECL weight_file open(const std::filesystem::path& path, const open_options& options) {
-  detail::stored_file file(path);
-  const std::string extension = detail::extension_of(path);
-  if (extension == ".npz") throw detail::npz_refusal({.file = file.name()});
-  if (const detail::format_reader* reader = detail::reader_for(extension, file.bytes()))
-    return reader->open(std::move(file), options);
-  detail::reject_foreign_text(file.bytes(), {.file = file.name()});
-  std::vector<std::string_view> known;
-  known.reserve(detail::format_readers.size());
-  for (const detail::format_reader& reader : detail::format_readers) known.push_back(reader.name);
-  throw error(errc::wrong_format, "this is no " + detail::as_choices(known), {.file = file.name()});
+  return detail::open_by_content(detail::stored_file(path), options);
+}
+
+TENON_DECL weight_file open_bytes(std::span<const std::byte> bytes, const open_options& options) {
+  const std::string_view text(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+  return detail::open_by_content(detail::stored_file::in_memory(text), options);
 }
 
 TENON_DECL void write(const std::filesystem::path& path, const weight_file& tensors,

@@ -10,6 +10,7 @@
 #include <cstddef>
 #include <filesystem>
 #include <iterator>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -20,14 +21,29 @@ namespace tenon::detail {
 static_assert(std::endian::native == std::endian::little,
               "tenon: parameter files need a little-endian target");
 
-/// A mapped file that tensors are copied out of.
+/// The bytes that tensors are copied out of: a mapped file, or memory. They stay at one address while this
+/// object, or one it was moved to, lives.
 class stored_file {
  public:
-  /// `siblings` counts the files of the same model that are open already. Past a few, the descriptor is
-  /// closed, since a process may have no more than a thousand.
-  TENON_DECL explicit stored_file(const std::filesystem::path& path, std::size_t siblings = 0);
+  TENON_DECL explicit stored_file(const std::filesystem::path& path);
 
-  [[nodiscard]] std::string_view bytes() const { return mapping_.bytes(); }
+  /// `bytes` must outlive the result, unless `owner` keeps them. `name` is only for errors.
+  [[nodiscard]] TENON_DECL static stored_file in_memory(std::string_view bytes, std::string name = {},
+                                                        std::shared_ptr<const void> owner = {});
+
+  /// The same for bytes that the caller has read from `path`, so that they have neighbours.
+  [[nodiscard]] static stored_file read_from(const std::filesystem::path& path, std::string_view bytes) {
+    stored_file file = in_memory(bytes, path.string());
+    file.has_folder_ = true;
+    return file;
+  }
+
+  /// Opens a regular file that this one names, by `shard_path`. Memory has no neighbours: it is an error.
+  /// `siblings` counts those that are open already; past a few, a neighbour keeps no descriptor.
+  [[nodiscard]] TENON_DECL stored_file open_neighbour(const std::string& name, std::size_t siblings) const;
+
+  [[nodiscard]] std::string_view bytes() const { return bytes_; }
+  /// The path as it was given. It may be empty for memory.
   [[nodiscard]] const std::string& name() const { return name_; }
 
   /// The kernel copies faster than `memcpy` does from pages that it must first map.
@@ -36,10 +52,19 @@ class stored_file {
   /// Fills `to` with the elements at `from.data`, which is in this file.
   TENON_DECL void fill(const tensor_source& from, const tensor_target& to) const;
 
+  /// Says that a part has been read through `bytes()`, so that many shards do not all stay resident.
+  TENON_DECL void finished_with(std::size_t offset, std::size_t size) const;
+
  private:
+  stored_file() = default;
+  TENON_DECL stored_file(descriptor file, bool keep_descriptor);
+
   std::string name_;
-  mapped_file mapping_;
+  std::string_view bytes_;
+  std::shared_ptr<const void> owner_;
   std::optional<descriptor> file_;
+  bool has_folder_ = false;
+  bool drops_pages_ = false;
 };
 
 /// The store of a format whose tensors lie in its files as plain values.
@@ -67,6 +92,10 @@ struct raw_store final : weight_store {
 
 /// The file that a model in `folder` names. It may not lie outside, but may be a link, as in download caches.
 TENON_DECL std::filesystem::path shard_path(const std::filesystem::path& folder, const std::string& name);
+
+/// The same for the file `name` that the file `naming` names. It lies beside `naming`; if it does not, and
+/// `naming` is a link, beside the file behind the link.
+TENON_DECL std::filesystem::path neighbour_path(const std::filesystem::path& naming, const std::string& name);
 
 /// The error for a file that has `present` of the `needed` bytes of `what`.
 TENON_COLD TENON_DECL error truncation(std::string_view what, std::size_t needed, std::size_t present,

@@ -3,20 +3,49 @@
 #include <tenon/base/wording.hpp>
 #include <tenon/params/stored_file.hpp>
 
+#include <algorithm>
 #include <cstddef>
 #include <filesystem>
 #include <iterator>
+#include <memory>
 #include <string>
 #include <string_view>
+#include <system_error>
 #include <utility>
 
 namespace tenon::detail {
 
-TENON_DECL stored_file::stored_file(const std::filesystem::path& path, std::size_t siblings)
-    : name_(path.string()), mapping_(path) {
-  constexpr std::size_t most_descriptors = 64;
-  descriptor file = mapping_.take_descriptor();
-  if (siblings < most_descriptors && file.regular_size()) file_ = std::move(file);
+TENON_DECL stored_file::stored_file(const std::filesystem::path& path)
+    : stored_file(descriptor::open_to_read(path), true) {}
+
+TENON_DECL stored_file::stored_file(descriptor file, bool keep_descriptor)
+    : name_(file.path().string()), has_folder_(true) {
+  const auto mapping = std::make_shared<mapped_file>(std::move(file));
+  bytes_ = mapping->bytes();
+  owner_ = mapping;
+  drops_pages_ = !keep_descriptor && mapping->is_mapped();
+  if (descriptor taken = mapping->take_descriptor(); keep_descriptor && taken.regular_size())
+    file_ = std::move(taken);
+}
+
+TENON_DECL stored_file stored_file::in_memory(std::string_view bytes, std::string name,
+                                              std::shared_ptr<const void> owner) {
+  stored_file memory;
+  memory.name_ = std::move(name);
+  memory.bytes_ = bytes;
+  memory.owner_ = std::move(owner);
+  return memory;
+}
+
+TENON_DECL stored_file stored_file::open_neighbour(const std::string& name, std::size_t siblings) const {
+  constexpr std::size_t most_descriptors = 3;
+  if (!has_folder_) {
+    throw error(errc::unsupported,
+                "these bytes name the file " + in_quotes(name) +
+                    ", but have no folder to find it in; open the model by its path",
+                {.file = name_});
+  }
+  return {descriptor::open_regular(neighbour_path(name_, name)), siblings < most_descriptors};
 }
 
 TENON_DECL void stored_file::copy(std::size_t offset, std::size_t size, char* to) const {
@@ -29,13 +58,24 @@ TENON_DECL void stored_file::copy(std::size_t offset, std::size_t size, char* to
     size -= done;
     to += done;
   }
-  bytes().copy(to, size, offset);
+  const std::size_t step = drops_pages_ ? std::size_t{4} << 20U : size;
+  for (std::size_t done = 0; done < size; done += step) {
+    const std::size_t part = std::min(step, size - done);
+    bytes_.copy(to + done, part, offset + done);
+    finished_with(offset + done, part);
+  }
 }
 
 TENON_DECL void stored_file::fill(const tensor_source& from, const tensor_target& to) const {
-  if (!is_laid_out_as(from, to.type, to.order)) return copy_elements(from, to);
-  copy(static_cast<std::size_t>(static_cast<const char*>(from.data) - bytes().data()),
-       byte_count(from.shape, from.type), static_cast<char*>(to.data));
+  const auto offset = static_cast<std::size_t>(static_cast<const char*>(from.data) - bytes_.data());
+  if (is_laid_out_as(from, to.type, to.order))
+    return copy(offset, byte_count(from.shape, from.type), static_cast<char*>(to.data));
+  copy_elements(from, to);
+  finished_with(offset, bytes_.size() - offset);
+}
+
+TENON_DECL void stored_file::finished_with(std::size_t offset, std::size_t size) const {
+  if (drops_pages_) drop_pages(bytes_, offset, size);
 }
 
 TENON_DECL std::filesystem::path shard_path(const std::filesystem::path& folder, const std::string& name) {
@@ -46,6 +86,15 @@ TENON_DECL std::filesystem::path shard_path(const std::filesystem::path& folder,
                 "the shard " + in_quotes(name) + " is not a path inside the model's folder");
   }
   return folder / relative;
+}
+
+TENON_DECL std::filesystem::path neighbour_path(const std::filesystem::path& naming,
+                                                const std::string& name) {
+  std::filesystem::path beside = shard_path(naming.parent_path(), name);
+  std::error_code unknown;
+  if (std::filesystem::exists(beside, unknown)) return beside;
+  std::filesystem::path behind = shard_path(behind_links(naming).parent_path(), name);
+  return std::filesystem::exists(behind, unknown) ? behind : beside;
 }
 
 TENON_DECL error truncation(std::string_view what, std::size_t needed, std::size_t present, location where) {

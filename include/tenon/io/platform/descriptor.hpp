@@ -25,6 +25,9 @@ class descriptor {
  public:
   TENON_DECL static descriptor open_to_read(const std::filesystem::path& path);
 
+  /// Refuses a pipe, a device or a folder, without waiting for it.
+  TENON_DECL static descriptor open_regular(const std::filesystem::path& path);
+
   /// A new file beside `target` and no more readable than it, whose name is left in `temporary`. Errors show
   /// `shown`.
   TENON_DECL static descriptor create_beside(const std::filesystem::path& target,
@@ -69,6 +72,9 @@ class descriptor {
 
 /// Makes a change of names in `folder` last, where the system can.
 TENON_DECL void flush_folder(const std::filesystem::path& folder);
+
+/// Takes a part of what `descriptor::map` gave out of resident memory. It stays readable.
+TENON_DECL void drop_pages(std::string_view mapping, std::size_t offset, std::size_t size);
 
 /// A very large block comes fresh from the system, with a fault for each page, where a smaller one is
 /// reused memory. Huge pages narrow that gap. It is only a hint: nothing depends on its success.

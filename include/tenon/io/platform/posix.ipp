@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <concepts>
 #include <cstddef>
@@ -19,6 +20,8 @@
 #include <system_error>
 
 namespace tenon::detail {
+
+inline constexpr std::size_t huge_page = std::size_t{1} << 21U;
 
 TENON_DECL error system_failure(std::string_view action, const std::filesystem::path& path,
                                 std::error_code cause) {
@@ -47,6 +50,12 @@ TENON_DECL descriptor::~descriptor() {
 
 TENON_DECL descriptor descriptor::open_to_read(const std::filesystem::path& path) {
   return {::open(path.c_str(), O_RDONLY | O_CLOEXEC), path};
+}
+
+TENON_DECL descriptor descriptor::open_regular(const std::filesystem::path& path) {
+  descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK), path);
+  if (!file.regular_size()) throw error(errc::io, "this is not a regular file", {.file = path.string()});
+  return file;
 }
 
 TENON_DECL descriptor descriptor::create_beside(const std::filesystem::path& target,
@@ -106,9 +115,15 @@ TENON_DECL void flush_folder(const std::filesystem::path& folder) {
   }
 }
 
+TENON_DECL void drop_pages(std::string_view mapping, std::size_t offset, std::size_t size) {
+  // A fault also maps the pages around it, up to a huge page.
+  const std::size_t first = offset / huge_page * huge_page;
+  const std::size_t end = std::min(offset + size + huge_page, mapping.size());
+  ::madvise(const_cast<char*>(mapping.data()) + first, end - first, MADV_DONTNEED);
+}
+
 TENON_DECL void prefer_huge_pages([[maybe_unused]] void* block, [[maybe_unused]] std::size_t size) {
 #ifdef MADV_HUGEPAGE
-  constexpr std::size_t huge_page = std::size_t{1} << 21U;
   if (size >= 16 * huge_page && std::align(huge_page, huge_page, block, size) != nullptr) {
     ::madvise(block, size / huge_page * huge_page, MADV_HUGEPAGE);
   }

@@ -3,8 +3,10 @@
 #include <tenon/params/format.hpp>
 #include <tenon/params/safetensors/read.hpp>
 #include <tenon/params/safetensors/write.hpp>
+#include <tenon/params/shards/weight_map.hpp>
 
 #include <filesystem>
+#include <string_view>
 #include <utility>
 
 namespace tenon::detail {
@@ -30,10 +32,10 @@ inline constexpr parameter_format safetensors_format{
 inline constexpr parameter_format safetensors_index_format{
     .reader = {.name = "index of safetensors shards",
                .claimed_extension = ".json",
-               .recognizes = &is_safetensors_index,
+               .recognizes = [](std::string_view json) { return first_shard_in(json).has_value(); },
                .open =
                    [](stored_file file, const open_options& options) {
-                     return open_safetensors_index(file, options.limits);
+                     return open_weight_map(file, options.limits, &open_safetensors);
                    }},
     .writer = {.extensions = {".index.json"},
                .write =

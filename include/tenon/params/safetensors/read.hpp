@@ -13,11 +13,6 @@ namespace detail {
 /// No text has a zero for its eighth byte, and no header is so long that it lacks one.
 TENON_DECL bool starts_like_safetensors(std::string_view bytes);
 
-/// Tells the index of a sharded model from a TensorFlow.js manifest.
-TENON_DECL bool is_safetensors_index(std::string_view json);
-
-TENON_DECL weight_file open_safetensors_index(const stored_file& file, const limits& bounds);
-
 TENON_DECL weight_file open_safetensors(stored_file file, const limits& bounds);
 
 }  // namespace detail

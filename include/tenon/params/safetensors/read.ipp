@@ -1,11 +1,11 @@
 #pragma once
 
 #include <tenon/base/wording.hpp>
-#include <tenon/codecs/json/walker.hpp>
 #include <tenon/error.hpp>
 #include <tenon/io.hpp>
 #include <tenon/params/safetensors/header.hpp>
 #include <tenon/params/safetensors/read.hpp>
+#include <tenon/params/shards/weight_map.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -13,7 +13,6 @@
 #include <cstring>
 #include <filesystem>
 #include <iterator>
-#include <map>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -27,11 +26,6 @@ inline constexpr std::size_t length_bytes = sizeof(std::uint64_t);
 
 TENON_DECL bool starts_like_safetensors(std::string_view bytes) {
   return bytes.size() > length_bytes && bytes[length_bytes - 1] == '\0' && bytes[length_bytes] == '{';
-}
-
-TENON_DECL bool is_safetensors_index(std::string_view json) {
-  return starts_like_json(json) && json.find("\"weight_map\"") != std::string_view::npos &&
-         json.find("\"paths\"") == std::string_view::npos;
 }
 
 inline std::string_view safetensors_header(std::string_view bytes, const limits& bounds) {
@@ -73,71 +67,21 @@ inline void check_coverage(std::vector<byte_range> ranges, std::size_t present, 
   check_data_size(covered, present);
 }
 
-inline void add_safetensors(stored_file file, const limits& bounds, weight_index& index, raw_store& store) {
+TENON_DECL weight_file open_safetensors(stored_file file, const limits& bounds) {
+  const auto store = std::make_shared<raw_store>();
+  weight_index index{.file = file.name(), .store = store};
   located_in({.file = file.name()}, [&] {
     const std::string_view header = safetensors_header(file.bytes(), bounds);
     // Growing the index in steps would copy its entries, which are large, several times.
     constexpr std::size_t least_entry_text = 50;
-    if (index.entries.empty()) index.entries.reserve(header.size() / least_entry_text);
+    index.entries.reserve(header.size() / least_entry_text);
     std::vector<byte_range> ranges = safetensors_header_parser(header, bounds, index).parse();
     const std::size_t data_at = length_bytes + header.size();
-    for (const byte_range& range : ranges)
-      store.places.push_back({store.files.size(), data_at + range.begin});
+    for (const byte_range& range : ranges) store->places.push_back({0, data_at + range.begin});
     check_coverage(std::move(ranges), file.bytes().size() - data_at, index);
+    file.finished_with(0, data_at);
   });
-  store.files.push_back(std::move(file));
-}
-
-/// From each shard in the `weight_map` of an index to the names of its tensors.
-inline std::map<std::string, std::vector<std::string>> parse_weight_map(std::string_view text,
-                                                                        const limits& bounds) {
-  reject_foreign_text(text);
-  if (text.size() > bounds.header_bytes)
-    throw past_limit("the index's size", "header_bytes", bounds.header_bytes);
-  std::map<std::string, std::vector<std::string>> shards;
-  bool found = false;
-  json_walker in(without_bom(text), bounds);
-  in.object([&](std::string_view key) {
-    if (key != "weight_map") return in.skip();
-    found = true;
-    in.object([&](std::string name) { shards[in.string()].push_back(std::move(name)); });
-  });
-  in.finish();
-  if (!found) throw error(errc::missing, "the index has no weight_map");
-  return shards;
-}
-
-inline weight_file join_safetensors_shards(const stored_file& file, const limits& bounds) {
-  const auto shards = parse_weight_map(file.bytes(), bounds);
-  const auto store = std::make_shared<raw_store>();
-  weight_index index{.file = file.name(), .store = store};
-  const std::filesystem::path folder = std::filesystem::path(file.name()).parent_path();
-  for (const auto& [shard, names] : shards) {
-    add_safetensors(stored_file(shard_path(folder, shard), store->files.size()), bounds, index, *store);
-  }
-  weight_file model = file_of(std::move(index));
-
-  std::size_t ordinal = 0;
-  for (const auto& [shard, names] : shards) {
-    for (const std::string& name : names) {
-      const weight_entry* entry = model.find(name);
-      if (entry != nullptr && store->places[index_of(model).position_of(*entry)].file == ordinal) continue;
-      throw error(errc::missing, "the index puts this tensor in " + in_quotes(shard) + ", which lacks it",
-                  {.path = excerpt(name)});
-    }
-    ++ordinal;
-  }
-  return model;
-}
-
-TENON_DECL weight_file open_safetensors_index(const stored_file& file, const limits& bounds) {
-  return located_in({.file = file.name()}, [&] { return join_safetensors_shards(file, bounds); });
-}
-
-TENON_DECL weight_file open_safetensors(stored_file file, const limits& bounds) {
-  const auto store = std::make_shared<raw_store>();
-  weight_index index{.file = file.name(), .store = store};
-  add_safetensors(std::move(file), bounds, index, *store);
+  store->files.push_back(std::move(file));
   return file_of(std::move(index));
 }
 
@@ -147,8 +91,9 @@ namespace safetensors {
 
 TENON_DECL weight_file open(const std::filesystem::path& path, const open_options& options) {
   detail::stored_file file(path);
-  return detail::extension_of(path) == ".json" ? detail::open_safetensors_index(file, options.limits)
-                                               : detail::open_safetensors(std::move(file), options.limits);
+  return detail::extension_of(path) == ".json"
+             ? detail::open_weight_map(file, options.limits, &detail::open_safetensors)
+             : detail::open_safetensors(std::move(file), options.limits);
 }
 
 }  // namespace safetensors

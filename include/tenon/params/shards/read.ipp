@@ -26,8 +26,8 @@ namespace detail {
 
 class manifest_reader {
  public:
-  explicit manifest_reader(const std::filesystem::path& path)
-      : folder_(path.parent_path()), index_{.file = path.string(), .store = store_} {}
+  explicit manifest_reader(const stored_file& manifest)
+      : manifest_(manifest), index_{.file = manifest.name(), .store = store_} {}
 
   weight_file read(json_view root) && {
     located_in({.file = index_.file}, [&] {
@@ -68,10 +68,10 @@ class manifest_reader {
 
   stored_file open_shard(json_view name) {
     if (!name.is_string()) throw name.unexpected("a path");
-    const std::filesystem::path path = shard_path(folder_, name.string());
-    if (!opened_.insert(path.native()).second)
+    const std::filesystem::path path = shard_path({}, name.string());
+    if (!opened_.insert(path.string()).second)
       throw error(errc::duplicate, "the shard " + in_quotes(name.string()) + " is listed twice");
-    stored_file file(path, opened_.size());
+    stored_file file = manifest_.open_neighbour(name.string(), opened_.size() - 1);
     // A pointer is about 130 bytes long, which the weights may happen to need.
     constexpr std::size_t longest_pointer = 200;
     if (file.bytes().size() < longest_pointer && file.bytes().starts_with("version "))
@@ -125,21 +125,21 @@ class manifest_reader {
     return *found;
   }
 
-  std::filesystem::path folder_;
+  const stored_file& manifest_;
   std::shared_ptr<shard_store> store_ = std::make_shared<shard_store>();
   weight_index index_;
   std::set<std::string> opened_;
 };
 
 TENON_DECL weight_file open_model_weights(std::string_view text, const std::filesystem::path& path) {
-  return manifest_reader(path).read(json_view::of_parsed(text));
+  return manifest_reader(stored_file::read_from(path, text)).read(json_view::of_parsed(text));
 }
 
 TENON_DECL weight_file open_manifest(const stored_file& file, const limits& bounds) {
   return located_in({.file = file.name()}, [&] {
     if (file.bytes().size() > bounds.header_bytes)
       throw past_limit("the manifest's size", "header_bytes", bounds.header_bytes);
-    return manifest_reader(file.name()).read(json_view::of(file.bytes(), bounds));
+    return manifest_reader(file).read(json_view::of(file.bytes(), bounds));
   });
 }
 

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <tenon/params/entry.hpp>
+#include <tenon/params/file.hpp>
+
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+namespace tenon::detail {
+
+/// The store of entries that belong to other open files.
+struct joined_store final : weight_store {
+  struct place {
+    std::size_t file;
+    std::size_t position;  ///< Among that file's entries.
+  };
+
+  std::vector<weight_file> files;
+  std::vector<place> places;
+
+  [[nodiscard]] std::optional<tensor_source> in_place(std::size_t index,
+                                                      const weight_entry& entry) const override {
+    return owner(index).store->in_place(places[index].position, entry);
+  }
+
+  void fill(std::size_t index, const weight_entry& entry, const tensor_target& to) const override {
+    located_in({.file = owner(index).file},
+               [&] { owner(index).store->fill(places[index].position, entry, to); });
+  }
+
+ private:
+  [[nodiscard]] const weight_index& owner(std::size_t index) const {
+    return index_of(files[places[index].file]);
+  }
+};
+
+}  // namespace tenon::detail
