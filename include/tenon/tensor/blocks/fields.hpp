@@ -5,6 +5,7 @@
 #include <tenon/tensor/float16.hpp>
 
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -12,6 +13,9 @@
 namespace tenon::detail::blocks {
 
 using bytes = const std::uint8_t*;
+
+/// Decodes `count` blocks of one format.
+using run_decoder = void (*)(bytes from, std::size_t count, float* to);
 
 template <class Number>
 Number number_at(bytes from) {
@@ -41,6 +45,19 @@ integers<Count> fields(bytes from) {
   return result;
 }
 
+/// The same as `fields<Count, 1, 1>`, eight at a time.
+template <std::size_t Count>
+integers<Count> single_bits(bytes from) {
+  constexpr std::uint64_t ones = 0x0101010101010101;
+  integers<Count> result;
+  for (std::size_t i = 0; i < Count / 8; ++i) {
+    // Byte n of the product keeps bit n, and adding 127 carries that bit to its top.
+    const std::uint64_t eight = ((from[i] * ones & 0x8040201008040201) + 127 * ones) >> 7U & ones;
+    std::memcpy(&result[i * 8], &eight, sizeof eight);
+  }
+  return result;
+}
+
 /// Numbers whose low and high bits are stored apart: `low + high * weight - bias`.
 template <std::size_t Count>
 integers<Count> joined(integers<Count> low, const integers<Count>& high, int weight, int bias) {
@@ -48,21 +65,15 @@ integers<Count> joined(integers<Count> low, const integers<Count>& high, int wei
   return low;
 }
 
-/// The eight 6-bit scales and minimums of a Q4_K or Q5_K block, a byte each.
-struct scales_and_minimums {
-  std::uint64_t scales;
-  std::uint64_t minimums;
-
-  /// Of twelve bytes, the first eight hold four of each. Their spare bits and the last four hold the rest.
-  explicit scales_and_minimums(bytes from) {
-    const auto rest = number_at<std::uint32_t>(from + 8);
-    const auto eight = [](std::uint32_t first, std::uint32_t low_nibbles) {
-      const std::uint64_t last = (low_nibbles & 0x0f0f0f0fU) | (first >> 2U & 0x30303030U);
-      return last << 32U | (first & 0x3f3f3f3fU);
-    };
-    scales = eight(number_at<std::uint32_t>(from), rest);
-    minimums = eight(number_at<std::uint32_t>(from + 4), rest >> 4U);
-  }
-};
+/// The eight 6-bit scales of a Q4_K or Q5_K block, then its eight minimums. Of twelve bytes, the first eight
+/// hold four of each. Their spare bits and the last four bytes hold the rest.
+inline integers<16> scales_and_minimums(bytes from) {
+  const auto scales = number_at<std::uint32_t>(from);
+  const auto minimums = number_at<std::uint32_t>(from + 4);
+  const auto rest = number_at<std::uint32_t>(from + 8);
+  return std::bit_cast<integers<16>>(
+      std::array{scales & 0x3f3f3f3fU, (rest & 0x0f0f0f0fU) | (scales >> 2U & 0x30303030U),
+                 minimums & 0x3f3f3f3fU, (rest >> 4U & 0x0f0f0f0fU) | (minimums >> 2U & 0x30303030U)});
+}
 
 }  // namespace tenon::detail::blocks

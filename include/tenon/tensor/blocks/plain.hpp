@@ -33,7 +33,7 @@ inline void scale_levels(const std::int8_t* from, std::size_t count, const std::
 }
 
 inline void q1_0(bytes block, float* to) {
-  const auto signs = fields<128, 1, 1>(block + 2);
+  const auto signs = single_bits<128>(block + 2);
   scale_groups(joined(signs, signs, 1, 0).data(), 128, 1, half_at(block), to);
 }
 
@@ -47,7 +47,7 @@ inline void q4_1(bytes block, float* to) {
 
 /// The values of Q5_0 and Q5_1: four bytes of fifth bits, then the nibbles.
 inline integers<32> five_bit_values(bytes from) {
-  return joined(fields<32, 16, 4>(from + 4), fields<32, 1, 1>(from), 16, 0);
+  return joined(fields<32, 16, 4>(from + 4), single_bits<32>(from), 16, 0);
 }
 
 inline void q5_0(bytes block, float* to) {
@@ -89,11 +89,10 @@ inline void q3_k(bytes block, float* to) {
 inline void scale_with_minimums(const integers<256>& values, bytes block, float* to) {
   const float scale = half_at(block);
   const float minimum = half_at(block + 2);
-  const scales_and_minimums own(block + 4);
+  const auto own = scales_and_minimums(block + 4);
   for (std::size_t j = 0; j < 8; ++j) {
-    const auto byte_of = [&](std::uint64_t eight) { return static_cast<float>(eight >> 8 * j & 0xffU); };
-    scale_groups(&values[j * 32], 32, 0, scale * byte_of(own.scales), to + j * 32,
-                 minimum * byte_of(own.minimums));
+    scale_groups(&values[j * 32], 32, 0, scale * static_cast<float>(own[j]), to + j * 32,
+                 minimum * static_cast<float>(own[8 + j]));
   }
 }
 
