@@ -1,0 +1,123 @@
+#pragma once
+
+#include <tenon/base/error.hpp>
+#include <tenon/base/wording.hpp>
+#include <tenon/io/zip/archive.hpp>
+#include <tenon/io/zip/directory.hpp>
+#include <tenon/io/zip/records.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace tenon::detail {
+
+TENON_DECL error zip_failure(errc code, const zip_member& member, std::string_view complaint) {
+  return {code, "the member " + in_quotes(member.name) + ' ' + std::string(complaint)};
+}
+
+TENON_DECL bool starts_like_zip(std::string_view bytes) {
+  return bytes.starts_with(zip::local_header.signature) || bytes.starts_with(zip::end.signature);
+}
+
+TENON_DECL bool zip_has_member(std::string_view bytes, bool (*test)(std::string_view name)) {
+  if (!zip::local_header.is_at(bytes, 0)) return false;
+  if (test(zip::local_name(bytes, 0))) return true;
+  std::string_view directory = zip::find_directory(bytes).value_or(std::string_view());
+  while (const auto member = zip::next_entry(directory)) {
+    if (test(member->name)) return true;
+  }
+  return false;
+}
+
+/// Holds the sizes that a directory claims to what the bytes before it can give.
+class zip_size_check {
+ public:
+  zip_size_check(std::size_t present, const limits& bounds)
+      : present_(present), unclaimed_(present), most_growth_(bounds.constant_bytes) {}
+
+  void add(const zip_member& member) {
+    if (member.header_at > present_ || member.packed_size > present_ - member.header_at)
+      throw zip_failure(errc::syntax, member, "lies past the end of the archive's data");
+    if (member.packed_size > unclaimed_) throw zip_failure(errc::syntax, member, "overlaps another");
+    unclaimed_ -= member.packed_size;
+    if (member.is_stored() && member.size != member.packed_size)
+      throw zip_failure(errc::syntax, member, "is not compressed, yet has two different sizes");
+    if (member.method == zip::deflated) add_growth(member);
+  }
+
+ private:
+  void add_growth(const zip_member& member) {
+    constexpr std::size_t greatest_ratio = 1032;
+    constexpr std::size_t ordinary_ratio = 16;
+    if (member.size / greatest_ratio > member.packed_size)
+      throw zip_failure(errc::syntax, member, "claims more bytes than its deflated ones can give");
+    if (member.size > ordinary_ratio * member.packed_size)
+      growth_ += member.size - ordinary_ratio * member.packed_size;
+    if (growth_ > most_growth_)
+      throw past_limit("the growth of the deflated members", "constant_bytes", most_growth_);
+  }
+
+  std::size_t present_;
+  std::size_t unclaimed_;
+  std::uint64_t most_growth_;
+  std::uint64_t growth_ = 0;
+};
+
+TENON_DECL zip_archive::zip_archive(std::string_view bytes, const limits& bounds) {
+  auto directory = zip::find_directory(bytes);
+  if (!directory) {
+    if (!starts_like_zip(bytes)) throw error(errc::wrong_format, "this is not a zip archive");
+    throw error(errc::truncated,
+                "the file is truncated, as by a download that stopped: it lacks the directory that ends a "
+                "zip archive");
+  }
+  if (directory->size() > bounds.header_bytes)
+    throw past_limit("the size of the archive's directory", "header_bytes", bounds.header_bytes);
+  before_directory_ = bytes.substr(0, static_cast<std::size_t>(directory->data() - bytes.data()));
+  by_name_.reserve(directory->size() / zip::directory_entry.size);
+  zip_size_check sizes(before_directory_.size(), bounds);
+  while (!directory->empty()) {
+    const auto member = zip::next_entry(*directory);
+    if (!member) throw error(errc::syntax, "the directory of the zip archive is damaged");
+    sizes.add(*member);
+    if (!by_name_.emplace(member->name, members_.size()).second)
+      throw zip_failure(errc::duplicate, *member, "is in the archive twice");
+    members_.push_back(*member);
+  }
+}
+
+TENON_DECL const zip_member* zip_archive::find(std::string_view name) const {
+  const auto found = by_name_.find(name);
+  return found == by_name_.end() ? nullptr : &members_[found->second];
+}
+
+TENON_DECL std::string zip_obstacle(const zip_member& member) {
+  if (member.encrypted) return "is encrypted";
+  if (member.method == zip::stored || member.method == zip::deflated) return {};
+  const char* const name = member.method == 9    ? " (Deflate64)"
+                           : member.method == 12 ? " (bzip2)"
+                           : member.method == 14 ? " (LZMA)"
+                           : member.method == 93 ? " (Zstandard)"
+                                                 : "";
+  return "is compressed by method " + std::to_string(member.method) + name + "; only deflate is supported";
+}
+
+TENON_DECL std::string_view zip_archive::packed(const zip_member& member) const {
+  if (const std::string obstacle = zip_obstacle(member); !obstacle.empty())
+    throw zip_failure(errc::unsupported, member, obstacle);
+  const std::string_view bytes = before_directory_;
+  if (!zip::local_header.is_at(bytes, member.header_at) ||
+      zip::local_name(bytes, member.header_at) != member.name) {
+    throw zip_failure(errc::syntax, member, "is not where the archive's directory puts it");
+  }
+  // The extra field here need not be as long as the one in the directory.
+  const std::size_t data_at = member.header_at + zip::local_header.size + member.name.size() +
+                              little_endian_at(bytes, member.header_at + 28, 2);
+  if (data_at > bytes.size() || member.packed_size > bytes.size() - data_at)
+    throw zip_failure(errc::syntax, member, "lies past the end of the archive's data");
+  return bytes.substr(data_at, member.packed_size);
+}
+
+}  // namespace tenon::detail

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <tenon/io/zip/crc32.hpp>
+#include <tenon/io/zip/crc32_clmul.hpp>
+#include <tenon/io/zip/crc32_plain.hpp>
+
+#include <cstdint>
+#include <string_view>
+
+namespace tenon::detail {
+
+TENON_DECL std::uint32_t crc32_of(std::string_view bytes, std::uint32_t before) {
+#ifdef TENON_DETAIL_CLMUL
+  if (crc::has_clmul()) return ~crc::advance_clmul(~before, bytes);
+#endif
+  return ~crc::advance_plain(~before, bytes);
+}
+
+}  // namespace tenon::detail

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <tenon/base/compiler.hpp>
+#include <tenon/io/zip/archive.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+
+namespace tenon::detail {
+
+class zip_inflater;
+
+/// Gives a member's contents from start to end, in pieces. The archive must outlive it.
+class zip_reader {
+ public:
+  TENON_DECL zip_reader(const zip_archive& archive, const zip_member& member);
+
+  /// The next `size` bytes. Asking for more than the member has left is an error.
+  TENON_DECL void read(char* to, std::size_t size);
+
+  /// Reads what is left. Throws unless the member ends where the directory says, and has its CRC.
+  TENON_DECL void finish();
+
+ private:
+  const zip_member& member_;
+  std::string_view packed_;
+  std::shared_ptr<zip_inflater> inflater_;  // Null for a stored member.
+  std::size_t done_ = 0;
+  std::uint32_t crc_ = 0;
+};
+
+/// Whether a stored member's CRC is checked, which costs a pass over it. A deflated one's always is.
+enum class stored_crc { ignore, check };
+
+/// A member's contents: in place if it is stored, and otherwise inflated into `buffer`.
+TENON_DECL std::string_view zip_contents(const zip_archive& archive, const zip_member& member,
+                                         std::string& buffer, stored_crc crc);
+
+/// Throws unless `crc` is that of the member.
+TENON_DECL void check_crc(const zip_member& member, std::uint32_t crc);
+
+}  // namespace tenon::detail
+
+#ifndef TENON_SEPARATE_COMPILATION
+#include <tenon/io/zip/reader.ipp>
+#endif

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <tenon/base/error.hpp>
+#include <tenon/io/zip/crc32.hpp>
+#include <tenon/io/zip/inflater.hpp>
+#include <tenon/io/zip/reader.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+
+namespace tenon::detail {
+
+TENON_DECL void check_crc(const zip_member& member, std::uint32_t crc) {
+  if (crc != member.crc) throw zip_failure(errc::syntax, member, "is damaged: it fails its CRC check");
+}
+
+TENON_DECL zip_reader::zip_reader(const zip_archive& archive, const zip_member& member)
+    : member_(member), packed_(archive.packed(member)) {
+  if (!member.is_stored()) inflater_ = std::make_shared<zip_inflater>(member, packed_);
+}
+
+TENON_DECL void zip_reader::read(char* to, std::size_t size) {
+  constexpr std::size_t fits_the_cache = std::size_t{1} << 18U;
+  if (size > member_.size - done_) throw zip_failure(errc::truncated, member_, "ends early");
+  while (size > 0) {
+    const std::size_t piece = std::min(size, fits_the_cache);
+    if (inflater_) {
+      inflater_->read(to, piece);
+    } else {
+      packed_.copy(to, piece, done_);
+    }
+    crc_ = crc32_of({to, piece}, crc_);
+    done_ += piece;
+    to += piece;
+    size -= piece;
+  }
+}
+
+TENON_DECL void zip_reader::finish() {
+  char skipped[4096];
+  while (done_ < member_.size) read(skipped, std::min(sizeof skipped, member_.size - done_));
+  if (inflater_) inflater_->expect_end();
+  check_crc(member_, crc_);
+}
+
+TENON_DECL std::string_view zip_contents(const zip_archive& archive, const zip_member& member,
+                                         std::string& buffer, stored_crc crc) {
+  if (member.is_stored()) {
+    const std::string_view contents = archive.packed(member);
+    if (crc == stored_crc::check) check_crc(member, crc32_of(contents));
+    return contents;
+  }
+  zip_reader reader(archive, member);
+  buffer.resize(member.size);
+  reader.read(buffer.data(), buffer.size());
+  reader.finish();
+  return buffer;
+}
+
+}  // namespace tenon::detail

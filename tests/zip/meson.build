@@ -1,0 +1,1 @@
+suites += {'zip': {'sources': files('zip_test.cpp')}}
