@@ -43,15 +43,23 @@ TEST_CASE("an Eigen map is written in place, and never resized") {
   CHECK(contains(refusal({3, 2}, map), "[2, 3]"));
 }
 
-TEST_CASE("an Eigen block is taken only if it is contiguous") {
+TEST_CASE("an Eigen block is read only if it is contiguous") {
   Eigen::MatrixXf matrix;
   tenon::copy(two_by_three(), matrix);
   CHECK(seen(matrix.col(1)) == seen(std::array{2.0F, 5.0F}));
   CHECK(seen(matrix.transpose()) == seen(tenon::tensor<float>({3, 2}, {1, 4, 2, 5, 3, 6})));
   CHECK(testing::is_refused_as_strided(matrix.row(1)));
-  CHECK(refusal({1, 2}, matrix.block(0, 0, 1, 2)) ==
+  CHECK(testing::message_of([&] { return seen(matrix.block(0, 0, 1, 2)); }) ==
         "a tensor of shape [1, 2] with strides [1, 2] is not contiguous in row-major or column-major order; "
         "copy a block, region or slice into a tensor of its own");
+}
+
+TEST_CASE("any Eigen block of the right shape is filled") {
+  Eigen::MatrixXf matrix = Eigen::MatrixXf::Zero(4, 3);
+  tenon::copy(two_by_three(), matrix.middleRows(1, 2));
+  tenon::copy(std::array{7.0F, 8.0F, 9.0F}, matrix.row(3));
+  CHECK(seen(matrix) == seen(tenon::tensor<float>({4, 3}, {0, 0, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9})));
+  CHECK(contains(refusal({3, 2}, matrix.topRows(2)), "[2, 3]"));
 }
 
 TEST_CASE_TEMPLATE("an Eigen tensor is indexed logically", Tensor, Eigen::Tensor<float, 2>,

@@ -1,5 +1,5 @@
 suites += {
-  'tensor': {'sources': files('tensor_test.cpp', 'copy_test.cpp', 'numbers_test.cpp')},
+  'tensor': {'sources': files('tensor_test.cpp', 'copy_test.cpp', 'stored_test.cpp', 'numbers_test.cpp')},
   'tensor_fast_math': {
     'sources': files('numbers_test.cpp'),
     'cpp_args': ['-O2', '-ffast-math'],

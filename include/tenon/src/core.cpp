@@ -9,3 +9,5 @@
 #include <tenon/tensor/copy.ipp>
 #include <tenon/tensor/extents.ipp>
 #include <tenon/tensor/handles.ipp>
+#include <tenon/tensor/layout.ipp>
+#include <tenon/tensor/stored_view.ipp>

@@ -11,6 +11,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <new>
+#include <optional>
 #include <span>
 #include <stdexcept>
 #include <type_traits>
@@ -53,6 +54,23 @@ memory_order order_in(const T& tensor, const extents& shape) {
   } else {
     return memory_order::row_major;
   }
+}
+
+/// The strides of a tensor that is not contiguous. Refuses those that cannot be written through.
+template <tensor_storage T>
+std::optional<extents> gapped_strides_in([[maybe_unused]] const T& tensor) {
+  if constexpr (requires { traits_of<T>::strides(tensor); }) {
+    const extents shape = detail::shape_of(tensor);
+    const auto& given = traits_of<T>::strides(tensor);
+    if (dense_order(shape, given)) return std::nullopt;
+    extents strides;
+    for (const auto stride : given) {
+      if (static_cast<std::ptrdiff_t>(stride) >= 0) strides.push_back(stride);
+    }
+    if (strides.size() == shape.size() && strides_nest(shape, strides)) return strides;
+    throw not_contiguous(shape, shape_text(given));
+  }
+  return std::nullopt;
 }
 
 template <tensor_storage T>
@@ -113,7 +131,7 @@ void check_fits(T& tensor, const extents& shape) {
 template <tensor_storage T>
 std::size_t bytes_in(const T& tensor, const extents& shape) {
   if constexpr (std::is_void_v<element_t<T>>) {
-    return byte_count(shape, detail::dtype_in(tensor));
+    return padded_byte_count(shape, detail::dtype_in(tensor));
   } else {
     return checked_product(shape, sizeof(element_t<T>));
   }
@@ -124,8 +142,10 @@ template <tensor_storage T>
 void check_apart(const void* input, std::size_t size, const T& output) {
   const auto read = reinterpret_cast<std::uintptr_t>(input);
   const auto written = reinterpret_cast<std::uintptr_t>(detail::data_of(output));
-  if (written != 0 &&
-      std::max(read, written) < std::min(read + size, written + bytes_in(output, detail::shape_of(output)))) {
+  if (written == 0) return;
+  extents covered = detail::shape_of(output);
+  if (const auto strides = detail::gapped_strides_in(output)) covered = {elements_spanned(covered, *strides)};
+  if (std::max(read, written) < std::min(read + size, written + bytes_in(output, covered))) {
     throw error(errc::invalid_argument, "the input and the output overlap in memory");
   }
 }

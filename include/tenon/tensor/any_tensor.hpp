@@ -1,10 +1,10 @@
 #pragma once
 
 #include <tenon/base/error.hpp>
+#include <tenon/tensor/box.hpp>
 #include <tenon/tensor/dtype.hpp>
 #include <tenon/tensor/extents.hpp>
 #include <tenon/tensor/tensor.hpp>
-#include <tenon/tensor/tiles.hpp>
 #include <tenon/tensor/traits.hpp>
 #include <tenon/tensor/view.hpp>
 
@@ -27,6 +27,7 @@ class any_tensor {
   /// Filled with zero bytes, or empty strings.
   any_tensor(tenon::dtype type, const extents& shape, memory_order order = memory_order::row_major)
       : order_(order) {
+    detail::byte_count(shape, type);
     reshape(shape, type);
     std::fill(bytes_.begin(), bytes_.end(), std::byte{});
   }
@@ -88,7 +89,7 @@ class any_tensor {
   }
 
   void reshape(const extents& shape, tenon::dtype type) {
-    const std::size_t byte_count = detail::byte_count(shape, type);
+    const std::size_t byte_count = detail::padded_byte_count(shape, type);
     if (type == tenon::dtype::string) {
       strings_.resize(detail::element_count(shape));
       bytes_ = {};

@@ -19,7 +19,7 @@ class converter {
   /// part.
   TENON_DECL converter(dtype from, dtype to, std::endian byte_order = std::endian::native);
 
-  /// The runs must not overlap. Numbers need no alignment.
+  /// The runs must not overlap. Numbers need no alignment. Packed elements start on a byte.
   TENON_DECL void operator()(const void* from, void* to, std::size_t count) const;
 
  private:

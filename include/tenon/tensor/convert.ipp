@@ -4,6 +4,7 @@
 #include <tenon/tensor/convert.hpp>
 #include <tenon/tensor/float16.hpp>
 #include <tenon/tensor/handles.hpp>
+#include <tenon/tensor/widen.hpp>
 
 #include <algorithm>
 #include <bit>
@@ -65,7 +66,12 @@ cast_loop loop_from(dtype to) {
 TENON_DECL converter::converter(dtype from, dtype to, std::endian byte_order)
     : from_bits_(bits_of(from)), to_bits_(bits_of(to)), strings_(from == dtype::string) {
   check_conversion(from, to, true);
-  if (!is_numeric(from)) return;
+  if (!is_numeric(to)) return;
+  if (!is_numeric(from)) {
+    add(widening_loop(from), 1);
+    from = widened(from);
+    byte_order = std::endian::native;
+  }
   const std::size_t from_parts = scalar_of(from) == from ? 1 : 2;
   const std::size_t to_parts = scalar_of(to) == to ? 1 : 2;
   if (byte_order != std::endian::native) add_swap(from_bits_ / from_parts, from_parts);
@@ -107,7 +113,7 @@ TENON_DECL void converter::apply_steps(const std::byte* from, std::byte* to, std
   constexpr std::size_t block = 256;
   alignas(16) std::byte buffers[2][block * 16];
   for (std::size_t done = 0; done < count; done += block) {
-    const std::byte* input = from + done * (from_bits_ / 8);
+    const std::byte* input = from + done / 8 * from_bits_;
     for (std::size_t i = 0; i < step_count_; ++i) {
       std::byte* output = i + 1 == step_count_ ? to + done * (to_bits_ / 8) : buffers[i % 2];
       steps_[i].loop(input, output, std::min(block, count - done) * steps_[i].parts);

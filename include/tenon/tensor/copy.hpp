@@ -3,8 +3,11 @@
 #include <tenon/base/compiler.hpp>
 #include <tenon/tensor/convert.hpp>
 #include <tenon/tensor/handles.hpp>
+#include <tenon/tensor/layout.hpp>
+#include <tenon/tensor/stored_view.hpp>
 #include <tenon/tensor/traits.hpp>
 
+#include <concepts>
 #include <cstddef>
 #include <iterator>
 
@@ -12,19 +15,26 @@ namespace tenon {
 namespace detail {
 
 /// For a streaming reader. `run.data` holds only `count` elements: those from `first`, counted in
-/// `run.order`, of a tensor with the shape of `to`. Puts each in its place. A run of packed elements starts
-/// and ends on a byte.
+/// `run.order`, of a tensor with the shape of `to`. Puts each in its place. A run has no strides. One of
+/// packed elements or blocks starts on a byte or a block.
 TENON_DECL void scatter_run(const tensor_source& run, std::size_t first, std::size_t count,
                             const tensor_target& to);
 
 /// For a streaming writer. Fills `run.data` with `count` elements of `from`: those from `first`, counted in
-/// `run.order`. `run.shape` is not used.
+/// `run.order`. `run.shape` and `run.strides` are not used.
 TENON_DECL void gather_run(const tensor_source& from, std::size_t first, std::size_t count,
                            const tensor_target& run);
 
 /// Copies a whole tensor to one of the same shape. Lossy conversions are allowed: see `check_conversion`.
-inline void copy_elements(const tensor_source& from, const tensor_target& to) {
-  gather_run(from, 0, element_count(from.shape), to);
+TENON_DECL void copy_elements(const tensor_source& from, const tensor_target& to);
+
+template <class T>
+constexpr bool require_source() {
+  if constexpr (std::same_as<T, stored_view>) {
+    return true;
+  } else {
+    return require_tensor<T>();
+  }
 }
 
 }  // namespace detail
@@ -34,15 +44,17 @@ struct copy_options {
   bool allow_lossy = false;
 };
 
-/// Gives `to` the shape and values of `from`, whatever the dtype and memory order of each.
+/// Gives `to` the shape and values of `from`, whatever the dtype and memory order of each. `from` may
+/// be a `stored_view`. `to` may be a block of a larger tensor, if it has the shape already.
 template <class From, class To>
 void copy(const From& from, To&& to, const copy_options& options = {}) {
-  if constexpr (detail::require_tensor<From>() && detail::require_tensor<To>()) {
+  if constexpr (detail::require_source<From>() && detail::require_tensor<To>()) {
     const detail::tensor_source source = detail::source_of(from);
     const detail::tensor_destination destination(to);
     detail::check_conversion(source.type, destination.check(source.shape, source.type), options.allow_lossy);
-    detail::check_apart(source.data, detail::byte_count(source.shape, source.type), to);
-    detail::copy_elements(source, destination.prepare(source.shape, source.type));
+    if (source.blocks != block_format::none) detail::require_decodable(source.blocks);
+    detail::check_apart(source.data, detail::bytes_spanned(source), to);
+    detail::copy_elements(source, destination.prepare_strided(source.shape, source.type));
   }
 }
 

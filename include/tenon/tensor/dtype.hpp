@@ -4,6 +4,7 @@
 #include <bit>
 #include <concepts>
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -27,7 +28,7 @@ enum class dtype {
   complex64,
   complex128,
   string,  ///< Elements are `std::string`.
-  // The rest are opaque: copied byte for byte, never converted.
+  // The rest have no C++ type, and nothing converts to them. All but float6 and float4 convert to numbers.
   float8_e4m3,
   float8_e4m3fnuz,
   float8_e5m2,
@@ -36,6 +37,11 @@ enum class dtype {
   float6_e2m3,
   float6_e3m2,
   float4_e2m1,
+  // Packed from the low bits of each byte up. The last byte may be part full.
+  int4,
+  uint4,
+  int2,
+  uint2,
 };
 
 namespace detail {
@@ -48,9 +54,10 @@ struct dtype_facts {
   std::size_t bits;
   int digits = 0;        ///< Binary digits of precision.
   int max_exponent = 0;  ///< Every finite magnitude is at most two to this power.
+  std::optional<dtype> widens_to{};
 };
 
-inline constexpr std::array<dtype_facts, 24> dtype_table{{
+inline constexpr std::array<dtype_facts, 28> dtype_table{{
     {"bool", dtype_kind::unsigned_integer, 8, 1, 1},
     {"int8", dtype_kind::signed_integer, 8, 7, 7},
     {"int16", dtype_kind::signed_integer, 16, 15, 15},
@@ -67,21 +74,31 @@ inline constexpr std::array<dtype_facts, 24> dtype_table{{
     {"complex64", dtype_kind::complex, 64, 24, 128},
     {"complex128", dtype_kind::complex, 128, 53, 1024},
     {"string", dtype_kind::string, 8 * sizeof(std::string)},
-    {"float8_e4m3", dtype_kind::opaque, 8},
-    {"float8_e4m3fnuz", dtype_kind::opaque, 8},
-    {"float8_e5m2", dtype_kind::opaque, 8},
-    {"float8_e5m2fnuz", dtype_kind::opaque, 8},
-    {"float8_e8m0", dtype_kind::opaque, 8},
+    {"float8_e4m3", dtype_kind::opaque, 8, 4, 9, dtype::float32},
+    {"float8_e4m3fnuz", dtype_kind::opaque, 8, 4, 8, dtype::float32},
+    {"float8_e5m2", dtype_kind::opaque, 8, 3, 16, dtype::float32},
+    {"float8_e5m2fnuz", dtype_kind::opaque, 8, 3, 16, dtype::float32},
+    {"float8_e8m0", dtype_kind::opaque, 8, 1, 127, dtype::float32},
     {"float6_e2m3", dtype_kind::opaque, 6},
     {"float6_e3m2", dtype_kind::opaque, 6},
     {"float4_e2m1", dtype_kind::opaque, 4},
+    {"int4", dtype_kind::opaque, 4, 3, 3, dtype::int8},
+    {"uint4", dtype_kind::opaque, 4, 4, 4, dtype::uint8},
+    {"int2", dtype_kind::opaque, 2, 1, 1, dtype::int8},
+    {"uint2", dtype_kind::opaque, 2, 2, 2, dtype::uint8},
 }};
-static_assert(dtype_table.size() == static_cast<std::size_t>(dtype::float4_e2m1) + 1);
+static_assert(dtype_table.size() == static_cast<std::size_t>(dtype::uint2) + 1);
 
 constexpr const dtype_facts& facts_of(dtype type) { return dtype_table[static_cast<std::size_t>(type)]; }
 
 /// Whether `type` converts to every other numeric dtype. `boolean` does.
 constexpr bool is_numeric(dtype type) { return facts_of(type).kind <= dtype_kind::complex; }
+
+/// The numeric dtype through which FP8 or a packed integer converts. Any other dtype is its own.
+constexpr dtype widened(dtype type) { return facts_of(type).widens_to.value_or(type); }
+
+/// Whether an element takes a part of a byte.
+constexpr bool is_packed(dtype type) { return facts_of(type).bits % 8 != 0; }
 
 /// Known by its members, which spares every includer `<complex>`.
 template <class T, class Part>
@@ -138,7 +155,8 @@ concept element = requires(dtype& type) { type = dtype_of<std::remove_cv_t<T>>; 
 [[nodiscard]] constexpr bool is_lossless(dtype from, dtype to) {
   const auto& narrow = detail::facts_of(from);
   const auto& wide = detail::facts_of(to);
-  return from == to || (detail::is_numeric(to) && narrow.kind <= wide.kind && narrow.digits <= wide.digits &&
+  const detail::dtype_kind kind = detail::facts_of(detail::widened(from)).kind;
+  return from == to || (detail::is_numeric(to) && kind <= wide.kind && narrow.digits <= wide.digits &&
                         narrow.max_exponent <= wide.max_exponent);
 }
 

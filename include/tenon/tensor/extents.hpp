@@ -9,6 +9,7 @@
 #include <cstddef>
 #include <initializer_list>
 #include <iterator>
+#include <optional>
 #include <span>
 #include <string>
 #include <type_traits>
@@ -95,7 +96,11 @@ TENON_DECL std::size_t checked_product(std::span<const std::size_t> shape, std::
 
 inline std::size_t element_count(std::span<const std::size_t> shape) { return checked_product(shape, 1); }
 
-/// The bytes that the elements take. Those of less than a byte are packed, and must fill whole bytes.
+/// The bytes that the elements take. Those of less than a byte are packed, and the last byte may be part
+/// full.
+TENON_DECL std::size_t padded_byte_count(std::span<const std::size_t> shape, dtype type);
+
+/// The same, but refuses float4 and float6 elements that do not fill whole bytes, as safetensors does.
 TENON_DECL std::size_t byte_count(std::span<const std::size_t> shape, dtype type);
 
 /// Whether the two memory orders place the elements of `shape` differently.
@@ -116,9 +121,9 @@ inline std::size_t axis_at(std::size_t depth, std::size_t rank, memory_order ord
 /// The distance in elements between neighbours along each axis.
 TENON_DECL extents strides_of(const extents& shape, memory_order order);
 
-/// The order that `strides` describe. Axes of one element may have any stride, as may empty tensors.
+/// The order that `strides` describe, if any. Axes of one element may have any stride, as may empty tensors.
 template <integer_range Strides>
-memory_order order_of(const extents& shape, const Strides& strides) {
+std::optional<memory_order> dense_order(const extents& shape, const Strides& strides) {
   if (element_count(shape) == 0) return memory_order::row_major;
   for (const memory_order order : {memory_order::row_major, memory_order::column_major}) {
     const extents dense = strides_of(shape, order);
@@ -131,11 +136,23 @@ memory_order order_of(const extents& shape, const Strides& strides) {
     }
     if (same && axis == shape.size()) return order;
   }
-  throw error(errc::unsupported, "a tensor of shape " + shape_text(shape) + " with strides " +
-                                     shape_text(strides) +
-                                     " is not contiguous in row-major or column-major order; "
-                                     "copy a block, region or slice into a tensor of its own");
+  return std::nullopt;
 }
+
+/// `strides` is their text, since they may be negative.
+TENON_COLD TENON_DECL error not_contiguous(const extents& shape, const std::string& strides);
+
+template <integer_range Strides>
+memory_order order_of(const extents& shape, const Strides& strides) {
+  if (const auto order = dense_order(shape, strides)) return *order;
+  throw not_contiguous(shape, shape_text(strides));
+}
+
+/// The elements from the first to the last, both included.
+TENON_DECL std::size_t elements_spanned(const extents& shape, const extents& strides);
+
+/// Whether the strides nest, as those of any block of a dense tensor do. No two elements then share a place.
+TENON_DECL bool strides_nest(const extents& shape, const extents& strides);
 
 /// The place in memory of the element at `index`, which is checked.
 inline std::size_t offset_of(const extents& index, const extents& shape, memory_order order) {

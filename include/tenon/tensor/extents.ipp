@@ -25,15 +25,49 @@ TENON_DECL std::size_t checked_product(std::span<const std::size_t> shape, std::
   return empty ? 0 : static_cast<std::size_t>(product);
 }
 
-TENON_DECL std::size_t byte_count(std::span<const std::size_t> shape, dtype type) {
+TENON_DECL std::size_t padded_byte_count(std::span<const std::size_t> shape, dtype type) {
   const std::size_t bits = bits_of(type);
-  if (bits % 8 == 0) return checked_product(shape, bits / 8);
-  const std::size_t total = checked_product(shape, bits);
-  if (total % 8 != 0) {
+  return is_packed(type) ? (checked_product(shape, bits) + 7) / 8 : checked_product(shape, bits / 8);
+}
+
+TENON_DECL std::size_t byte_count(std::span<const std::size_t> shape, dtype type) {
+  if (is_packed(widened(type)) && checked_product(shape, bits_of(type)) % 8 != 0) {
     throw error(errc::shape_mismatch, "a " + std::string(name_of(type)) + " tensor of shape " +
                                           shape_text(shape) + " does not fill whole bytes");
   }
-  return total / 8;
+  return padded_byte_count(shape, type);
+}
+
+TENON_DECL error not_contiguous(const extents& shape, const std::string& strides) {
+  return {errc::unsupported, "a tensor of shape " + shape_text(shape) + " with strides " + strides +
+                                 " is not contiguous in row-major or column-major order; "
+                                 "copy a block, region or slice into a tensor of its own"};
+}
+
+TENON_DECL std::size_t elements_spanned(const extents& shape, const extents& strides) {
+  if (element_count(shape) == 0) return 0;
+  std::ptrdiff_t span = 1;
+  for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+    std::ptrdiff_t reach = 0;
+    if (__builtin_mul_overflow(shape[axis] - 1, strides[axis], &reach) ||
+        __builtin_add_overflow(span, reach, &span)) {
+      throw error(errc::limit, "the strides " + shape_text(strides) + " are too large: their span overflows");
+    }
+  }
+  return static_cast<std::size_t>(span);
+}
+
+TENON_DECL bool strides_nest(const extents& shape, const extents& strides) {
+  if (elements_spanned(shape, strides) == 0) return true;
+  for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+    std::size_t inner_reach = 0;
+    for (std::size_t other = 0; other < shape.size(); ++other) {
+      if (other != axis && strides[other] <= strides[axis])
+        inner_reach += (shape[other] - 1) * strides[other];
+    }
+    if (shape[axis] > 1 && strides[axis] <= inner_reach) return false;
+  }
+  return true;
 }
 
 TENON_DECL extents strides_of(const extents& shape, memory_order order) {

@@ -3,12 +3,14 @@
 #include <tenon/base/compiler.hpp>
 #include <tenon/base/error.hpp>
 #include <tenon/tensor/access.hpp>
+#include <tenon/tensor/blocks/format.hpp>
 #include <tenon/tensor/dtype.hpp>
 #include <tenon/tensor/extents.hpp>
 #include <tenon/tensor/traits.hpp>
 
 #include <bit>
 #include <memory>
+#include <optional>
 #include <string_view>
 #include <type_traits>
 
@@ -21,6 +23,9 @@ struct tensor_source {
   extents shape{};
   memory_order order = memory_order::row_major;
   std::endian byte_order = std::endian::native;
+  /// In elements, and set only where they are not those of `order`. They may be zero, or overlap.
+  std::optional<extents> strides{};
+  block_format blocks = block_format::none;  ///< Blocks are row-major, and their `type` is float32.
 };
 
 /// Elements to write.
@@ -29,6 +34,7 @@ struct tensor_target {
   dtype type = dtype::float32;
   extents shape{};
   memory_order order = memory_order::row_major;
+  std::optional<extents> strides{};  ///< In elements, and set only where they are not those of `order`.
 };
 
 /// Valid until `tensor` is resized or destroyed.
@@ -61,17 +67,31 @@ class tensor_destination {
     return check_(tensor_, shape, offered);
   }
 
-  /// Checks, then resizes the tensor if it can be. Its elements are left unspecified.
-  [[nodiscard]] tensor_target prepare(const extents& shape, dtype offered) const {
+  /// Checks, then resizes the tensor if it can be. Its elements are left unspecified. The target
+  /// may have strides.
+  [[nodiscard]] tensor_target prepare_strided(const extents& shape, dtype offered) const {
     return prepare_(tensor_, shape, check(shape, offered));
+  }
+
+  /// The same for a caller that writes to `data` itself: a tensor with gaps is refused.
+  [[nodiscard]] tensor_target prepare(const extents& shape, dtype offered) const {
+    const tensor_target target = prepare_strided(shape, offered);
+    if (target.strides) throw not_contiguous(shape, shape_text(*target.strides));
+    return target;
   }
 
  private:
   template <class T>
   static dtype check_as(void* erased, const extents& shape, dtype offered) {
     T& tensor = *static_cast<T*>(erased);
+    if (detail::gapped_strides_in(tensor)) {
+      // It is a part of another tensor, from which resizing would cut it loose.
+      if (detail::shape_of(tensor) != shape) throw misfit(shape, detail::shape_of(tensor));
+      check_has_data(detail::data_of(tensor), shape);
+      return detail::dtype_in(tensor);
+    }
     const dtype type = detail::dtype_for(tensor, offered);
-    byte_count(shape, type);
+    padded_byte_count(shape, type);
     detail::check_fits(tensor, shape);
     return type;
   }
@@ -79,8 +99,10 @@ class tensor_destination {
   template <class T>
   static tensor_target prepare_as(void* erased, const extents& shape, dtype type) {
     T& tensor = *static_cast<T*>(erased);
-    const memory_order order = detail::make_fit(tensor, shape, type);
-    return {detail::data_of(tensor), type, shape, order};
+    tensor_target target{.type = type, .shape = shape, .strides = detail::gapped_strides_in(tensor)};
+    if (!target.strides) target.order = detail::make_fit(tensor, shape, type);
+    target.data = detail::data_of(tensor);
+    return target;
   }
 
   void* tensor_;

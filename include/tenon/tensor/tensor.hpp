@@ -1,8 +1,8 @@
 #pragma once
 
 #include <tenon/base/error.hpp>
+#include <tenon/tensor/box.hpp>
 #include <tenon/tensor/extents.hpp>
-#include <tenon/tensor/tiles.hpp>
 #include <tenon/tensor/traits.hpp>
 #include <tenon/tensor/view.hpp>
 
