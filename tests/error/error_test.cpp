@@ -44,3 +44,10 @@ TEST_CASE("text quoted in a message is short and holds no control byte") {
   CHECK(tenon::detail::in_quotes("a\x1b[0m\n") == "\"a?[0m?\"");
   CHECK(tenon::detail::in_quotes(std::string(100'000, 'x')).size() == 205);
 }
+
+TEST_CASE("no control character reaches what(), wherever it was put") {
+  const tenon::error failure(tenon::errc::io, "one\x1b[2J\ntwo \xC2\x9B \x9B \xC3\x9B",
+                             {.file = "a\nb\a.bin", .path = "c\r"});
+  CHECK(std::string(failure.what()) == "a?b?.bin: c?: one?[2J\ntwo ? ? \xC3\x9B");
+  CHECK(failure.where().file == "a\nb\a.bin");
+}

@@ -25,7 +25,8 @@ TENON_DECL std::string error::render(const std::string& message, const location&
   }
   if (!text.empty()) text += ": ";
   if (!where.path.empty()) text += where.path + ": ";
-  return text + message;
+  // A list of problems has a line for each.
+  return detail::without_controls(text).append(detail::without_controls(message, '\n'));
 }
 
 namespace detail {

@@ -14,8 +14,8 @@ namespace tenon {
 struct limits {
   /// Levels of nested messages, objects and lists.
   std::size_t depth = 100;
-  /// Keys in one JSON object of a config, whose look-up is linear.
-  std::size_t keys = 10'000;
+  /// Keys in one JSON object of a config. The largest vocabularies have some hundred thousand.
+  std::size_t keys = 2'000'000;
   /// Bytes in the header or index of a parameter file.
   std::uint64_t header_bytes = 100'000'000;
   /// Bytes that a graph's constants may fill by repeating their last value, or by being copied into many ops.

@@ -20,4 +20,18 @@ constexpr std::size_t multibyte_length(std::string_view text) {
   return within(3, 0x80, 0xBF) ? 4 : 0;
 }
 
+/// Of the character that starts `text`. A byte that is no UTF-8 counts as one.
+constexpr std::size_t character_length(std::string_view text) {
+  const std::size_t length = multibyte_length(text);
+  return length != 0 ? length : 1;
+}
+
+/// Of the control character that starts `text`; 0 if none does. Terminals obey 0x80 to 0x9F too, encoded or
+/// bare.
+constexpr std::size_t control_length(std::string_view text) {
+  const std::size_t length = character_length(text);
+  const auto last = static_cast<unsigned char>(text[length - 1]);
+  return (length == 1 || text[0] == '\xC2') && (last < ' ' || (last >= 0x7F && last <= 0x9F)) ? length : 0;
+}
+
 }  // namespace tenon::detail

@@ -8,6 +8,9 @@
 
 namespace tenon::detail {
 
+/// With a question mark for each character that a terminal would obey, but for `kept`.
+TENON_DECL std::string without_controls(std::string_view text, char kept = ' ');
+
 /// Text from a file, made fit for a message: cut short, with control bytes replaced.
 TENON_DECL std::string excerpt(std::string_view text);
 

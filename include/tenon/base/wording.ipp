@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/utf8.hpp>
 #include <tenon/base/wording.hpp>
 
 #include <algorithm>
@@ -14,12 +15,20 @@
 
 namespace tenon::detail {
 
+TENON_DECL std::string without_controls(std::string_view text, char kept) {
+  std::string result;
+  while (!text.empty()) {
+    const std::size_t control = text[0] == kept ? 0 : control_length(text);
+    const std::size_t length = control != 0 ? control : character_length(text);
+    result.append(control != 0 ? "?" : text.substr(0, length));
+    text.remove_prefix(length);
+  }
+  return result;
+}
+
 TENON_DECL std::string excerpt(std::string_view text) {
   constexpr std::size_t longest = 200;
-  std::string result(text.substr(0, longest));
-  std::ranges::replace_if(result, [](unsigned char byte) { return byte < ' ' || byte == 0x7f; }, '?');
-  if (text.size() > longest) result += "...";
-  return result;
+  return without_controls(text.substr(0, longest)).append(text.size() > longest ? "..." : "");
 }
 
 TENON_DECL std::string in_quotes(std::string_view text) { return '"' + excerpt(text) + '"'; }

@@ -47,7 +47,7 @@ inline fitness fitness_of(const schema& type, const config& item, json::dialect 
       return grade(held && item.is_number_integer(), held || quoted);
     }
     case schema_kind::floating:
-      return grade(item.is_number_float(), item.is_number() || quoted);
+      return grade(item.is_number_float() || tagged_float(item) != nullptr, item.is_number() || quoted);
     case schema_kind::string:
     case schema_kind::bytes:
       return grade(item.is_string(), as_word(item).is_string());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/repeat_finder.hpp>
 #include <tenon/base/text.hpp>
 #include <tenon/codecs/config/key_case.hpp>
 
@@ -8,6 +9,7 @@
 #include <iterator>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace tenon {
 
@@ -76,12 +78,15 @@ TENON_DECL config convert_keys(const config& source, key_case wanted) {
     for (const config& item : source) converted.push_back(convert_keys(item, wanted));
     return converted;
   }
-  converted.get_ref<config::object_t&>().reserve(source.size());
+  auto& members = converted.get_ref<config::object_t&>();
+  members.reserve(source.size());
+  detail::repeat_finder names;
   for (const auto& [key, content] : detail::members_of(source)) {
-    const std::string name = detail::in_case(key, wanted);
-    if (!converted.emplace(name, convert_keys(content, wanted)).second) {
+    std::string name = detail::in_case(key, wanted);
+    if (names.is_repeat(name, [&](std::size_t i) -> std::string_view { return members.data()[i].first; })) {
       throw error(errc::duplicate, "two keys of one object become " + detail::in_quotes(name));
     }
+    members.emplace_back(std::move(name), convert_keys(content, wanted));
   }
   return converted;
 }

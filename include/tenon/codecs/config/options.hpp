@@ -14,11 +14,15 @@ enum class dialect {
   protobuf,  ///< Protobuf's JSON mapping.
 };
 
+/// What null means for a member that cannot hold it.
+enum class nulls { keep_default, error };
+
 struct read_options {
   json::dialect dialect = dialect::python;
   tenon::unknown unknown = unknown::error;
   tenon::limits limits{};
   progress_callback progress{};
+  json::nulls nulls = nulls::keep_default;
 };
 
 struct write_options {

@@ -24,6 +24,21 @@ struct reading_schema : schema {
   bool takes_null;  ///< Otherwise null leaves a field at its default.
 };
 
+/// What a model reader knows of a framework's classes. `class_name` is that of the innermost tagged object.
+class class_policy {
+ public:
+  /// Whether the struct need not name `key`, which `object` has with this `content`.
+  [[nodiscard]] virtual bool may_go_unnamed(std::string_view class_name, std::string_view key,
+                                            const config& content, const config& object) const = 0;
+
+  /// Sees the config of each tagged object before it fills a struct, and may throw.
+  virtual void check(std::string_view class_name, const message_layout& layout,
+                     const config& object) const = 0;
+
+ protected:
+  ~class_policy() = default;
+};
+
 /// Fills an object from a config by its table.
 class config_reader {
  public:
@@ -32,6 +47,13 @@ class config_reader {
 
   explicit config_reader(const json::read_options& options, key_policy harmless = nullptr)
       : options_(options), harmless_(harmless) {}
+
+  /// `policy` must outlive the reader.
+  config_reader(const json::read_options& options, const class_policy& policy)
+      : options_(options), policy_(&policy) {}
+
+  /// Whether null is a value of this type. For any other it leaves a field at its default.
+  TENON_DECL static bool takes_null(const schema& type);
 
   config_path path;
   /// The class that the last error was about, if it was not known.
@@ -62,7 +84,8 @@ class config_reader {
     if (chosen.names.empty()) return use(item);
     const std::string_view outer = std::exchange(class_name_, tag_of(item));
     enter("config");
-    use(body_of(item));
+    class_body_ = &body_of(item);
+    use(*class_body_);
     path.leave();
     class_name_ = outer;
   }
@@ -74,21 +97,23 @@ class config_reader {
     path.enter(step);
   }
 
-  TENON_DECL static bool takes_null(const schema& type);
-
   TENON_DECL void message(const message_layout& layout, void* object, const config& item);
 
   TENON_DECL void mark_given(const field_schema& field, std::string_view key, std::size_t first_given);
 
   TENON_DECL void unnamed_key(const message_layout& layout, const std::string& key, const config& content,
-                              member_list& kept) const;
+                              const config& object, member_list& kept) const;
 
   TENON_DECL void sequence(const sequence_schema& type, void* object, const config& item);
+
+  TENON_DECL void string_map(const map_schema& type, void* object, const config::object_t& members);
 
   TENON_DECL void map(const map_schema& type, void* object, const config& item);
 
   const json::read_options& options_;
-  key_policy harmless_;
+  key_policy harmless_ = nullptr;
+  const class_policy* policy_ = nullptr;
+  const config* class_body_ = nullptr;
   std::string_view class_name_;
   std::vector<const field_schema*> given_;  // Of all open messages.
 };

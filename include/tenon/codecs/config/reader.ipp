@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <iterator>
 #include <string>
 #include <string_view>
@@ -41,7 +42,7 @@ TENON_DECL void config_reader::read(const schema& type, void* object, const conf
       return type.as<reading_schema>().read(object, item, *this);
     default: {
       // Keras writes one axis as -1 or as [-1], depending on its version.
-      const bool listed = harmless_ != nullptr && item.is_array() && item.size() == 1;
+      const bool listed = (harmless_ != nullptr || policy_ != nullptr) && item.is_array() && item.size() == 1;
       return scalar_from_config(type, object, listed ? item[0] : item, options_.dialect);
     }
   }
@@ -68,18 +69,22 @@ TENON_DECL bool config_reader::takes_null(const schema& type) {
 
 TENON_DECL void config_reader::message(const message_layout& layout, void* object, const config& item) {
   if (!item.is_object()) throw unexpected_value("an object", item);
+  if (policy_ != nullptr && &item == class_body_) policy_->check(class_name_, layout, item);
   const std::size_t first_given = given_.size();
   member_list kept;
   for (const auto& [key, content] : members_of(item)) {
     const field_schema* field = field_for_key(layout, key);
     if (field == nullptr) {
-      unnamed_key(layout, key, content, kept);
+      unnamed_key(layout, key, content, item, kept);
     } else if (!content.is_null() || takes_null(*field->type)) {
       if (!content.is_null() || field->oneof == 0) mark_given(*field, key, first_given);
       if (!content.is_null() && field->oneof != 0) clear_preset_rivals(layout, *field, object);
       enter(key);
       read(*field->type, field->in(object), content);
       path.leave();
+    } else if (options_.nulls == json::nulls::error) {
+      enter(key);
+      throw error(errc::type_mismatch, "found null, which only an optional member can hold");
     }
   }
   const auto given = given_.begin() + static_cast<std::ptrdiff_t>(first_given);
@@ -109,15 +114,17 @@ TENON_DECL void config_reader::mark_given(const field_schema& field, std::string
 }
 
 TENON_DECL void config_reader::unnamed_key(const message_layout& layout, const std::string& key,
-                                           const config& content, member_list& kept) const {
+                                           const config& content, const config& object,
+                                           member_list& kept) const {
   if (layout.unknown_offset) {
     kept.emplace_back(key, content);
     return;
   }
   if (options_.unknown == unknown::ignore) return;
   if (harmless_ != nullptr && harmless_(class_name_, key, content)) return;
+  if (policy_ != nullptr && policy_->may_go_unnamed(class_name_, key, content, object)) return;
   std::string hint = suggestion(key, layout.names());
-  if (hint.empty() && harmless_ != nullptr) {
+  if (hint.empty() && (harmless_ != nullptr || policy_ != nullptr)) {
     hint = "; its value " + excerpt(print_json(content, 0)) +
            " may change the result, so the struct needs a member for it";
   }
@@ -143,11 +150,43 @@ TENON_DECL void config_reader::sequence(const sequence_schema& type, void* objec
   });
 }
 
+/// A tree takes sorted keys several times as fast as others. The first bytes of each key are copied beside
+/// its position, so that sorting seldom has to fetch a key.
+TENON_DECL void config_reader::string_map(const map_schema& type, void* object,
+                                          const config::object_t& members) {
+  struct keyed {
+    std::uint64_t head;
+    const config::object_t::value_type* member;
+  };
+  std::vector<keyed> sorted;
+  sorted.reserve(members.size());
+  for (const auto& member : members) {
+    std::uint64_t head = 0;
+    for (std::size_t i = 0; i < sizeof head; ++i) {
+      head = head << 8U | (i < member.first.size() ? static_cast<unsigned char>(member.first[i]) : 0U);
+    }
+    sorted.push_back({head, &member});
+  }
+  std::sort(sorted.begin(), sorted.end(), [](const keyed& a, const keyed& b) {
+    return a.head != b.head ? a.head < b.head : a.member->first < b.member->first;
+  });
+  for (std::size_t i = 0; i < sorted.size(); ++i) {
+    const auto& [key, content] = *sorted[i].member;
+    enter(key);
+    read(*type.value, type.slot(object, key), content);
+    if (type.length(object) == i) throw error(errc::duplicate, "this key is given twice");
+    path.leave();
+  }
+}
+
 TENON_DECL void config_reader::map(const map_schema& type, void* object, const config& item) {
   if (!item.is_object()) throw unexpected_value("an object", item);
   const std::vector<field_schema>& parts = type.entry->layout().fields;
   const bool textual = type.key->kind == schema_kind::string || type.key->kind == schema_kind::bytes;
   type.clear(object);
+  constexpr std::size_t worth_sorting = 1000;
+  if (type.key->kind == schema_kind::string && item.size() >= worth_sorting)
+    return string_map(type, object, members_of(item));
   for (const auto& [key, content] : members_of(item)) {
     enter(key);
     const erased_object entry = type.make_entry();

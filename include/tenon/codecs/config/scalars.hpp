@@ -57,7 +57,14 @@ inline void integer_from_config(const schema& type, void* object, const config& 
   throw error(errc::out_of_range, "expected an integer from " + range_of(type) + ", found " + shown(item));
 }
 
+/// transformers writes NaN and the infinities as `{"__float__": "Infinity"}`, which is strict JSON.
+inline const config* tagged_float(const config& item) {
+  return item.size() == 1 ? find_key(item, "__float__") : nullptr;
+}
+
 inline void real_from_config(const schema& type, void* object, const config& item) {
+  if (const config* word = tagged_float(item); word != nullptr && word->is_string())
+    return real_from_config(type, object, unquoted(*word));
   if (!item.is_number()) throw unexpected_value("a number", item);
   const auto real = item.get<double>();
   if (type.size == sizeof(double)) return store_as(object, real);

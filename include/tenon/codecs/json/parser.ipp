@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/repeat_finder.hpp>
 #include <tenon/codecs/json/atoms.hpp>
 #include <tenon/codecs/json/parser.hpp>
 #include <tenon/codecs/json/scanner.hpp>
@@ -9,7 +10,7 @@
 #include <array>
 #include <cstddef>
 #include <iterator>
-#include <set>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -32,7 +33,7 @@ class json_parser {
 
  private:
   static constexpr std::size_t bytes_between_reports = std::size_t{1} << 18U;
-  static constexpr std::size_t keys_worth_a_set = 32;
+  static constexpr std::size_t keys_worth_hashing = 32;
 
   config any_value(std::size_t depth) {
     const char first = in_.peek();
@@ -65,9 +66,9 @@ class json_parser {
   config object(std::size_t depth) {
     const auto start = std::ssize(members_);
     if (!in_.take('}')) {
-      std::set<std::string> later_keys;
+      repeat_finder many_keys;
       do {
-        std::string name = key(start, later_keys);
+        std::string name = key(start, many_keys);
         config content = any_value(depth);
         members_.emplace_back(std::move(name), std::move(content));
       } while (in_.take(','));
@@ -79,7 +80,7 @@ class json_parser {
   }
 
   /// The next key, with its colon, of the object whose members begin at `start`.
-  std::string key(std::ptrdiff_t start, std::set<std::string>& later_keys) {
+  std::string key(std::ptrdiff_t start, repeat_finder& many_keys) {
     if (in_.peek() != '"') in_.expected("a key in double quotes");
     const std::size_t offset = in_.offset();
     const auto first = members_.begin() + start;
@@ -88,13 +89,25 @@ class json_parser {
       throw past_limit("the number of keys in this object", "keys", limits_.keys, in_.where(offset));
     }
     std::string name = in_.string();
-    const auto last = first + static_cast<std::ptrdiff_t>(std::min(count, keys_worth_a_set));
-    if (std::any_of(first, last, [&](const auto& member) { return member.first == name; }) ||
-        (count >= keys_worth_a_set && !later_keys.insert(name).second)) {
+    if (is_repeat(name, {first, members_.end()}, many_keys)) {
       throw error(errc::duplicate, "the key " + in_quotes(name) + " is given twice", in_.where(offset));
     }
     if (!in_.take(':')) in_.expected(R"(":")");
     return name;
+  }
+
+  /// A few keys are compared one by one, and many through their hashes.
+  static bool is_repeat(std::string_view name, std::span<const member_list::value_type> earlier,
+                        repeat_finder& many) {
+    const auto name_at = [&](std::size_t i) -> std::string_view { return earlier[i].first; };
+    if (earlier.size() < keys_worth_hashing) {
+      return std::any_of(earlier.begin(), earlier.end(),
+                         [&](const auto& member) { return member.first == name; });
+    }
+    if (earlier.size() == keys_worth_hashing) {
+      for (const auto& member : earlier) many.is_repeat(member.first, name_at);
+    }
+    return many.is_repeat(name, name_at);
   }
 
   json_scanner in_;

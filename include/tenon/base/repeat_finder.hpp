@@ -1,0 +1,52 @@
+#pragma once
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <iterator>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace tenon::detail {
+
+/// Tells a name that has come before. It holds hashes and positions in one flat array; the caller holds the
+/// names.
+class repeat_finder {
+ public:
+  /// Adds `name` at the next position, counted from 0, unless `name_at` gives it for an earlier one.
+  template <std::invocable<std::size_t> NameAt>
+  bool is_repeat(std::string_view name, const NameAt& name_at) {
+    if (2 * std::size_t{count_} >= slots_.size()) grow();
+    const auto hash = static_cast<std::uint32_t>(std::hash<std::string_view>()(name));
+    std::size_t i = hash;
+    for (; slot_at(i).number != 0; ++i) {
+      if (slot_at(i).hash == hash && name_at(slot_at(i).number - 1) == name) return true;
+    }
+    slot_at(i) = {hash, ++count_};
+    return false;
+  }
+
+ private:
+  struct slot {
+    std::uint32_t hash = 0;
+    std::uint32_t number = 0;  ///< The position plus 1; 0 in a vacant slot.
+  };
+
+  slot& slot_at(std::size_t i) { return slots_[i & (slots_.size() - 1)]; }
+
+  void grow() {
+    for (const slot& old :
+         std::exchange(slots_, std::vector<slot>(slots_.empty() ? 128 : 4 * slots_.size()))) {
+      if (old.number == 0) continue;
+      std::size_t i = old.hash;
+      while (slot_at(i).number != 0) ++i;
+      slot_at(i) = old;
+    }
+  }
+
+  std::vector<slot> slots_;
+  std::uint32_t count_ = 0;
+};
+
+}  // namespace tenon::detail
