@@ -11,6 +11,7 @@
 #include <tenon/src/gguf.cpp>
 #include <tenon/src/graph.cpp>
 #include <tenon/src/hdf5.cpp>
+#include <tenon/src/identify.cpp>
 #include <tenon/src/keras.cpp>
 #include <tenon/src/npy.cpp>
 #include <tenon/src/npz.cpp>

@@ -8,6 +8,7 @@
 #include <tenon/gguf.hpp>
 #include <tenon/graph.hpp>
 #include <tenon/hdf5.hpp>
+#include <tenon/identify.hpp>
 #include <tenon/io.hpp>
 #include <tenon/json.hpp>
 #include <tenon/keras.hpp>

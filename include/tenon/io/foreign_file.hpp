@@ -2,6 +2,7 @@
 
 #include <tenon/base/compiler.hpp>
 #include <tenon/error.hpp>
+#include <tenon/io/file_kind.hpp>
 
 #include <string_view>
 
@@ -10,8 +11,10 @@ namespace tenon::detail {
 /// Binary protobuf has a control byte in nearly every tag; text may hold a stray one in a string.
 TENON_DECL bool looks_binary(std::string_view bytes);
 
-/// For a reader that has failed: throws a better error if `bytes` is a well-known wrong file.
-TENON_DECL void reject_foreign_file(std::string_view bytes, location where = {});
+/// For a reader that has failed: throws a better error if the first bytes show another kind of file than
+/// `own`.
+TENON_DECL void reject_foreign_file(std::string_view bytes, location where = {},
+                                    file_kind own = file_kind::unknown);
 
 /// The same for a text format, which also cannot be UTF-16.
 TENON_DECL void reject_foreign_text(std::string_view bytes, location where = {});

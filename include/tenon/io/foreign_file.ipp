@@ -2,6 +2,7 @@
 
 #include <tenon/base/text.hpp>
 #include <tenon/io/foreign_file.hpp>
+#include <tenon/io/magic.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -22,32 +23,17 @@ TENON_DECL bool looks_binary(std::string_view bytes) {
   return std::ranges::count_if(bytes.substr(0, 256), is_control) > 2;
 }
 
-/// What people get in place of a model, with the remedy; empty if `bytes` is none of these.
-inline std::string_view foreign_kind(std::string_view bytes) {
-  constexpr std::size_t enough = 256;
-  std::string_view head = without_bom(bytes).substr(0, enough);
-  if (head.starts_with("\x1F\x8B\x08")) return "a gzip archive; unpack it first";
-  if (head.starts_with("PK\x03\x04")) {
-    return head.find("data.pkl") != std::string_view::npos
-               ? "a PyTorch pickle; save the weights as safetensors"
-               : "a ZIP archive; unpack it first";
+TENON_DECL void reject_foreign_file(std::string_view bytes, location where, file_kind own) {
+  if (const file_kind kind = kind_by_magic(bytes); kind != file_kind::unknown && kind != own) {
+    const auto& [name, remedy] = words_for(kind);
+    throw error(errc::wrong_format,
+                std::string("this is ").append(name).append(remedy.empty() ? "" : "; ").append(remedy),
+                std::move(where));
   }
-  if (head.starts_with("\x89HDF")) return "an HDF5 file, which tenon does not read";
-  head.remove_prefix(std::min(head.find_first_not_of(" \t\r\n"), head.size()));
-  if (head.starts_with("version https://git-lfs"))
-    return "a Git LFS pointer; fetch the file with `git lfs pull`";
-  const std::string lower = lower_case(head);
-  if (lower.starts_with("<!doctype html") || lower.starts_with("<html")) {
-    return "an HTML page; download the raw file, not the page that shows it";
-  }
-  if (bytes.size() <= enough && is_file_name(bytes))
-    return "the name of a file, not its contents; `read` takes a path";
-  return {};
-}
-
-TENON_DECL void reject_foreign_file(std::string_view bytes, location where) {
-  if (const std::string_view kind = foreign_kind(bytes); !kind.empty()) {
-    throw error(errc::wrong_format, "this is " + std::string(kind), std::move(where));
+  constexpr std::size_t longest_name = 256;
+  if (bytes.size() <= longest_name && is_file_name(bytes)) {
+    throw error(errc::wrong_format, "this is the name of a file, not its contents; `read` takes a path",
+                std::move(where));
   }
 }
 

@@ -1,0 +1,5 @@
+#pragma once
+
+// Says what a file is, by its content.
+
+#include <tenon/params/identify.hpp>

@@ -1,0 +1,2 @@
+#include <tenon/params/identify.ipp>
+#include <tenon/src/prelude.hpp>

@@ -1,0 +1,1 @@
+suites += {'identify': {'sources': files('identify_test.cpp')}}
