@@ -24,12 +24,12 @@ struct reading_schema : schema {
   bool takes_null;  ///< Otherwise null leaves a field at its default.
 };
 
-/// What a model reader knows of a framework's classes. `class_name` is that of the innermost tagged object.
+/// What a model reader knows of a framework's classes. `tagged` is the innermost object with a class name.
 class class_policy {
  public:
   /// Whether the struct need not name `key`, which `object` has with this `content`.
-  [[nodiscard]] virtual bool may_go_unnamed(std::string_view class_name, std::string_view key,
-                                            const config& content, const config& object) const = 0;
+  [[nodiscard]] virtual bool may_go_unnamed(const config& tagged, std::string_view key, const config& content,
+                                            const config& object) const = 0;
 
   /// Sees the config of each tagged object before it fills a struct, and may throw.
   virtual void check(std::string_view class_name, const message_layout& layout,
