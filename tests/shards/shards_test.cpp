@@ -95,6 +95,16 @@ TEST_CASE("saving again replaces its own shards and no others") {
         std::set<std::string>{"a.json", "a-save2-shard1of1.bin", "b.json", "b-save1-shard1of1.bin"});
 }
 
+TEST_CASE("optimizer state is listed, and can be left out") {
+  const auto file = opened(R"({"name":"m","shape":[1],"dtype":"bool","group":"optimizer"},
+                              {"name":"w","shape":[1],"dtype":"bool","group":"model"})",
+                           {"\0\1", 2});
+  CHECK(names_in(file) == names{"m", "w"});
+  const auto model = tenon::detail::without_optimizer_state(file);
+  CHECK(names_in(model) == names{"w"});
+  CHECK(tensor_in<tenon::tensor<bool>>(model, "w")[0]);
+}
+
 TEST_CASE("shards of the wrong size are refused") {
   CHECK(contains(message_of([] { return opened(two_flags, "x"); }),
                  "w: the shards are truncated: they end 1 bytes before"));

@@ -10,6 +10,7 @@
 #include <tenon/params/pytorch/format.hpp>
 #include <tenon/params/safetensors/format.hpp>
 #include <tenon/params/shards/format.hpp>
+#include <tenon/params/writing.hpp>
 
 #include <array>
 #include <cstddef>
@@ -114,8 +115,9 @@ TENON_DECL weight_file open_bytes(std::span<const std::byte> bytes, const open_o
 
 TENON_DECL void write(const std::filesystem::path& path, const weight_file& tensors,
                       const write_options& options) {
-  detail::write_by_extension(path, tensors,
-                             {.allow_lossy = options.allow_lossy, .progress = options.progress});
+  detail::write_by_extension(
+      path, detail::with_floats_as(tensors, options.dtype, options.allow_lossy),
+      {.allow_lossy = options.allow_lossy, .progress = options.progress, .shard_bytes = options.shard_bytes});
 }
 
 }  // namespace params

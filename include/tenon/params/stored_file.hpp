@@ -7,6 +7,7 @@
 #include <tenon/tensor.hpp>
 
 #include <bit>
+#include <concepts>
 #include <cstddef>
 #include <filesystem>
 #include <iterator>
@@ -46,6 +47,9 @@ class stored_file {
   /// The path as it was given. It may be empty for memory.
   [[nodiscard]] const std::string& name() const { return name_; }
 
+  /// Whether the path that this was opened by now leads to another file.
+  [[nodiscard]] bool was_replaced() const { return file_ && !file_->is_at(name_); }
+
   /// The kernel copies faster than `memcpy` does from pages that it must first map.
   TENON_DECL void copy(std::size_t offset, std::size_t size, char* to) const;
 
@@ -66,6 +70,23 @@ class stored_file {
   bool has_folder_ = false;
   bool drops_pages_ = false;
 };
+
+/// Gives `read(file)`, for a file that names shards. A save removes the old shards once it has replaced that
+/// file, so a reader that it overtakes starts again from the new one.
+template <std::invocable<const stored_file&> Read>
+auto with_newest(const stored_file& file, const Read& read) {
+  constexpr int most_attempts = 100;
+  std::optional<stored_file> reopened;
+  for (int attempt = 1;; ++attempt) {
+    const stored_file& newest = reopened ? *reopened : file;
+    try {
+      return read(newest);
+    } catch (const error&) {
+      if (attempt == most_attempts || !newest.was_replaced()) throw;
+    }
+    reopened.emplace(file.name());
+  }
+}
 
 /// The store of a format whose tensors lie in its files as plain values.
 struct raw_store final : weight_store {

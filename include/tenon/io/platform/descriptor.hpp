@@ -48,6 +48,9 @@ class descriptor {
   /// Nothing for a pipe, a device or a folder.
   [[nodiscard]] TENON_DECL std::optional<std::size_t> regular_size() const;
 
+  /// Whether `path` leads to this very file.
+  [[nodiscard]] TENON_DECL bool is_at(const std::filesystem::path& path) const;
+
   /// The first `size` bytes, read-only. They outlive the descriptor.
   [[nodiscard]] TENON_DECL std::shared_ptr<const char> map(std::size_t size) const;
 

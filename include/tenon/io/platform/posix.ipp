@@ -77,6 +77,13 @@ TENON_DECL std::optional<std::size_t> descriptor::regular_size() const {
   return S_ISREG(status.st_mode) ? std::optional(static_cast<std::size_t>(status.st_size)) : std::nullopt;
 }
 
+TENON_DECL bool descriptor::is_at(const std::filesystem::path& path) const {
+  struct ::stat own{};
+  struct ::stat named{};
+  return ::fstat(handle_, &own) == 0 && ::stat(path.c_str(), &named) == 0 && own.st_dev == named.st_dev &&
+         own.st_ino == named.st_ino;
+}
+
 TENON_DECL std::shared_ptr<const char> descriptor::map(std::size_t size) const {
   void* const address = ::mmap(nullptr, size, PROT_READ, MAP_PRIVATE, handle_, 0);
   if (address == MAP_FAILED) throw system_failure("map", path_, last_system_error());

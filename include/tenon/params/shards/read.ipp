@@ -4,6 +4,7 @@
 #include <tenon/codecs/json/view.hpp>
 #include <tenon/error.hpp>
 #include <tenon/io.hpp>
+#include <tenon/params/shards/joined_store.hpp>
 #include <tenon/params/shards/manifest.hpp>
 #include <tenon/params/shards/read.hpp>
 #include <tenon/params/shards/store.hpp>
@@ -33,6 +34,8 @@ class manifest_reader {
     located_in({.file = index_.file}, [&] {
       for (const json_view group : manifest_groups(root)) read_group(group);
     });
+    store_->manifest = root.text();
+    index_.manifest = store_->manifest;
     return file_of(std::move(index_));
   }
 
@@ -135,12 +138,34 @@ TENON_DECL weight_file open_model_weights(std::string_view text, const std::file
   return manifest_reader(stored_file::read_from(path, text)).read(json_view::of_parsed(text));
 }
 
-TENON_DECL weight_file open_manifest(const stored_file& file, const limits& bounds) {
+inline weight_file read_manifest(const stored_file& file, const limits& bounds) {
   return located_in({.file = file.name()}, [&] {
     if (file.bytes().size() > bounds.header_bytes)
       throw past_limit("the manifest's size", "header_bytes", bounds.header_bytes);
     return manifest_reader(file).read(json_view::of(file.bytes(), bounds));
   });
+}
+
+TENON_DECL weight_file open_manifest(const stored_file& file, const limits& bounds) {
+  return with_newest(file, [&](const stored_file& newest) { return read_manifest(newest, bounds); });
+}
+
+TENON_DECL weight_file without_optimizer_state(const weight_file& file) {
+  const weight_index& whole = index_of(file);
+  const weight_metadata groups =
+      located_in({.file = whole.file}, [&] { return weight_groups(whole.manifest); });
+  if (groups.empty()) return file;
+  const auto store = std::make_shared<joined_store>();
+  store->files.push_back(file);
+  weight_index kept{.file = whole.file, .store = store};
+  for (const weight_entry& entry : whole.entries) {
+    if (const auto group = groups.find(entry.name);
+        group != groups.end() && group->second == R"("optimizer")")
+      continue;
+    kept.entries.push_back(entry);
+    store->places.push_back({0, whole.position_of(entry)});
+  }
+  return file_of(std::move(kept));
 }
 
 }  // namespace detail

@@ -105,6 +105,7 @@ struct shard_weight {
 
 class shard_store final : public weight_store {
  public:
+  std::string manifest;
   std::vector<shard_group> groups;
   std::vector<shard_weight> weights;
 

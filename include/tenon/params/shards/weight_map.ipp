@@ -83,7 +83,9 @@ inline weight_file join_shards(const stored_file& file, const limits& bounds, sh
 
 TENON_DECL weight_file open_weight_map(const stored_file& index, const limits& bounds,
                                        shard_opener open_shard) {
-  return located_in({.file = index.name()}, [&] { return join_shards(index, bounds, open_shard); });
+  return with_newest(index, [&](const stored_file& newest) {
+    return located_in({.file = newest.name()}, [&] { return join_shards(newest, bounds, open_shard); });
+  });
 }
 
 }  // namespace tenon::detail
