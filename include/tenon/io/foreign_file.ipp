@@ -24,7 +24,9 @@ TENON_DECL bool looks_binary(std::string_view bytes) {
 }
 
 TENON_DECL void reject_foreign_file(std::string_view bytes, location where, file_kind own) {
-  if (const file_kind kind = kind_by_magic(bytes); kind != file_kind::unknown && kind != own) {
+  const file_kind kind = kind_by_magic(bytes);
+  const bool same_encoding = own == file_kind::onnx && kind == file_kind::saved_model;
+  if (kind != file_kind::unknown && kind != own && !same_encoding) {
     const auto& [name, remedy] = words_for(kind);
     throw error(errc::wrong_format,
                 std::string("this is ").append(name).append(remedy.empty() ? "" : "; ").append(remedy),

@@ -88,7 +88,8 @@ inline file_kind kind_by_magic(std::string_view bytes) {
   if (bytes.size() > 9 && bytes.substr(4, 5) == std::string_view("\0\0\0\0{", 5) &&
       bytes.find_first_of("\"} \r\n\t", 9) == 9)
     return file_kind::safetensors;
-  if (bytes.starts_with("GGUF")) return file_kind::gguf;
+  if (bytes.starts_with("GGUF") && bytes.substr(0, 8).find('\0') != std::string_view::npos)
+    return file_kind::gguf;
   if (bytes.starts_with("\x93NUMPY")) return file_kind::npy;
   if (bytes.starts_with("\x89HDF")) return file_kind::hdf5;
   if (bytes.starts_with("PK\x03\x04") || bytes.starts_with("PK\x05\x06")) return zip_kind(bytes);

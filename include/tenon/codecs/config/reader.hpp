@@ -31,9 +31,8 @@ class class_policy {
   [[nodiscard]] virtual bool may_go_unnamed(const config& tagged, std::string_view key, const config& content,
                                             const config& object) const = 0;
 
-  /// Sees the config of each tagged object before it fills a struct, and may throw.
-  virtual void check(std::string_view class_name, const message_layout& layout,
-                     const config& object) const = 0;
+  /// Sees each tagged object before its config fills a struct, and may throw.
+  virtual void check(const config& tagged, const message_layout& layout) const = 0;
 
  protected:
   ~class_policy() = default;
@@ -82,12 +81,11 @@ class config_reader {
   template <std::invocable<const config&> Use>
   void inside(const alternative_schema& chosen, const config& item, const Use& use) {
     if (chosen.names.empty()) return use(item);
-    const std::string_view outer = std::exchange(class_name_, tag_of(item));
+    const config* const outer = std::exchange(tagged_, &item);
     enter("config");
-    class_body_ = &body_of(item);
-    use(*class_body_);
+    use(body_of(item));
     path.leave();
-    class_name_ = outer;
+    tagged_ = outer;
   }
 
  private:
@@ -113,8 +111,7 @@ class config_reader {
   const json::read_options& options_;
   key_policy harmless_ = nullptr;
   const class_policy* policy_ = nullptr;
-  const config* class_body_ = nullptr;
-  std::string_view class_name_;
+  const config* tagged_ = nullptr;
   std::vector<const field_schema*> given_;  // Of all open messages.
 };
 

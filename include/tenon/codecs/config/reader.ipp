@@ -69,7 +69,8 @@ TENON_DECL bool config_reader::takes_null(const schema& type) {
 
 TENON_DECL void config_reader::message(const message_layout& layout, void* object, const config& item) {
   if (!item.is_object()) throw unexpected_value("an object", item);
-  if (policy_ != nullptr && &item == class_body_) policy_->check(class_name_, layout, item);
+  if (policy_ != nullptr && tagged_ != nullptr && &item == &body_of(*tagged_))
+    policy_->check(*tagged_, layout);
   const std::size_t first_given = given_.size();
   member_list kept;
   for (const auto& [key, content] : members_of(item)) {
@@ -121,8 +122,9 @@ TENON_DECL void config_reader::unnamed_key(const message_layout& layout, const s
     return;
   }
   if (options_.unknown == unknown::ignore) return;
-  if (harmless_ != nullptr && harmless_(class_name_, key, content)) return;
-  if (policy_ != nullptr && policy_->may_go_unnamed(class_name_, key, content, object)) return;
+  if (harmless_ != nullptr && harmless_(tag_of(*tagged_), key, content)) return;
+  if (policy_ != nullptr && tagged_ != nullptr && policy_->may_go_unnamed(*tagged_, key, content, object))
+    return;
   std::string hint = suggestion(key, layout.names());
   if (hint.empty() && (harmless_ != nullptr || policy_ != nullptr)) {
     hint = "; its value " + excerpt(print_json(content, 0)) +
