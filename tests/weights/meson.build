@@ -1,1 +1,1 @@
-suites += {'weights': {'sources': files('weights_test.cpp')}}
+suites += {'weights': {'sources': files('stored_test.cpp', 'weights_test.cpp')}}

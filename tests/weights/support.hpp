@@ -2,6 +2,8 @@
 
 #include <tenon/weights.hpp>
 
+#include <initializer_list>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -50,6 +52,17 @@ inline tenon::weight_file with_unreadable(const tenon::weight_file& file, std::s
     if (entry.name == name) entry.unreadable = reason;
   }
   return tenon::detail::file_of(std::move(index));
+}
+
+/// One Q8_0 block for each of `values`: a scale of 1, then that value 32 times.
+inline std::string q8_blocks(std::initializer_list<char> values) {
+  std::string bytes;
+  for (const char value : values) bytes.append({'\0', '\x3c'}).append(32, value);
+  return bytes;
+}
+
+inline tenon::stored_view q8_view(const std::string& blocks, const tenon::extents& shape) {
+  return {.blocks = tenon::block_format::q8_0, .shape = shape, .bytes = std::as_bytes(std::span(blocks))};
 }
 
 inline std::string replaced(std::string text, std::string_view from, std::string_view to) {

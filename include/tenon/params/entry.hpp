@@ -33,6 +33,10 @@ struct weight_entry {
   block_format blocks = block_format::none;  ///< How a quantized entry is stored. Its dtype is float32.
 };
 
+namespace detail {
+struct source_collector;
+}  // namespace detail
+
 /// A tensor to write. It refers to the elements, which must stay in place until they are written.
 class named_tensor {
  public:
@@ -41,11 +45,17 @@ class named_tensor {
       : name_(std::move(name)),
         source_(detail::located_in({.path = name_}, [&] { return detail::source_of(tensor); })) {}
 
+  named_tensor(std::string name, const stored_view& view)
+      : name_(std::move(name)),
+        source_(detail::located_in({.path = name_}, [&] { return detail::source_of(view); })) {}
+
  private:
   friend class weight_file;
+  friend struct detail::source_collector;
 
   std::string name_;
   detail::tensor_source source_;
+  bool transposed_ = false;
 };
 
 namespace detail {
@@ -61,20 +71,29 @@ class weight_store {
  public:
   virtual ~weight_store() = default;
 
-  /// The elements, where they lie in memory as plain values.
+  /// The elements, where they lie in memory as plain values or blocks, with any strides.
   [[nodiscard]] virtual std::optional<tensor_source> in_place(std::size_t /*index*/,
                                                               const weight_entry& /*entry*/) const {
     return std::nullopt;
   }
 
-  /// `to` has the entry's shape, and a dtype that the entry's converts to.
+  /// `to` has the entry's shape, no strides, and a dtype that the entry's converts to.
   virtual void fill(std::size_t index, const weight_entry& entry, const tensor_target& to) const = 0;
+
+  /// Whether `fill` checks the entry's bytes, so that `fill_part` cannot stand in for it.
+  [[nodiscard]] virtual bool has_checksum(std::size_t /*index*/) const { return false; }
+
+  /// `part` is a slice of what `in_place` gives. `to` may have strides.
+  virtual void fill_part(std::size_t /*index*/, const tensor_source& part, const tensor_target& to) const {
+    copy_elements(part, to);
+  }
 };
 
 /// Whether elements are already the bytes that a tensor of `type` and `order` holds.
 inline bool is_laid_out_as(const tensor_source& from, dtype type, memory_order order) {
   // A file's bool may be any byte, so it is always converted.
   return from.type == type && type != dtype::boolean && from.byte_order == std::endian::native &&
+         !from.strides && from.blocks == block_format::none &&
          (from.order == order || !order_matters(from.shape));
 }
 

@@ -12,6 +12,7 @@
 #include <iterator>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -54,6 +55,15 @@ struct weight_index {
 
   /// Resizes the destination and fills it, by any conversion.
   TENON_DECL void read(std::size_t index, const tensor_destination& to) const;
+
+  /// A copy of the entry, in its own dtype and order.
+  [[nodiscard]] TENON_DECL any_tensor decoded(std::size_t index) const;
+
+  /// `to` has the entry's shape, and any strides.
+  TENON_DECL void fill(std::size_t index, const tensor_target& to) const;
+
+  /// The entry's elements, if the store's `fill_part` may take them slice by slice.
+  [[nodiscard]] TENON_DECL std::optional<tensor_source> divisible(std::size_t index) const;
 };
 
 struct weight_file_access;
@@ -92,6 +102,10 @@ class weight_file {
   }
   template <element T>
   void view(std::string_view name) const&& = delete;
+
+  /// The entry as it lies in the mapped file, whatever its type: valid while `*this` or a copy lives.
+  [[nodiscard]] TENON_DECL stored_view stored(std::string_view name) const&;
+  void stored(std::string_view name) const&& = delete;
 
  private:
   friend struct detail::weight_file_access;

@@ -37,7 +37,25 @@ TENON_DECL void weight_index::require_elements(std::size_t index) const {
 TENON_DECL void weight_index::read(std::size_t index, const tensor_destination& to) const {
   require_elements(index);
   const weight_entry& entry = entries[index];
-  at(index, [&] { store->fill(index, entry, to.prepare(entry.shape, entry.dtype)); });
+  fill(index, at(index, [&] { return to.prepare_strided(entry.shape, entry.dtype); }));
+}
+
+TENON_DECL any_tensor weight_index::decoded(std::size_t index) const {
+  any_tensor whole(entries[index].dtype, {0}, entries[index].order);
+  read(index, tensor_destination(whole));
+  return whole;
+}
+
+TENON_DECL void weight_index::fill(std::size_t index, const tensor_target& to) const {
+  if (!to.strides) return at(index, [&] { store->fill(index, entries[index], to); });
+  if (const auto source = divisible(index)) return at(index, [&] { store->fill_part(index, *source, to); });
+  const any_tensor whole = decoded(index);
+  at(index, [&] { copy_elements(source_of(whole), to); });
+}
+
+TENON_DECL std::optional<tensor_source> weight_index::divisible(std::size_t index) const {
+  if (store->has_checksum(index)) return std::nullopt;
+  return at(index, [&] { return store->in_place(index, entries[index]); });
 }
 
 class memory_store final : public weight_store {
@@ -45,7 +63,8 @@ class memory_store final : public weight_store {
   explicit memory_store(std::vector<tensor_source> sources) : sources_(std::move(sources)) {}
 
   [[nodiscard]] std::optional<tensor_source> in_place(std::size_t index,
-                                                      const weight_entry& /*entry*/) const override {
+                                                      const weight_entry& entry) const override {
+    if (sources_[index].blocks != entry.blocks) return std::nullopt;
     return sources_[index];
   }
   void fill(std::size_t index, const weight_entry& /*entry*/, const tensor_target& to) const override {
@@ -80,8 +99,14 @@ TENON_DECL detail::weight_index weight_file::index_tensors(const std::vector<nam
   detail::weight_index index;
   std::vector<detail::tensor_source> sources;
   for (const named_tensor& tensor : tensors) {
-    const detail::tensor_source& source = sources.emplace_back(tensor.source_);
-    index.entries.push_back({tensor.name_, source.type, source.shape, source.order});
+    const detail::tensor_source& source =
+        sources.emplace_back(tensor.transposed_ ? detail::axes_reversed(tensor.source_) : tensor.source_);
+    // No format has blocks that run along the first axis, so a transpose is offered as floats.
+    index.entries.push_back({.name = tensor.name_,
+                             .dtype = source.type,
+                             .shape = source.shape,
+                             .order = source.order,
+                             .blocks = tensor.transposed_ ? block_format::none : source.blocks});
   }
   index.store = std::make_shared<detail::memory_store>(std::move(sources));
   return index;
@@ -108,7 +133,7 @@ TENON_DECL void weight_file::read_into(std::size_t position, const detail::tenso
 
 TENON_DECL detail::tensor_source weight_file::viewable(std::size_t position, dtype type,
                                                        std::size_t alignment) const {
-  state_->index.require_readable(position);
+  state_->index.require_elements(position);
   const weight_entry& entry = entries()[position];
   const auto refusal = [&](errc code, const std::string& reason) {
     return error(code, "cannot view this tensor: " + reason + "; read() copies it",
@@ -118,13 +143,33 @@ TENON_DECL detail::tensor_source weight_file::viewable(std::size_t position, dty
     throw refusal(errc::type_mismatch,
                   "it holds " + std::string(name_of(entry.dtype)) + ", not " + std::string(name_of(type)));
   }
-  auto source = state_->index.store->in_place(position, entry);
+  auto source = state_->index.at(position, [&] { return state_->index.store->in_place(position, entry); });
   if (!source || source->byte_order != std::endian::native)
     throw refusal(errc::unsupported, "it is stored in another form");
+  if (source->blocks != block_format::none)
+    throw refusal(errc::unsupported, "it is stored as " + std::string(name_of(source->blocks)) + " blocks");
+  if (source->strides) throw refusal(errc::unsupported, "its elements are not contiguous");
   if (detail::element_count(entry.shape) == 0) source->data = nullptr;
   if (reinterpret_cast<std::uintptr_t>(source->data) % alignment != 0)
     throw refusal(errc::unsupported, "it is misaligned in the file");
   return *source;
+}
+
+TENON_DECL stored_view weight_file::stored(std::string_view name) const& {
+  const detail::weight_index& index = state_->index;
+  const std::size_t position = position_of(name);
+  index.require_readable(position);
+  const auto source =
+      index.at(position, [&] { return index.store->in_place(position, entries()[position]); });
+  if (!source || source->byte_order != std::endian::native) {
+    index.require_elements(position);
+    throw error(errc::unsupported,
+                std::string("cannot view this tensor: it is ") +
+                    (source ? "big-endian" : "compressed, encoded or split between files") +
+                    "; read() copies it",
+                index.where(position));
+  }
+  return detail::view_of(*source);
 }
 
 }  // namespace tenon

@@ -31,6 +31,9 @@ class value_store {
  public:
   virtual ~value_store() = default;
 
+  /// Lets a writer know a store of its own format, whose exact types it keeps.
+  [[nodiscard]] virtual std::string_view format() const { return {}; }
+
   [[nodiscard]] virtual std::size_t size() const = 0;
 
   /// Keys differ, come in the order of the file, and are valid while the store lives.

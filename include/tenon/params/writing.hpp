@@ -33,34 +33,33 @@ class element_progress {
   progress now_;
 };
 
+/// What a writer is given for a quantized entry.
+enum class block_policy { decode, keep };
+
 /// Gives a writer the elements of one entry after another, decoding those that are not in memory. It
 /// refuses an unreadable entry when it is made.
 class weight_feed {
  public:
-  weight_feed(const weight_file& tensors, const progress_callback& callback)
-      : index_(index_of(tensors)), progress_(callback, "write") {
-    for (const weight_entry& entry : index_.entries) {
-      index_.require_readable(index_.position_of(entry));
-      progress_.expect(entry);
-    }
-    progress_.start();
-  }
+  TENON_DECL weight_feed(const weight_file& tensors, const progress_callback& callback,
+                         block_policy blocks = block_policy::decode);
 
+  /// Plain elements come without strides. Blocks that are kept are for `write_blocks`.
   template <std::invocable<const tensor_source&> Use>
   void with(std::size_t position, const Use& use) {
-    const weight_entry& entry = index_.entries[position];
-    if (const auto source = index_.store->in_place(position, entry)) {
+    if (const auto source = ready(position)) {
       use(*source);
     } else {
-      any_tensor decoded(entry.dtype, {0}, entry.order);
-      index_.read(position, tensor_destination(decoded));
+      const any_tensor decoded = index_.decoded(position);
       use(detail::source_of(decoded));
     }
-    progress_.finish(entry);
+    progress_.finish(index_.entries[position]);
   }
 
  private:
+  [[nodiscard]] TENON_DECL std::optional<tensor_source> ready(std::size_t position) const;
+
   const weight_index& index_;
+  block_policy blocks_;
   element_progress progress_;
 };
 
@@ -74,6 +73,9 @@ TENON_DECL dtype storable_dtype(const weight_entry& entry, dtype nearest, bool a
 /// Passes on the bytes of a tensor of numbers, as `type` and in `order`.
 TENON_DECL void write_elements(const tensor_source& from, dtype type, memory_order order,
                                const std::function<void(std::string_view)>& write);
+
+/// Passes on the blocks of a quantized tensor, row after row.
+TENON_DECL void write_blocks(const tensor_source& from, const std::function<void(std::string_view)>& write);
 
 }  // namespace tenon::detail
 
