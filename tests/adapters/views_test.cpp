@@ -137,5 +137,5 @@ TEST_CASE("a cv::Mat_ keeps its element type and channels") {
 TEST_CASE("a region of a cv::Mat is refused") {
   const cv::Mat image = cv::Mat::zeros(4, 4, CV_32F);
   CHECK(testing::is_refused_as_strided(image(cv::Rect(1, 1, 2, 2))));
-  CHECK(testing::is_refused_as_strided(image(cv::Rect(1, 1, 2, 2))));
+  CHECK(contains(refusal({2, 2}, image(cv::Rect(1, 1, 2, 2))), "region"));
 }

@@ -1,12 +1,17 @@
 #pragma once
 
 #include <tenon/params/format.hpp>
+#include <tenon/params/hdf5/read.hpp>
 
-#include <string_view>
+#include <utility>
 
 namespace tenon::detail {
 
 inline constexpr parameter_format hdf5_format{
-    .reader = {.name = "HDF5 file", .recognizes = [](std::string_view) { return false; }}};
+    .reader = {.name = "HDF5 file",
+               .recognizes = &holds_hdf5,
+               .open = [](stored_file file, const open_options& options) {
+                 return open_hdf5(std::move(file), options.limits);
+               }}};
 
 }  // namespace tenon::detail

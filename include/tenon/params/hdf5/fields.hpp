@@ -1,0 +1,106 @@
+#pragma once
+
+// Checked access to the structures of an HDF5 file. Their layouts are those of the HDF5 File Format
+// Specification, version 3.0.
+
+#include <tenon/base/error.hpp>
+#include <tenon/base/limits.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <string>
+#include <string_view>
+
+namespace tenon::detail::h5 {
+
+inline constexpr std::uint64_t no_address = ~std::uint64_t{0};
+
+/// Ends the message about any feature that h5py uses only when it is asked to.
+inline constexpr std::string_view rewrite_advice =
+    "; copy the datasets to a new file with h5py's default settings, as in `new[name] = old[name][()]`";
+
+TENON_COLD inline error damage(std::string_view what, std::string_view complaint) {
+  return {errc::syntax, "the HDF5 file is damaged: " + std::string(what) + ' ' + std::string(complaint)};
+}
+
+/// Takes the fields of one structure in turn. `what` names it for errors, as in "a group's heap".
+class fields {
+ public:
+  fields(std::string_view bytes, std::string_view what) : rest_(bytes), what_(what) {}
+
+  [[nodiscard]] std::string_view rest() const { return rest_; }
+
+  std::string_view bytes(std::uint64_t count) {
+    if (count > rest_.size()) throw damage(what_, "ends too soon");
+    const std::string_view taken(rest_.data(), static_cast<std::size_t>(count));
+    rest_.remove_prefix(taken.size());
+    return taken;
+  }
+
+  /// Also passes the padding to a multiple of eight bytes, which the last field may lack.
+  std::string_view padded_bytes(std::uint64_t count) {
+    const std::string_view taken = bytes(count);
+    bytes(std::min(rest_.size(), (8 - taken.size() % 8) % 8));
+    return taken;
+  }
+
+  /// Little-endian, of at most eight bytes.
+  std::uint64_t number(std::size_t width) {
+    std::uint64_t value = 0;
+    std::memcpy(&value, bytes(width).data(), width);
+    return value;
+  }
+
+  void expect(std::string_view signature) {
+    if (bytes(signature.size()) != signature) throw damage(what_, "is not where its address leads");
+  }
+
+ private:
+  std::string_view rest_;
+  std::string_view what_;
+};
+
+inline std::string_view before_nul(std::string_view text) { return text.substr(0, text.find('\0')); }
+
+/// The bytes that addresses count in. It also bounds the work of one pass over them, since structures can
+/// lead to each other any number of times.
+class address_space {
+ public:
+  address_space(std::string_view bytes, const limits& bounds) : bytes_(bytes), limit_(bounds.header_bytes) {}
+
+  [[nodiscard]] std::string_view bytes_at(std::uint64_t address, std::uint64_t size,
+                                          std::string_view what) const {
+    if (address > bytes_.size() || size > bytes_.size() - address) throw outside(address, what);
+    return {bytes_.data() + address, static_cast<std::size_t>(size)};
+  }
+
+  /// The same for a structure that is about to be read through.
+  fields visit(std::uint64_t address, std::uint64_t size, std::string_view what) {
+    const std::string_view found = bytes_at(address, size, what);
+    charge(found.size());
+    return {found, what};
+  }
+
+  /// Counts bytes that are read or made.
+  void charge(std::size_t size) {
+    constexpr std::uint64_t most_passes = 64;
+    charged_ += size;
+    if (charged_ > limit_) throw past_limit("the size of the HDF5 file's index", "header_bytes", limit_);
+    if (charged_ / most_passes > bytes_.size())
+      throw damage("its structures", "lead to each other over and over");
+  }
+
+ private:
+  [[nodiscard]] TENON_COLD error outside(std::uint64_t address, std::string_view what) const {
+    return damage(what, "at address " + std::to_string(address) + " passes the end of its " +
+                            std::to_string(bytes_.size()) + " bytes");
+  }
+
+  std::string_view bytes_;
+  std::uint64_t limit_;
+  std::uint64_t charged_ = 0;
+};
+
+}  // namespace tenon::detail::h5
