@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""What it costs to include each room, and to bind one more struct, beside compiling protoc's output.
+"""What it costs to compile a first call beside nlohmann/json, to include each header, and to bind one more struct.
 
 Usage: compile_cost.py INCLUDE_FOLDER PROTOBUF_PREFIX COMPILER...
 """
@@ -24,6 +24,30 @@ FIELDS = (  # Name, C++ type, protobuf type.
     ("inputs", "std::vector<std::string>", "repeated string"),
     ("activation", "std::string", "string"),
 )
+
+YARDSTICK = """#include <nlohmann/json.hpp>
+std::string f(const std::string& text) { return nlohmann::json::parse(text).dump(); }"""
+WEIGHTS = "struct s { tenon::tensor<float> weight; std::vector<float> bias; };"
+FIRST_CALLS = {
+    "pbtxt::read": """#include <tenon/pbtxt.hpp>
+        struct s { std::string name; int units = 0; float rate = 0; std::vector<int> strides; };
+        s f(const char* path) { return tenon::pbtxt::read<s>(path); }""",
+    "params::load": f"""#include <tenon/params.hpp>
+        {WEIGHTS} void f(const char* path, s& model) {{ tenon::params::load(path, model); }}""",
+    "keras::read": """#include <tenon/keras.hpp>
+        struct dense {
+          static constexpr std::string_view class_name = "Dense";
+          int units = 0;
+          std::string activation = "linear";
+          tenon::tensor<float> kernel;
+          std::optional<tenon::tensor<float>> bias;
+        };
+        auto f(const char* path) { return tenon::keras::read<tenon::registry<dense>>(path); }""",
+    "load.hpp": f"""#include <tenon/load.hpp>
+        #include <tenon/safetensors.hpp>
+        {WEIGHTS} void f(const char* path, s& model) {{ tenon::params::load(tenon::safetensors::open(path), model); }}""",
+}
+MODES = {"compiled once": ("-DTENON_SEPARATE_COMPILATION",), "header-only": ()}
 
 
 def seconds(source, *flags):
@@ -66,10 +90,15 @@ def least(tasks):
     return {key: min(times[key] for times in rounds) for key in tasks}
 
 
-print("Seconds to include each header alone")
-headers = sorted(header.stem for header in Path(include, "tenon").glob("*.hpp"))
-for room, time in least({room: partial(seconds, f"#include <tenon/{room}.hpp>") for room in headers}).items():
-    print(f"  {room:14}{time:6.1f}", flush=True)
+calls = {(call, mode): partial(seconds, FIRST_CALLS[call], *MODES[mode]) for call in FIRST_CALLS for mode in MODES}
+times = least({"yardstick": partial(seconds, YARDSTICK), **calls})
+print(f"A first call, as a multiple of nlohmann's parse and dump ({times['yardstick']:.1f} s): {', '.join(MODES)}")
+for call in FIRST_CALLS:
+    print(f"  {call:14}", *(f"{times[call, mode] / times['yardstick']:6.2f}" for mode in MODES), flush=True)
+
+print(f"Seconds to include each header alone: {', '.join(MODES)}")
+for room in sorted(header.stem for header in Path(include, "tenon").glob("*.hpp") if header.stem != "src"):
+    print(f"  {room:14}", *(f"{seconds(f'#include <tenon/{room}.hpp>', *flags):6.1f}" for flags in MODES.values()), flush=True)
 
 print(f"Seconds to read and write {COUNTS} structs; milliseconds for each further one between those counts")
 ways = (pbtxt, config, protoc)

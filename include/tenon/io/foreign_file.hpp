@@ -12,7 +12,7 @@ namespace tenon::detail {
 TENON_DECL bool looks_binary(std::string_view bytes);
 
 /// For a reader that has failed: throws a better error if the first bytes show another kind of file than
-/// `own`.
+/// `own`. A reader of any binary protobuf gives `onnx`.
 TENON_DECL void reject_foreign_file(std::string_view bytes, location where = {},
                                     file_kind own = file_kind::unknown);
 

@@ -1,0 +1,1 @@
+benchmark('json', executable('json_bench', 'json_bench.cpp', dependencies: own_dep), suite: 'json', timeout: 0)
