@@ -23,6 +23,12 @@ using config = nlohmann::ordered_json;
 
 namespace detail {
 
+/// Lets <tenon/params.hpp>, which only declares this, name the type without including it.
+template <class>
+struct included_config {
+  using type = config;
+};
+
 inline const std::string& text_of(const config& string) { return string.get_ref<const std::string&>(); }
 inline const config::object_t& members_of(const config& object) {
   return object.get_ref<const config::object_t&>();
