@@ -1,12 +1,13 @@
 #pragma once
 
-#include <tenon/config.hpp>
+#include <tenon/identify.hpp>
 
 #include <filesystem>
 #include <locale>
 #include <string>
 
-enum class model_kind { graph, layers, other };
+/// Which of tenon's readers a file is for.
+enum class model_kind { graph, layers, onnx, parameters, other };
 
 inline std::string lower_case_extension(const std::filesystem::path& path) {
   std::string extension = path.extension().string();
@@ -20,19 +21,47 @@ inline bool has_graph_extension(const std::filesystem::path& path) {
   return extension == ".pb" || extension == ".pbtxt" || extension == ".prototxt";
 }
 
-/// By the extension, and for JSON by its keys.
-inline model_kind kind_of(const std::filesystem::path& path) {
+/// For a file too damaged to be known by its content. The reader that its name suggests says what is wrong.
+inline model_kind kind_by_name(const std::filesystem::path& path) {
   if (has_graph_extension(path)) return model_kind::graph;
-  if (lower_case_extension(path) != ".json") return model_kind::other;
-  try {
-    const tenon::config root = tenon::json::read(path);
-    const tenon::config& model = root.contains("modelTopology") ? root["modelTopology"] : root;
-    for (const char* key : {"class_name", "config", "model_config"}) {
-      if (model.contains(key)) return model_kind::layers;
-    }
-    const bool graph = model.contains("node") || model.contains("library") || model.contains("versions");
-    return graph ? model_kind::graph : model_kind::other;
-  } catch (const tenon::error&) {
-    return model_kind::other;  // Whichever reader gets the file will say what is wrong with it.
+  const std::string extension = lower_case_extension(path);
+  if (extension == ".onnx") return model_kind::onnx;
+  if (extension == ".keras") return model_kind::layers;
+  for (const char* known :
+       {".dynet", ".safetensors", ".npy", ".npz", ".pt", ".pth", ".ckpt", ".gguf", ".h5"}) {
+    if (extension == known) return model_kind::parameters;
+  }
+  return model_kind::other;
+}
+
+inline model_kind kind_of(const std::filesystem::path& path, tenon::file_kind content) {
+  switch (content) {
+    using enum tenon::file_kind;
+    case graph_def:
+    case tfjs_graph_model:
+    case protobuf_text:
+      return model_kind::graph;
+    case keras_archive:
+    case keras_config:
+    case keras_index:
+    case hdf5:
+      return model_kind::layers;
+    case onnx:
+      return model_kind::onnx;
+    case folder:
+    case safetensors:
+    case safetensors_index:
+    case pytorch:
+    case pytorch_index:
+    case gguf:
+    case npy:
+    case npz:
+    case dynet:
+    case tfjs_manifest:
+      return model_kind::parameters;
+    default:
+      return kind_by_name(path);
   }
 }
+
+inline model_kind kind_of(const std::filesystem::path& path) { return kind_of(path, tenon::identify(path)); }

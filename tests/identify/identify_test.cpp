@@ -32,6 +32,7 @@ TEST_CASE("a file without an extension is known by its content") {
   const std::vector<std::pair<std::string, tenon::file_kind>> cases{
       {"", empty},
       {"GGUF\x03\0\0\0"s, gguf},
+      {"tjgg\x03\0\0\0"s, ggml},
       {legacy_checkpoint, pytorch},
       {"\x80\x04}\x94.", pickle},
       {"\x80\x02\0\0\0\0\0\0{\"a\""s, safetensors},  // A header of 640 bytes.

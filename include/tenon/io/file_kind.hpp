@@ -31,6 +31,7 @@ enum class file_kind {
   json,           ///< Of another shape, such as a Hugging Face config.
   saved_model,
   tflite,
+  ggml,  ///< One of the formats before GGUF.
   pickle,
   zip,
   gzip,
@@ -70,6 +71,7 @@ inline constexpr auto file_kind_table = std::to_array<file_kind_words>({
     {"a JSON file"},
     {"a TensorFlow SavedModel", "freeze its graph first"},
     {"a TensorFlow Lite model, which tenon does not read"},
+    {"a GGML or GGJT file, a forerunner of GGUF that tenon does not read"},
     {"a Python pickle that torch.save did not write"},
     {"a ZIP archive", "unpack it first"},
     {"a gzip archive", "unpack it first"},

@@ -90,6 +90,10 @@ inline file_kind kind_by_magic(std::string_view bytes) {
     return file_kind::safetensors;
   if (bytes.starts_with("GGUF") && bytes.substr(0, 8).find('\0') != std::string_view::npos)
     return file_kind::gguf;
+  for (const std::string_view mark : {"lmgg", "fmgg", "tjgg", "algg"}) {
+    if (bytes.starts_with(mark) && bytes.substr(0, 8).find('\0') != std::string_view::npos)
+      return file_kind::ggml;
+  }
   if (bytes.starts_with("\x93NUMPY")) return file_kind::npy;
   if (bytes.starts_with("\x89HDF")) return file_kind::hdf5;
   if (bytes.starts_with("PK\x03\x04") || bytes.starts_with("PK\x05\x06")) return zip_kind(bytes);
