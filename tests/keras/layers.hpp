@@ -71,17 +71,26 @@ struct bidirectional {
 
 using model = tenon::keras::model<layers>;
 
-/// Reads `text` with a weight of shape [1, 1] for each name. Their values count from 1.
+/// A weight of shape [1, 1] for each name. Their values count from 1.
+struct counting_weights {
+  explicit counting_weights(const std::vector<std::string>& names) {
+    values.reserve(names.size());
+    std::vector<tenon::named_tensor> tensors;
+    for (const std::string& name : names) {
+      values.push_back(weight({1, 1}, {static_cast<float>(values.size() + 1)}));
+      tensors.emplace_back(name, values.back());
+    }
+    file = tenon::weight_file(tensors);
+  }
+
+  std::vector<weight> values;
+  tenon::weight_file file;
+};
+
 inline model with_weights(const std::string& text, const std::vector<std::string>& names,
                           tenon::keras::read_options options = {}) {
-  std::vector<weight> values;
-  values.reserve(names.size());
-  std::vector<tenon::named_tensor> tensors;
-  for (const std::string& name : names) {
-    values.push_back(weight({1, 1}, {static_cast<float>(values.size() + 1)}));
-    tensors.emplace_back(name, values.back());
-  }
-  options.weights = tenon::weight_file(tensors);
+  const counting_weights weights(names);
+  options.weights = weights.file;
   return tenon::keras::parse<layers>(text, options);
 }
 

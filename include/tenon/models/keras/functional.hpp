@@ -3,6 +3,8 @@
 // The edges of a Functional model, from names and the file's numbering to indices.
 
 #include <tenon/models/keras/inbound.hpp>
+#include <tenon/models/keras/keyed_call.hpp>
+#include <tenon/models/keras/layer_config.hpp>
 #include <tenon/models/keras/topology.hpp>
 
 #include <cstddef>
@@ -33,6 +35,8 @@ class functional_wiring {
       located_in({.path = model_.layers[call.layer].name}, [&] {
         for (const tensor_reference& tensor : references_[i]) call.inputs.push_back(resolve(tensor, false));
       });
+      if (const auto& callee = model_.layers[call.layer].model; callee && keyed_[i])
+        order_by_keys(*callee, call);
     }
     resolve_ports("input_layers", inputs, model_.inputs);
     resolve_ports("output_layers", outputs, model_.outputs);
@@ -51,11 +55,12 @@ class functional_wiring {
     const auto add = [&](inbound_call found) {
       note(found.tensors);
       references_.push_back(std::move(found.tensors));
+      keyed_.push_back(found.keyed);
       model_.calls.push_back(
           {layer, layers_[layer].count++, {}, std::move(found.places), std::move(found.literals)});
     };
     if (model_.layers[layer].class_name == input_layer_class) return add({});
-    const config* nodes = find_key(model_.layers[layer].tagged, "inbound_nodes");
+    const config* nodes = setting_in(model_.layers[layer].tagged, "inbound_nodes");
     if (nodes == nullptr) throw error(errc::missing, R"(missing field "inbound_nodes")");
     if (!nodes->is_array()) throw unexpected_value(R"(a list under "inbound_nodes")", *nodes);
     for (const config& node : *nodes) {
@@ -66,7 +71,7 @@ class functional_wiring {
 
   std::vector<tensor_reference> add_ports(const config& settings, std::string_view key,
                                           std::vector<keras::topology::port>& ports) {
-    const config* listed = find_key(settings, key);
+    const config* listed = setting_in(settings, key);
     if (listed == nullptr) throw error(errc::missing, "missing field " + in_quotes(key));
     const bool keyed = without_tuple(*listed).is_object();
     std::vector<tensor_reference> tensors;
@@ -96,9 +101,18 @@ class functional_wiring {
 
   /// Keras takes the building of a sub-model for its call 0, but not for every kind, nor in every place.
   [[nodiscard]] bool counts_from_one(std::size_t layer, const tensor_reference& tensor, bool is_port) const {
-    if (!model_.layers[layer].model || tensor.call == 0) return false;
-    if (layers_[layer].keras3) return is_port && model_.layers[layer].class_name != "Sequential";
-    return !layers_[layer].has_call_zero;
+    if (tensor.call == 0) return false;
+    const layer_calls& calls = layers_[layer];
+    const config& tagged = model_.layers[layer].tagged;
+    if (model_.layers[layer].model)
+      return calls.keras3 ? is_port && is_functional(tagged) : !calls.has_call_zero;
+    // The config of a subclass may hide its layers. It is then a layer here, and still a model to Keras,
+    // which builds only a Functional one without a shape.
+    const config* built = find_key(tagged, "build_config");
+    const config* shape = built == nullptr ? nullptr : find_key(*built, "input_shape");
+    if (calls.keras3 && !is_port) return false;
+    if (calls.keras3 && shape != nullptr && shape->is_null()) return true;
+    return !calls.has_call_zero && find_key(tagged, "compile_config") != nullptr;
   }
 
   [[nodiscard]] keras::topology::edge resolve(const tensor_reference& tensor, bool is_port) const {
@@ -123,6 +137,7 @@ class functional_wiring {
   const layer_positions& positions_;
   std::vector<layer_calls> layers_;
   std::vector<std::vector<tensor_reference>> references_;  // For each call.
+  std::vector<bool> keyed_;                                // For each call.
 };
 
 }  // namespace tenon::detail

@@ -27,6 +27,7 @@ struct inbound_call {
   std::vector<tensor_reference> tensors;
   std::vector<std::string> places;
   config literals;
+  bool keyed = false;  ///< The first argument is a dictionary.
 };
 
 inline bool starts_with_name(const config& item) {
@@ -88,12 +89,15 @@ class inbound_reader {
     if (!positional.is_array()) throw unexpected_value(R"(a list under "args")", positional);
     each_part(positional, [this](const std::string& place, const config& part) { argument(place, part); });
     keywords(*find_key(node, "kwargs"));
+    const config* first = positional.empty() ? find_key(*find_key(node, "kwargs"), "inputs") : &positional[0];
+    call_.keyed = first != nullptr && without_tuple(*first).is_object() && as_tensor(*first) == nullptr;
   }
 
   /// Lists the tensors of the first argument. Each of them repeats the other arguments, as keywords.
   void keras2_call(const config& node) {
     const config* others = nullptr;
     const bool lone = node.is_array() && node.size() == 1;
+    call_.keyed = without_tuple(lone ? node[0] : node).is_object();
     each_reference(lone ? node[0] : node, "0", [&](const std::string& place, const config& item) {
       if (item.size() > 3) others = &item[3];
       if (item.size() >= 3 && text_of(item[0]) == "_CONSTANT_VALUE") {

@@ -6,8 +6,10 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <iterator>
 #include <map>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -25,10 +27,20 @@ class layer_slots : public slot_collector {
       : slot_collector(offered, bounds), wanted_(offered) {}
 
   std::map<std::string, std::vector<std::int64_t>> stated_shapes;
+  /// Hears of each struct before its members, with its `class_name` and `variable_order` if it has them.
+  std::function<void(const std::string& object, std::string_view class_name,
+                     std::span<const std::string_view> order)>
+      on_struct;
 
   /// A weight that is stated is needed, even if its member is an optional.
   template <class T>
   void object([[maybe_unused]] const std::string& name, [[maybe_unused]] T& layer) {
+    if constexpr (requires { T::variable_order; }) {
+      const std::vector<std::string_view> order(std::begin(T::variable_order), std::end(T::variable_order));
+      if (on_struct) on_struct(name, {}, order);
+    } else if constexpr (requires { std::string_view{T::class_name}; }) {
+      if (on_struct) on_struct(name, T::class_name, {});
+    }
     if constexpr (requires { layer.weight_shapes(); }) {
       for (keras::weight_shape stated : layer.weight_shapes()) {
         const std::string path = child_name(name, python_name(stated.name, key_case::snake));
@@ -47,5 +59,8 @@ class layer_slots : public slot_collector {
  private:
   offered_weights& wanted_;
 };
+
+/// Shows a visitor the weights of a model's layer, by its index.
+using layer_walker = std::function<void(std::size_t layer, layer_slots&)>;
 
 }  // namespace tenon::detail

@@ -3,6 +3,7 @@
 // What a model's inputs and outputs are called, and whether its edges fit the layers at their ends.
 
 #include <tenon/codecs/config/from_config.hpp>
+#include <tenon/models/keras/layer_config.hpp>
 #include <tenon/models/keras/topology.hpp>
 
 #include <cstddef>
@@ -17,15 +18,32 @@ namespace tenon::detail {
 
 /// The key under which `settings` declare a shape; empty if they declare none.
 inline std::string_view shape_key(const config& settings) {
-  for (const std::string_view key : {"batch_input_shape", "batch_shape", "build_input_shape"}) {
-    if (const config* found = find_key(settings, key); found != nullptr && !found->is_null()) return key;
+  for (const std::string_view key :
+       {"batch_input_shape", "batch_shape", "build_input_shape", "input_shape"}) {
+    if (setting_in(settings, key) != nullptr) return key;
   }
   return {};
 }
 
-inline const config* declared_shape(const config& settings) {
+/// With the batch, which `input_shape` leaves out. Null if `settings` declare no shape.
+inline config declared_shape(const config& settings) {
   const std::string_view key = shape_key(settings);
-  return key.empty() ? nullptr : find_key(settings, key);
+  if (key.empty()) return nullptr;
+  const config& declared = without_tuple(*setting_in(settings, key));
+  if (key != "input_shape" || !declared.is_array()) return declared;
+  const config* batch = setting_in(settings, "batch_size");
+  config shape(config::value_t::array);
+  shape.push_back(batch == nullptr ? config() : *batch);
+  for (const config& extent : declared) shape.push_back(extent);
+  return shape;
+}
+
+/// Keras 1 and TensorFlow.js have a key for the input's dtype alone.
+inline std::string_view dtype_key(const config& settings) {
+  for (const std::string_view key : {"input_dtype", "inputDType"}) {
+    if (setting_in(settings, key) != nullptr) return key;
+  }
+  return "dtype";
 }
 
 inline std::vector<std::int64_t> shape_in(const config& list) {
@@ -39,11 +57,11 @@ inline std::vector<std::int64_t> shape_in(const config& list) {
 }
 
 inline void describe_input(const config& settings, keras::topology::port& port) {
-  port.dtype = tenon::get<std::string>(settings, "dtype", "float32");
-  const config* declared = declared_shape(settings);
-  if (declared == nullptr) return;
+  port.dtype = tenon::get<std::string>(settings, dtype_key(settings), "float32");
+  const config declared = declared_shape(settings);
+  if (declared.is_null()) return;
   try {
-    port.shape = shape_in(without_tuple(*declared));
+    port.shape = shape_in(declared);
   } catch (const error& failure) {
     throw relocated(failure, {.path = shape_key(settings)});
   }

@@ -24,8 +24,9 @@ struct layer_list {
   std::function<void(std::size_t count)> reserve;
   /// Gives whether the new layer's class takes arguments.
   std::function<bool(const config& tagged, config_reader&)> add;
-  std::function<void(std::size_t layer, layer_slots&)> walk;
+  layer_walker walk;
   std::span<const std::string_view> class_names;
+  bool (*has_class)(std::string_view name);
 };
 
 TENON_DECL load_report read_model(std::string_view text, const std::filesystem::path& path,
@@ -45,7 +46,7 @@ layer_list layer_list_of(keras::model<registry<Classes...>>& model) {
             return with_arguments[layers.back().index()];
           },
           [&layers](std::size_t layer, layer_slots& slots) { walk_weights<false>(layers[layer], "", slots); },
-          registry<Classes...>::names()};
+          registry<Classes...>::names(), &registry<Classes...>::contains};
 }
 
 }  // namespace detail

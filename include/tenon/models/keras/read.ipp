@@ -1,6 +1,8 @@
 #pragma once
 
 #include <tenon/codecs/json/verbs.hpp>
+#include <tenon/models/keras/layer_policy.hpp>
+#include <tenon/models/keras/quantized.hpp>
 #include <tenon/models/keras/read.hpp>
 #include <tenon/models/keras/read_topology.hpp>
 #include <tenon/models/keras/unnamed_keys.hpp>
@@ -8,6 +10,7 @@
 #include <tenon/models/keras/weights.hpp>
 #include <tenon/shards.hpp>
 
+#include <algorithm>
 #include <cstddef>
 #include <filesystem>
 #include <iterator>
@@ -35,27 +38,47 @@ TENON_COLD inline error unknown_classes(const layers_by_class& missing,
   return {errc::unknown_name, message};
 }
 
+/// Whether a wrapper holds a model, whose calls and weights would have no place in a wiring.
+inline bool wraps_model(const config& tagged) {
+  return std::ranges::any_of(wrapper_keys, [&](std::string_view key) {
+    const config* inner = wrapped_layer(tagged, key);
+    return inner != nullptr &&
+           (is_model_class(tag_of(*inner)) || is_model_subclass(*inner) || wraps_model(*inner));
+  });
+}
+
 inline void make_layers(const keras::wiring& model, std::span<const config* const> tagged,
                         const layer_list& layers, const keras::read_options& options) {
   const json::read_options binding{.unknown = options.unknown, .limits = options.limits};
   std::vector<bool> takes_arguments;
   layers_by_class missing;
   std::optional<error> first_failure;  // Held back, since unknown classes say more.
+  input_dtypes dtypes(model, tagged);
   layers.reserve(tagged.size());
   for (std::size_t i = 0; i < tagged.size(); ++i) {
-    config_reader reader(binding, &cannot_change_result);
+    const layer_policy policy(i, dtypes);
+    config_reader reader(binding, policy);
     reader.path.enter(model.layer_names[i]);
     try {
       takes_arguments.push_back(layers.add(*tagged[i], reader));
     } catch (const error& failure) {
       if (!first_failure) first_failure = failure;
       if (reader.missing_class.empty()) continue;
+      if (is_model_class(reader.missing_class) || wraps_model(*tagged[i])) {
+        throw error(errc::unsupported,
+                    "a model inside a wrapper layer is not supported; wrap each of its layers instead",
+                    {.path = excerpt(model.layer_names[i])});
+      }
       std::string& users = missing[reader.missing_class];
       users.append(users.empty() ? "" : ", ").append(excerpt(model.layer_names[i]));
     }
   }
   if (!missing.empty()) throw unknown_classes(missing, layers.class_names);
   if (first_failure) throw error(*first_failure);
+  for (std::size_t i = 0; i < tagged.size(); ++i) {
+    located_in({.path = model.layer_names[i]},
+               [&] { require_scales(*tagged[i], i, layers.walk, options.limits); });
+  }
   for (const keras::call& call : model.calls) {
     if (call.literals.is_null() || takes_arguments[call.layer] || options.unknown == unknown::ignore)
       continue;
@@ -90,12 +113,13 @@ TENON_DECL load_report read_model(std::string_view text, const std::filesystem::
                                   const keras::read_options& options) {
   return located_in({.file = path.string()}, [&] {
     config document = parse_json(text, options.limits);
-    keras::topology source = take_outermost_topology(document);
+    keras::topology source = take_outermost_topology(document, layers.has_class);
     const unroller unrolled(source, model, options.unknown);
     make_layers(model, unrolled.tagged, layers, options);
     load_report report;
     if (const std::optional<weight_file> file = weights_for(document, text, path, options)) {
-      report = weight_loader(*file, model, options).load(unrolled.tagged, layers.walk);
+      report = weight_loader(without_optimizer_state(*file), false, model, options)
+                   .load(unrolled.tagged, layers.walk);
     }
     for (keras::topology::layer& layer : source.layers) discard(layer.tagged);
     discard(document);

@@ -10,8 +10,12 @@
 namespace tenon {
 namespace detail {
 
-/// The model of a whole file, whatever it is wrapped in.
-TENON_DECL keras::topology take_outermost_topology(config& document);
+/// Whether the program has a struct for a class. Null if it has no registry.
+using class_test = bool (*)(std::string_view name);
+
+/// The model of a whole file, whatever it is wrapped in. A subclass of a model that `has_class` stays a
+/// layer.
+TENON_DECL keras::topology take_outermost_topology(config& document, class_test has_class = nullptr);
 
 }  // namespace detail
 

@@ -21,30 +21,40 @@ namespace detail {
 /// Of a layer's name, with those of the models around it. Every port and weight repeats it.
 inline constexpr std::size_t longest_layer_name = 1024;
 
-inline bool is_model_class(std::string_view name) {
-  return name == "Functional" || name == "Model" || name == "Sequential";
-}
-
 inline config* find_key_to_take(config& object, std::string_view key) {
   return const_cast<config*>(find_key(object, key));
 }
 
-inline keras::topology take_topology(config& tagged, std::size_t name_budget);
+inline keras::topology take_topology(config& tagged, std::size_t name_budget, class_test has_class);
+
+inline bool is_sub_model(const config& entry, class_test has_class) {
+  if (is_model_class(tag_of(entry))) return true;
+  if (tag_of(entry) == "Merge" && listed_layers(entry, "layers") != nullptr) {
+    throw error(
+        errc::unsupported,
+        "a Merge layer that holds its branches, as in a Sequential model of Keras 1, is not supported; "
+        "save the model in Functional form");
+  }
+  return is_model_subclass(entry) && (has_class == nullptr || !find_class(entry, has_class));
+}
 
 /// Keras 2 leaves out a backward layer that mirrors the forward one.
 inline void complete_bidirectional(config& tagged) {
   config* settings = find_key_to_take(tagged, "config");
-  if (settings == nullptr || find_key(*settings, "layer") == nullptr ||
-      find_setting(*settings, "backward_layer") != nullptr)
-    return;
-  config backward = *find_key(*settings, "layer");
+  config* wrapped = settings == nullptr ? nullptr : find_key_to_take(*settings, "layer");
+  if (wrapped == nullptr) return;
+  if (tag_of(tagged) != "Bidirectional") return complete_bidirectional(*wrapped);
+  if (find_setting(*settings, "backward_layer") != nullptr) return;
+  config backward = *wrapped;
   config* inner = find_key_to_take(backward, "config");
   if (inner == nullptr || !inner->is_object()) return;
-  (*inner)["go_backwards"] = !tenon::get(*inner, "go_backwards", false);
+  const bool reversed = tenon::get(*inner, "go_backwards", false);
+  (*inner)[find_key(*inner, "goBackwards") == nullptr ? "go_backwards" : "goBackwards"] = !reversed;
   (*settings)["backward_layer"] = std::move(backward);
 }
 
-inline keras::topology::layer take_layer(config& entry, std::size_t index, std::size_t name_budget) {
+inline keras::topology::layer take_layer(config& entry, std::size_t index, std::size_t name_budget,
+                                         class_test has_class) {
   keras::topology::layer layer;
   layer.name = find_text(entry, "name");
   if (layer.name.empty()) layer.name = find_text(body_of(entry), "name");
@@ -55,9 +65,9 @@ inline keras::topology::layer take_layer(config& entry, std::size_t index, std::
       throw error(errc::limit, "with those of the models around it, this name is past the limit of " +
                                    std::to_string(longest_layer_name) + " bytes");
     }
-    if (is_model_class(layer.class_name))
-      layer.model = take_topology(entry, name_budget - layer.name.size() - 1);
-    if (layer.class_name == "Bidirectional") complete_bidirectional(entry);
+    if (is_sub_model(entry, has_class))
+      layer.model = take_topology(entry, name_budget - layer.name.size() - 1, has_class);
+    complete_bidirectional(entry);
   } catch (const error& failure) {
     throw relocated(failure,
                     {.path = layer.name.empty() ? "layers[" + std::to_string(index) + ']' : layer.name});
@@ -77,7 +87,7 @@ inline layer_positions positions_of(const keras::topology& model) {
 }
 
 /// Moves the layers' configs out of `tagged`.
-inline keras::topology take_topology(config& tagged, std::size_t name_budget) {
+inline keras::topology take_topology(config& tagged, std::size_t name_budget, class_test has_class) {
   config* settings = find_key_to_take(tagged, "config");
   // The config of an early Sequential is its list of layers.
   config* entries =
@@ -87,9 +97,10 @@ inline keras::topology take_topology(config& tagged, std::size_t name_budget) {
   }
   keras::topology model{.name = std::string(find_text(*settings, "name"))};
   model.layers.reserve(entries->size() + 1);
-  for (config& entry : *entries) model.layers.push_back(take_layer(entry, model.layers.size(), name_budget));
+  for (config& entry : *entries)
+    model.layers.push_back(take_layer(entry, model.layers.size(), name_budget, has_class));
 
-  const bool sequential = tag_of(tagged) == "Sequential";
+  const bool sequential = !is_functional(tagged);
   if (sequential && model.layers.front().class_name != input_layer_class) {
     model.layers.insert(model.layers.begin(), implied_input(model.layers.front(), *settings));
   }
@@ -109,21 +120,26 @@ inline keras::topology take_topology(config& tagged, std::size_t name_budget) {
   return model;
 }
 
-TENON_DECL keras::topology take_outermost_topology(config& document) {
+TENON_DECL keras::topology take_outermost_topology(config& document, class_test has_class) {
   config* model = &document;
   for (const std::string_view envelope : {"modelTopology", "model_config"}) {
     if (config* inner = find_key_to_take(*model, envelope)) model = inner;
+  }
+  if (model->is_string()) {
+    throw error(errc::wrong_format,
+                "the model is one JSON string, as json.dump(model.to_json()) makes; write the text that "
+                "to_json() gives as it is");
   }
   if (find_key(*model, "node") != nullptr) {
     throw error(errc::wrong_format,
                 "this is a graph model, not a layers model; tenon::tensorflow::read takes it");
   }
-  if (!is_model_class(tag_of(*model))) {
+  if (!is_sub_model(*model, nullptr)) {
     throw error(errc::wrong_format, "expected a Sequential or Functional model, found " +
                                         (tag_of(*model).empty() ? R"(no "class_name")"
                                                                 : "the class " + in_quotes(tag_of(*model))));
   }
-  return take_topology(*model, longest_layer_name + 1);
+  return take_topology(*model, longest_layer_name + 1, has_class);
 }
 
 }  // namespace detail

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tenon/codecs/config/tagged.hpp>
+#include <tenon/models/keras/keyed_call.hpp>
 #include <tenon/models/keras/ports.hpp>
 #include <tenon/models/keras/topology.hpp>
 
@@ -21,10 +22,12 @@ inline keras::topology::layer implied_input(const keras::topology::layer& first,
   }
   const std::string name = first.name + "_input";
   member_list settings{{"name", name}};
-  const config* shape = declared_shape(*source);
-  if (shape == nullptr) shape = declared_shape(model_settings);
-  if (shape != nullptr) settings.emplace_back("batch_input_shape", *shape);
-  if (const config* dtype = find_key(*source, "dtype")) settings.emplace_back("dtype", *dtype);
+  config shape = declared_shape(*source);
+  // The policy of a layer of Keras 3 says what the layer computes in, and nothing of the input.
+  const config* dtype = setting_in(*source, dtype_key(*source));
+  if (dtype != nullptr && (!dtype->is_object() || !shape.is_null())) settings.emplace_back("dtype", *dtype);
+  if (shape.is_null()) shape = declared_shape(model_settings);
+  if (!shape.is_null()) settings.emplace_back("batch_input_shape", std::move(shape));
   return {name, std::string(input_layer_class), with_tag(input_layer_class, object_of(std::move(settings)))};
 }
 
@@ -40,9 +43,14 @@ inline void connect_in_sequence(keras::topology& model) {
     keras::topology::call& call = model.calls.emplace_back();
     call.layer = i;
     call.inputs = std::exchange(results, {});
+    const keras::topology* before =
+        i == 0 || !model.layers[i - 1].model ? nullptr : &*model.layers[i - 1].model;
+    const bool keyed = before != nullptr && !before->outputs.empty() && !before->outputs[0].key.empty();
     for (std::size_t k = 0; k < call.inputs.size(); ++k) {
-      call.places.push_back(call.inputs.size() == 1 ? "0" : "0." + std::to_string(k));
+      const std::string item = keyed ? before->outputs[k].key : std::to_string(k);
+      call.places.push_back(call.inputs.size() == 1 ? "0" : "0." + item);
     }
+    if (keyed && layer.model) order_by_keys(*layer.model, call);
     const std::size_t count = layer.model ? layer.model->outputs.size() : 1;
     for (std::size_t output = 0; output < count; ++output) results.push_back({i, output});
   }

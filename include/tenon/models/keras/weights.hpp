@@ -4,15 +4,15 @@
 
 #include <tenon/models/keras/layer_slots.hpp>
 #include <tenon/models/keras/model.hpp>
+#include <tenon/models/keras/numbered_variables.hpp>
 #include <tenon/models/keras/options.hpp>
-#include <tenon/models/keras/weight_names.hpp>
+#include <tenon/models/keras/quantized.hpp>
+#include <tenon/models/keras/weight_sorter.hpp>
 #include <tenon/weights.hpp>
 
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <functional>
-#include <map>
 #include <span>
 #include <string>
 #include <string_view>
@@ -23,26 +23,39 @@ namespace tenon::detail {
 
 class weight_loader {
  public:
-  using walker = std::function<void(std::size_t layer, layer_slots&)>;
-
-  weight_loader(const weight_file& file, const keras::wiring& model, const keras::read_options& options)
+  /// `translated` says that tenon has given the file's weights their layers' full names.
+  weight_loader(const weight_file& file, bool translated, const keras::wiring& model,
+                const keras::read_options& options)
       : file_(file),
+        translated_(translated),
         model_(model),
         options_(options),
         plan_(file, options.allow_lossy),
         settled_(file.entries().size()) {}
 
-  load_report load(std::span<const config* const> tagged, const walker& walk) {
+  load_report load(std::span<const config* const> tagged, const layer_walker& walk) {
     const auto stored = sort_by_layer(tagged);
     offered_weights offered;
     layer_slots collector(offered, options_.limits);
+    numbered_variables numbered(file_, offered);
+    bool has_numbers = false;
+    collector.on_struct = [&](const std::string& object, std::string_view class_name,
+                              std::span<const std::string_view> order) {
+      if (!has_numbers) return;
+      if (class_name.empty()) return numbered.follow_order(object, order);
+      if (!has_config(object)) numbered.follow_class(object, class_name);
+    };
     for (std::size_t layer = 0; layer < tagged.size(); ++layer) {
+      const std::string& name = model_.layer_names[layer];
       offered.clear();
       for (const auto& [path, position] : stored[layer]) offer(offered, path, position);
       follow_config(*tagged[layer], "", offered);
-      walk(layer, collector);
+      has_numbers = !numbered.unnamed().empty();
+      located_in({.path = name}, [&] { walk(layer, collector); });
       collector.keep();  // A model that fails to load is never seen.
-      assign(model_.layer_names[layer], offered, collector);
+      if (has_numbers) settle_numbered(name, numbered, offered, collector.slots);
+      assign(name, offered, collector);
+      refuse_unused_scales(stored[layer]);
     }
     for (std::size_t position = 0; position < settled_.size(); ++position) {
       if (settled_[position]) continue;
@@ -54,25 +67,22 @@ class weight_loader {
   }
 
  private:
-  using layer_weights = std::vector<std::pair<std::string, std::size_t>>;
-
   std::vector<layer_weights> sort_by_layer(std::span<const config* const> tagged) {
-    const layer_finder finder(model_);
-    std::vector<layer_weights> stored(tagged.size());
+    weight_sorter sorter(model_, tagged, translated_ && !options_.rename);
     for (std::size_t position = 0; position < settled_.size(); ++position) {
-      const std::string& original = file_.entries()[position].name;
-      std::string name = options_.rename ? options_.rename(original) : original;
-      if (name.ends_with(":0")) name.resize(name.size() - 2);
-      const auto found = finder.find(name);
-      if (!found) {
-        settled_[position] = name.empty() && !original.empty();
-      } else if (found->layer == layer_finder::ambiguous) {
-        refuse(position, "layers of several sub-models have this name; rename it to \"MODEL/LAYER/WEIGHT\"");
-      } else {
-        stored[found->layer].emplace_back(member_path(*tagged[found->layer], found->rest), position);
-      }
+      const weight_entry& entry = file_.entries()[position];
+      const std::string name = options_.rename ? options_.rename(entry.name) : entry.name;
+      settled_[position] = name.empty() && !entry.name.empty();
+      if (!settled_[position]) sorter.add(name, position);
     }
-    return stored;
+    sorter.share();
+    for (const std::size_t position : sorter.ambiguous) {
+      const bool bare = first_level(file_.entries()[position].name).empty();
+      refuse(position,
+             bare ? R"(several layers have a weight of this name; rename it to "LAYER/WEIGHT")"
+                  : R"(layers of several sub-models have this name; rename it to "MODEL/LAYER/WEIGHT")");
+    }
+    return std::move(sorter.stored);
   }
 
   void offer(offered_weights& offered, const std::string& path, std::size_t position) {
@@ -81,9 +91,51 @@ class weight_loader {
     }
   }
 
-  void refuse(std::size_t position, std::string message) {
+  void refuse(std::size_t position, std::string message, errc code = errc::duplicate) {
     settled_[position] = true;
-    plan_.refuse(errc::duplicate, file_.entries()[position].name, std::move(message));
+    plan_.refuse(code, file_.entries()[position].name, std::move(message));
+  }
+
+  /// Whether the struct at this field path is a layer, or one that a layer's config wraps.
+  static bool has_config(std::string_view object) {
+    const std::string_view member = last_level(object, '.');
+    return object.empty() || is_among(member, "layer backward_layer cell") ||
+           last_level(object.substr(0, object.rfind('.')), '.') == "cells";
+  }
+
+  /// One variable goes to the one member that waits for it. Several could swap, so they need an order.
+  void settle_numbered(const std::string& layer, numbered_variables& numbered, const offered_weights& offered,
+                       std::vector<weight_slot>& slots) {
+    for (const std::string& object : numbered.unnamed()) {
+      std::vector<std::string_view> waiting;
+      for (const weight_slot& slot : slots) {
+        const std::string_view member = last_level(slot.name, '.');
+        const auto found = offered.find(slot.name);
+        if (slot.name == child_name(object, member) &&
+            (found == offered.end() || found->second == not_stored))
+          waiting.push_back(member);
+      }
+      const std::vector<std::size_t> positions = numbered.of(object);
+      if (positions.size() == 1 && waiting.size() == 1) {
+        numbered.name(object, object, waiting);
+      } else if (!waiting.empty() || !options_.allow_unused) {
+        throw error(errc::missing, numbered.advice(object, waiting),
+                    {.file = index_of(file_).file, .path = excerpt(join_path(layer, object))});
+      }
+    }
+  }
+
+  /// The config does not show that a layer inside another is quantized, but its weights do.
+  void refuse_unused_scales(const layer_weights& stored) {
+    bool has_codes = false;
+    for (const auto& weight : stored) {
+      const dtype type = file_.entries()[weight.second].dtype;
+      has_codes = has_codes || type == dtype::int8 || type == dtype::uint8;
+    }
+    for (const auto& [path, position] : stored) {
+      if (has_codes && !settled_[position] && decodes_kernel(last_level(path, '.')))
+        refuse(position, quantized_advice(path), errc::unsupported);
+    }
   }
 
   /// Applies the settings that say whether a weight exists, and offers a depthwise kernel by both its names.
@@ -91,7 +143,7 @@ class weight_loader {
     using rule = std::pair<std::string_view, std::string_view>;
     for (const auto& [key, weight] :
          {rule{"use_bias", "bias"}, rule{"center", "beta"}, rule{"scale", "gamma"}}) {
-      const config* setting = find_key(body_of(tagged), key);
+      const config* setting = setting_in(body_of(tagged), key);
       if (setting == nullptr || !setting->is_boolean()) continue;
       if (setting->get<bool>()) {
         offered.emplace(child_name(path, weight), not_stored);
@@ -107,6 +159,9 @@ class weight_loader {
       if (const config* inner = wrapped_layer(tagged, key))
         follow_config(*inner, child_name(path, key), offered);
     }
+    const config* cells = stacked_cells(tagged);
+    for (std::size_t i = 0; cells != nullptr && i < cells->size(); ++i)
+      follow_config((*cells)[i], child_name(path, "cells." + std::to_string(i)), offered);
   }
 
   void assign(const std::string& layer, const offered_weights& offered, layer_slots& collector) {
@@ -149,6 +204,7 @@ class weight_loader {
   }
 
   const weight_file& file_;
+  bool translated_;
   const keras::wiring& model_;
   const keras::read_options& options_;
   weight_plan plan_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/models/keras/unnamed_keys.hpp>
 #include <tenon/models/keras/weight_names.hpp>
 #include <tenon/models/keras/write.hpp>
 
@@ -28,7 +29,7 @@ inline void name_layer(config& tagged, const std::string& name) {
   for (const std::string_view key : wrapper_keys) {
     const config* inner = wrapped_layer(tagged, key);
     if (inner == nullptr) continue;
-    const std::string own(find_text(body_of(*inner), "name"));
+    const std::string own(own_name(*inner));
     name_layer(settings[std::string(key)], own.empty() ? std::string(key) : own);
   }
 }
@@ -92,7 +93,7 @@ class topology_writer {
     }
     config keywords = config::object();
     for (const auto& literal : call.literals.items()) {
-      if (literal.value().is_null()) continue;
+      if (is_no_argument(literal.key(), literal.value())) continue;
       if (!is_small_letter(literal.key()[0]) || literal.key().find('.') != std::string::npos)
         throw refusal(literal.key());
       keywords[literal.key()] = literal.value();

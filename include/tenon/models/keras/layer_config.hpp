@@ -1,0 +1,91 @@
+#pragma once
+
+// What the config of a layer says, whoever wrote it.
+
+#include <tenon/codecs/config/from_config.hpp>
+#include <tenon/codecs/config/tagged.hpp>
+
+#include <array>
+#include <cstddef>
+#include <string_view>
+
+namespace tenon::detail {
+
+/// What `settings` holds under `key` in either case. Null if that is nothing or null, or if `settings` is no
+/// object, as the config of an early Sequential is not.
+inline const config* setting_in(const config& settings, std::string_view key) {
+  return settings.is_object() ? find_setting(settings, key) : nullptr;
+}
+
+inline bool flag_in(const config& settings, std::string_view key, bool fallback) {
+  const config* flag = setting_in(settings, key);
+  return flag != nullptr && flag->is_boolean() ? flag->get<bool>() : fallback;
+}
+
+inline std::string_view own_name(const config& tagged) { return find_text(body_of(tagged), "name"); }
+
+/// An operation of Keras 3, such as `x * 2`, is listed among the layers and is none.
+inline bool is_operation(const config& tagged) {
+  return !tag_of(tagged).empty() && class_label(tagged) != tag_of(tagged);
+}
+
+/// Whether `word` is one of `words`, which have a space between them.
+constexpr bool is_among(std::string_view word, std::string_view words) {
+  for (std::size_t end = words.find(' '); end != std::string_view::npos; end = words.find(' ')) {
+    if (words.substr(0, end) == word) return true;
+    words.remove_prefix(end + 1);
+  }
+  return words == word;
+}
+
+/// Whether one of `words`, which have a space between them, is a part of `name`.
+constexpr bool mentions(std::string_view name, std::string_view words) {
+  while (!words.empty()) {
+    const std::string_view word = words.substr(0, words.find(' '));
+    if (name.find(word) != std::string_view::npos) return true;
+    words.remove_prefix(word.size() < words.size() ? word.size() + 1 : word.size());
+  }
+  return false;
+}
+
+inline constexpr std::array<std::string_view, 3> wrapper_keys{"layer", "backward_layer", "cell"};
+
+/// The tagged layer under `key` in the config of a wrapper; null if there is none.
+inline const config* wrapped_layer(const config& tagged, std::string_view key) {
+  const config* inner = setting_in(body_of(tagged), key);
+  return inner != nullptr && !tag_of(*inner).empty() ? inner : nullptr;
+}
+
+/// The list of tagged layers under `key`; null if there is none.
+inline const config* listed_layers(const config& tagged, std::string_view key) {
+  const config* list = find_key(body_of(tagged), key);
+  return list != nullptr && list->is_array() && !list->empty() && !tag_of((*list)[0]).empty() ? list
+                                                                                              : nullptr;
+}
+
+/// The cells of a StackedRNNCells. TensorFlow.js repeats them on the RNN around it, where they do not count.
+inline const config* stacked_cells(const config& tagged) {
+  const config* cells = listed_layers(tagged, "cells");
+  return cells != nullptr && wrapped_layer(tagged, "cell") == nullptr ? cells : nullptr;
+}
+
+inline bool is_model_class(std::string_view name) { return is_among(name, "Functional Model Sequential"); }
+
+inline bool is_functional(const config& model) {
+  return tag_of(model) != "Sequential" &&
+         (is_model_class(tag_of(model)) || setting_in(body_of(model), "input_layers") != nullptr);
+}
+
+/// Whether a class other than Keras's three has the config of one of them, as a subclass does.
+inline bool is_model_subclass(const config& tagged) {
+  const config* layers = listed_layers(tagged, "layers");
+  if (layers == nullptr) return false;
+  // A custom layer may list its parts too, and need not run them in sequence. It has a dtype. Among models
+  // only the Sequential of Keras 3 has one, and that also states its input.
+  const config& settings = body_of(tagged);
+  return find_key(settings, "dtype") == nullptr || is_functional(tagged) ||
+         tag_of((*layers)[0]) == "InputLayer" || find_key(settings, "build_input_shape") != nullptr ||
+         find_key(tagged, "compile_config") != nullptr;
+}
+
+}  // namespace tenon::detail

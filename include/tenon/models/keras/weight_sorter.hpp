@@ -1,0 +1,127 @@
+#pragma once
+
+// Sorts the weights of a file by the layers that they belong to.
+
+#include <tenon/models/keras/layer_finder.hpp>
+#include <tenon/models/keras/model.hpp>
+#include <tenon/models/keras/weight_names.hpp>
+
+#include <cstddef>
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace tenon::detail {
+
+/// The field path and the position in the file of each weight of a layer.
+using layer_weights = std::vector<std::pair<std::string, std::size_t>>;
+
+/// Equal but for the ids that Keras gives an object from its second mention on.
+inline bool same_settings(const config& a, const config& b) {
+  if (!a.is_object() || !b.is_object()) return print_json(a, 0) == print_json(b, 0);
+  constexpr std::string_view id = "shared_object_id";
+  for (const auto& [key, content] : members_of(a)) {
+    const config* other = find_key(b, key);
+    if (key != id && (other == nullptr || !same_settings(content, *other))) return false;
+  }
+  return a.size() + (find_key(a, id) == nullptr ? 1 : 0) == b.size() + (find_key(b, id) == nullptr ? 1 : 0);
+}
+
+class weight_sorter {
+ public:
+  /// `exact` says that each name starts with its layer's full name, and that no layer is left to share.
+  weight_sorter(const keras::wiring& model, std::span<const config* const> tagged, bool exact)
+      : stored(tagged.size()),
+        finder_(model.name, model.layer_names),
+        tagged_(tagged),
+        exact_(exact),
+        called_(tagged.size()) {}
+
+  std::vector<layer_weights> stored;
+  /// The positions of weights that could be those of several layers.
+  std::vector<std::size_t> ambiguous;
+
+  void add(std::string_view name, std::size_t position) {
+    if (name.ends_with(":0")) name.remove_suffix(2);
+    const auto found = exact_ ? finder_.find_exactly(name) : finder_.find(name);
+    if (!found) return add_bare(name, position);
+    if (found->layer == layer_finder::ambiguous) {
+      undecided_[std::string(found->name)].emplace_back(found->rest, position);
+    } else {
+      give(found->layer, found->rest, position);
+      called_[found->layer] = found->name;
+    }
+  }
+
+  /// A layer that several models use is in each one's config, and its weights are stored once.
+  void share() {
+    if (exact_) return;
+    for (const auto& [name, weights] : undecided_) decide(finder_.namesakes(name), weights);
+    for (std::size_t layer = 0; layer < stored.size(); ++layer) {
+      if (called_[layer].empty()) continue;
+      for (const std::size_t other : finder_.namesakes(called_[layer])) {
+        if (stored[other].empty() && are_twins(layer, other)) stored[other] = stored[layer];
+      }
+    }
+    for (std::size_t layer = 0; layer < stored.size(); ++layer) {
+      if (stored[layer].empty() && find_key(*tagged_[layer], "shared_object_id") != nullptr) follow_id(layer);
+    }
+  }
+
+ private:
+  void give(std::size_t layer, std::string_view rest, std::size_t position) {
+    stored[layer].emplace_back(member_path(*tagged_[layer], rest), position);
+  }
+
+  /// Keras 2 makes the variables of these preprocessing layers outside any scope.
+  void add_bare(std::string_view name, std::size_t position) {
+    const bool statistic = is_among(name, "mean variance count");
+    if (exact_ || (!statistic && name != "summary")) return;
+    std::vector<std::size_t> takers;
+    for (std::size_t layer = 0; layer < tagged_.size(); ++layer) {
+      if (tag_of(*tagged_[layer]) == (statistic ? "Normalization" : "Discretization") &&
+          setting_in(body_of(*tagged_[layer]), "mean") == nullptr)
+        takers.push_back(layer);
+    }
+    if (takers.size() == 1) give(takers[0], name, position);
+    if (takers.size() > 1) ambiguous.push_back(position);
+  }
+
+  [[nodiscard]] bool are_twins(std::size_t a, std::size_t b) const {
+    const config* built = find_key(*tagged_[a], "build_config");
+    const config* other = find_key(*tagged_[b], "build_config");
+    return tag_of(*tagged_[a]) == tag_of(*tagged_[b]) &&
+           same_settings(body_of(*tagged_[a]), body_of(*tagged_[b])) &&
+           (built == nullptr || other == nullptr || same_settings(*built, *other));
+  }
+
+  /// The layers are one if they are alike and none has weights under a name of its own.
+  void decide(const std::vector<std::size_t>& layers, const layer_weights& weights) {
+    bool one = true;
+    for (const std::size_t layer : layers) one = one && stored[layer].empty() && are_twins(layers[0], layer);
+    for (const auto& [rest, position] : weights) {
+      if (!one) ambiguous.push_back(position);
+      for (std::size_t i = 0; one && i < layers.size(); ++i) give(layers[i], rest, position);
+    }
+  }
+
+  /// The file says that the layer is shared, so its weights may be named after another sub-model.
+  void follow_id(std::size_t layer) {
+    std::vector<std::size_t> donors;
+    for (const std::size_t other : finder_.namesakes(own_name(*tagged_[layer]))) {
+      if (!called_[other].empty() && are_twins(layer, other)) donors.push_back(other);
+    }
+    if (donors.size() == 1) stored[layer] = stored[donors[0]];
+  }
+
+  layer_finder finder_;
+  std::span<const config* const> tagged_;
+  bool exact_;
+  std::vector<std::string_view> called_;  // For each layer, its name in the names of its weights.
+  std::map<std::string, layer_weights> undecided_;
+};
+
+}  // namespace tenon::detail
