@@ -2,6 +2,7 @@
 
 // Any parameter file to and from a struct, a map of tensors or one tensor.
 
+#include <tenon/identify.hpp>
 #include <tenon/load.hpp>
 #include <tenon/npy.hpp>
 #include <tenon/params/dynet/read.hpp>

@@ -20,6 +20,8 @@ class value_sink {
   virtual void real(double value) = 0;
   /// Any bytes. They are needed only during the call.
   virtual void text(std::string_view value) = 0;
+  /// A value that tenon does not decode, such as a Python object.
+  virtual void opaque(std::string_view type_name) = 0;
   /// The items follow, then `end_list`. They may be lists, and need not be of one kind.
   virtual void begin_list() = 0;
   virtual void end_list() = 0;
