@@ -1,1 +1,2 @@
+#include <tenon/params/onnx/tensors.ipp>
 #include <tenon/src/prelude.hpp>

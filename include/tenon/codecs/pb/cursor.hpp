@@ -1,12 +1,12 @@
 #pragma once
 
-// The records of the wire format.
+// The records of the wire format. Nothing here knows a schema, so a reader may also pick out a few fields by hand.
 
+#include <tenon/base/compiler.hpp>
 #include <tenon/base/varint.hpp>
-#include <tenon/codecs/pb/format.hpp>
+#include <tenon/codecs/pb/wire_type.hpp>
 #include <tenon/error.hpp>
 
-#include <algorithm>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -24,6 +24,14 @@ struct tag {
   const char* start;
 };
 
+/// Counts the whole numbers in a packed run.
+inline std::size_t count_numbers(std::string_view run, wire_type type) {
+  if (type != wire_type::varint) return run.size() / (type == wire_type::fixed32 ? 4 : 8);
+  std::size_t count = 0;
+  for (const char byte : run) count += static_cast<unsigned char>(byte) < 0x80 ? 1 : 0;
+  return count;
+}
+
 /// Reads through `part`, a piece of the input `whole`, from whose start errors count their offset.
 class cursor {
  public:
@@ -33,12 +41,12 @@ class cursor {
   [[nodiscard]] bool done() const { return at_ == end_; }
   [[nodiscard]] const char* position() const { return at_; }
 
-  [[noreturn]] void fail(errc code, const char* culprit, std::string_view message) const {
+  [[noreturn]] TENON_COLD void fail(errc code, const char* culprit, std::string_view message) const {
     throw error(code, std::string(message) + " at byte " + std::to_string(culprit - whole_->data()));
   }
 
   std::uint64_t varint() {
-    if (at_ != end_ && static_cast<unsigned char>(*at_) < 0x80) return static_cast<unsigned char>(*at_++);
+    if (at_ != end_ && static_cast<unsigned char>(*at_) < 0x80) [[likely]] return static_cast<unsigned char>(*at_++);
     return long_varint();
   }
 
@@ -72,13 +80,29 @@ class cursor {
     return fixed<std::uint64_t>();
   }
 
-  /// Passes a packed run, and counts its values.
-  std::size_t packed_count(wire_type type) {
-    const std::string_view run = delimited();
-    if (type != wire_type::varint) return run.size() / (type == wire_type::fixed32 ? 4 : 8);
-    return static_cast<std::size_t>(
-        std::ranges::count_if(run, [](unsigned char byte) { return byte < 0x80; }));
+  /// The value of `field`, which must be a string or a message.
+  std::string_view delimited(const tag& field) {
+    expect(field, wire_type::delimited);
+    return delimited();
   }
+
+  /// The value of `field`, which must be a varint.
+  std::int64_t integer(const tag& field) {
+    expect(field, wire_type::varint);
+    return static_cast<std::int64_t>(varint());
+  }
+
+  /// The bytes of the numbers in one record of a list: a packed run, or a single number.
+  std::string_view numbers(const tag& field, wire_type type) {
+    if (field.type == wire_type::delimited) return delimited();
+    expect(field, type);
+    const char* start = at_;
+    number(type);
+    return {start, at_};
+  }
+
+  /// Passes a packed run, and counts its values.
+  std::size_t packed_count(wire_type type) { return count_numbers(delimited(), type); }
 
   /// Passes the value of `field` and the records of that field which follow at once, and counts them.
   std::size_t run_length(const tag& field) {
@@ -106,19 +130,19 @@ class cursor {
   }
 
  private:
-  [[noreturn]] void refuse_type(const tag& field, wire_type wanted) const {
+  [[noreturn]] TENON_COLD void refuse_type(const tag& field, wire_type wanted) const {
     fail(errc::type_mismatch, field.start,
          "expected " + std::string(name_of(wanted)) + ", found " + std::string(name_of(field.type)));
   }
 
-  [[noreturn]] void overrun(const char* start) const {
+  [[noreturn]] TENON_COLD void overrun(const char* start) const {
     if (end_ == whole_->data() + whole_->size()) {
       fail(errc::truncated, start, "the data ends inside the value that starts");
     }
     fail(errc::syntax, start, "its message ends inside the value that starts");
   }
 
-  std::uint64_t long_varint() {
+  [[gnu::noinline]] std::uint64_t long_varint() {
     if (const auto value = take_varint(at_, end_)) return *value;
     if (static_cast<std::size_t>(end_ - at_) < longest_varint) overrun(at_);
     fail(errc::syntax, at_, "varint of more than 10 bytes");

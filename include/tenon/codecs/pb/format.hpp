@@ -2,6 +2,7 @@
 
 // Which wire type each C++ type has.
 
+#include <tenon/codecs/pb/wire_type.hpp>
 #include <tenon/reflect/schema_of.hpp>
 
 #include <algorithm>
@@ -37,30 +38,6 @@ struct format : basic_format {
     };
   }
 };
-
-enum class wire_type : std::uint8_t {
-  varint = 0,
-  fixed64 = 1,
-  delimited = 2,
-  group_start = 3,
-  group_end = 4,
-  fixed32 = 5,
-};
-
-inline std::string_view name_of(wire_type type) {
-  switch (type) {
-    case wire_type::varint:
-      return "a varint";
-    case wire_type::fixed64:
-      return "8 fixed bytes";
-    case wire_type::fixed32:
-      return "4 fixed bytes";
-    case wire_type::delimited:
-      return "length-delimited data";
-    default:
-      return "a group";
-  }
-}
 
 /// Of one value that is neither optional nor repeated.
 inline wire_type wire_type_of(const schema& type, integer_encoding encoding) {

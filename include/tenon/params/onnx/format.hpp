@@ -1,12 +1,17 @@
 #pragma once
 
 #include <tenon/params/format.hpp>
+#include <tenon/params/onnx/tensors.hpp>
 
-#include <string_view>
+#include <utility>
 
 namespace tenon::detail {
 
 inline constexpr parameter_format onnx_format{
-    .reader = {.name = "ONNX model", .recognizes = [](std::string_view) { return false; }}};
+    .reader = {.name = "ONNX model",
+               .recognizes = &starts_like_onnx,
+               .open = [](stored_file file, const open_options& options) {
+                 return onnx_tensors(std::move(file), options.limits).initializers();
+               }}};
 
 }  // namespace tenon::detail
