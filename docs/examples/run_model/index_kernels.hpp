@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <numeric>
 #include <optional>
 #include <span>
 #include <utility>
@@ -62,13 +63,58 @@ inline tensor gather(const tensor& x, std::size_t axis, const integers& indices,
   return y;
 }
 
+/// Axis `i` of the result is axis `axes[i]` of `x`.
+inline tensor permuted(const tensor& x, const dimensions& axes) {
+  dimensions shape;
+  dimensions strides;
+  for (const std::size_t axis : axes) {
+    require(axis < x.shape.size() && std::ranges::count(axes, axis) == 1,
+            "an axis is repeated or out of range");
+    shape.push_back(x.shape[axis]);
+    strides.push_back(stride_of(x, axis));
+  }
+  require(shape.size() == x.shape.size(), "the new order leaves out an axis");
+  tensor y(shape);
+  for (std::size_t i = 0; i < y.values.size(); ++i) {
+    std::size_t offset = 0;
+    for (std::size_t axis = shape.size(), rest = i; axis-- > 0; rest /= shape[axis])
+      offset += rest % shape[axis] * strides[axis];
+    y.values[i] = x.values[offset];
+  }
+  return y;
+}
+
 inline tensor transposed(const tensor& matrix) {
   require(matrix.shape.size() == 2, "expected a matrix");
-  const std::size_t rows = matrix.shape[0];
-  const std::size_t columns = matrix.shape[1];
-  tensor y({columns, rows});
-  for (std::size_t i = 0; i < y.values.size(); ++i)
-    y.values[i] = matrix.values[i % rows * columns + i / rows];
+  return permuted(matrix, {1, 0});
+}
+
+/// Multiplies the matrices in the last two axes, and broadcasts the other axes as numpy does.
+inline tensor batched_matmul(const tensor& a, const tensor& b) {
+  require(a.shape.size() >= 2 && b.shape.size() >= 2 && a.shape.back() == b.shape.end()[-2],
+          "the matrices do not fit each other");
+  const auto numbers = [](const tensor& stack) {
+    tensor counted(dimensions(stack.shape.begin(), stack.shape.end() - 2));
+    std::iota(counted.values.begin(), counted.values.end(), 0.0F);
+    return counted;
+  };
+  const auto matrix = [](const tensor& stack, std::int64_t number) {
+    tensor one(dimensions(stack.shape.end() - 2, stack.shape.end()));
+    std::copy_n(stack.values.begin() + number * std::ssize(one.values), one.values.size(),
+                one.values.begin());
+    return one;
+  };
+  // Broadcasting the matrices' numbers says which two make each result.
+  tensor y = zip(numbers(a), numbers(b), [](float first, float /*second*/) { return first; });
+  const integers left = integers_in(y);
+  const integers right =
+      integers_in(zip(y, numbers(b), [](float /*first*/, float second) { return second; }));
+  y.shape.insert(y.shape.end(), {a.shape.end()[-2], b.shape.back()});
+  y.values.clear();
+  for (std::size_t i = 0; i < left.size(); ++i) {
+    const tensor one = matmul(matrix(a, left[i]), matrix(b, right[i]));
+    y.values.insert(y.values.end(), one.values.begin(), one.values.end());
+  }
   return y;
 }
 

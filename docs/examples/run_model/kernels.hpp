@@ -94,6 +94,21 @@ inline tensor softmax(tensor x, std::int64_t along = -1) {
   return x;
 }
 
+/// Gives each group of elements a mean of 0 and a variance of 1. A group spans the axes from `first_axis` on.
+inline tensor layer_norm(const tensor& x, std::int64_t first_axis, float epsilon) {
+  const std::size_t size = product(std::span(x.shape).subspan(axis_of(x, first_axis)));
+  tensor y = x;
+  for (std::size_t start = 0; start < y.values.size(); start += size) {
+    const auto group = std::span(y.values).subspan(start, size);
+    double mean = 0;
+    double variance = 0;
+    for (const float value : group) mean += value / static_cast<double>(size);
+    for (const float value : group) variance += (value - mean) * (value - mean) / static_cast<double>(size);
+    for (float& value : group) value = static_cast<float>((value - mean) / std::sqrt(variance + epsilon));
+  }
+  return y;
+}
+
 /// Contracts the last axis of `x` with the first of the matrix.
 inline tensor matmul(const tensor& x, const tensor& matrix) {
   require(!x.shape.empty() && matrix.shape.size() == 2 && x.shape.back() == matrix.shape[0],

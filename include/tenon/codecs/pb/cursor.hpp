@@ -1,6 +1,7 @@
 #pragma once
 
-// The records of the wire format. Nothing here knows a schema, so a reader may also pick out a few fields by hand.
+// The records of the wire format. Nothing here knows a schema, so a reader may also pick out a few fields by
+// hand.
 
 #include <tenon/base/compiler.hpp>
 #include <tenon/base/varint.hpp>
@@ -46,7 +47,8 @@ class cursor {
   }
 
   std::uint64_t varint() {
-    if (at_ != end_ && static_cast<unsigned char>(*at_) < 0x80) [[likely]] return static_cast<unsigned char>(*at_++);
+    if (at_ != end_ && static_cast<unsigned char>(*at_) < 0x80) [[likely]]
+      return static_cast<unsigned char>(*at_++);
     return long_varint();
   }
 

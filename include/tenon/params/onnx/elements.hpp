@@ -54,7 +54,8 @@ struct onnx_elements {
   }
 };
 
-/// The bytes that one entry of a list of numbers stands for: a part of a complex number, or a byte of packed elements.
+/// The bytes that one entry of a list of numbers stands for: a part of a complex number, or a byte of packed
+/// elements.
 inline std::size_t onnx_entry_size(dtype type) {
   return std::max<std::size_t>(bits_of(type) / (facts_of(type).kind == dtype_kind::complex ? 16 : 8), 1);
 }
@@ -79,7 +80,8 @@ inline char* decode_onnx_run(wire::cursor run, dtype type, char* to) {
     const std::uint64_t entry = run.number(encoded);
     if (encoded == wire::wire_type::varint && !onnx_entry_fits(entry, type)) {
       run.fail(errc::out_of_range, start,
-               std::string(name_of(type)) + " cannot hold the " + std::to_string(static_cast<std::int64_t>(entry)));
+               std::string(name_of(type)) + " cannot hold the " +
+                   std::to_string(static_cast<std::int64_t>(entry)));
     }
     std::memcpy(to, &entry, size);
   }
@@ -102,7 +104,8 @@ inline onnx_elements decode_onnx(const onnx_dense& tensor, const std::string_vie
       } else if (list == onnx_field::string_data) {
         *next_string++ = from.delimited();
       } else {
-        next_number = decode_onnx_run({from.numbers(field, wire_type_in(list)), whole}, tensor.type, next_number);
+        next_number =
+            decode_onnx_run({from.numbers(field, wire_type_in(list)), whole}, tensor.type, next_number);
       }
     }
   }
@@ -110,7 +113,8 @@ inline onnx_elements decode_onnx(const onnx_dense& tensor, const std::string_vie
 }
 
 /// Sets element `place` of `to`, which is still zero, to element `index` of `from`.
-inline void place_onnx_element(const onnx_elements& from, std::size_t index, onnx_elements& to, std::size_t place) {
+inline void place_onnx_element(const onnx_elements& from, std::size_t index, onnx_elements& to,
+                               std::size_t place) {
   const std::size_t bits = bits_of(from.type);
   if (from.type == dtype::string) {
     to.strings[place] = from.strings[index];
@@ -145,7 +149,8 @@ inline onnx_elements decode_onnx(const onnx_sparse& tensor, const std::string_vi
       place = place * extent + at;
     }
     if (place < first_free) {
-      throw error(errc::syntax, "the index of sparse value " + std::to_string(index) + " does not come after the one before it");
+      throw error(errc::syntax, "the index of sparse value " + std::to_string(index) +
+                                    " does not come after the one before it");
     }
     first_free = place + 1;
     place_onnx_element(values, index, dense, place);

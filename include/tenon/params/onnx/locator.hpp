@@ -59,15 +59,18 @@ class onnx_locator {
   onnx_sparse locate(const onnx_sparse_record& record) {
     refuse(record.obstacle());
     onnx_sparse tensor{record.dims.checked(), locate(record.values, record.value_parts), {dtype::int64, {0}}};
-    if (!record.index_parts.empty()) tensor.indices = locate(onnx_record(record.index_parts, whole_), record.index_parts);
+    if (!record.index_parts.empty())
+      tensor.indices = locate(onnx_record(record.index_parts, whole_), record.index_parts);
     const extents& values = tensor.values.shape;
     const extents& indices = tensor.indices.shape;
     if (values.size() != 1 || (indices != values && indices != extents{values[0], tensor.shape.size()})) {
-      throw error(errc::shape_mismatch, "sparse values of shape " + shape_text(values) + " and indices of shape " +
-                                            shape_text(indices) + " do not make a tensor of shape " + shape_text(tensor.shape));
+      throw error(errc::shape_mismatch, "sparse values of shape " + shape_text(values) +
+                                            " and indices of shape " + shape_text(indices) +
+                                            " do not make a tensor of shape " + shape_text(tensor.shape));
     }
     if (facts_of(tensor.indices.type).kind != dtype_kind::signed_integer)
-      throw error(errc::type_mismatch, "the sparse indices are " + std::string(name_of(tensor.indices.type)) + ", not int64");
+      throw error(errc::type_mismatch,
+                  "the sparse indices are " + std::string(name_of(tensor.indices.type)) + ", not int64");
     const std::size_t size = padded_byte_count(tensor.shape, tensor.values.type);
     if (size > bounds_.constant_bytes - expanded_)
       throw past_limit("the size of the expanded sparse tensors", "constant_bytes", bounds_.constant_bytes);
@@ -80,19 +83,24 @@ class onnx_locator {
     if (!obstacle.empty()) throw error(errc::unsupported, "cannot read this tensor: " + obstacle);
   }
 
-  static void check_count(const onnx_dense& tensor, std::size_t needed, std::size_t found, std::string_view unit) {
+  static void check_count(const onnx_dense& tensor, std::size_t needed, std::size_t found,
+                          std::string_view unit) {
     if (needed == found) return;
-    throw error(errc::shape_mismatch, std::string(name_of(tensor.type)) + " of shape " + shape_text(tensor.shape) +
-                                          " needs " + std::to_string(needed) + ' ' + std::string(unit) +
-                                          ", but the tensor has " + std::to_string(found));
+    throw error(errc::shape_mismatch, std::string(name_of(tensor.type)) + " of shape " +
+                                          shape_text(tensor.shape) + " needs " + std::to_string(needed) +
+                                          ' ' + std::string(unit) + ", but the tensor has " +
+                                          std::to_string(found));
   }
 
-  void locate_list(const onnx_record& record, message_parts parts, std::size_t size, onnx_dense& tensor) const {
+  void locate_list(const onnx_record& record, message_parts parts, std::size_t size,
+                   onnx_dense& tensor) const {
     if (record.list != onnx_field::none && record.list != onnx_list_for(tensor.type))
-      throw error(errc::type_mismatch, "the values are in a list that does not hold " + std::string(name_of(tensor.type)));
+      throw error(errc::type_mismatch,
+                  "the values are in a list that does not hold " + std::string(name_of(tensor.type)));
     check_count(tensor, size / onnx_entry_size(tensor.type), record.entries, "entries");
     // One packed run of floats or doubles is laid out as raw data is.
-    if (wire_type_in(record.list) != wire::wire_type::varint && record.runs == 1 && record.last_run.size() == size) {
+    if (wire_type_in(record.list) != wire::wire_type::varint && record.runs == 1 &&
+        record.last_run.size() == size) {
       tensor.file = &model_;
       tensor.data = record.last_run.data();
     } else {
@@ -120,7 +128,8 @@ class onnx_locator {
       tensor.data = bytes.data() + offset;
     } catch (const error& failure) {
       // The error leaves its file open for the model's name, so that both files are named.
-      throw error(failure.code(), "external data in " + in_quotes(record.location) + ": " + failure.message());
+      throw error(failure.code(),
+                  "external data in " + in_quotes(record.location) + ": " + failure.message());
     }
   }
 

@@ -80,7 +80,8 @@ struct onnx_dims {
   }
 
   [[nodiscard]] const extents& checked() const {
-    if (negative != 0) throw error(errc::out_of_range, "the extent " + std::to_string(negative) + " is negative");
+    if (negative != 0)
+      throw error(errc::out_of_range, "the extent " + std::to_string(negative) + " is negative");
     return shape;
   }
 };
@@ -112,7 +113,8 @@ struct onnx_record {
 
   /// Why tenon cannot decode this tensor, though it may be well formed; empty if it can.
   [[nodiscard]] std::string obstacle() const {
-    if (data_type != 0 && !onnx_dtype(data_type)) return "its data_type " + std::to_string(data_type) + " is unknown";
+    if (data_type != 0 && !onnx_dtype(data_type))
+      return "its data_type " + std::to_string(data_type) + " is unknown";
     if (is_segment) return "it is a segment of a larger tensor";
     return dims.too_many ? "it has more than 16 axes" : "";
   }
@@ -197,7 +199,9 @@ struct onnx_sparse_record {
     }
   }
 
-  [[nodiscard]] std::string obstacle() const { return dims.too_many ? "it has more than 16 axes" : values.obstacle(); }
+  [[nodiscard]] std::string obstacle() const {
+    return dims.too_many ? "it has more than 16 axes" : values.obstacle();
+  }
 };
 
 }  // namespace tenon::detail

@@ -45,15 +45,17 @@ class onnx_store final : public weight_store {
     for (std::size_t i = 0; i < sparse.size(); ++i) index.entries.push_back(list(sparse[i], sparse_[i]));
   }
 
-  [[nodiscard]] std::optional<tensor_source> in_place(std::size_t index, const weight_entry& /*entry*/) const override {
+  [[nodiscard]] std::optional<tensor_source> in_place(std::size_t index,
+                                                      const weight_entry& /*entry*/) const override {
     if (index >= dense_.size() || dense_[index].file == nullptr) return std::nullopt;
     return dense_[index].in_place();
   }
 
   void fill(std::size_t index, const weight_entry& entry, const tensor_target& to) const override {
     if (const auto source = in_place(index, entry)) return dense_[index].file->fill(*source, to);
-    const onnx_elements elements = index < dense_.size() ? decode_onnx(dense_[index], locator_->whole())
-                                                         : decode_onnx(sparse_[index - dense_.size()], locator_->whole());
+    const onnx_elements elements = index < dense_.size()
+                                       ? decode_onnx(dense_[index], locator_->whole())
+                                       : decode_onnx(sparse_[index - dense_.size()], locator_->whole());
     copy_elements(elements.source(), to);
   }
 
@@ -80,7 +82,8 @@ class onnx_store final : public weight_store {
   weight_entry list(const std::string_view& message, onnx_sparse& tensor) {
     const onnx_sparse_record record({&message, 1}, locator_->whole());
     weight_entry entry = entry_for(record.values, record.dims, record.obstacle());
-    if (entry.unreadable.empty()) tensor = located_in({.path = entry.name}, [&] { return locator_->locate(record); });
+    if (entry.unreadable.empty())
+      tensor = located_in({.path = entry.name}, [&] { return locator_->locate(record); });
     return entry;
   }
 

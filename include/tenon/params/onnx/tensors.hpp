@@ -22,12 +22,14 @@ class onnx_locator;
 /// Whether `bytes` starts as a binary ModelProto does. It may be cut short inside its graph.
 TENON_DECL bool starts_like_onnx(std::string_view bytes);
 
-/// A file that is cut between two fields still parses, so this throws unless the model has a graph and, from IR 3, an `opset_import`.
+/// A file that is cut between two fields still parses, so this throws unless the model has a graph and, from
+/// IR 3, an `opset_import`.
 TENON_DECL void require_onnx_model(std::string_view bytes);
 TENON_DECL void require_onnx_model(std::int64_t ir_version, bool has_graph, bool has_imports);
 
-/// The tensors of one binary model. It owns the model's files and whatever had to be decoded, so its views are valid while it lives.
-/// Raw and external data is viewed where it lies, at any alignment. Errors name neither the model nor the tensor.
+/// The tensors of one binary model. It owns the model's files and whatever had to be decoded, so its views
+/// are valid while it lives. Raw and external data is viewed where it lies, at any alignment. Errors name
+/// neither the model nor the tensor.
 class onnx_tensors {
  public:
   TENON_DECL onnx_tensors(stored_file model, const limits& bounds);

@@ -13,12 +13,18 @@ namespace tenon::detail {
 
 /// In the order of `TensorProto.DataType`, which starts at 1.
 inline constexpr std::array onnx_dtypes{
-    dtype::float32,     dtype::uint8,           dtype::int8,        dtype::uint16,
-    dtype::int16,       dtype::int32,           dtype::int64,       dtype::string,
-    dtype::boolean,     dtype::float16,         dtype::float64,     dtype::uint32,
-    dtype::uint64,      dtype::complex64,       dtype::complex128,  dtype::bfloat16,
-    dtype::float8_e4m3, dtype::float8_e4m3fnuz, dtype::float8_e5m2, dtype::float8_e5m2fnuz,
-    dtype::uint4,       dtype::int4,            dtype::float4_e2m1, dtype::float8_e8m0,
+    dtype::float32,     dtype::uint8,
+    dtype::int8,        dtype::uint16,
+    dtype::int16,       dtype::int32,
+    dtype::int64,       dtype::string,
+    dtype::boolean,     dtype::float16,
+    dtype::float64,     dtype::uint32,
+    dtype::uint64,      dtype::complex64,
+    dtype::complex128,  dtype::bfloat16,
+    dtype::float8_e4m3, dtype::float8_e4m3fnuz,
+    dtype::float8_e5m2, dtype::float8_e5m2fnuz,
+    dtype::uint4,       dtype::int4,
+    dtype::float4_e2m1, dtype::float8_e8m0,
     dtype::uint2,       dtype::int2,
 };
 

@@ -75,7 +75,11 @@ struct describe<onnx::int_int_list_entry_proto> {
 template <>
 struct describe<onnx::simple_sharded_dim_proto> {
   using self = onnx::simple_sharded_dim_proto;
-  static constexpr std::tuple fields{field<&self::dim_value>.number(1), field<&self::dim_param>.number(2), field<&self::num_shards>.number(3),};
+  static constexpr std::tuple fields{
+      field<&self::dim_value>.number(1),
+      field<&self::dim_param>.number(2),
+      field<&self::num_shards>.number(3),
+  };
   static constexpr std::tuple oneofs{one_of<&self::dim_value, &self::dim_param>};
 };
 
@@ -88,19 +92,32 @@ struct describe<onnx::sharded_dim_proto> {
 template <>
 struct describe<onnx::sharding_spec_proto> {
   using self = onnx::sharding_spec_proto;
-  static constexpr std::tuple fields{field<&self::tensor_name>.number(1), field<&self::device>.number(2).unpacked(), field<&self::index_to_device_group_map>.number(3), field<&self::sharded_dim>.number(4),};
+  static constexpr std::tuple fields{
+      field<&self::tensor_name>.number(1),
+      field<&self::device>.number(2).unpacked(),
+      field<&self::index_to_device_group_map>.number(3),
+      field<&self::sharded_dim>.number(4),
+  };
 };
 
 template <>
 struct describe<onnx::node_device_configuration_proto> {
   using self = onnx::node_device_configuration_proto;
-  static constexpr std::tuple fields{field<&self::configuration_id>.number(1), field<&self::sharding_spec>.number(2), field<&self::pipeline_stage>.number(3),};
+  static constexpr std::tuple fields{
+      field<&self::configuration_id>.number(1),
+      field<&self::sharding_spec>.number(2),
+      field<&self::pipeline_stage>.number(3),
+  };
 };
 
 template <>
 struct describe<onnx::device_configuration_proto> {
   using self = onnx::device_configuration_proto;
-  static constexpr std::tuple fields{field<&self::name>.number(1), field<&self::num_devices>.number(2), field<&self::device>.number(3),};
+  static constexpr std::tuple fields{
+      field<&self::name>.number(1),
+      field<&self::num_devices>.number(2),
+      field<&self::device>.number(3),
+  };
 };
 
 }  // namespace tenon

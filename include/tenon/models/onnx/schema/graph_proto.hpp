@@ -106,31 +106,73 @@ template <>
 struct describe<onnx::attribute_type> {
   using enum onnx::attribute_type;
   static constexpr bool open = true;
-  static constexpr std::array values{value<UNDEFINED>, value<FLOAT>, value<INT>, value<STRING>, value<TENSOR>, value<GRAPH>, value<FLOATS>, value<INTS>, value<STRINGS>, value<TENSORS>, value<GRAPHS>, value<SPARSE_TENSOR>, value<SPARSE_TENSORS>, value<TYPE_PROTO>, value<TYPE_PROTOS>,};
+  static constexpr std::array values{
+      value<UNDEFINED>,      value<FLOAT>,      value<INT>,         value<STRING>,
+      value<TENSOR>,         value<GRAPH>,      value<FLOATS>,      value<INTS>,
+      value<STRINGS>,        value<TENSORS>,    value<GRAPHS>,      value<SPARSE_TENSOR>,
+      value<SPARSE_TENSORS>, value<TYPE_PROTO>, value<TYPE_PROTOS>,
+  };
 };
 
 template <>
 struct describe<onnx::attribute_proto> {
   using self = onnx::attribute_proto;
-  static constexpr std::tuple fields{field<&self::name>.number(1), field<&self::f>.number(2), field<&self::i>.number(3), field<&self::s>.number(4), field<&self::t>.number(5), field<&self::g>.number(6), field<&self::floats>.number(7).unpacked(), field<&self::ints>.number(8).unpacked(), field<&self::strings>.number(9), field<&self::tensors>.number(10), field<&self::graphs>.number(11), field<&self::doc_string>.number(13), field<&self::tp>.number(14), field<&self::type_protos>.number(15), field<&self::type>.number(20), field<&self::ref_attr_name>.number(21), field<&self::sparse_tensor>.number(22), field<&self::sparse_tensors>.number(23),};
+  static constexpr std::tuple fields{
+      field<&self::name>.number(1),
+      field<&self::f>.number(2),
+      field<&self::i>.number(3),
+      field<&self::s>.number(4),
+      field<&self::t>.number(5),
+      field<&self::g>.number(6),
+      field<&self::floats>.number(7).unpacked(),
+      field<&self::ints>.number(8).unpacked(),
+      field<&self::strings>.number(9),
+      field<&self::tensors>.number(10),
+      field<&self::graphs>.number(11),
+      field<&self::doc_string>.number(13),
+      field<&self::tp>.number(14),
+      field<&self::type_protos>.number(15),
+      field<&self::type>.number(20),
+      field<&self::ref_attr_name>.number(21),
+      field<&self::sparse_tensor>.number(22),
+      field<&self::sparse_tensors>.number(23),
+  };
 };
 
 template <>
 struct describe<onnx::node_proto> {
   using self = onnx::node_proto;
-  static constexpr std::tuple fields{field<&self::input>.number(1), field<&self::output>.number(2), field<&self::name>.number(3), field<&self::op_type>.number(4), field<&self::attribute>.number(5), field<&self::doc_string>.number(6), field<&self::domain>.number(7), field<&self::overload>.number(8), field<&self::metadata_props>.number(9), field<&self::device_configurations>.number(10),};
+  static constexpr std::tuple fields{
+      field<&self::input>.number(1),          field<&self::output>.number(2),
+      field<&self::name>.number(3),           field<&self::op_type>.number(4),
+      field<&self::attribute>.number(5),      field<&self::doc_string>.number(6),
+      field<&self::domain>.number(7),         field<&self::overload>.number(8),
+      field<&self::metadata_props>.number(9), field<&self::device_configurations>.number(10),
+  };
 };
 
 template <>
 struct describe<onnx::tensor_annotation> {
   using self = onnx::tensor_annotation;
-  static constexpr std::tuple fields{field<&self::tensor_name>.number(1), field<&self::quant_parameter_tensor_names>.number(2)};
+  static constexpr std::tuple fields{field<&self::tensor_name>.number(1),
+                                     field<&self::quant_parameter_tensor_names>.number(2)};
 };
 
 template <>
 struct describe<onnx::graph_proto> {
   using self = onnx::graph_proto;
-  static constexpr std::tuple fields{field<&self::node>.number(1), field<&self::name>.number(2), field<&self::initializer>.number(5), field<&self::doc_string>.number(10), field<&self::input>.number(11), field<&self::output>.number(12), field<&self::value_info>.number(13), field<&self::quantization_annotation>.number(14), field<&self::sparse_initializer>.number(15), field<&self::metadata_props>.number(16),};
+  static constexpr std::tuple fields{
+      field<&self::node>.number(1),
+      field<&self::name>.number(2),
+      field<&self::initializer>.number(5),
+      field<&self::doc_string>.number(10),
+      field<&self::input>.number(11),
+      field<&self::output>.number(12),
+      field<&self::value_info>.number(13),
+      field<&self::quantization_annotation>.number(14),
+      field<&self::sparse_initializer>.number(15),
+      field<&self::metadata_props>.number(16),
+  };
 };
 
 }  // namespace tenon

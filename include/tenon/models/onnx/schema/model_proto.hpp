@@ -48,7 +48,8 @@ struct training_info_proto {
   bool operator==(const training_info_proto&) const = default;
 };
 
-/// Every scalar of the schema is optional, because exporters write zeros and empty strings that a faithful copy keeps.
+/// Every scalar of the schema is optional, because exporters write zeros and empty strings that a faithful
+/// copy keeps.
 struct model_proto {
   std::optional<std::int64_t> ir_version{};
   std::vector<operator_set_id_proto> opset_import{};
@@ -78,19 +79,50 @@ struct describe<onnx::operator_set_id_proto> {
 template <>
 struct describe<onnx::function_proto> {
   using self = onnx::function_proto;
-  static constexpr std::tuple fields{field<&self::name>.number(1), field<&self::input>.number(4), field<&self::output>.number(5), field<&self::attribute>.number(6), field<&self::node>.number(7), field<&self::doc_string>.number(8), field<&self::opset_import>.number(9), field<&self::domain>.number(10), field<&self::attribute_proto>.number(11), field<&self::value_info>.number(12), field<&self::overload>.number(13), field<&self::metadata_props>.number(14),};
+  static constexpr std::tuple fields{
+      field<&self::name>.number(1),
+      field<&self::input>.number(4),
+      field<&self::output>.number(5),
+      field<&self::attribute>.number(6),
+      field<&self::node>.number(7),
+      field<&self::doc_string>.number(8),
+      field<&self::opset_import>.number(9),
+      field<&self::domain>.number(10),
+      field<&self::attribute_proto>.number(11),
+      field<&self::value_info>.number(12),
+      field<&self::overload>.number(13),
+      field<&self::metadata_props>.number(14),
+  };
 };
 
 template <>
 struct describe<onnx::training_info_proto> {
   using self = onnx::training_info_proto;
-  static constexpr std::tuple fields{field<&self::initialization>.number(1), field<&self::algorithm>.number(2), field<&self::initialization_binding>.number(3), field<&self::update_binding>.number(4),};
+  static constexpr std::tuple fields{
+      field<&self::initialization>.number(1),
+      field<&self::algorithm>.number(2),
+      field<&self::initialization_binding>.number(3),
+      field<&self::update_binding>.number(4),
+  };
 };
 
 template <>
 struct describe<onnx::model_proto> {
   using self = onnx::model_proto;
-  static constexpr std::tuple fields{field<&self::ir_version>.number(1), field<&self::producer_name>.number(2), field<&self::producer_version>.number(3), field<&self::domain>.number(4), field<&self::model_version>.number(5), field<&self::doc_string>.number(6), field<&self::graph>.number(7), field<&self::opset_import>.number(8), field<&self::metadata_props>.number(14), field<&self::training_info>.number(20), field<&self::functions>.number(25), field<&self::configuration>.number(26),};
+  static constexpr std::tuple fields{
+      field<&self::ir_version>.number(1),
+      field<&self::producer_name>.number(2),
+      field<&self::producer_version>.number(3),
+      field<&self::domain>.number(4),
+      field<&self::model_version>.number(5),
+      field<&self::doc_string>.number(6),
+      field<&self::graph>.number(7),
+      field<&self::opset_import>.number(8),
+      field<&self::metadata_props>.number(14),
+      field<&self::training_info>.number(20),
+      field<&self::functions>.number(25),
+      field<&self::configuration>.number(26),
+  };
 };
 
 }  // namespace tenon

@@ -12,7 +12,8 @@
 namespace tenon {
 namespace detail {
 
-/// The model file that an external tensor's location is relative to. It is no part of the message, so it takes no part in comparisons.
+/// The model file that an external tensor's location is relative to. It is no part of the message, so it
+/// takes no part in comparisons.
 struct onnx_origin {
   std::string file{};
 
@@ -25,35 +26,35 @@ namespace onnx {
 
 /// The values of `data_type` and `elem_type`, which the schema declares as plain integers.
 struct data_type {
-enum : std::int32_t {
-  UNDEFINED = 0,
-  FLOAT = 1,
-  UINT8 = 2,
-  INT8 = 3,
-  UINT16 = 4,
-  INT16 = 5,
-  INT32 = 6,
-  INT64 = 7,
-  STRING = 8,
-  BOOL = 9,
-  FLOAT16 = 10,
-  DOUBLE = 11,
-  UINT32 = 12,
-  UINT64 = 13,
-  COMPLEX64 = 14,
-  COMPLEX128 = 15,
-  BFLOAT16 = 16,
-  FLOAT8E4M3FN = 17,
-  FLOAT8E4M3FNUZ = 18,
-  FLOAT8E5M2 = 19,
-  FLOAT8E5M2FNUZ = 20,
-  UINT4 = 21,
-  INT4 = 22,
-  FLOAT4E2M1 = 23,
-  FLOAT8E8M0 = 24,
-  UINT2 = 25,
-  INT2 = 26,
-};
+  enum : std::int32_t {
+    UNDEFINED = 0,
+    FLOAT = 1,
+    UINT8 = 2,
+    INT8 = 3,
+    UINT16 = 4,
+    INT16 = 5,
+    INT32 = 6,
+    INT64 = 7,
+    STRING = 8,
+    BOOL = 9,
+    FLOAT16 = 10,
+    DOUBLE = 11,
+    UINT32 = 12,
+    UINT64 = 13,
+    COMPLEX64 = 14,
+    COMPLEX128 = 15,
+    BFLOAT16 = 16,
+    FLOAT8E4M3FN = 17,
+    FLOAT8E4M3FNUZ = 18,
+    FLOAT8E5M2 = 19,
+    FLOAT8E5M2FNUZ = 20,
+    UINT4 = 21,
+    INT4 = 22,
+    FLOAT4E2M1 = 23,
+    FLOAT8E8M0 = 24,
+    UINT2 = 25,
+    INT2 = 26,
+  };
 };
 
 enum class data_location : std::int32_t { DEFAULT = 0, EXTERNAL = 1 };
@@ -130,13 +131,26 @@ struct describe<onnx::segment_proto> {
 template <>
 struct describe<onnx::tensor_proto> {
   using self = onnx::tensor_proto;
-  static constexpr std::tuple fields{field<&self::dims>.number(1).unpacked(), field<&self::data_type>.number(2), field<&self::segment>.number(3), field<&self::float_data>.number(4), field<&self::int32_data>.number(5), field<&self::string_data>.number(6), field<&self::int64_data>.number(7), field<&self::name>.number(8), field<&self::raw_data>.number(9), field<&self::double_data>.number(10), field<&self::uint64_data>.number(11), field<&self::doc_string>.number(12), field<&self::external_data>.number(13), field<&self::data_location>.number(14), field<&self::metadata_props>.number(16), field<&self::origin>.skip(),};
+  static constexpr std::tuple fields{
+      field<&self::dims>.number(1).unpacked(), field<&self::data_type>.number(2),
+      field<&self::segment>.number(3),         field<&self::float_data>.number(4),
+      field<&self::int32_data>.number(5),      field<&self::string_data>.number(6),
+      field<&self::int64_data>.number(7),      field<&self::name>.number(8),
+      field<&self::raw_data>.number(9),        field<&self::double_data>.number(10),
+      field<&self::uint64_data>.number(11),    field<&self::doc_string>.number(12),
+      field<&self::external_data>.number(13),  field<&self::data_location>.number(14),
+      field<&self::metadata_props>.number(16), field<&self::origin>.skip(),
+  };
 };
 
 template <>
 struct describe<onnx::sparse_tensor_proto> {
   using self = onnx::sparse_tensor_proto;
-  static constexpr std::tuple fields{field<&self::values>.number(1), field<&self::indices>.number(2), field<&self::dims>.number(3).unpacked(),};
+  static constexpr std::tuple fields{
+      field<&self::values>.number(1),
+      field<&self::indices>.number(2),
+      field<&self::dims>.number(3).unpacked(),
+  };
 };
 
 }  // namespace tenon

@@ -106,7 +106,11 @@ struct value_info_proto {
 template <>
 struct describe<onnx::dimension_proto> {
   using self = onnx::dimension_proto;
-  static constexpr std::tuple fields{field<&self::dim_value>.number(1), field<&self::dim_param>.number(2), field<&self::denotation>.number(3),};
+  static constexpr std::tuple fields{
+      field<&self::dim_value>.number(1),
+      field<&self::dim_param>.number(2),
+      field<&self::denotation>.number(3),
+  };
   static constexpr std::tuple oneofs{one_of<&self::dim_value, &self::dim_param>};
 };
 
@@ -155,14 +159,26 @@ struct describe<onnx::opaque_type_proto> {
 template <>
 struct describe<onnx::type_proto> {
   using self = onnx::type_proto;
-  static constexpr std::tuple fields{field<&self::tensor_type>.number(1), field<&self::sequence_type>.number(4), field<&self::map_type>.number(5), field<&self::denotation>.number(6), field<&self::opaque_type>.number(7), field<&self::sparse_tensor_type>.number(8), field<&self::optional_type>.number(9),};
-  static constexpr std::tuple oneofs{one_of<&self::tensor_type, &self::sequence_type, &self::map_type, &self::optional_type, &self::sparse_tensor_type, &self::opaque_type>};
+  static constexpr std::tuple fields{
+      field<&self::tensor_type>.number(1),   field<&self::sequence_type>.number(4),
+      field<&self::map_type>.number(5),      field<&self::denotation>.number(6),
+      field<&self::opaque_type>.number(7),   field<&self::sparse_tensor_type>.number(8),
+      field<&self::optional_type>.number(9),
+  };
+  static constexpr std::tuple oneofs{
+      one_of<&self::tensor_type, &self::sequence_type, &self::map_type, &self::optional_type,
+             &self::sparse_tensor_type, &self::opaque_type>};
 };
 
 template <>
 struct describe<onnx::value_info_proto> {
   using self = onnx::value_info_proto;
-  static constexpr std::tuple fields{field<&self::name>.number(1), field<&self::type>.number(2), field<&self::doc_string>.number(3), field<&self::metadata_props>.number(4),};
+  static constexpr std::tuple fields{
+      field<&self::name>.number(1),
+      field<&self::type>.number(2),
+      field<&self::doc_string>.number(3),
+      field<&self::metadata_props>.number(4),
+  };
 };
 
 }  // namespace tenon
