@@ -241,3 +241,33 @@ TEST_CASE("a factory writes only classes that it has and that can be written") {
         errc::unknown_name);
   CHECK(testing::error_of([] { return shapes().to_config(circle()); }).code() == errc::unsupported);
 }
+
+namespace {
+
+struct version_range {
+  int first, last;
+};
+
+template <int First, int Last>
+struct versioned {
+  static constexpr std::string_view class_name = "Op";
+  static constexpr version_range opsets{First, Last};
+};
+
+struct in_domain {
+  static constexpr std::string_view class_name = "Op";
+  static constexpr std::string_view domain = "com.example";
+};
+
+struct with_domain_field {
+  static constexpr std::string_view class_name = "Other";
+  std::string domain;
+};
+
+}  // namespace
+
+TEST_CASE("classes may share a name in other domains or versions") {
+  using shared = tenon::registry<with_domain_field, versioned<11, 20>, in_domain, versioned<1, 10>>;
+  CHECK(shared::index_of("Op") == 1);
+  CHECK(shared::names().size() == 4);
+}

@@ -3,6 +3,7 @@
 #include <tenon/codecs/config/from_config.hpp>
 #include <tenon/codecs/config/to_config.hpp>
 #include <tenon/codecs/registry/class_name.hpp>
+#include <tenon/codecs/registry/class_scope.hpp>
 
 #include <algorithm>
 #include <array>
@@ -21,7 +22,7 @@ struct registered_name {
   std::size_t index;
 
   friend constexpr bool operator<(const registered_name& a, const registered_name& b) {
-    return a.name < b.name;
+    return a.name != b.name ? a.name < b.name : a.index < b.index;
   }
 };
 
@@ -37,19 +38,28 @@ consteval auto sorted_names(std::span<const std::span<const std::string_view>> c
   return all;
 }
 
-/// The first of two entries with one name; the end if there is none.
-consteval std::size_t first_clash(std::span<const registered_name> sorted) {
-  for (std::size_t i = 1; i < sorted.size(); ++i) {
-    if (sorted[i - 1].name == sorted[i].name) return i - 1;
+/// Two classes that have one name in scopes that meet.
+consteval std::optional<std::array<std::size_t, 2>> first_clash(std::span<const registered_name> sorted,
+                                                                std::span<const class_scope> scopes) {
+  for (std::size_t i = 0; i < sorted.size(); ++i) {
+    for (std::size_t j = i + 1; j < sorted.size() && sorted[j].name == sorted[i].name; ++j) {
+      if (scopes[sorted[i].index].meets(scopes[sorted[j].index])) {
+        return std::array{sorted[i].index, sorted[j].index};
+      }
+    }
   }
-  return sorted.size();
+  return std::nullopt;
 }
+
+template <class... Classes>
+inline constexpr std::array<class_scope, sizeof...(Classes)> scopes_of{scope_of<Classes>()...};
 
 /// A template, so that the compiler shows the two classes.
 template <class First, class Second>
 consteval void refuse_shared_name() {
   static_assert(sizeof(First) == 0,
-                "tenon: two classes of this registry have one class_name; rename or remove one");
+                "tenon: two classes of this registry have one class_name; rename or remove one, or give ONNX ops "
+                "opsets that do not overlap");
 }
 
 template <class... Classes>
@@ -57,10 +67,10 @@ consteval auto name_table() {
   constexpr std::array<std::span<const std::string_view>, sizeof...(Classes)> classes{
       checked_names<Classes>()...};
   constexpr auto table = sorted_names<(checked_names<Classes>().size() + ... + 0)>(classes);
-  if constexpr (constexpr std::size_t clash = first_clash(table); clash != table.size()) {
+  if constexpr (constexpr auto clash = first_clash(table, scopes_of<Classes...>); clash.has_value()) {
     using variant = std::variant<Classes...>;
-    refuse_shared_name<std::variant_alternative_t<table[clash].index, variant>,
-                       std::variant_alternative_t<table[clash + 1].index, variant>>();
+    refuse_shared_name<std::variant_alternative_t<(*clash)[0], variant>,
+                       std::variant_alternative_t<(*clash)[1], variant>>();
   }
   return table;
 }
@@ -86,10 +96,12 @@ struct registry {
     return detail::first_names<Classes...>;
   }
 
-  /// The alternative of `variant` that has this class name or alias.
+  /// The first alternative of `variant` that has this class name or alias.
   [[nodiscard]] static constexpr std::optional<std::size_t> index_of(std::string_view name) {
     const auto& table = detail::name_table_of<Classes...>;
-    const auto found = std::lower_bound(table.begin(), table.end(), detail::registered_name{name, 0});
+    const auto found = std::lower_bound(
+        table.begin(), table.end(), name,
+        [](const detail::registered_name& entry, std::string_view wanted) { return entry.name < wanted; });
     return found != table.end() && found->name == name ? std::optional(found->index) : std::nullopt;
   }
 
