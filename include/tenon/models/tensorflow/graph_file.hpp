@@ -18,7 +18,7 @@ namespace tensorflow {
 struct graph_options {
   /// Opens no shards, so the constants of a TensorFlow.js model get no values.
   bool skip_weights = false;
-  tenon::unknown unknown = unknown::error;  ///< For fields that GraphDef does not have.
+  tenon::unknown unknown = unknown::error;  ///< For unknown fields, unused weights and an initializer.
   tenon::limits limits{};
   progress_callback progress{};
 };

@@ -2,6 +2,7 @@
 
 #include <tenon/models/tensorflow/encoding.hpp>
 #include <tenon/models/tensorflow/graph_file.hpp>
+#include <tenon/models/tensorflow/other_messages.hpp>
 
 #include <filesystem>
 #include <string_view>
@@ -24,14 +25,18 @@ TENON_DEFINE_ON_USE(
       if (find_key(body, "class_name") != nullptr || find_key(body, "model_config") != nullptr) {
         throw error(errc::wrong_format, "this is a layers model, not a graph; tenon::keras::read reads it");
       }
+      if (body.is_object()) {
+        for (const auto& member : members_of(body)) refuse_field_of_other_message(member.first);
+      }
       if (topology == nullptr) return {from_config<graph_def>(root, how)};
 
       graph_file file{
           located_in({.path = "modelTopology"}, [&] { return from_config<graph_def>(body, how); }),
           signature_in(root)};
       if (weights) {
+        if (options.unknown == unknown::error) refuse_initializer(root);
         const bool listed = find_key(root, "weightsManifest") != nullptr;
-        store_weights(file.graph, listed ? open_model_weights(text, path) : weight_file());
+        store_weights(file.graph, listed ? open_model_weights(text, path) : weight_file(), options);
       }
       return file;
     })
@@ -45,11 +50,10 @@ TENON_DEFINE_ON_USE(
           case graph_encoding::json:
             return parse_json_graph(bytes, path, !options.skip_weights, how);
           case graph_encoding::text:
+            refuse_other_text_message(bytes);
             return {tenon::pbtxt::parse<graph_def>(bytes, how)};
           default:
-            if (bytes.starts_with("\x08\x01\x12")) {
-              throw error(errc::wrong_format, "this is a SavedModel, not a GraphDef; freeze it first");
-            }
+            refuse_other_binary_message(bytes);
             return {pb::parse<graph_def>(bytes, how)};
         }
       });

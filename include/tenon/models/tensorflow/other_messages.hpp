@@ -1,0 +1,60 @@
+#pragma once
+
+// The messages that hold a GraphDef, and are often taken for one.
+
+#include <tenon/base/text.hpp>
+#include <tenon/base/varint.hpp>
+#include <tenon/error.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <optional>
+#include <string_view>
+
+namespace tenon::detail {
+
+TENON_COLD inline error not_frozen(std::string_view message) {
+  return {errc::wrong_format, "this is a " + std::string(message) + ", not a GraphDef; freeze it first"};
+}
+
+/// `field` is one of the outermost message, as text or JSON spells it.
+inline void refuse_field_of_other_message(std::string_view field) {
+  for (const std::string_view name : {"meta_info_def", "metaInfoDef", "graph_def", "graphDef"}) {
+    if (field == name) throw not_frozen("MetaGraphDef");
+  }
+  for (const std::string_view name :
+       {"saved_model_schema_version", "savedModelSchemaVersion", "meta_graphs", "metaGraphs"}) {
+    if (field == name) throw not_frozen("SavedModel");
+  }
+}
+
+inline void refuse_other_text_message(std::string_view text) {
+  while ((text = without_leading_blanks(text)).starts_with('#')) {
+    text.remove_prefix(std::min(text.find('\n'), text.size()));
+  }
+  refuse_field_of_other_message(text.substr(0, text.find_first_of(" \t\r\n:{<")));
+}
+
+/// Takes the length-delimited field `number` off the front of `bytes`, or what is there of it.
+inline std::optional<std::string_view> take_leading_field(std::string_view& bytes, char number) {
+  if (!bytes.starts_with(static_cast<char>(number * 8 + 2))) return std::nullopt;
+  const char* at = bytes.data() + 1;
+  const auto size = take_varint(at, bytes.data() + bytes.size());
+  if (!size) return std::nullopt;
+  bytes.remove_prefix(static_cast<std::size_t>(at - bytes.data()));
+  const std::string_view content = bytes.substr(0, *size);
+  bytes.remove_prefix(content.size());
+  return content;
+}
+
+/// A MetaGraphDef has nodes in its field 2, where a GraphDef has functions. A node has its op's name second.
+inline void refuse_other_binary_message(std::string_view bytes) {
+  if (bytes.starts_with("\x08\x01\x12")) throw not_frozen("SavedModel");
+  take_leading_field(bytes, 1);
+  auto graph = take_leading_field(bytes, 2);
+  auto node = graph ? take_leading_field(*graph, 1) : std::nullopt;
+  const auto op = node && take_leading_field(*node, 1) ? take_leading_field(*node, 2) : std::nullopt;
+  if (op && !op->empty() && op->front() >= 'A') throw not_frozen("MetaGraphDef");
+}
+
+}  // namespace tenon::detail
