@@ -1,1 +1,1 @@
-suites += {'tensorflow': {'sources': files('files_test.cpp', 'read_test.cpp')}}
+suites += {'tensorflow': {'sources': files('files_test.cpp', 'read_test.cpp', 'reported_test.cpp')}}

@@ -12,7 +12,7 @@ struct edge {
   /// In place of the node, where an input names none.
   static constexpr std::size_t dangling = ~std::size_t{0};
 
-  std::size_t node = dangling;  ///< Its position in `graph_def::node`.
+  std::size_t node = dangling;  ///< Its slot in a program; for TensorFlow, its position in `graph_def::node`.
   std::size_t output = 0;
 
   friend bool operator==(const edge&, const edge&) = default;

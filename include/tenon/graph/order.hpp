@@ -120,4 +120,14 @@ class depth_first_order {
   std::vector<std::size_t> order_;
 };
 
+/// Prunes a graph: tells for each node whether `roots` need it.
+template <orderable_graph Graph>
+std::vector<bool> needed_nodes(const Graph& graph, std::span<const std::size_t> roots) {
+  depth_first_order<Graph> walk(graph);
+  for (const std::size_t root : roots) walk.visit(root);
+  std::vector<bool> needed(graph.size());
+  for (const std::size_t node : std::move(walk).order()) needed[node] = true;
+  return needed;
+}
+
 }  // namespace tenon::detail

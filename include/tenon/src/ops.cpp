@@ -8,5 +8,4 @@
 #include <tenon/models/tensorflow/mappers/validate.ipp>
 #include <tenon/models/tensorflow/ops/attributes.ipp>
 #include <tenon/models/tensorflow/ops/bind.ipp>
-#include <tenon/models/tensorflow/ops/unnamed.ipp>
 #endif

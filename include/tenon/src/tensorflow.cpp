@@ -5,5 +5,4 @@
 #include <tenon/models/tensorflow/graph_model.ipp>
 #include <tenon/models/tensorflow/plan.ipp>
 #include <tenon/models/tensorflow/profile.ipp>
-#include <tenon/models/tensorflow/read.ipp>
 #endif

@@ -57,9 +57,10 @@ inline constexpr std::array<class_scope, sizeof...(Classes)> scopes_of{scope_of<
 /// A template, so that the compiler shows the two classes.
 template <class First, class Second>
 consteval void refuse_shared_name() {
-  static_assert(sizeof(First) == 0,
-                "tenon: two classes of this registry have one class_name; rename or remove one, or give ONNX ops "
-                "opsets that do not overlap");
+  static_assert(
+      sizeof(First) == 0,
+      "tenon: two classes of this registry have one class_name; rename or remove one, or give ONNX ops "
+      "opsets that do not overlap");
 }
 
 template <class... Classes>

@@ -2,7 +2,7 @@
 
 #include <tenon/error.hpp>
 #include <tenon/graph/edge.hpp>
-#include <tenon/models/tensorflow/node_table.hpp>
+#include <tenon/graph/name_index.hpp>
 #include <tenon/models/tensorflow/schema/graph_def.hpp>
 
 #include <cstddef>
@@ -16,6 +16,10 @@
 
 namespace tenon {
 namespace detail {
+
+TENON_COLD inline error node_error(errc code, const node_def& node, std::string message) {
+  return {code, std::move(message), {.path = excerpt(node.name)}};
+}
 
 /// The value of a Const node.
 inline const tensor_proto& value_of(const node_def& constant) {
@@ -32,7 +36,7 @@ inline const tensor_proto& value_of(const node_def& constant) {
 class graph_index {
  public:
   /// Refuses a repeated name. An input that names no node becomes a dangling edge.
-  explicit graph_index(const graph_def& graph) : graph_(&graph), table_(graph.node) {
+  explicit graph_index(const graph_def& graph) : graph_(&graph), table_(graph.node, &refuse_repeated) {
     bounds_.reserve(2 * size() + 1);
     edges_.reserve(size());
     for (std::size_t node = 0; node < size(); ++node) {
@@ -85,6 +89,10 @@ class graph_index {
   }
 
  private:
+  static void refuse_repeated(const node_def& node) {
+    throw detail::node_error(errc::duplicate, node, "two nodes have this name");
+  }
+
   void add_bound() {
     if (!std::in_range<std::uint32_t>(edges_.size()))
       throw error(errc::limit, "a graph has fewer than 2^32 edges");
@@ -109,7 +117,7 @@ class graph_index {
   }
 
   const graph_def* graph_;
-  detail::node_table table_;
+  detail::name_index<node_def> table_;
   std::vector<edge> edges_;
   std::vector<std::uint32_t> bounds_;  // In edges_: where each node's inputs start, then its controls.
 };

@@ -96,7 +96,8 @@ class weight_dealer {
     const tensor_proto& constant = value_of(node);
     // The converter names the weight FUNCTION/NAME, and renames the node to match.
     const weight_entry* entry = function.empty() ? nullptr : weights_.find(function + '/' + node.name);
-    if (entry == nullptr && (function.empty() || node.name.starts_with(function + '/') || !has_values(constant))) {
+    if (entry == nullptr &&
+        (function.empty() || node.name.starts_with(function + '/') || !has_values(constant))) {
       entry = weights_.find(node.name);
     }
     if (entry != nullptr) {
@@ -112,7 +113,8 @@ class weight_dealer {
     if (taken_[position]) copied_bytes_ += constant_size(constant);
     taken_[position] = true;
     if (copied_bytes_ > most_) {
-      throw past_limit("the size in bytes of the weights that several constants take", "constant_bytes", most_);
+      throw past_limit("the size in bytes of the weights that several constants take", "constant_bytes",
+                       most_);
     }
   }
 
@@ -138,10 +140,11 @@ TENON_DECL void refuse_initializer(const config& model) {
   const config* initializer = find_key(model, "modelInitializer");
   const config* nodes = initializer == nullptr ? nullptr : find_key(*initializer, "node");
   if (nodes == nullptr || nodes->empty()) return;
-  throw error(errc::unsupported,
-              "this graph must run before the model, and tenon does not read it; set unknown to ignore to read "
-              "the model without it",
-              {.path = "modelInitializer"});
+  throw error(
+      errc::unsupported,
+      "this graph must run before the model, and tenon does not read it; set unknown to ignore to read "
+      "the model without it",
+      {.path = "modelInitializer"});
 }
 
 }  // namespace tenon::detail

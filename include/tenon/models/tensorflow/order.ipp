@@ -3,7 +3,6 @@
 #include <tenon/error.hpp>
 #include <tenon/models/tensorflow/order.hpp>
 
-#include <algorithm>
 #include <cstddef>
 #include <iterator>
 #include <string>
@@ -26,11 +25,14 @@ TENON_DECL std::vector<std::size_t> running_order(const graph_index& graph,
 }
 
 TENON_DECL graph_def prune(graph_def graph, const std::vector<std::string>& outputs) {
-  std::vector<std::size_t> kept = running_order(graph_index(graph), outputs);
-  std::ranges::sort(kept);
+  const graph_index index(graph);
+  std::vector<std::size_t> roots(outputs.size());
+  for (std::size_t i = 0; i < roots.size(); ++i) roots[i] = index.at(outputs[i]).node;
+  const std::vector<bool> needed = detail::needed_nodes(detail::graph_def_needs(index), roots);
   std::vector<node_def> nodes;
-  nodes.reserve(kept.size());
-  for (const std::size_t node : kept) nodes.push_back(std::move(graph.node[node]));
+  for (std::size_t node = 0; node < needed.size(); ++node) {
+    if (needed[node]) nodes.push_back(std::move(graph.node[node]));
+  }
   graph.node = std::move(nodes);
   return graph;
 }

@@ -2,28 +2,47 @@
 
 #include <tenon/base/compiler.hpp>
 #include <tenon/graph.hpp>
+#include <tenon/graph/wiring.hpp>
 #include <tenon/models/tensorflow/graph_model.hpp>
+#include <tenon/models/tensorflow/ops/bind.hpp>
 #include <tenon/models/tensorflow/program.hpp>
 
 #include <cstddef>
 #include <cstdint>
 #include <iterator>
+#include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace tenon::detail {
 
-class graph_plan {
+/// The functions of a registry that a plan needs.
+struct known_ops {
+  std::optional<std::size_t> (*index_of)(std::string_view);
+  std::span<const std::string_view> names;
+};
+
+/// A GraphDef, ordered and pruned, as `bind_steps` sees it.
+class graph_plan : public node_def_viewer {
  public:
-  TENON_DECL graph_plan(const graph_index& graph, const signature& named,
+  TENON_DECL graph_plan(const graph_def& def, const signature& named, known_ops known,
                         const tensorflow::read_options& options);
 
-  /// The data inputs of a step, past any Identity nodes. Valid until the next call.
-  TENON_DECL std::span<const edge> inputs_of(std::size_t node);
+  /// Its edges lead past any Identity nodes.
+  TENON_DECL const node_view& view(std::size_t node);
 
-  /// For a member to copy, from an edge that `inputs_of` gave; null if it is not a constant.
-  [[nodiscard]] TENON_DECL const any_tensor* take_constant(edge from);
+  [[nodiscard]] std::optional<std::size_t> kind_of(std::size_t node) const {
+    return known_.index_of(graph_[node].op);
+  }
+
+  TENON_COLD TENON_DECL void refuse_unknown_ops() const;
+
+  template <class Value>
+  const any_tensor* constant_for(edge from) {
+    return take_constant(from);
+  }
 
   std::vector<tensorflow::graph_input> inputs;
   std::vector<tensorflow::constant> constants;
@@ -31,7 +50,7 @@ class graph_plan {
   std::vector<tensorflow::graph_output> outputs;
 
  private:
-  enum class role : std::uint8_t { step, offered_input, input, constant, taken_constant, identity, nothing };
+  [[nodiscard]] TENON_DECL const any_tensor* take_constant(edge from);
 
   TENON_DECL void add_input(const signature_entry& entry);
 
@@ -46,22 +65,20 @@ class graph_plan {
 
   TENON_DECL void place_nodes(std::vector<std::size_t> order);
 
-  TENON_DECL role place(std::size_t node);
+  TENON_DECL void place(std::size_t node);
 
   TENON_DECL void add_constant(std::size_t node);
 
-  /// Many small nodes must not do together what the limit forbids to one.
-  TENON_DECL void count_against_limit(const any_tensor& value);
+  /// Throws unless the node has this output.
+  [[nodiscard]] TENON_DECL edge checked(edge from) const;
 
-  [[nodiscard]] TENON_DECL edge resolve(edge from) const;
-
-  const graph_index& graph_;
+  graph_index graph_;
+  std::int32_t producer_;
+  known_ops known_;
   const tensorflow::read_options& options_;
-  std::vector<role> roles_;
-  std::vector<std::uint32_t> places_;  // Of a Const in `constants`, and of an Identity in `sources_`.
-  std::vector<edge> sources_;
+  graph_wiring wiring_;
+  constant_budget budget_;
   std::vector<edge> resolved_;
-  std::uint64_t counted_bytes_ = 0;
 };
 
 }  // namespace tenon::detail

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tenon/graph/input.hpp>
+#include <tenon/graph/steps.hpp>
 #include <tenon/models/tensorflow/ops/attributes.hpp>
 #include <tenon/models/tensorflow/plan.hpp>
 
@@ -8,7 +9,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <iterator>
-#include <span>
+#include <map>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -16,10 +17,15 @@
 
 namespace tenon::detail {
 
-TENON_DECL graph_plan::graph_plan(const graph_index& graph, const signature& named,
+TENON_DECL graph_plan::graph_plan(const graph_def& def, const signature& named, known_ops known,
                                   const tensorflow::read_options& options)
-    : graph_(graph), options_(options), roles_(graph.size(), role::step), places_(graph.size()) {
-  graph_walk walk{graph_def_needs(graph)};
+    : graph_(def),
+      producer_(def.versions ? def.versions->producer : def.version),
+      known_(known),
+      options_(options),
+      wiring_(graph_.size()),
+      budget_(options.limits) {
+  graph_walk walk{graph_def_needs(graph_)};
   const bool own_ends = !options.inputs.empty() || !options.outputs.empty();
   for (const std::string& name : options.inputs) add_input({name, name});
   for (const signature_entry& entry : named.inputs) add_input(entry);
@@ -35,29 +41,41 @@ TENON_DECL graph_plan::graph_plan(const graph_index& graph, const signature& nam
   }
   for (const tensorflow::graph_output& output : outputs) walk.visit(output.from.node);
   place_nodes(std::move(walk).order());
-  for (tensorflow::graph_output& output : outputs) output.from = resolve(output.from);
+  for (tensorflow::graph_output& output : outputs) output.from = wiring_.past_identity(checked(output.from));
 }
 
-TENON_DECL std::span<const edge> graph_plan::inputs_of(std::size_t node) {
+TENON_DECL const node_view& graph_plan::view(std::size_t node) {
   resolved_.clear();
   located_in({.path = graph_[node].name}, [&] {
-    for (const edge from : graph_.inputs(node)) resolved_.push_back(resolve(from));
+    for (const edge from : graph_.inputs(node)) resolved_.push_back(wiring_.past_identity(checked(from)));
   });
-  return resolved_;
+  return view_of(graph_[node], resolved_);
+}
+
+TENON_DECL void graph_plan::refuse_unknown_ops() const {
+  std::map<std::string_view, std::string_view> missing;
+  for (const std::size_t node : steps) {
+    if (!kind_of(node)) missing.emplace(graph_[node].op, graph_[node].name);
+  }
+  if (missing.empty()) return;
+  std::vector<std::string> ops;
+  ops.reserve(missing.size());
+  for (const auto& [op, node] : missing) ops.push_back(in_quotes(op) + " (node " + in_quotes(node) + ')');
+  throw unknown_ops(ops, ops.size() == 1 ? suggestion(missing.begin()->first, known_.names) : "");
 }
 
 TENON_DECL const any_tensor* graph_plan::take_constant(edge from) {
-  role& source = roles_[from.node];
-  if (source != role::constant && source != role::taken_constant) return nullptr;
-  const any_tensor& value = constants[places_[from.node]].value;
-  if (std::exchange(source, role::taken_constant) == role::taken_constant) count_against_limit(value);
-  return &value;
+  const auto position = wiring_.constant_at(from);
+  if (!position) return nullptr;
+  budget_.copy(*position, constants[*position].value);
+  return &constants[*position].value;
 }
 
 TENON_DECL void graph_plan::add_input(const signature_entry& entry) {
   const edge fed = graph_.at(entry.name);
   if (fed.output != 0) throw node_error(errc::unsupported, graph_[fed.node], "only output 0 can be an input");
-  if (std::exchange(roles_[fed.node], role::offered_input) == role::offered_input) return;
+  if (wiring_.role(fed.node) == node_role::input) return;
+  wiring_.place(fed.node, node_role::input);
   located_in({.path = graph_[fed.node].name}, [&] { inputs.push_back(describe_input(fed.node, entry.key)); });
 }
 
@@ -71,6 +89,12 @@ TENON_DECL tensorflow::graph_input graph_plan::describe_input(std::size_t positi
   }
   if (const auto shape = node.attr.find("shape"); shape != node.attr.end()) {
     input.shape = attr_as<decltype(input.shape)>(shape->second);
+  }
+  // Up to this version, TensorFlow wrote an unknown shape as it wrote a scalar's.
+  constexpr std::int32_t last_without_unknown_rank = 21;
+  if (node.op == "Placeholder" && producer_ <= last_without_unknown_rank && input.shape &&
+      input.shape->empty()) {
+    input.shape.reset();
   }
   return input;
 }
@@ -103,62 +127,48 @@ TENON_DECL void graph_plan::add_unused_nodes_as_outputs() {
 
 TENON_DECL void graph_plan::place_nodes(std::vector<std::size_t> order) {
   steps = std::move(order);
+  std::vector<bool> needed(graph_.size());
   std::size_t kept = 0;
   for (const std::size_t node : steps) {
-    roles_[node] = located_in({.path = graph_[node].name}, [&] { return place(node); });
-    if (roles_[node] == role::step) steps[kept++] = node;
+    if (wiring_.role(node) != node_role::input) located_in({.path = graph_[node].name}, [&] { place(node); });
+    if (wiring_.role(node) == node_role::input) needed[node] = true;
+    if (wiring_.role(node) == node_role::step) steps[kept++] = node;
   }
   steps.resize(kept);
-  std::erase_if(inputs, [&](const auto& input) { return roles_[input.node] == role::offered_input; });
+  std::erase_if(inputs, [&](const auto& input) { return !needed[input.node]; });
 }
 
-TENON_DECL graph_plan::role graph_plan::place(std::size_t node) {
+TENON_DECL void graph_plan::place(std::size_t node) {
   const std::string_view op = graph_[node].op;
-  if (roles_[node] == role::offered_input) return role::input;
   if (op == "Placeholder" || op == "PlaceholderV2") {
     inputs.push_back(describe_input(node, graph_[node].name));
-    return role::input;
-  }
-  if (op == "Const") {
+    wiring_.place(node, node_role::input);
+  } else if (op == "Const") {
     add_constant(node);
-    return role::constant;
-  }
-  if (op == "Identity") {
+  } else if (op == "Identity") {
     if (graph_.inputs(node).empty()) throw missing_input(0, 0);
-    places_[node] = static_cast<std::uint32_t>(sources_.size());
-    sources_.push_back(resolve(graph_.inputs(node).front()));
-    return role::identity;
+    wiring_.place_identity(node, checked(graph_.inputs(node).front()));
+  } else if (op == "NoOp") {
+    wiring_.place(node, node_role::nothing);
   }
-  return op == "NoOp" ? role::nothing : role::step;
 }
 
 TENON_DECL void graph_plan::add_constant(std::size_t node) {
-  places_[node] = static_cast<std::uint32_t>(constants.size());
+  wiring_.place_constant(node, constants.size());
   constants.push_back({graph_[node].name, node});
   any_tensor& value = constants.back().value;
   const tensor_proto& stored = value_of(graph_[node]);
   read_constant(stored, value, {.limits = options_.limits});
-  if (stored.tensor_content.empty()) count_against_limit(value);
+  if (stored.tensor_content.empty()) budget_.spend(source_of(value));
 }
 
-TENON_DECL void graph_plan::count_against_limit(const any_tensor& value) {
-  counted_bytes_ += byte_count(value.shape(), value.dtype());
-  if (value.dtype() == dtype::string) {
-    for (const std::string& text : value.view<std::string>()) counted_bytes_ += text.size();
-  }
-  if (counted_bytes_ > options_.limits.constant_bytes) {
-    throw past_limit("the size in bytes of the constants that are stored as lists or copied again",
-                     "constant_bytes", options_.limits.constant_bytes);
-  }
-}
-
-TENON_DECL edge graph_plan::resolve(edge from) const {
-  const role source = roles_[from.node];
-  if (source != role::step && (from.output != 0 || source == role::nothing)) {
+TENON_DECL edge graph_plan::checked(edge from) const {
+  const node_role source = wiring_.role(from.node);
+  if (source != node_role::step && (from.output != 0 || source == node_role::nothing)) {
     throw error(errc::missing, "the node " + in_quotes(graph_[from.node].name) + " has no output " +
                                    std::to_string(from.output));
   }
-  return source == role::identity ? sources_[places_[from.node]] : from;
+  return from;
 }
 
 }  // namespace tenon::detail

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <tenon/base/progress.hpp>
 #include <tenon/graph.hpp>
-#include <tenon/reflect/read_options.hpp>
+#include <tenon/graph/program.hpp>
 #include <tenon/tensor.hpp>
 
 #include <cstddef>
@@ -13,18 +12,9 @@
 
 namespace tenon::tensorflow {
 
-struct read_options {
-  /// The nodes whose values the caller gives, such as `name`. Placeholders need not be listed.
-  std::vector<std::string> inputs{};
-  /// `name` or `name:1`. By default those of the signature, or else the nodes that no other node names.
-  std::vector<std::string> outputs{};
-  /// Allows a constant to fill a tensor member by a conversion that can change values.
-  bool allow_lossy = false;
-  /// `ignore` passes over attributes and inputs that op structs do not name, and fields that GraphDef lacks.
-  tenon::unknown unknown = unknown::error;
-  tenon::limits limits{};
-  progress_callback progress{};  ///< Of parsing the file.
-};
+/// `.inputs` are names of nodes. `.outputs` are `name`, `name:1` or keys of the signature: by default those
+/// of the signature, or else the nodes that no other node names.
+using read_options = detail::program_options;
 
 /// A value that the caller gives, as output 0 of `node`.
 struct graph_input {
@@ -49,20 +39,9 @@ struct constant {
 };
 
 template <class Registry>
-struct step {
-  std::string name;
-  std::size_t node;
-  typename Registry::variant op;
-};
+using step = detail::program_step<Registry>;
 
-/// A graph that is ready to run. Each edge leads to an input, a constant or a step, never to an Identity.
 template <class Registry>
-struct program {
-  std::size_t node_count = 0;  ///< Every `node` is below this.
-  std::vector<graph_input> inputs{};
-  std::vector<constant> constants{};
-  std::vector<step<Registry>> steps{};  ///< In running order.
-  std::vector<graph_output> outputs{};
-};
+using program = detail::basic_program<Registry, graph_input, constant, graph_output>;
 
 }  // namespace tenon::tensorflow

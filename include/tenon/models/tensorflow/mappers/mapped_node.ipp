@@ -2,9 +2,9 @@
 
 #include <tenon/error.hpp>
 #include <tenon/graph/edge.hpp>
+#include <tenon/models/tensorflow/graph_index.hpp>
 #include <tenon/models/tensorflow/mappers/mapped_node.hpp>
 #include <tenon/models/tensorflow/mappers/param_values.hpp>
-#include <tenon/models/tensorflow/node_table.hpp>
 
 #include <span>
 #include <string>

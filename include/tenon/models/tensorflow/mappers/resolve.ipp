@@ -1,10 +1,10 @@
 #pragma once
 
 #include <tenon/error.hpp>
+#include <tenon/graph/constants.hpp>
 #include <tenon/graph/input.hpp>
 #include <tenon/models/tensorflow/constant.hpp>
 #include <tenon/models/tensorflow/mappers/resolve.hpp>
-#include <tenon/models/tensorflow/ops/values.hpp>
 
 #include <array>
 #include <cstddef>
@@ -19,8 +19,8 @@ namespace tenon {
 
 namespace detail {
 
-inline config element_value(const any_tensor& constant, std::size_t index) {
-  switch (constant.dtype()) {
+inline config element_value(const tensor_source& constant, std::size_t index) {
+  switch (constant.type) {
     case dtype::boolean:
       return element_as<bool>(constant, index);
     case dtype::string:
@@ -28,14 +28,14 @@ inline config element_value(const any_tensor& constant, std::size_t index) {
     case dtype::float32:
       return as_written(element_as<float>(constant, index));
     default:
-      if (facts_of(constant.dtype()).kind >= dtype_kind::real) return element_as<double>(constant, index);
+      if (facts_of(constant.type).kind >= dtype_kind::real) return element_as<double>(constant, index);
       return element_as<std::int64_t>(constant, index);
   }
 }
 
 /// Lists as deep as the axes from `axis` on, of the elements from `next` on.
 inline config nested_value(const any_tensor& constant, std::size_t axis, std::size_t& next) {
-  if (axis == constant.shape().size()) return element_value(constant, next++);
+  if (axis == constant.shape().size()) return element_value(source_of(constant), next++);
   config list = config::array();
   for (std::size_t i = 0; i < constant.shape()[axis] && constant.size() != 0; ++i) {
     list.push_back(nested_value(constant, axis + 1, next));
@@ -47,8 +47,8 @@ inline config input_value(const any_tensor& given, param_type type) {
   any_tensor constant;  // Row-major, whatever the order of the one given.
   tenon::copy(given, constant);
   if (type == param_type::number || type == param_type::boolean || type == param_type::string) {
-    check_single(constant);
-    return element_value(constant, 0);
+    check_single(source_of(constant));
+    return element_value(source_of(constant), 0);
   }
   std::size_t next = 0;
   return nested_value(constant, 0, next);

@@ -2,20 +2,20 @@
 
 #include <tenon/base/compiler.hpp>
 #include <tenon/error.hpp>
+#include <tenon/graph/attributes.hpp>
 #include <tenon/models/tensorflow/constant.hpp>
 #include <tenon/models/tensorflow/schema/attr_value.hpp>
 #include <tenon/reflect.hpp>
-#include <tenon/reflect/scalars.hpp>
 
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <iterator>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <vector>
 
 namespace tenon::detail {
 
@@ -74,86 +74,68 @@ constexpr auto slot_for() {
   }
 }
 
-template <std::integral T>
-T checked_integer(wide_integer number) {
-  constexpr schema type = scalar_table<T>();
-  if (fits(type, number)) return static_cast<T>(number.bits());
-  throw error(errc::out_of_range, "expected an integer from " + range_of(type) + ", found " +
-                                      (number.negative ? "-" : "") + std::to_string(number.magnitude));
-}
+/// An `attr_value` as `attribute_as` sees it.
+struct attr_reader {
+  const attr_value& attr;
+  const constant_options& constants;
+  mutable std::vector<std::int64_t> extents_of_shape{};
 
-/// TensorFlow writes `SAME` where C++ has `same`, so case counts only if two names differ by nothing else.
-TENON_DECL std::int64_t enumerator_for(std::span<const enumerator> all, std::string_view word);
-
-template <class T, class Stored>
-T from_stored(const Stored& stored, [[maybe_unused]] const constant_options& constants) {
-  if constexpr (std::same_as<T, Stored> || std::floating_point<T> || std::same_as<T, std::string>) {
-    return static_cast<T>(stored);
-  } else if constexpr (std::integral<T>) {
-    return checked_integer<T>(wide_integer::of(stored));
-  } else if constexpr (std::same_as<T, dtype>) {
-    if (const auto type = to_dtype(stored)) return *type;
-    throw error(errc::unsupported, "the type " + std::string(name_of(stored)) + " has no tenon::dtype");
-  } else if constexpr (std::is_enum_v<T>) {
-    static_assert(described_enum<T>, "tenon: list this enum's values in tenon::describe<E>");
-    return static_cast<T>(enumerator_for(enumerators_of<T>, stored));
-  } else {
-    T tensor{};
-    read_constant(stored, tensor, constants);
-    return tensor;
-  }
-}
-
-/// A vector or array of `length` elements, each from `element(index)`.
-template <sequence_type List>
-List make_list(std::size_t length, const auto& element) {
-  List list{};
-  if constexpr (fixed_length<List> < 0) {
-    list.resize(length);
-  } else if (length != list.size()) {
-    throw error(errc::shape_mismatch,
-                "expected " + std::to_string(list.size()) + " values, found " + std::to_string(length));
-  }
-  for (std::size_t i = 0; i < length; ++i) list[i] = element(i);
-  return list;
-}
-
-template <sequence_type List>
-List list_attr(const attr_value& attr, const constant_options& constants) {
-  using element = content_t<List>;
-  constexpr auto slot = slot_for<element>();
-  if constexpr (slot.name == "i") {
-    if (attr.shape && !attr.shape->unknown_rank) {
-      const auto& dims = attr.shape->dim;
-      return make_list<List>(dims.size(),
-                             [&](std::size_t i) { return from_stored<element>(dims[i].size, constants); });
+  template <class T>
+  [[nodiscard]] decltype(auto) single() const {
+    if constexpr (std::same_as<T, attr_value>) {
+      return (attr);
+    } else if constexpr (std::floating_point<T>) {
+      return attr.i ? static_cast<T>(*attr.i) : static_cast<T>(stored<T>());
+    } else {
+      return stored<T>();
     }
   }
-  if (!attr.list || (((*attr.list).*slot.list).empty() && !filled_field(*attr.list).empty())) {
-    throw wrong_attr("a list of " + std::string(slot.name), attr);
+
+  template <class T>
+  [[nodiscard]] const auto& list() const {
+    constexpr auto slot = slot_for<T>();
+    if constexpr (slot.name == "i") {
+      if (attr.shape && !attr.shape->unknown_rank) {
+        for (const tensor_dim& dim : attr.shape->dim) extents_of_shape.push_back(dim.size);
+        return extents_of_shape;
+      }
+    }
+    if (!attr.list || (((*attr.list).*slot.list).empty() && !filled_field(*attr.list).empty())) {
+      throw wrong_attr("a list of " + std::string(slot.name), attr);
+    }
+    return (*attr.list).*slot.list;
   }
-  const auto& stored = (*attr.list).*slot.list;
-  return make_list<List>(stored.size(),
-                         [&](std::size_t i) { return from_stored<element>(stored[i], constants); });
-}
+
+  /// A shape of unknown rank has no list of extents.
+  template <class T>
+  [[nodiscard]] bool is_nothing() const {
+    return sequence_type<T> && attr.shape && attr.shape->unknown_rank;
+  }
+
+  template <std::same_as<dtype>>
+  [[nodiscard]] static dtype convert(data_type type) {
+    if (const auto known = to_dtype(type)) return *known;
+    throw error(errc::unsupported, "the type " + std::string(name_of(type)) + " has no tenon::dtype");
+  }
+
+  template <class Tensor>
+  [[nodiscard]] Tensor convert(const tensor_proto& constant) const {
+    Tensor tensor{};
+    read_constant(constant, tensor, constants);
+    return tensor;
+  }
+
+  template <class T>
+  [[nodiscard]] const auto& stored() const {
+    constexpr auto slot = slot_for<T>();
+    if (!(attr.*slot.single)) throw wrong_attr(slot.name, attr);
+    return *(attr.*slot.single);
+  }
+};
 
 template <class T>
 T attr_as(const attr_value& attr, const constant_options& constants = {}) {
-  if constexpr (std::same_as<T, attr_value>) {
-    return attr;
-  } else if constexpr (is_instance<T, std::optional>) {
-    const bool no_dimensions = sequence_type<content_t<T>> && attr.shape && attr.shape->unknown_rank;
-    return no_dimensions ? T() : T(attr_as<content_t<T>>(attr, constants));
-  } else if constexpr (sequence_type<T>) {
-    return list_attr<T>(attr, constants);
-  } else {
-    if constexpr (std::floating_point<T>) {
-      if (attr.i) return static_cast<T>(*attr.i);
-    }
-    constexpr auto slot = slot_for<T>();
-    if (!(attr.*slot.single)) throw wrong_attr(slot.name, attr);
-    return from_stored<T>(*(attr.*slot.single), constants);
-  }
+  return detail::attribute_as<T>(attr_reader{attr, constants});
 }
 
 }  // namespace tenon::detail

@@ -1,13 +1,9 @@
 #pragma once
 
-#include <tenon/base/text.hpp>
 #include <tenon/models/tensorflow/ops/attributes.hpp>
 
-#include <cstdint>
-#include <span>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace tenon::detail {
 
@@ -19,16 +15,6 @@ TENON_DECL std::string attr_kind(const attr_value& attr) {
 
 TENON_DECL error wrong_attr(std::string_view wanted, const attr_value& found) {
   return {errc::type_mismatch, "expected " + std::string(wanted) + ", found " + attr_kind(found)};
-}
-
-TENON_DECL std::int64_t enumerator_for(std::span<const enumerator> all, std::string_view word) {
-  if (const enumerator* exact = find_enumerator(all, word)) return exact->number;
-  std::vector<std::string_view> names;
-  for (const enumerator& candidate : all) {
-    if (lower_case(candidate.name) == lower_case(word)) return candidate.number;
-    names.push_back(candidate.name);
-  }
-  throw error(errc::unknown_name, "unknown value " + in_quotes(word) + suggestion(word, names));
 }
 
 }  // namespace tenon::detail

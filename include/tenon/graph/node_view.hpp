@@ -1,0 +1,38 @@
+#pragma once
+
+// A node as every framework shows it to the binder.
+
+#include <tenon/graph/edge.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+namespace tenon::detail {
+
+/// In place of an input that a node leaves out while the later ones keep their positions.
+inline constexpr edge omitted_input{edge::dangling - 1, 0};
+
+enum class attribute_origin : std::uint8_t {
+  stated,            ///< The node has it. These come first.
+  training_default,  ///< The node leaves it out, which makes the op train: a struct must name it.
+  neutral_default    ///< The node leaves it out, and a struct need not name it.
+};
+
+struct attribute_view {
+  std::string_view name;
+  const void* value;  ///< Of the framework's own type.
+  attribute_origin origin = attribute_origin::stated;
+};
+
+struct node_view {
+  std::string_view name{};
+  std::string_view op{};
+  std::span<const edge> inputs{};  ///< Data inputs only.
+  std::span<const attribute_view> attributes{};
+  int version = 0;               ///< Of the op's set, where the framework has such versions.
+  std::size_t output_count = 0;  ///< Where the framework lists a node's outputs.
+};
+
+}  // namespace tenon::detail
