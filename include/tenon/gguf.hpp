@@ -1,1 +1,7 @@
 #pragma once
+
+// GGUF, the format of llama.cpp: quantized tensors and typed metadata, in one file or in parts.
+
+#include <tenon/params/gguf/from_struct.hpp>
+#include <tenon/params/gguf/read.hpp>
+#include <tenon/params/gguf/write.hpp>

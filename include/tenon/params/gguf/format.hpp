@@ -1,12 +1,31 @@
 #pragma once
 
 #include <tenon/params/format.hpp>
+#include <tenon/params/gguf/read.hpp>
+#include <tenon/params/gguf/write.hpp>
 
-#include <string_view>
+#include <filesystem>
+#include <utility>
 
 namespace tenon::detail {
 
 inline constexpr parameter_format gguf_format{
-    .reader = {.name = "GGUF file", .recognizes = [](std::string_view) { return false; }}};
+    .reader = {.name = "GGUF file",
+               .recognizes = &starts_like_gguf,
+               .open =
+                   [](stored_file file, const open_options& options) {
+                     return open_gguf(std::move(file), options.limits);
+                   }},
+    .writer = {.extensions = {".gguf"},
+               .holds_metadata = true,
+               .write =
+                   [](const std::filesystem::path& path, const weight_file& tensors,
+                      const format_write_options& options) {
+                     gguf::write_options own{.allow_lossy = options.allow_lossy,
+                                             .progress = options.progress};
+                     if (options.metadata) own.metadata = gguf_strings(*options.metadata);
+                     gguf::write(path, tensors, own);
+                   }},
+};
 
 }  // namespace tenon::detail

@@ -1,0 +1,117 @@
+#pragma once
+
+#include <tenon/base/wording.hpp>
+#include <tenon/error.hpp>
+#include <tenon/params/gguf/header.hpp>
+#include <tenon/params/gguf/read.hpp>
+#include <tenon/params/gguf/store.hpp>
+#include <tenon/params/gguf/values.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace tenon {
+namespace detail {
+
+inline gguf_pairs add_gguf_part(stored_file file, const limits& bounds, weight_index& index,
+                                raw_store& store) {
+  store.files.push_back(std::move(file));
+  return gguf_header_parser(bounds, index.entries, store).parse();
+}
+
+/// What each part of a split model says of the whole.
+struct gguf_split {
+  std::uint64_t part;  ///< From 0, though names count from 1.
+  std::uint64_t parts;
+  std::uint64_t tensors;
+
+  explicit gguf_split(const gguf_pairs& pairs)
+      : part(pairs.integer("split.no", 0)),
+        parts(pairs.integer(gguf_split_count_key, 0)),
+        tensors(pairs.integer("split.tensors.count", 0)) {}
+
+  friend bool operator==(const gguf_split&, const gguf_split&) = default;
+
+  /// "-00001-of-00003.gguf"
+  [[nodiscard]] std::string name_ending() const {
+    const auto five_digits = [](std::uint64_t number) {
+      const std::string digits = std::to_string(number);
+      return std::string(5 - std::min<std::size_t>(digits.size(), 5), '0') + digits;
+    };
+    return '-' + five_digits(part + 1) + "-of-" + five_digits(parts) + ".gguf";
+  }
+
+  [[nodiscard]] TENON_COLD std::string description() const {
+    return "part " + std::to_string(part + 1) + " of " + std::to_string(parts) + " of a model with " +
+           std::to_string(tensors) + " tensors";
+  }
+};
+
+/// What the names of all parts start with. Nothing else links them.
+inline std::string gguf_split_stem(const std::string& path, gguf_split split) {
+  const gguf_split own = split;
+  split.part = 0;
+  const std::string ending = split.name_ending();
+  if (own.part != 0) {
+    throw error(errc::unsupported,
+                "this is " + own.description() + "; open the first part, whose name ends in " + ending);
+  }
+  const std::string name = std::filesystem::path(path).filename().string();
+  if (name.ends_with(ending)) return name.substr(0, name.size() - ending.size());
+  throw error(errc::missing, "this is " + own.description() +
+                                 "; to find the others, it must be opened by a path that ends in " + ending);
+}
+
+inline void add_later_gguf_parts(gguf_split split, const limits& bounds, weight_index& index,
+                                 raw_store& store) {
+  const std::string stem = gguf_split_stem(index.file, split);
+  while (++split.part < split.parts) {
+    stored_file file = store.files.front().open_neighbour(stem + split.name_ending(), store.files.size() - 1);
+    const std::string name = file.name();
+    located_in({.file = name}, [&] {
+      const gguf_pairs pairs = add_gguf_part(std::move(file), bounds, index, store);
+      if (const gguf_split found(pairs); found != split) {
+        throw error(errc::syntax, "expected " + split.description() + ", found " +
+                                      (found.parts > 1 ? found.description() : "a whole model"));
+      }
+      if (pairs.byte_order != store.byte_order)
+        throw error(errc::syntax, "this part has another byte order than the first");
+    });
+  }
+  if (index.entries.size() != split.tensors) {
+    throw error(errc::shape_mismatch, "the parts hold " + std::to_string(index.entries.size()) +
+                                          " tensors, but split.tensors.count is " +
+                                          std::to_string(split.tensors));
+  }
+}
+
+TENON_DECL weight_file open_gguf(stored_file file, const limits& bounds) {
+  const auto store = std::make_shared<gguf_store>();
+  weight_index index{.file = file.name(), .store = store};
+  located_in({.file = index.file}, [&] {
+    gguf_pairs pairs = add_gguf_part(std::move(file), bounds, index, store->raw);
+    store->raw.byte_order = pairs.byte_order;
+    // A model that was merged again keeps the keys, with a count of 0.
+    if (pairs.integer(gguf_split_count_key, 0) > 1)
+      add_later_gguf_parts(gguf_split(pairs), bounds, index, store->raw);
+    index.values = std::make_shared<gguf_values>(std::move(pairs), store);
+  });
+  return file_of(std::move(index));
+}
+
+}  // namespace detail
+
+namespace gguf {
+
+TENON_DECL weight_file open(const std::filesystem::path& path, const open_options& options) {
+  return detail::open_gguf(detail::stored_file(path), options.limits);
+}
+
+}  // namespace gguf
+}  // namespace tenon
