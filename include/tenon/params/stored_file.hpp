@@ -15,6 +15,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace tenon::detail {
@@ -23,7 +24,7 @@ static_assert(std::endian::native == std::endian::little,
               "tenon: parameter files need a little-endian target");
 
 /// The bytes that tensors are copied out of: a mapped file, or memory. They stay at one address while this
-/// object, or one it was moved to, lives.
+/// object or a copy lives.
 class stored_file {
  public:
   TENON_DECL explicit stored_file(const std::filesystem::path& path);
@@ -33,8 +34,9 @@ class stored_file {
                                                         std::shared_ptr<const void> owner = {});
 
   /// The same for bytes that the caller has read from `path`, so that they have neighbours.
-  [[nodiscard]] static stored_file read_from(const std::filesystem::path& path, std::string_view bytes) {
-    stored_file file = in_memory(bytes, path.string());
+  [[nodiscard]] static stored_file read_from(const std::filesystem::path& path, std::string_view bytes,
+                                             std::shared_ptr<const void> owner = {}) {
+    stored_file file = in_memory(bytes, path.string(), std::move(owner));
     file.has_folder_ = true;
     return file;
   }
@@ -66,7 +68,7 @@ class stored_file {
   std::string name_;
   std::string_view bytes_;
   std::shared_ptr<const void> owner_;
-  std::optional<descriptor> file_;
+  std::shared_ptr<const descriptor> file_;
   bool has_folder_ = false;
   bool drops_pages_ = false;
 };
@@ -102,12 +104,18 @@ struct raw_store final : weight_store {
   [[nodiscard]] std::optional<tensor_source> in_place(std::size_t index,
                                                       const weight_entry& entry) const override {
     const auto [file, offset] = places[index];
-    return tensor_source{files[file].bytes().data() + offset, entry.dtype, entry.shape, entry.order,
+    tensor_source source{files[file].bytes().data() + offset, entry.dtype, entry.shape, entry.order,
                          byte_order};
+    source.blocks = entry.blocks;
+    return source;
   }
 
   void fill(std::size_t index, const weight_entry& entry, const tensor_target& to) const override {
     files[places[index].file].fill(*in_place(index, entry), to);
+  }
+
+  void fill_part(std::size_t index, const tensor_source& part, const tensor_target& to) const override {
+    files[places[index].file].fill(part, to);
   }
 };
 

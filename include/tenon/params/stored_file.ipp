@@ -25,7 +25,7 @@ TENON_DECL stored_file::stored_file(descriptor file, bool keep_descriptor)
   owner_ = mapping;
   drops_pages_ = !keep_descriptor && mapping->is_mapped();
   if (descriptor taken = mapping->take_descriptor(); keep_descriptor && taken.regular_size())
-    file_ = std::move(taken);
+    file_ = std::make_shared<const descriptor>(std::move(taken));
 }
 
 TENON_DECL stored_file stored_file::in_memory(std::string_view bytes, std::string name,
@@ -68,10 +68,10 @@ TENON_DECL void stored_file::copy(std::size_t offset, std::size_t size, char* to
 
 TENON_DECL void stored_file::fill(const tensor_source& from, const tensor_target& to) const {
   const auto offset = static_cast<std::size_t>(static_cast<const char*>(from.data) - bytes_.data());
-  if (is_laid_out_as(from, to.type, to.order))
-    return copy(offset, byte_count(from.shape, from.type), static_cast<char*>(to.data));
+  if (!to.strides && is_laid_out_as(from, to.type, to.order))
+    return copy(offset, bytes_spanned(from), static_cast<char*>(to.data));
   copy_elements(from, to);
-  finished_with(offset, bytes_.size() - offset);
+  finished_with(offset, bytes_spanned(from));
 }
 
 TENON_DECL void stored_file::finished_with(std::size_t offset, std::size_t size) const {

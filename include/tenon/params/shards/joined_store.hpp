@@ -29,6 +29,15 @@ struct joined_store final : weight_store {
                [&] { owner(index).store->fill(places[index].position, entry, to); });
   }
 
+  [[nodiscard]] bool has_checksum(std::size_t index) const override {
+    return owner(index).store->has_checksum(places[index].position);
+  }
+
+  void fill_part(std::size_t index, const tensor_source& part, const tensor_target& to) const override {
+    located_in({.file = owner(index).file},
+               [&] { owner(index).store->fill_part(places[index].position, part, to); });
+  }
+
  private:
   [[nodiscard]] const weight_index& owner(std::size_t index) const {
     return index_of(files[places[index].file]);

@@ -60,6 +60,9 @@ class shard_group {
     }
   }
 
+  /// The file that has the byte at `offset`.
+  [[nodiscard]] const stored_file& file_with(std::size_t offset) const { return files_[file_at(offset)]; }
+
   /// Reads the length that goes before a string, and moves `offset` to the string.
   [[nodiscard]] std::size_t take_length(std::size_t& offset) const {
     std::uint32_t length = 0;
@@ -128,6 +131,11 @@ class shard_store final : public weight_store {
       return fill_by_runs(weight, entry.dtype, to);
     }
     groups[weight.group].copy(weight.offset, byte_count(entry.shape, to.type), static_cast<char*>(to.data));
+  }
+
+  void fill_part(std::size_t index, const tensor_source& part, const tensor_target& to) const override {
+    if (element_count(part.shape) != 0)
+      groups[weights[index].group].file_with(weights[index].offset).fill(part, to);
   }
 
  private:
