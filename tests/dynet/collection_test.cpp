@@ -1,6 +1,7 @@
 #include <tenon/dynet.hpp>
 
 #include <array>
+#include <limits>
 #include <sstream>
 #include <stdexcept>
 #include <string>
@@ -222,4 +223,28 @@ TEST_CASE("a failing stream gives tenon's error") {
   CHECK(error_of([&] { return dynet::loader(folder); }).code() == errc::io);
   std::ifstream absent("");
   CHECK(error_of([&] { return dynet::loader(absent); }).code() == errc::io);
+}
+
+TEST_CASE("a key takes its records in the file's order, wherever they lie among others") {
+  std::string text;
+  float value = 0;
+  for (const char* name : {"/a/z", "/ab/x", "/a/b", "/a", "/a/z", "/b/a"})
+    text += text_of(dynet::parameter<floats>{name, {++value}});
+  collection model;
+  for (int i = 0; i < 3; ++i) model.add_parameter(tensor({1}));
+  loader_of(text).populate(model, "/a");
+  floats found;
+  for (const auto* member : model.parameters()) found.push_back(member->value[0]);
+  CHECK(found == floats{1, 3, 5});
+}
+
+TEST_CASE("every entry is found in a table whose numbers differ in width") {
+  dynet::lookup_parameter<tensor> table{"/t", counting({3, 50}, tenon::memory_order::column_major)};
+  for (const std::size_t at : {0U, 31U, 64U, 100U}) table.value[at] = -std::numeric_limits<float>::infinity();
+  const dynet::loader loader = loader_of(text_of(table));
+  for (std::size_t row = 0; row < 50; ++row) {
+    floats entry;
+    loader.read_entry("/t", row, entry);
+    CHECK(entry == floats(&table.value[row * 3], &table.value[row * 3] + 3));
+  }
 }

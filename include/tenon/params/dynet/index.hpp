@@ -19,10 +19,14 @@
 
 namespace tenon::detail {
 
+inline constexpr std::size_t milestone_step = 32;
+
 /// The lines are views of the file's text, without their ends.
 struct dynet_record : dynet_header {
   std::string_view values;
   std::optional<std::string_view> gradient;
+  /// Where every `milestone_step`th number of `values` is, if the numbers differ in width.
+  std::vector<std::size_t> milestones{};
 };
 
 /// Where `part`, a view of `text`, starts.
@@ -75,8 +79,8 @@ class dynet_indexer {
     }
     dynet_record record{parse_header(line), {}, {}};
     const std::size_t line_bytes = record.byte_count / (record.has_gradient ? 2 : 1);
-    record.values = take_numbers(record, "values", line_bytes);
-    if (record.has_gradient) record.gradient = take_numbers(record, "gradient", line_bytes);
+    record.values = take_numbers(record, "values", line_bytes, record.lookup ? &record.milestones : nullptr);
+    if (record.has_gradient) record.gradient = take_numbers(record, "gradient", line_bytes, nullptr);
     return record;
   }
 
@@ -88,7 +92,8 @@ class dynet_indexer {
     }
   }
 
-  std::string_view take_numbers(const dynet_header& header, const std::string& what, std::size_t line_bytes) {
+  std::string_view take_numbers(const dynet_header& header, const std::string& what, std::size_t line_bytes,
+                                std::vector<std::size_t>* milestones) {
     const std::size_t size = element_count(header.shape);
     const bool absent = rest_.empty();
     std::string_view line = take_line(skippable(line_bytes));
@@ -102,6 +107,8 @@ class dynet_indexer {
     std::size_t count = 0;
     std::string_view last;
     for (std::string_view rest = line; !dynet_numbers::next_word(rest).empty(); ++count) {
+      if (milestones != nullptr && count % milestone_step == 0)
+        milestones->push_back(line.size() - rest.size());
       last = dynet_numbers::next_word(rest);
       rest.remove_prefix(last.size());
     }

@@ -43,14 +43,14 @@ class loader {
   /// Fills the parameters in order, and the lookups in order, from all records or those under `key`.
   template <class Tensor>
   void populate(collection<Tensor>& model, std::string_view key = {}) const {
-    const std::string prefix = detail::dynet_prefix(key);
+    const std::vector<std::size_t> positions = positions_under(detail::dynet_prefix(key));
     std::vector<target> parameters;
     std::vector<target> lookups;
     for (auto* member : model.parameters()) parameters.push_back(target_of(*member));
     for (auto* member : model.lookup_parameters()) lookups.push_back(target_of(*member));
     job work{{file_, allow_lossy_}};
-    assign_in_order(work, weight_kind::parameter, prefix, parameters);
-    assign_in_order(work, weight_kind::lookup, prefix, lookups);
+    assign_in_order(work, weight_kind::parameter, positions, parameters);
+    assign_in_order(work, weight_kind::lookup, positions, lookups);
     run(work);
   }
 
@@ -136,9 +136,14 @@ class loader {
 
   [[nodiscard]] TENON_DECL std::size_t position_of(weight_kind kind, std::string_view key) const;
 
+  [[nodiscard]] TENON_DECL std::vector<std::size_t> positions_by_name() const;
+
+  /// Those of the entries whose names start with `prefix`, in the order of the file.
+  [[nodiscard]] TENON_DECL std::vector<std::size_t> positions_under(std::string_view prefix) const;
+
   TENON_DECL void assign(job& work, std::size_t position, const target& to) const;
 
-  TENON_DECL void assign_in_order(job& work, weight_kind kind, std::string_view prefix,
+  TENON_DECL void assign_in_order(job& work, weight_kind kind, std::span<const std::size_t> positions,
                                   std::span<const target> targets) const;
 
   TENON_DECL void run(const job& work) const;
@@ -150,6 +155,7 @@ class loader {
 
   weight_file file_;
   bool allow_lossy_;
+  std::vector<std::size_t> by_name_ = positions_by_name();
 };
 
 }  // namespace tenon::dynet

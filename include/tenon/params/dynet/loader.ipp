@@ -54,6 +54,25 @@ TENON_DECL std::size_t loader::position_of(weight_kind kind, std::string_view ke
               where);
 }
 
+TENON_DECL std::vector<std::size_t> loader::positions_by_name() const {
+  const std::vector<weight_entry>& entries = file_.entries();
+  std::vector<std::size_t> positions(entries.size());
+  for (std::size_t i = 0; i < positions.size(); ++i) positions[i] = i;
+  std::sort(positions.begin(), positions.end(),
+            [&](std::size_t a, std::size_t b) { return entries[a].name < entries[b].name; });
+  return positions;
+}
+
+TENON_DECL std::vector<std::size_t> loader::positions_under(std::string_view prefix) const {
+  const std::vector<weight_entry>& entries = file_.entries();
+  auto at = std::partition_point(by_name_.begin(), by_name_.end(),
+                                 [&](std::size_t position) { return entries[position].name < prefix; });
+  std::vector<std::size_t> positions;
+  for (; at != by_name_.end() && entries[*at].name.starts_with(prefix); ++at) positions.push_back(*at);
+  std::sort(positions.begin(), positions.end());
+  return positions;
+}
+
 TENON_DECL void loader::assign(job& work, std::size_t position, const target& to) const {
   work.plan.assign(position, to.value);
   const bool in_file = store().record_of(position).has_gradient;
@@ -67,11 +86,10 @@ TENON_DECL void loader::assign(job& work, std::size_t position, const target& to
     work.gradients.emplace_back(position, to);
 }
 
-TENON_DECL void loader::assign_in_order(job& work, weight_kind kind, std::string_view prefix,
+TENON_DECL void loader::assign_in_order(job& work, weight_kind kind, std::span<const std::size_t> positions,
                                         std::span<const target> targets) const {
-  for (std::size_t position = 0; position < file_.entries().size(); ++position) {
-    const weight_entry& entry = file_.entries()[position];
-    if (entry.kind != kind || !entry.name.starts_with(prefix)) continue;
+  for (const std::size_t position : positions) {
+    if (file_.entries()[position].kind != kind) continue;
     if (targets.empty()) {
       work.plan.unused(position);
     } else {

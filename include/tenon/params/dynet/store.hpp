@@ -70,7 +70,7 @@ class dynet_store final : public weight_store {
     }
   }
 
-  /// Fills `to` from the numbers of an entry that follow the first `skipped`, taking them to be in `order`.
+  /// Fills `to` from the values of a record that follow the first `skipped`, taking them to be in `order`.
   void fill_part(std::size_t index, std::size_t skipped, memory_order order, const tensor_target& to) const {
     std::string_view line = origins_[index].line;
     const std::size_t start = skipped * dynet_numbers::width;
@@ -79,6 +79,11 @@ class dynet_store final : public weight_store {
         (start == 0 || line[start - 1] == ' ')) {
       line.remove_prefix(start);
     } else {
+      if (const auto& milestones = record_of(index).milestones;
+          skipped / milestone_step < milestones.size()) {
+        line.remove_prefix(milestones[skipped / milestone_step]);
+        skipped %= milestone_step;
+      }
       for (; skipped != 0; --skipped) line.remove_prefix(dynet_numbers::next_word(line).size());
     }
     fill_from(line, order, to);
