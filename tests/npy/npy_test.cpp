@@ -94,8 +94,8 @@ TEST_CASE("a bad header names its fault") {
   CHECK(contains(message("'fortran_order':False", "'descr':'<f8'"), R"(repeats "descr")"));
 }
 
-TEST_CASE("an .npz archive is named as out of scope") {
-  CHECK(contains(error_for("PK\3\4").message(), ".npz"));
+TEST_CASE("an .npz archive is named, with its reader") {
+  CHECK(contains(error_for(read_file(source("tests/npz/fixtures/savez.npz"))).message(), "npz::open"));
 }
 
 TEST_CASE("a header past the limit is refused") {

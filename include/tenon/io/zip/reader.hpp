@@ -21,6 +21,8 @@ class zip_reader {
   /// The next `size` bytes. Asking for more than the member has left is an error.
   TENON_DECL void read(char* to, std::size_t size);
 
+  TENON_DECL void skip(std::size_t size);
+
   /// Reads what is left. Throws unless the member ends where the directory says, and has its CRC.
   TENON_DECL void finish();
 

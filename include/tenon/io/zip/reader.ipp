@@ -40,9 +40,14 @@ TENON_DECL void zip_reader::read(char* to, std::size_t size) {
   }
 }
 
-TENON_DECL void zip_reader::finish() {
+TENON_DECL void zip_reader::skip(std::size_t size) {
   char skipped[4096];
-  while (done_ < member_.size) read(skipped, std::min(sizeof skipped, member_.size - done_));
+  for (; size > sizeof skipped; size -= sizeof skipped) read(skipped, sizeof skipped);
+  read(skipped, size);
+}
+
+TENON_DECL void zip_reader::finish() {
+  skip(member_.size - done_);
   if (inflater_) inflater_->expect_end();
   check_crc(member_, crc_);
 }

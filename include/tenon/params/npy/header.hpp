@@ -5,6 +5,7 @@
 #include <tenon/base/wording.hpp>
 #include <tenon/error.hpp>
 #include <tenon/params/entry.hpp>
+#include <tenon/params/stored_file.hpp>
 #include <tenon/tensor.hpp>
 
 #include <algorithm>
@@ -12,6 +13,8 @@
 #include <bit>
 #include <charconv>
 #include <cstddef>
+#include <cstdint>
+#include <cstring>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -39,13 +42,24 @@ inline constexpr std::array<dtype_code, 14> npy_types{{
     {"c16", dtype::complex128},
 }};
 
+inline std::optional<dtype> dtype_of_npy_code(std::string_view code) {
+  for (const dtype_code& known : npy_types) {
+    if (known.code == code) return known.type;
+  }
+  return std::nullopt;
+}
+
+struct npy_header {
+  tensor_source array{};      ///< All but `data`.
+  std::string unsupported{};  ///< The dtype in words, if tenon lacks it.
+};
+
 class npy_header_parser {
  public:
   explicit npy_header_parser(std::string_view text) : rest_(text) {}
 
-  /// All but `data`.
-  tensor_source parse() {
-    tensor_source header;
+  npy_header parse() {
+    npy_header header;
     constexpr std::array<std::string_view, 3> keys{"descr", "fortran_order", "shape"};
     std::array<bool, keys.size()> seen{};
     expect("{");
@@ -57,8 +71,8 @@ class npy_header_parser {
         throw error(errc::duplicate, "the header repeats " + in_quotes(key));
       expect(":");
       if (key == "descr") describe(header);
-      if (key == "fortran_order") header.order = order();
-      if (key == "shape") header.shape = shape();
+      if (key == "fortran_order") header.array.order = order();
+      if (key == "shape") header.array.shape = shape();
       if (!next_is("}")) expect(",");
     }
     if (!next_is("") || !rest_.empty()) throw unexpected("nothing more");
@@ -69,20 +83,21 @@ class npy_header_parser {
   }
 
  private:
-  void describe(tensor_source& header) {
-    if (next_is("["))
-      throw error(errc::unsupported,
-                  "a structured array is not supported: " + excerpt(rest_.substr(0, rest_.rfind(']') + 1)));
+  void describe(npy_header& header) {
+    if (next_is("[")) {
+      // No other value in a header has brackets.
+      const std::string_view fields = rest_.substr(0, rest_.rfind(']') + 1);
+      header.unsupported = "the structured dtype " + excerpt(fields);
+      return rest_.remove_prefix(fields.size());
+    }
     const std::string_view descr = string();
     const std::string_view code = descr.substr(descr.find_first_of("<>|=") == 0 ? 1 : 0);
-    const auto* const known = std::ranges::find(npy_types, code, &dtype_code::code);
-    if (known == npy_types.end()) {
-      throw error(errc::unsupported,
-                  "the dtype " + in_quotes(descr) + std::string(explanation(code)) + " is not supported");
+    if (const auto type = dtype_of_npy_code(code)) {
+      header.array.type = *type;
+      if (descr.starts_with('>') && bits_of(*type) > 8) header.array.byte_order = std::endian::big;
+    } else {
+      header.unsupported = "the dtype " + in_quotes(descr) + std::string(explanation(code));
     }
-    header.type = known->type;
-    header.byte_order =
-        descr.starts_with('>') && bits_of(header.type) > 8 ? std::endian::big : std::endian::little;
   }
 
   static std::string_view explanation(std::string_view code) {
@@ -146,27 +161,32 @@ class npy_header_parser {
   std::string_view rest_;
 };
 
-/// Everything before the data, as `numpy.save` writes it. `type` is one of `npy_types`.
-inline std::string npy_preamble(dtype type, const extents& shape, memory_order order, bool big_endian) {
-  const bool fortran = order == memory_order::column_major;
-  std::string tuple = shape_text(shape);
-  tuple = '(' + tuple.substr(1, tuple.size() - 2) + (shape.size() == 1 ? ",)" : ")");
-  std::string header = "{'descr': '";
-  const char byte_order = big_endian ? '>' : '<';
-  header += bits_of(type) == 8 ? '|' : byte_order;
-  header += std::ranges::find(npy_types, type, &dtype_code::type)->code;
-  header +=
-      std::string("', 'fortran_order': ") + (fortran ? "True" : "False") + ", 'shape': " + tuple + ", }";
+/// The most bytes that come before the dict.
+inline constexpr std::size_t npy_lead_bytes = npy_magic.size() + 6;
 
-  // NumPy leaves room for the slowest axis to grow in place, then aligns the data.
-  constexpr std::size_t growth_digits = 21;
-  constexpr std::size_t alignment = 64;
-  if (!shape.empty())
-    header.append(growth_digits - std::to_string(shape[axis_at(0, shape.size(), order)]).size(), ' ');
-  header.append(alignment - (npy_magic.size() + 4 + header.size() + 1) % alignment, ' ');
-  header += '\n';
-  return std::string(npy_magic) + '\1' + '\0' + static_cast<char>(header.size() % 256) +
-         static_cast<char>(header.size() / 256) + header;
+struct npy_header_place {
+  std::size_t offset;
+  std::size_t length;
+};
+
+/// Where the dict lies in a file of `size` bytes. `lead` holds the first `npy_lead_bytes`, or all there are.
+inline npy_header_place find_npy_header(std::string_view lead, std::size_t size, const limits& bounds) {
+  const std::size_t length_at = npy_magic.size() + 2;
+  if (size < length_at) throw truncation("its magic and version", length_at, size);
+  const int major = static_cast<unsigned char>(lead[length_at - 2]);
+  const int minor = static_cast<unsigned char>(lead[length_at - 1]);
+  if (major < 1 || major > 3 || minor != 0) {
+    throw error(errc::unsupported,
+                ".npy version " + std::to_string(major) + '.' + std::to_string(minor) + " is not supported");
+  }
+  const std::size_t offset = length_at + (major == 1 ? 2 : 4);
+  if (size < offset) throw truncation("its preamble", offset, size);
+  std::uint32_t length = 0;
+  std::memcpy(&length, &lead[length_at], offset - length_at);
+  if (length > bounds.header_bytes)
+    throw past_limit("the header's size", "header_bytes", bounds.header_bytes);
+  if (size - offset < length) throw truncation("its header", length, size - offset);
+  return {offset, length};
 }
 
 }  // namespace tenon::detail

@@ -1,12 +1,26 @@
 #pragma once
 
 #include <tenon/params/format.hpp>
+#include <tenon/params/npz/read.hpp>
+#include <tenon/params/npz/write.hpp>
 
-#include <string_view>
+#include <filesystem>
+#include <utility>
 
 namespace tenon::detail {
 
 inline constexpr parameter_format npz_format{
-    .reader = {.name = ".npz archive", .recognizes = [](std::string_view) { return false; }}};
+    .reader = {.name = ".npz archive",
+               .recognizes = &is_npz,
+               .open = [](stored_file file,
+                          const open_options& options) { return open_npz(std::move(file), options.limits); }},
+    .writer = {.extensions = {".npz"},
+               .write =
+                   [](const std::filesystem::path& path, const weight_file& tensors,
+                      const format_write_options& options) {
+                     npz::write(path, tensors,
+                                {.allow_lossy = options.allow_lossy, .progress = options.progress});
+                   }},
+};
 
 }  // namespace tenon::detail

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <tenon/base/wording.hpp>
+#include <tenon/error.hpp>
+#include <tenon/io/zip/writer.hpp>
+#include <tenon/params/npy/array_writer.hpp>
+#include <tenon/params/npy/python_name.hpp>
+#include <tenon/params/npz/write.hpp>
+#include <tenon/params/writing.hpp>
+
+#include <filesystem>
+#include <string>
+
+namespace tenon::npz {
+
+TENON_DECL void write(const std::filesystem::path& path, const weight_file& tensors,
+                      const write_options& options) {
+  detail::located_in({.file = path.string()}, [&] {
+    const weight_file stored = detail::with_floats_as(tensors, options.dtype, options.allow_lossy);
+    detail::weight_feed feed(stored, options.progress);
+    for (const weight_entry& entry : stored.entries()) {
+      detail::npy_dtype_for(entry);
+      detail::check_python_name(entry.name);
+      if (entry.name.find('\0') != std::string::npos) {
+        throw error(errc::unsupported, "NumPy would cut this name at its zero byte",
+                    {.path = detail::excerpt(entry.name)});
+      }
+    }
+    detail::zip_writer archive(path);
+    for (const weight_entry& entry : stored.entries()) {
+      feed.with(detail::index_of(stored).position_of(entry), [&](const detail::tensor_source& source) {
+        archive.add(entry.name + ".npy",
+                    [&](const detail::zip_writer::sink& put) { detail::write_npy_array(entry, source, put); });
+      });
+    }
+    archive.commit();
+  });
+}
+
+}  // namespace tenon::npz

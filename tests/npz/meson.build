@@ -1,0 +1,1 @@
+suites += {'npz': {'sources': files('npz_test.cpp')}}
