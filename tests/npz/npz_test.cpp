@@ -90,9 +90,11 @@ TEST_CASE("names of arrays do not make an archive another format's") {
 }
 
 TEST_CASE("another kind of file is named") {
-  CHECK(contains(message_of([] { return npz::open(source("tests/pytorch/fixtures/minimal.pt")); }), "PyTorch"));
+  CHECK(
+      contains(message_of([] { return npz::open(source("tests/pytorch/fixtures/minimal.pt")); }), "PyTorch"));
   CHECK(contains(message_of([] { return npz::open(source("tests/npy/fixtures/v1.npy")); }), "npy::open"));
-  CHECK(error_of([] { return npz::open(source("tests/zip/fixtures/mixed.zip")); }).code() == errc::wrong_format);
+  CHECK(error_of([] { return npz::open(source("tests/zip/fixtures/mixed.zip")); }).code() ==
+        errc::wrong_format);
 }
 
 TEST_CASE("what NumPy could not read is not written") {

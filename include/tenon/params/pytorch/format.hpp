@@ -1,14 +1,36 @@
 #pragma once
 
 #include <tenon/params/format.hpp>
+#include <tenon/params/pytorch/read.hpp>
+#include <tenon/params/pytorch/write.hpp>
 
-#include <string_view>
+#include <filesystem>
+#include <utility>
 
 namespace tenon::detail {
 
 inline constexpr parameter_format pytorch_format{
-    .reader = {.name = "PyTorch checkpoint", .recognizes = [](std::string_view) { return false; }}};
+    .reader = {.name = "PyTorch checkpoint",
+               .recognizes = &is_pytorch_checkpoint,
+               .open =
+                   [](stored_file file, const open_options& options) {
+                     return open_pytorch(std::move(file), options.limits);
+                   }},
+    .writer = {.extensions = {".pt", ".pth", ".bin", ".ckpt"},
+               .write =
+                   [](const std::filesystem::path& path, const weight_file& tensors,
+                      const format_write_options& options) {
+                     pytorch::write(path, tensors,
+                                    {.allow_lossy = options.allow_lossy, .progress = options.progress});
+                   }},
+};
+
 inline constexpr parameter_format pytorch_index_format{
-    .reader = {.name = "index of PyTorch shards", .recognizes = [](std::string_view) { return false; }}};
+    .reader = {.name = "index of PyTorch shards",
+               .claimed_extension = ".json",
+               .recognizes = &is_pytorch_index,
+               .open = [](stored_file file, const open_options& options) {
+                 return open_pytorch_index(file, options.limits);
+               }}};
 
 }  // namespace tenon::detail

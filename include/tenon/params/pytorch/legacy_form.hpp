@@ -1,0 +1,95 @@
+#pragma once
+
+// The form before PyTorch 1.6. Five pickles hold a magic number, a version, facts about the machine, the
+// object and the keys of its storages. The storages follow in the order of those keys, each after its count.
+
+#include <tenon/base/limits.hpp>
+#include <tenon/base/wording.hpp>
+#include <tenon/error.hpp>
+#include <tenon/io/zip/records.hpp>
+#include <tenon/params/pytorch/listing.hpp>
+#include <tenon/params/stored_file.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+namespace tenon::detail::checkpoint {
+
+class legacy_storages final : public storage_table {
+ public:
+  /// `pickles` has read all five pickles of `file`.
+  TENON_COLD legacy_storages(std::string_view file, const pickle::machine& pickles, const object& keys)
+      : file_(file), end_(pickles.position()) {
+    // Only the object says how wide a storage's elements are, even that of one that no entry will use.
+    for (const object* id : pickles.persistent_objects()) {
+      if (!is_storage(*id)) continue;
+      const storage_record record = storage_in(*id);
+      if (by_key_.emplace(record.key, storages_.size()).second) storages_.push_back({record});
+    }
+    if (keys.kind != kind::list) throw bad_record("lacks the list of its storages");
+    for (const object* key : keys.items) place_next(key->text);
+  }
+
+  [[nodiscard]] std::optional<storage_place> find(std::string_view key) const override {
+    const auto found = by_key_.find(key);
+    return found == by_key_.end() ? std::nullopt : storages_[found->second].place;
+  }
+
+  [[nodiscard]] std::uint64_t bytes() const override { return file_.size(); }
+
+ private:
+  struct storage {
+    storage_record record;
+    std::optional<storage_place> place{};
+  };
+
+  static std::size_t width_in(const storage_record& record) {
+    if (record.type) return width_of(*record.type);
+    if (record.class_name == "QInt32Storage") return 4;
+    if (record.class_name.starts_with("QUInt") || record.class_name == "QInt8Storage") return 1;
+    throw bad_record("has a storage of the unknown class " + in_quotes(record.class_name), errc::unsupported);
+  }
+
+  void place_next(std::string_view key) {
+    const auto found = by_key_.find(key);
+    if (found == by_key_.end())
+      throw bad_record("lists the storage " + in_quotes(key) + ", but does not use it");
+    storage& next = storages_[found->second];
+    if (next.place) throw bad_record("lists the storage " + in_quotes(key) + " twice", errc::duplicate);
+    constexpr std::size_t count_bytes = 8;
+    const std::size_t size = checked_product(extents{next.record.count}, width_in(next.record));
+    if (const std::size_t present = file_.size() - end_; present < count_bytes + size)
+      throw truncation("the storage " + in_quotes(key), count_bytes + size, present);
+    if (const std::uint64_t count = little_endian_at(file_, end_, count_bytes); count != next.record.count) {
+      throw bad_record("declares " + std::to_string(next.record.count) + " elements in the storage " +
+                       in_quotes(key) + ", which has " + std::to_string(count));
+    }
+    next.place = storage_place{.offset = end_ + count_bytes, .size = size};
+    end_ += count_bytes + size;
+  }
+
+  std::string_view file_;
+  std::size_t end_;
+  std::vector<storage> storages_;
+  std::unordered_map<std::string_view, std::size_t> by_key_;
+};
+
+/// The caller has recognized the magic number.
+TENON_COLD inline void list_legacy(weight_index& index, checkpoint_store& store, const limits& bounds) {
+  constexpr std::uint64_t only_version = 1001;
+  pickle::machine pickles(store.file.bytes(), bounds);
+  pickles.load();
+  if (pickles.load().bits != only_version)
+    throw bad_record("has an unknown version of the legacy format", errc::unsupported);
+  pickles.load();  // Whatever the machine was, the storages are little-endian.
+  const object& root = pickles.load();
+  const object& keys = pickles.load();
+  listing(index, store, bounds).add(root, pickles, legacy_storages(store.file.bytes(), pickles, keys));
+}
+
+}  // namespace tenon::detail::checkpoint

@@ -1,0 +1,1 @@
+suites += {'pytorch': {'sources': files('pickle_test.cpp', 'pytorch_test.cpp')}}
