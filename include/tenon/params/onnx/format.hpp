@@ -3,15 +3,15 @@
 #include <tenon/params/format.hpp>
 #include <tenon/params/onnx/tensors.hpp>
 
-#include <utility>
-
 namespace tenon::detail {
 
 inline constexpr parameter_format onnx_format{
     .reader = {.name = "ONNX model",
                .recognizes = &starts_like_onnx,
                .open = [](stored_file file, const open_options& options) {
-                 return onnx_tensors(std::move(file), options.limits).initializers();
+                 return with_newest(file, [&](const stored_file& newest) {
+                   return onnx_tensors(newest, options.limits).initializers();
+                 });
                }}};
 
 }  // namespace tenon::detail

@@ -1,0 +1,211 @@
+#pragma once
+
+#include <tenon/io.hpp>
+#include <tenon/json.hpp>
+#include <tenon/models/onnx/files.hpp>
+#include <tenon/models/onnx/files/encoding.hpp>
+#include <tenon/models/onnx/files/save.hpp>
+#include <tenon/models/onnx/files/stored_tensors.hpp>
+#include <tenon/params/stored_file.hpp>
+#include <tenon/pb.hpp>
+#include <tenon/pbtxt.hpp>
+
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace tenon {
+namespace detail {
+
+inline std::string_view chars_of(const stored_view& view) {
+  return {reinterpret_cast<const char*>(view.bytes.data()), view.bytes.size()};
+}
+
+/// The tensors in a message that was encoded in memory. Its external data is beside `model_file`, if there is
+/// one.
+inline std::shared_ptr<onnx_tensors> onnx_tensors_in(std::string encoded, const std::string& model_file,
+                                                     const limits& bounds) {
+  const auto owner = std::make_shared<const std::string>(std::move(encoded));
+  return std::make_shared<onnx_tensors>(model_file.empty()
+                                            ? stored_file::in_memory(*owner, {}, owner)
+                                            : stored_file::read_from(model_file, *owner, owner),
+                                        bounds);
+}
+
+/// The same for a model or a sparse tensor, whose external tensors may have been read from several files.
+template <class Message>
+std::shared_ptr<onnx_tensors> onnx_tensors_of(const Message& message, const limits& bounds) {
+  std::optional<std::string> origin;
+  bool mixed = false;
+  for_each_onnx_tensor(message, [&](const onnx::tensor_proto& tensor) {
+    if (external_location(tensor).empty()) return;
+    mixed = mixed || (origin && *origin != tensor.origin.file);
+    origin = tensor.origin.file;
+  });
+  if (!mixed) return onnx_tensors_in(pb::to_string(message), origin.value_or(""), bounds);
+  Message whole = message;
+  for_each_onnx_tensor(whole, [&](auto& tensor) {
+    if (!external_location(tensor).empty())
+      embed_data(tensor, chars_of(decode_onnx_tensor(tensor, tensor.origin.file, bounds).view));
+  });
+  return onnx_tensors_in(pb::to_string(whole), {}, bounds);
+}
+
+template <std::same_as<onnx::model_proto> Model>
+Model parse_onnx_model(std::string_view bytes, const std::filesystem::path& path,
+                       const onnx::model_options& options) {
+  const read_options how{.limits = options.limits, .progress = options.progress};
+  const onnx_encoding encoding = onnx_encoding_of(bytes, path);
+  if (encoding == onnx_encoding::binary) reject_foreign_file(bytes, {}, file_kind::onnx);
+  Model model =
+      encoding == onnx_encoding::binary ? pb::parse<Model>(bytes, how)
+      : encoding == onnx_encoding::text
+          ? tenon::pbtxt::parse<Model>(bytes, how)
+          : json::parse<Model>(bytes, {json::dialect::protobuf, how.unknown, how.limits, how.progress});
+  require_onnx_model(model.ir_version.value_or(0), model.graph.has_value(), !model.opset_import.empty());
+  return model;
+}
+
+template <std::same_as<onnx::model_proto> Model>
+std::string encode_onnx_model(const Model& model, onnx_encoding encoding) {
+  if (encoding == onnx_encoding::binary) return pb::to_string(model);
+  if (encoding == onnx_encoding::text) return tenon::pbtxt::to_string(model);
+  return json::to_string(model, {.dialect = json::dialect::protobuf}) + '\n';
+}
+
+/// What is being replaced need not be a model, nor even exist.
+template <std::same_as<onnx::model_proto> Model>
+Model replaced_onnx_model(const std::filesystem::path& path) {
+  try {
+    return parse_onnx_model<Model>(mapped_file(descriptor::open_regular(path)).bytes(), path, {});
+  } catch (const error&) {
+    return {};
+  }
+}
+
+// clang-format off
+TENON_DEFINE_ON_USE(open_onnx_file,
+std::shared_ptr<onnx_tensors> open_onnx_model(const std::filesystem::path& path, const limits& bounds) {
+  stored_file file(path);
+  return located_in({.file = path.string()}, [&] {
+    if (onnx_encoding_of(file.bytes(), path) == onnx_encoding::binary) {
+      require_onnx_model(file.bytes());
+      return std::make_shared<onnx_tensors>(std::move(file), bounds);
+    }
+    const auto model = parse_onnx_model<onnx::model_proto>(file.bytes(), path, {.limits = bounds});
+    return onnx_tensors_in(pb::to_string(model), path.string(), bounds);
+  });
+})
+
+TENON_DEFINE_ON_USE(open_onnx_model,
+std::shared_ptr<onnx_tensors> open_onnx_model(const onnx::model_proto& model, const limits& bounds) {
+  require_onnx_model(model.ir_version.value_or(0), model.graph.has_value(), !model.opset_import.empty());
+  return onnx_tensors_of(model, bounds);
+})
+
+TENON_DEFINE_ON_USE(decode_onnx_tensor,
+onnx_value decode_onnx_tensor(const onnx::tensor_proto& tensor, const std::string& model_file,
+                              const limits& bounds) {
+  return located_in({.file = model_file, .path = tensor.name.value_or("")}, [&] {
+    const auto tensors = onnx_tensors_in(pb::to_string(tensor), model_file, bounds);
+    return onnx_value{tensors->dense(tensors->bytes()), tensors};
+  });
+})
+
+TENON_DEFINE_ON_USE(sparse_onnx_value,
+onnx_value onnx_value_of(const onnx::sparse_tensor_proto& tensor, const limits& bounds) {
+  const auto tensors = onnx_tensors_of(tensor, bounds);
+  return located_in({.file = tensors->name(), .path = tensors->sparse_name(tensors->bytes())},
+                    [&] { return onnx_value{tensors->sparse(tensors->bytes()), tensors}; });
+})
+
+TENON_DEFINE_ON_USE(write_onnx_model,
+void write_onnx_model(const std::filesystem::path& path, const onnx::model_proto& model,
+                      onnx::model_proto* spare, const onnx::write_options& options,
+                      std::uint64_t most_bytes) {
+  located_in({.file = path.string()}, [&] {
+    const auto encoding = onnx_encoding_named_by(path);
+    if (!encoding) throw error(errc::invalid_argument, "a model is written as .onnx, .txtpb or .json");
+    onnx_value latest;
+    onnx_save save(path, options, most_bytes, [&](const onnx::tensor_proto& tensor, const std::string& file) {
+      latest = decode_onnx_tensor(tensor, file, {});
+      return chars_of(latest.view);
+    });
+    const bool moves = save.plan(model);
+    onnx::model_proto copy;
+    if (moves && spare == nullptr) spare = &(copy = model);
+    if (moves) save.move_tensors(*spare);
+    const onnx::model_proto& written = moves ? *spare : model;
+    const std::string encoded = encode_onnx_model(written, *encoding);
+    if (encoding == onnx_encoding::binary) save.check_size(encoded.size());
+    save.commit(written, encoded,
+                save.follows_a_save() ? replaced_onnx_model<onnx::model_proto>(path) : onnx::model_proto());
+  });
+})
+// clang-format on
+
+TENON_DECL onnx_value onnx_value_of(const std::filesystem::path& path, const limits& bounds) {
+  const auto tensors = std::make_shared<onnx_tensors>(stored_file(path), bounds);
+  reject_foreign_file(tensors->bytes());
+  return {tensors->dense(tensors->bytes()), tensors};
+}
+
+TENON_DECL onnx::tensor_proto make_onnx_tensor(std::string name, const tensor_source& from) {
+  if (onnx_data_type(from.type) == 0)
+    throw error(errc::unsupported, "ONNX has no " + std::string(name_of(from.type)), {.path = excerpt(name)});
+  onnx::tensor_proto tensor{.data_type = onnx_data_type(from.type), .name = std::move(name)};
+  for (const std::size_t extent : from.shape) tensor.dims.push_back(static_cast<std::int64_t>(extent));
+  if (from.type == dtype::string) {
+    std::vector<std::string> strings(element_count(from.shape));
+    copy_elements(from, {strings.data(), from.type, from.shape});
+    for (std::string& text : strings) tensor.string_data.emplace_back(std::move(text));
+  } else {
+    tensor.raw_data.emplace(padded_byte_count(from.shape, from.type), '\0');
+    copy_elements(from, {tensor.raw_data->data(), from.type, from.shape});
+  }
+  return tensor;
+}
+
+}  // namespace detail
+
+namespace onnx {
+
+// clang-format off
+TENON_DEFINE_ON_USE(read_model,
+model_proto read_model(const std::filesystem::path& path, const model_options& options) {
+  const detail::mapped_file file(path);
+  model_proto model = detail::located_in({.file = path.string()}, [&] {
+    return detail::parse_onnx_model<model_proto>(file.bytes(), path, options);
+  });
+  const std::string origin = std::filesystem::absolute(path).string();
+  detail::for_each_onnx_tensor(model, [&](tensor_proto& tensor) {
+    if (tensor.data_location == data_location::EXTERNAL) tensor.origin.file = origin;
+  });
+  return model;
+})
+
+TENON_DEFINE_ON_USE(write_model,
+void write_model(const std::filesystem::path& path, const model_proto& model, const write_options& options) {
+  detail::write_onnx_model(path, model, nullptr, options);
+})
+
+TENON_DEFINE_ON_USE(write_spare_model,
+void write_model(const std::filesystem::path& path, model_proto&& model, const write_options& options) {
+  detail::write_onnx_model(path, model, &model, options);
+})
+
+TENON_DEFINE_ON_USE(open,
+weight_file open(const std::filesystem::path& path, const open_options& options) {
+  return detail::open_onnx_model(path, options.limits)->initializers();
+})
+// clang-format on
+
+}  // namespace onnx
+}  // namespace tenon

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <tenon/base/progress.hpp>
+#include <tenon/error.hpp>
+
+#include <cstddef>
+
+namespace tenon::onnx {
+
+struct model_options {
+  tenon::limits limits{};
+  progress_callback progress{};
+};
+
+/// Where `write_model` puts the data of tensors.
+enum class storage {
+  unchanged,  ///< Inside or outside the model, as each is now.
+  embedded,   ///< All inside the model.
+  external,   ///< The large ones in a file beside the model.
+};
+
+struct write_options {
+  onnx::storage storage = storage::unchanged;
+  /// The bytes from which a tensor counts as large. Other tools need shapes and axes inside the model.
+  std::size_t large_bytes = 1024;
+};
+
+struct tensor_options {
+  /// Allows a conversion that can change values, such as float64 to float32.
+  bool allow_lossy = false;
+  tenon::limits limits{};
+};
+
+}  // namespace tenon::onnx
