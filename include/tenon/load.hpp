@@ -2,5 +2,8 @@
 
 // Fills a struct from a `weight_file` that is open already. It brings in no format.
 
+#include <tenon/params/bind.hpp>
+#include <tenon/params/for_each_weight.hpp>
 #include <tenon/params/load.hpp>
+#include <tenon/params/values.hpp>
 #include <tenon/reflect.hpp>

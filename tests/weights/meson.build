@@ -1,1 +1,1 @@
-suites += {'weights': {'sources': files('stored_test.cpp', 'weights_test.cpp')}}
+suites += {'weights': {'sources': files('own_format_test.cpp', 'stored_test.cpp', 'weights_test.cpp')}}

@@ -97,6 +97,10 @@ inline bool is_laid_out_as(const tensor_source& from, dtype type, memory_order o
          (from.order == order || !order_matters(from.shape));
 }
 
+TENON_COLD inline error not_a_matrix(const extents& shape) {
+  return {errc::shape_mismatch, ".transposed() needs a matrix, not the shape " + shape_text(shape)};
+}
+
 /// Elements in a reader's or writer's buffer: enough columns of a wide matrix to transpose it by tiles.
 inline constexpr std::size_t run_length = std::size_t{1} << 17U;
 

@@ -5,6 +5,7 @@
 #include <tenon/params/entry.hpp>
 #include <tenon/tensor.hpp>
 
+#include <atomic>
 #include <concepts>
 #include <cstddef>
 #include <functional>
@@ -13,8 +14,10 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -66,6 +69,38 @@ struct weight_index {
   [[nodiscard]] TENON_DECL std::optional<tensor_source> divisible(std::size_t index) const;
 };
 
+/// What a program's own format gives for an entry.
+struct entry_bytes {
+  std::span<const std::byte> bytes;
+  std::shared_ptr<const void> owner{};
+};
+
+struct bytes_function {
+  std::function<entry_bytes(const weight_entry&)> call;
+  bool lasting;  ///< Whether the bytes outlive the result, so that they can be viewed.
+};
+
+template <class Function>
+concept gives_bytes = requires(const Function& function, const weight_entry& entry) {
+  requires plain_range<std::remove_reference_t<decltype(function(entry))>>;
+};
+
+template <gives_bytes Function>
+bytes_function erase_bytes_function(Function function) {
+  using result = std::invoke_result_t<const Function&, const weight_entry&>;
+  constexpr bool lasting = std::ranges::borrowed_range<result>;
+  return {[function = std::move(function)](const weight_entry& entry) -> entry_bytes {
+            if constexpr (lasting) {
+              auto&& range = function(entry);
+              return {std::as_bytes(std::span(std::data(range), std::size(range)))};
+            } else {
+              const auto range = std::make_shared<const std::remove_cvref_t<result>>(function(entry));
+              return {std::as_bytes(std::span(std::data(*range), std::size(*range))), range};
+            }
+          },
+          lasting};
+}
+
 struct weight_file_access;
 
 }  // namespace detail
@@ -77,6 +112,14 @@ class weight_file {
   /// Tensors in memory, for a format's `write`.
   explicit weight_file(const std::vector<named_tensor>& tensors = {}) : weight_file(index_tensors(tensors)) {}
   weight_file(std::initializer_list<named_tensor> tensors) : weight_file(std::vector(tensors)) {}
+
+  /// A format of the program's own. `bytes_of(entry)` gives a contiguous range that holds the elements, and
+  /// may be called from several threads at once. A span or a reference must stay valid while the function
+  /// lives, and can be viewed; a container by value is used and freed. `name` is the file's, for errors.
+  template <detail::gives_bytes Function>
+  weight_file(std::vector<weight_entry> entries, Function bytes_of, std::string name = {})
+      : weight_file(index_bytes(std::move(entries), detail::erase_bytes_function(std::move(bytes_of)),
+                                std::move(name))) {}
 
   /// In the order of the file.
   [[nodiscard]] const std::vector<weight_entry>& entries() const& { return state_->index.entries; }
@@ -117,6 +160,12 @@ class weight_file {
   struct state {
     detail::weight_index index;
     std::vector<keyed_position> by_name;
+    /// The positions in the order of their names. Few files are asked for a prefix, so the first such call
+    /// sorts them.
+    mutable std::atomic<const std::vector<std::size_t>*> alphabetical = nullptr;
+
+    explicit state(detail::weight_index made) : index(std::move(made)) {}
+    ~state() { delete alphabetical.load(); }
   };
 
   TENON_DECL explicit weight_file(detail::weight_index index);
@@ -124,6 +173,9 @@ class weight_file {
   static name_key key_of(std::string_view name) { return {std::hash<std::string_view>()(name), name}; }
 
   TENON_DECL static detail::weight_index index_tensors(const std::vector<named_tensor>& tensors);
+
+  TENON_DECL static detail::weight_index index_bytes(std::vector<weight_entry> entries,
+                                                     detail::bytes_function bytes_of, std::string name);
 
   [[nodiscard]] TENON_DECL std::size_t position_of(std::string_view name) const;
 
@@ -141,6 +193,10 @@ namespace detail {
 struct weight_file_access {
   static weight_file make(weight_index index) { return weight_file(std::move(index)); }
   static const weight_index& index(const weight_file& file) { return file.state_->index; }
+
+  /// Of the entries that are `under_prefix`, in the order of the file.
+  TENON_DECL static std::vector<std::size_t> positions_under(const weight_file& file,
+                                                             std::string_view prefix);
 };
 
 /// Refuses a repeated name.

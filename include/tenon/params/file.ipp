@@ -2,6 +2,8 @@
 
 #include <tenon/base/wording.hpp>
 #include <tenon/params/file.hpp>
+#include <tenon/params/names.hpp>
+#include <tenon/params/own_format.hpp>
 
 #include <algorithm>
 #include <bit>
@@ -9,6 +11,7 @@
 #include <cstdint>
 #include <iterator>
 #include <memory>
+#include <numeric>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -58,6 +61,39 @@ TENON_DECL std::optional<tensor_source> weight_index::divisible(std::size_t inde
   return at(index, [&] { return store->in_place(index, entries[index]); });
 }
 
+TENON_DECL std::vector<std::size_t> weight_file_access::positions_under(const weight_file& file,
+                                                                        std::string_view prefix) {
+  using positions = std::vector<std::size_t>;
+  const std::vector<weight_entry>& entries = file.entries();
+  const auto in_file_order = [&] {
+    positions all(entries.size());
+    std::iota(all.begin(), all.end(), std::size_t{0});
+    return all;
+  };
+  if (prefix.empty()) return in_file_order();
+
+  const positions* sorted = file.state_->alphabetical;
+  if (sorted == nullptr) {
+    auto made = std::make_unique<positions>(in_file_order());
+    std::sort(made->begin(), made->end(),
+              [&](std::size_t a, std::size_t b) { return entries[a].name < entries[b].name; });
+    if (file.state_->alphabetical.compare_exchange_strong(sorted, made.get())) sorted = made.release();
+  }
+
+  // `layer1.` and `layer1/` sort before `layer10`, so the search can stop there.
+  const std::string end = std::string(prefix) + '0';
+  positions found;
+  for (auto next = std::partition_point(sorted->begin(), sorted->end(),
+                                        [&](std::size_t i) { return entries[i].name < prefix; });
+       next != sorted->end(); ++next) {
+    const std::string& name = entries[*next].name;
+    if (ends_with_separator(prefix) ? !name.starts_with(prefix) : name >= end) break;
+    if (under_prefix(name, prefix)) found.push_back(*next);
+  }
+  std::sort(found.begin(), found.end());
+  return found;
+}
+
 class memory_store final : public weight_store {
  public:
   explicit memory_store(std::vector<tensor_source> sources) : sources_(std::move(sources)) {}
@@ -78,7 +114,7 @@ class memory_store final : public weight_store {
 }  // namespace detail
 
 TENON_DECL weight_file::weight_file(detail::weight_index index) {
-  auto made = std::make_shared<state>(state{std::move(index), {}});
+  auto made = std::make_shared<state>(std::move(index));
   made->by_name.reserve(made->index.entries.size());
   for (const weight_entry& entry : made->index.entries)
     made->by_name.emplace_back(key_of(entry.name), made->by_name.size());
@@ -110,6 +146,12 @@ TENON_DECL detail::weight_index weight_file::index_tensors(const std::vector<nam
   }
   index.store = std::make_shared<detail::memory_store>(std::move(sources));
   return index;
+}
+
+TENON_DECL detail::weight_index weight_file::index_bytes(std::vector<weight_entry> entries,
+                                                         detail::bytes_function bytes_of, std::string name) {
+  return {std::move(name), std::move(entries),
+          std::make_shared<detail::own_format_store>(std::move(bytes_of))};
 }
 
 TENON_DECL std::size_t weight_file::position_of(std::string_view name) const {

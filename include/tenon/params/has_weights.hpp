@@ -9,6 +9,7 @@
 
 #include <concepts>
 #include <cstddef>
+#include <memory>
 #include <tuple>
 #include <type_traits>
 #include <utility>
@@ -22,21 +23,106 @@ concept inexact_element = element<T> && (facts_of(dtype_of<T>).kind == dtype_kin
 
 /// What is stored as one tensor. Unmarked, `std::vector<float>` is; `std::vector<int>` and `float` are not.
 template <class T, bool Marked>
-concept single_weight = has_tensor_traits<T> || (Marked && (element<T> || tensor_like<T>)) ||
-                        (plain_range<T> && inexact_element<element_t<T>>);
+concept single_weight =
+    has_tensor_traits<T> || std::same_as<T, stored_view> || (Marked && (element<T> || tensor_like<T>)) ||
+    (plain_range<T> && inexact_element<element_t<T>>);
+
+/// A single weight, or an optional of one.
+template <class T, bool Marked>
+consteval bool is_one_tensor() {
+  if constexpr (optional_type<T>) {
+    return is_one_tensor<std::remove_cv_t<content_t<T>>, Marked>();
+  } else {
+    return single_weight<T, Marked>;
+  }
+}
+
+/// What a look into a type finds. A struct reports the last two itself, by the member's name.
+struct findings {
+  bool weights = false;
+  bool opaque = false;   ///< A class that may hide weights.
+  bool pointer = false;  ///< A pointer to what would be a weight.
+
+  constexpr findings operator|(findings other) const {
+    return {weights || other.weights, opaque || other.opaque, pointer || other.pointer};
+  }
+};
+
+/// Nothing is asked of an incomplete type, whose traits may be yet to come.
+template <class T>
+consteval bool would_be_weight() {
+  if constexpr (std::is_pointer_v<T>) {
+    return would_be_weight<std::remove_cv_t<std::remove_pointer_t<T>>>();
+  } else if constexpr (std::is_object_v<T> && requires { sizeof(T); }) {
+    return inexact_element<T> || adapted<T> || requires {
+      requires plain_range<T>;
+      requires inexact_element<element_t<T>>;
+    };
+  } else {
+    return false;
+  }
+}
+
+template <class T>
+inline constexpr bool is_unique_array = false;
+template <class T, class Deleter>
+inline constexpr bool is_unique_array<std::unique_ptr<T[], Deleter>> = true;
+
+/// As a template argument, this makes a compiler print the member's name.
+template <class T, std::size_t Index>
+consteval auto designator_of() {
+  if constexpr (lists_members<T>) {
+    return listed_member<T, Index>;
+  } else {
+    return detail::address_of(tied_member<Index>(unborn_members<T>));
+  }
+}
+
+template <auto Member>
+inline constexpr bool can_see_into = false;
+
+// The two complaints are classes, which are instantiated once however many ways lead to the member.
+
+template <auto Member>
+struct opaque_member {
+  static_assert(
+      can_see_into<Member>,
+      "tenon: cannot see whether this type holds weights; list its `members` in tenon::describe<T>, "
+      "give it tenon::tensor_traits, or mark the field .setting() or .skip()");
+};
+
+template <auto Member>
+[[deprecated(
+    "tenon: a pointer is neither loaded nor saved; make the member a tenon::tensor_view or a "
+    "std::span, or mark the field .skip()")]]
+constexpr bool is_left_out() {
+  return true;
+}
+
+template <auto Member>
+struct pointer_member {
+  static_assert(is_left_out<Member>());
+};
 
 template <class T, bool Marked, class... Enclosing>
-consteval bool has_weights();
+consteval findings look_into();
 
-template <class Member, field_role Role, class... Enclosing>
+template <class T, std::size_t Index, class Member, class... Enclosing>
 consteval bool field_has_weights() {
-  if constexpr (Role == field_role::setting || Role == field_role::skipped) {
+  constexpr field_role role = fields_of<T>[Index].role;
+  if constexpr (role == field_role::setting || role == field_role::skipped) {
     return false;
   } else {
-    constexpr bool found = has_weights<std::remove_cv_t<Member>, Role == field_role::weight, Enclosing...>();
-    static_assert(found || Role != field_role::weight || sizeof...(Enclosing) > 1,
-                  "tenon: a field marked .weight() must hold a tensor, a contiguous range or a number");
-    return found;
+    constexpr findings found =
+        look_into<std::remove_cv_t<Member>, role == field_role::weight, Enclosing...>();
+    if constexpr (found.opaque) {
+      static_cast<void>(sizeof(opaque_member<designator_of<T, Index>()>));
+    } else {
+      static_assert(found.weights || role != field_role::weight || sizeof...(Enclosing) > 1,
+                    "tenon: a field marked .weight() must hold a tensor, a contiguous range or a number");
+    }
+    if constexpr (found.pointer) static_cast<void>(sizeof(pointer_member<designator_of<T, Index>()>));
+    return found.weights || found.opaque;  // An opaque member has had its error, and needs no second.
   }
 }
 
@@ -51,58 +137,62 @@ template <class T, class... Enclosing, std::size_t... Index>
 consteval bool fields_have_weights(std::index_sequence<Index...>) {
   using members [[maybe_unused]] =
       typename decltype(detail::apply_members(std::declval<T&>(), list_member_types{}))::type;
-  return (
-      field_has_weights<std::tuple_element_t<Index, members>, fields_of<T>[Index].role, T, Enclosing...>() ||
-      ...);
+  return (field_has_weights<T, Index, std::tuple_element_t<Index, members>, T, Enclosing...>() || ...);
 }
 
 template <bool Marked, class... Enclosing, class... Alternatives>
-consteval bool alternatives_have_weights(std::type_identity<std::variant<Alternatives...>>) {
-  return (has_weights<Alternatives, Marked, Enclosing...>() || ...);
+consteval findings look_into_alternatives(std::type_identity<std::variant<Alternatives...>>) {
+  return (look_into<Alternatives, Marked, Enclosing...>() | ...);
 }
 
-/// Whether a type that the walk cannot enter is known to hide no weights.
+/// For a type that the walk cannot enter: any weight inside it would be lost.
 template <class T, class... Enclosing>
-consteval bool is_known_weightless() {
+consteval findings look_into_closed() {
+  findings inside;
   if constexpr (requires { typename T::value_type; }) {
-    return !has_weights<std::remove_cv_t<typename T::value_type>, false, T, Enclosing...>();
+    inside = look_into<std::remove_cv_t<typename T::value_type>, false, T, Enclosing...>();
   } else if constexpr (is_instance<T, std::pair>) {
-    return !has_weights<std::remove_cv_t<typename T::first_type>, false, Enclosing...>() &&
-           !has_weights<std::remove_cv_t<typename T::second_type>, false, Enclosing...>();
+    inside = look_into<std::remove_cv_t<typename T::first_type>, false, Enclosing...>() |
+             look_into<std::remove_cv_t<typename T::second_type>, false, Enclosing...>();
+  } else if constexpr (std::is_pointer_v<T>) {
+    inside.pointer = would_be_weight<T>();
   } else {
-    return !std::is_class_v<T> || std::is_empty_v<T> || std::same_as<T, unknown_fields> || named_class<T>;
+    inside.opaque =
+        std::is_class_v<T> && !std::is_empty_v<T> && !std::same_as<T, unknown_fields> && !named_class<T>;
   }
+  return {.opaque = inside.weights || inside.opaque, .pointer = inside.pointer};
 }
 
 /// `Enclosing` are the structs being looked through, so that one that contains itself ends the search.
 template <class T, bool Marked, class... Enclosing>
-consteval bool has_weights() {
+consteval findings look_into() {
   if constexpr ((std::same_as<T, Enclosing> || ...)) {
-    return false;
+    return {};
   } else if constexpr (single_weight<T, Marked>) {
-    return true;
+    return {.weights = true};
   } else if constexpr (container_type<T>) {
-    return has_weights<std::remove_cv_t<content_t<T>>, Marked, Enclosing...>();
+    using content = std::remove_cv_t<content_t<T>>;
+    findings found = look_into<content, Marked, Enclosing...>();
+    if constexpr (is_unique_array<T>) found.pointer = found.pointer || inexact_element<content>;
+    return found;
   } else if constexpr (variant_type<T>) {
-    return alternatives_have_weights<Marked, Enclosing...>(std::type_identity<T>{});
+    return look_into_alternatives<Marked, Enclosing...>(std::type_identity<T>{});
   } else if constexpr (reflected<T>) {
-    return fields_have_weights<T, Enclosing...>(field_indices<T>{});
+    return {.weights = fields_have_weights<T, Enclosing...>(field_indices<T>{})};
   } else {
-    static_assert(
-        is_known_weightless<T, Enclosing...>(),
-        "tenon: cannot see whether this type holds weights; list its `members` in tenon::describe<T>, "
-        "give it tenon::tensor_traits, or mark the field .setting() or .skip()");
-    return false;
+    return look_into_closed<T, Enclosing...>();
   }
 }
 
 template <class T>
 consteval bool require_weights() {
-  constexpr bool found = has_weights<std::remove_cvref_t<T>, true>();
-  static_assert(found,
+  using plain = std::remove_cvref_t<T>;
+  constexpr findings found = look_into<plain, true>();
+  if constexpr (found.opaque) static_cast<void>(sizeof(opaque_member<static_cast<plain*>(nullptr)>));
+  static_assert(found.weights || found.opaque,
                 "tenon: this type has no weights; give its tensor type tenon::tensor_traits, or mark a field "
                 ".weight()");
-  return found;
+  return found.weights;
 }
 
 }  // namespace tenon::detail

@@ -17,6 +17,15 @@ namespace detail {
 TENON_DECL load_report load_weights(const weight_file& file, const std::function<void(slot_collector&)>& walk,
                                     bool lone, load_options options);
 
+template <class T>
+load_report load_object(const weight_file& file, [[maybe_unused]] const T& object, load_options options,
+                        const std::function<void(slot_collector&)>& walk) {
+  if constexpr (map_type<T>) {
+    if (object.empty()) options.match = match::by_name;  // It has no order but the one its new keys give it.
+  }
+  return load_weights(file, walk, single_weight<T, true>, std::move(options));
+}
+
 }  // namespace detail
 
 namespace params {
@@ -27,15 +36,10 @@ using tenon::load_report;
 /// Fills a reflected struct, a container of tensors or one tensor.
 template <class T>
 load_report load(const weight_file& file, T&& object, load_options options = {}) {
-  using plain = std::remove_cvref_t<T>;
-  if constexpr (detail::map_type<plain>) {
-    if (object.empty()) options.match = match::by_name;  // It has no order but the one its new keys give it.
-  }
   if constexpr (detail::require_weights<T>()) {
-    const auto walk = [&](detail::slot_collector& collector) {
+    return detail::load_object(file, object, std::move(options), [&](detail::slot_collector& collector) {
       detail::walk_weights<true>(object, "", collector);
-    };
-    return detail::load_weights(file, walk, detail::single_weight<plain, true>, std::move(options));
+    });
   } else {
     return {};
   }

@@ -5,6 +5,7 @@
 
 #include <functional>
 #include <string>
+#include <utility>
 
 namespace tenon {
 namespace detail {
@@ -30,11 +31,11 @@ TENON_DECL load_report load_weights(const weight_file& file, const std::function
   if (offered.size() == 1 && collector.slots.size() == 1 && (lone || index_of(file).nameless))
     options.match = match::by_order;
 
-  weight_plan plan(file, options.allow_lossy);
-  load_report report = match_weights(file, offered, collector.slots, options, plan);
-  plan.run(options.progress);
+  weight_plan plan(file, {options.allow_lossy, options.allow_missing, options.allow_unused});
+  match_weights(file, offered, collector.slots, options, plan);
+  plan.run(options.progress, options.parallel);
   collector.keep();
-  return report;
+  return std::move(plan.report);
 }
 
 }  // namespace detail

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/params/bind.hpp>
 #include <tenon/params/formats.hpp>
 #include <tenon/params/load.hpp>
 
@@ -10,6 +11,11 @@ namespace tenon::params {
 template <class T>
 load_report load(const std::filesystem::path& path, T&& object, const load_options& options = {}) {
   return params::load(params::open(path, {.limits = options.limits}), object, options);
+}
+
+template <class T>
+[[nodiscard]] binding bind(const std::filesystem::path& path, T&& object, const load_options& options = {}) {
+  return params::bind(params::open(path, {.limits = options.limits}), object, options);
 }
 
 }  // namespace tenon::params

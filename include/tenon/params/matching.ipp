@@ -2,6 +2,7 @@
 
 #include <tenon/base/wording.hpp>
 #include <tenon/error.hpp>
+#include <tenon/params/advice.hpp>
 #include <tenon/params/matching.hpp>
 
 #include <algorithm>
@@ -18,60 +19,96 @@ namespace tenon::detail {
 TENON_DECL offered_weights offer_weights(const weight_file& file, const load_options& options) {
   const weight_index& index = index_of(file);
   offered_weights offered;
-  for (std::size_t position = 0; position < index.entries.size(); ++position) {
-    std::string_view name = index.entries[position].name;
-    if (index.entries[position].kind == weight_kind::gradient || !name.starts_with(options.prefix)) continue;
-    name.remove_prefix(options.prefix.size());
-    if (!ends_with_separator(options.prefix) && !name.empty()) {
-      if (name.find_first_of("./") != 0) continue;
-      name.remove_prefix(1);
-    }
+  for (const std::size_t position : weight_file_access::positions_under(file, options.prefix)) {
+    if (index.entries[position].kind == weight_kind::gradient) continue;
+    const std::string_view name = *under_prefix(index.entries[position].name, options.prefix);
     std::string path = options.rename ? options.rename(std::string(name)) : std::string(name);
     if (path.empty() && !name.empty()) continue;
-    if (const auto [other, fresh] = offered.emplace(std::move(path), position); !fresh) {
+    // Most files are sorted by name.
+    if (const auto taken = offered.emplace_hint(offered.end(), std::move(path), position);
+        taken->second != position) {
       throw error(errc::duplicate,
-                  "this and " + in_quotes(index.entries[other->second].name) + " both stand for " +
-                      in_quotes(other->first),
+                  "this and " + in_quotes(index.entries[taken->second].name) + " both stand for " +
+                      in_quotes(taken->first),
                   index.where(position));
     }
   }
   return offered;
 }
 
-TENON_DECL load_report match_weights(const weight_file& file, const offered_weights& offered,
-                                     std::span<const weight_slot> slots, const load_options& options,
-                                     weight_plan& plan) {
-  std::vector<std::size_t> positions;
-  for (const auto& [name, position] : offered) positions.push_back(position);
-  std::ranges::sort(positions);
+class weight_matcher {
+ public:
+  weight_matcher(const weight_file& file, const offered_weights& offered, match rule, weight_plan& plan)
+      : entries_(file.entries()), offered_(offered), by_order_(rule == match::by_order), plan_(plan) {
+    for (const auto& item : offered) positions_.push_back(item.second);
+    std::sort(positions_.begin(), positions_.end());
+    used_.resize(positions_.size());
+  }
 
-  load_report report;
-  std::vector<bool> used(file.entries().size());
-  for (std::size_t i = 0; i < slots.size(); ++i) {
-    const auto namesake = offered.find(slots[i].name);
-    const bool by_order = options.match == match::by_order;
-    if (by_order ? i >= positions.size() : namesake == offered.end()) {
-      report.missing.push_back(slots[i].name);
-      if (!options.allow_missing) plan.missing(slots[i].name);
-      continue;
+  void take(const weight_slot& slot) {
+    const bool joined = !slot.parts.empty() && !offered_.contains(slot.name);
+    const std::span<const std::string> names = joined ? slot.parts : std::span(&slot.name, 1);
+    const std::string* absent = nullptr;
+    found_.clear();
+    misordered_ = false;
+    for (const std::string& name : names) {
+      if (!take(name) && absent == nullptr) absent = &name;
     }
-    const std::size_t position = by_order ? positions[i] : namesake->second;
-    used[position] = true;
-    if (namesake == offered.end() || namesake->second == position) {
-      plan.assign(position, slots[i]);
+    if (absent == nullptr) {
+      if (!misordered_) plan_.assign(found_, slot);
+    } else if (!found_.empty()) {
+      plan_.refuse(errc::missing, *absent,
+                   "missing from the file, which has other parts of " + in_quotes(slot.name));
     } else {
-      // Writers of safetensors sort by name, which would swap tensors of one shape in silence.
-      plan.refuse(errc::invalid_argument, slots[i].name,
-                  "by order this takes " + in_quotes(file.entries()[position].name) +
-                      ", though the file has a tensor of its own name; match by name");
+      plan_.missing(slot.name, joined ? "missing from the file, as is its part " + in_quotes(*absent)
+                                      : "missing from the file");
     }
   }
-  for (const std::size_t position : positions) {
-    if (used[position]) continue;
-    report.unused.push_back(file.entries()[position].name);
-    if (!options.allow_unused) plan.unused(position);
+
+  void list_unused() {
+    for (std::size_t i = 0; i < positions_.size(); ++i) {
+      if (used_[i] == '\0') plan_.unused(positions_[i]);
+    }
   }
-  return report;
+
+ private:
+  /// Adds the entry for `name` to `found_`, if there is one.
+  bool take(const std::string& name) {
+    const auto namesake = offered_.find(name);
+    if (by_order_ ? next_ == positions_.size() : namesake == offered_.end()) return false;
+    const auto place = by_order_ ? positions_.begin() + static_cast<std::ptrdiff_t>(next_++)
+                                 : std::lower_bound(positions_.begin(), positions_.end(), namesake->second);
+    used_[static_cast<std::size_t>(place - positions_.begin())] = '\1';
+    found_.push_back(*place);
+    if (namesake != offered_.end() && namesake->second != *place) {
+      // Writers of safetensors sort by name, which would swap tensors of one shape in silence.
+      plan_.refuse(errc::invalid_argument, name,
+                   "by order this takes " + in_quotes(entries_[*place].name) +
+                       ", though the file has a tensor of its own name; match by name");
+      misordered_ = true;
+    }
+    return true;
+  }
+
+  const std::vector<weight_entry>& entries_;
+  const offered_weights& offered_;
+  bool by_order_;
+  weight_plan& plan_;
+  std::vector<std::size_t> positions_;  // Of all that is on offer, in the order of the file.
+  std::string used_;                    // A flag for each of them.
+  std::size_t next_ = 0;
+  std::vector<std::size_t> found_;  // For the present slot.
+  bool misordered_ = false;
+};
+
+TENON_DECL void match_weights(const weight_file& file, const offered_weights& offered,
+                              std::span<const weight_slot> slots, const load_options& options,
+                              weight_plan& plan) {
+  weight_matcher matcher(file, offered, options.match, plan);
+  for (const weight_slot& slot : slots) matcher.take(slot);
+  matcher.list_unused();
+  if (plan.has_problems() && options.match == match::by_name)
+    plan.advice = naming_advice(offered, slots, plan.report, options);
 }
 
 }  // namespace tenon::detail

@@ -14,6 +14,13 @@
 
 namespace tenon {
 
+namespace detail {
+
+/// Calls `task(i)` for each `i` below `count`, on any threads, and returns when all are done. No task throws.
+using task_runner = std::function<void(std::size_t count, const std::function<void(std::size_t)>& task)>;
+
+}  // namespace detail
+
 enum class match { by_name, by_order };
 
 struct open_options {
@@ -36,8 +43,8 @@ struct load_options {
   bool allow_lossy = false;
   tenon::limits limits{};
   progress_callback progress{};
-  /// Calls `task(i)` for each `i` below `count`, on any threads, and returns when all have. No task throws.
-  std::function<void(std::size_t count, const std::function<void(std::size_t)>& task)> parallel{};
+  /// Lends threads for the copying, as `tenon::threads(8)` does.
+  detail::task_runner parallel{};
 };
 
 /// What `allow_missing` and `allow_unused` let pass.

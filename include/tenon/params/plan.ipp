@@ -1,49 +1,94 @@
 #pragma once
 
 #include <tenon/base/wording.hpp>
+#include <tenon/params/filling.hpp>
 #include <tenon/params/plan.hpp>
-#include <tenon/params/writing.hpp>
+#include <tenon/params/problems.hpp>
 
+#include <algorithm>
 #include <cstddef>
 #include <iterator>
+#include <span>
 #include <string>
-#include <string_view>
 #include <utility>
 #include <vector>
 
 namespace tenon::detail {
 
-TENON_DECL void weight_plan::assign(std::size_t position, const weight_slot& slot) {
-  if (fits(position, slot)) steps_.push_back({position, slot.destination});
+/// The shape of `upper` with `lower` below it.
+inline extents stacked(const extents& upper, const extents& lower) {
+  if (upper.empty() || upper.size() != lower.size() ||
+      !std::equal(upper.begin() + 1, upper.end(), lower.begin() + 1) || upper[0] + lower[0] < upper[0]) {
+    throw error(errc::shape_mismatch, "cannot join the shape " + shape_text(lower) + " to " +
+                                          shape_text(upper) + " along the first axis");
+  }
+  extents whole;
+  for (const std::size_t extent : upper) whole.push_back(whole.empty() ? extent + lower[0] : extent);
+  return whole;
 }
 
-TENON_DECL bool weight_plan::fits(std::size_t position, const weight_slot& slot) {
-  const weight_entry& entry = index_.entries[position];
+/// The shape that `slot` takes from entries that have `shape` together.
+inline extents shape_for(const weight_slot& slot, const extents& shape) {
+  if (slot.transposed && shape.size() != 2) throw not_a_matrix(shape);
+  const extents taken = slot.transposed ? reversed(shape) : shape;
+  if (slot.expected_shape && *slot.expected_shape != (slot.flat ? extents{element_count(taken)} : taken)) {
+    throw error(errc::shape_mismatch,
+                "expected the shape " + shape_text(*slot.expected_shape) + ", found " + shape_text(taken));
+  }
+  return taken;
+}
+
+TENON_DECL void weight_plan::assign(std::span<const std::size_t> positions, const weight_slot& slot) {
+  const weight_entry* entry = nullptr;  // The one that an error is about.
   try {
-    index_.require_elements(position);
-    if (slot.expected_shape &&
-        *slot.expected_shape != (slot.flat ? extents{element_count(entry.shape)} : entry.shape)) {
-      throw error(errc::shape_mismatch, "expected the shape " + shape_text(*slot.expected_shape) +
-                                            ", found " + shape_text(entry.shape));
+    extents shape = index_.entries[positions[0]].shape;
+    dtype offered = index_.entries[positions[0]].dtype;
+    for (std::size_t i = 0; i < positions.size(); ++i) {
+      entry = &index_.entries[positions[i]];
+      index_.require_readable(positions[i]);
+      if (i > 0) shape = stacked(shape, entry->shape);
+      if (is_lossless(offered, entry->dtype)) offered = entry->dtype;
     }
-    check_conversion(entry.dtype, slot.destination.check(entry.shape, entry.dtype), allow_lossy_);
-    return true;
+    shape = shape_for(slot, shape);
+    if (slot.viewer != nullptr && slot.viewer->take(index_, positions, shape, slot)) return;
+
+    const dtype held = slot.destination.check(shape, offered);
+    std::size_t row = 0;
+    for (std::size_t i = 0; i < positions.size(); ++i) {
+      entry = &index_.entries[positions[i]];
+      index_.require_elements(positions[i]);
+      check_conversion(entry->dtype, held, options_.allow_lossy);
+      const bool joined = positions.size() > 1;
+      steps_.push_back(
+          {positions[i], slot.destination, shape, offered, slot.transposed, joined, i == 0, row});
+      if (joined) row += entry->shape[0];
+    }
   } catch (const error& failure) {
-    const bool renamed = !slot.name.empty() && slot.name != entry.name;
-    refuse(failure.code(), entry.name,
+    const bool renamed = !slot.name.empty() && slot.name != entry->name;
+    refuse(failure.code(), entry->name,
            failure.message() + (renamed ? " (for " + in_quotes(slot.name) + ')' : ""));
-    return false;
   }
 }
 
-TENON_DECL void weight_plan::missing(std::string name) {
-  refuse(errc::missing, std::move(name), "missing from the file");
+TENON_DECL bool weight_plan::fits(std::size_t position, const weight_slot& slot) {
+  const std::size_t planned = steps_.size();
+  assign(position, slot);
+  if (steps_.size() == planned) return false;
+  steps_.pop_back();
+  return true;
+}
+
+TENON_DECL void weight_plan::missing(std::string name, std::string message) {
+  report.missing.push_back(name);
+  if (!options_.allow_missing) refuse(errc::missing, std::move(name), std::move(message));
 }
 
 TENON_DECL void weight_plan::unused(std::size_t position) {
   const weight_entry& entry = index_.entries[position];
+  report.unused.push_back(entry.name);
+  if (options_.allow_unused) return;
   refuse(errc::unknown_name, entry.name,
-         entry.shape.empty()
+         entry.shape.empty() && entry.unreadable.empty()
              ? "unused: no tensor takes it, and a number does so only if it is marked .weight()"
              : "unused: no tensor takes it");
 }
@@ -53,34 +98,14 @@ TENON_DECL void weight_plan::refuse(errc code, std::string name, std::string mes
 }
 
 TENON_DECL void weight_plan::check() const {
-  if (problems_.empty()) return;
-  const problem& first = problems_.front();
-  if (problems_.size() == 1)
-    throw error(first.code, first.message, {.file = index_.file, .path = excerpt(first.name)});
-
-  constexpr std::size_t most_for_hints = 50;  // Each missing name is compared with each unused one.
-  std::vector<std::string_view> unused_names;
-  for (const problem& each : problems_) {
-    if (each.code == errc::unknown_name && problems_.size() <= most_for_hints)
-      unused_names.emplace_back(each.name);
-  }
-  std::string message = std::to_string(problems_.size()) + " tensors do not match:";
-  for (const problem& each : problems_) {
-    message += "\n  " + excerpt(each.name) + ": " + each.message;
-    if (each.code == errc::missing) message += suggestion(each.name, unused_names);
-  }
-  throw error(first.code, std::move(message), {.file = index_.file});
+  if (has_problems()) throw mismatch_error(index_.file, problems_, advice);
 }
 
-TENON_DECL void weight_plan::run(const progress_callback& callback) const {
+TENON_DECL void weight_plan::run(const progress_callback& callback, const task_runner& parallel) const {
   check();
-  element_progress progress(callback, "read");
-  for (const step& each : steps_) progress.expect(index_.entries[each.position]);
-  progress.start();
-  for (const step& each : steps_) {
-    index_.read(each.position, each.destination);
-    progress.finish(index_.entries[each.position]);
-  }
+  weight_filler filler(index_, steps_, callback);
+  if (parallel) return filler.fill_with(parallel);
+  filler.fill();
 }
 
 }  // namespace tenon::detail

@@ -48,8 +48,8 @@ void save(const std::filesystem::path& path, const T& object, save_options optio
   if constexpr (detail::require_weights<T>()) {
     if (detail::single_weight<T, true> && options.prefix.empty() && !options.rename)
       options.prefix = "tensor";
-    detail::source_collector collector{
-        .name_in_file = [&](const std::string& name) { return detail::saved_name(name, options); }};
+    detail::source_collector collector;
+    collector.name_in_file = [&](const std::string& name) { return detail::saved_name(name, options); };
     detail::located_in({.file = path.string()}, [&] {
       detail::walk_weights<true>(object, "", collector);
       detail::write_by_extension(

@@ -6,7 +6,6 @@
 #include <tenon/params/matching.hpp>
 #include <tenon/params/walk.hpp>
 
-#include <charconv>
 #include <concepts>
 #include <cstddef>
 #include <functional>
@@ -17,17 +16,10 @@
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 namespace tenon::detail {
-
-/// The integer that `key_text` spells as `text`.
-template <std::integral Integer>
-std::optional<Integer> integer_key(std::string_view text) {
-  Integer value{};
-  std::from_chars(text.data(), text.data() + text.size(), value);
-  return std::to_string(value) == text ? std::optional(value) : std::nullopt;
-}
 
 /// The visitor that lists weights to fill. An empty optional, vector or map first takes what is on offer;
 /// that is undone on destruction, unless `keep()` was called.
@@ -46,9 +38,21 @@ class slot_collector {
 
   void keep() { undo_.clear(); }
 
-  void tensor(const std::string& name, auto& value) {
-    slots.push_back(keep_shapes ? slot_of_same_shape(name, value)
-                                : weight_slot{name, tensor_destination(value)});
+  /// Adds a slot for the present field.
+  TENON_DECL void add(weight_slot slot);
+
+  TENON_DECL void arrange(std::string_view parent, const field_info& field);
+
+  template <class T>
+  void tensor(const std::string& name, T& value) {
+    static_assert(is_writable<T>(),
+                  "tenon: this tensor is read-only; pass one that is not const, or point a "
+                  "stored_view, tensor_view<const T> or std::span<const T> into the file with params::bind");
+    if constexpr (is_writable<T>()) {
+      weight_slot slot{name, tensor_destination(value)};
+      if (keep_shapes) detail::expect_shape_of(value, slot);
+      add(std::move(slot));
+    }
   }
 
   template <class T>
@@ -77,12 +81,12 @@ class slot_collector {
   [[nodiscard]] TENON_DECL std::string field_name(std::string_view parent, const field_info& field) const;
 
  private:
-  template <class T, bool Marked>
-  static constexpr bool is_one_tensor() {
-    if constexpr (optional_type<T>) {
-      return is_one_tensor<content_t<T>, Marked>();
+  template <class T>
+  static constexpr bool is_writable() {
+    if constexpr (tensor_storage<T>) {
+      return !std::is_const_v<stored_t<T>>;
     } else {
-      return single_weight<T, Marked>;
+      return false;
     }
   }
 
@@ -90,7 +94,7 @@ class slot_collector {
   void grow(const std::string& name, T& container) const {
     if constexpr (map_type<T>) {
       using key_type = typename T::key_type;
-      for (const std::string_view key : children(name, is_one_tensor<content_t<T>, Marked>())) {
+      for (const std::string_view key : children_of(offered_, name, is_one_tensor<content_t<T>, Marked>())) {
         if constexpr (std::integral<key_type>) {
           if (const auto number = integer_key<key_type>(key)) container[*number];
         } else if constexpr (!std::is_trivially_copyable_v<key_type>) {  // A view would outlive its text.
@@ -102,11 +106,8 @@ class slot_collector {
     }
   }
 
-  /// Whether `name`, or a name below it, is on offer.
+  /// Whether the present field, or one of its parts, is on offer.
   [[nodiscard]] TENON_DECL bool offers(const std::string& name) const;
-
-  /// What follows `name` and a dot in the names on offer: all of it if `whole`, else up to the next dot.
-  [[nodiscard]] TENON_DECL std::set<std::string_view> children(const std::string& name, bool whole) const;
 
   /// Layers without weights leave gaps in the indices. One far past the rest is left unused, so that a name
   /// cannot make a vector of any length.
@@ -116,6 +117,8 @@ class slot_collector {
 
   const offered_weights& offered_;
   std::size_t depth_;
+  bool transposed_ = false;  // Of the present field, as are the parts.
+  std::vector<std::string> parts_;
   std::vector<std::shared_ptr<void>> scalar_views_;
   std::vector<std::function<void()>> undo_;
 };

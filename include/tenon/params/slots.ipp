@@ -19,6 +19,18 @@ TENON_DECL slot_collector::~slot_collector() {
   for (; !undo_.empty(); undo_.pop_back()) undo_.back()();
 }
 
+TENON_DECL void slot_collector::add(weight_slot slot) {
+  slot.transposed = transposed_;
+  slot.parts = parts_;
+  slots.push_back(std::move(slot));
+}
+
+TENON_DECL void slot_collector::arrange(std::string_view parent, const field_info& field) {
+  transposed_ = field.transposed;
+  parts_.clear();
+  for (const std::string_view part : field.parts) parts_.push_back(child_name(parent, part));
+}
+
 TENON_DECL std::string slot_collector::field_name(std::string_view parent, const field_info& field) const {
   std::string name = child_name(parent, field.name);
   for (const std::string_view alias : field.aliases()) {
@@ -28,25 +40,15 @@ TENON_DECL std::string slot_collector::field_name(std::string_view parent, const
 }
 
 TENON_DECL bool slot_collector::offers(const std::string& name) const {
-  const std::string prefix = child_name(name, "");
-  const auto below = offered_.lower_bound(prefix);
-  return offered_.contains(name) || (below != offered_.end() && below->first.starts_with(prefix));
-}
-
-TENON_DECL std::set<std::string_view> slot_collector::children(const std::string& name, bool whole) const {
-  const std::string prefix = child_name(name, "");
-  std::set<std::string_view> found;
-  for (auto below = offered_.lower_bound(prefix); below != offered_.end() && below->first.starts_with(prefix);
-       ++below) {
-    const std::string_view rest = std::string_view(below->first).substr(prefix.size());
-    found.insert(found.end(), whole ? rest : rest.substr(0, rest.find('.')));
+  for (const std::string& part : parts_) {
+    if (offered_.contains(part)) return true;
   }
-  return found;
+  return is_offered(offered_, name);
 }
 
 TENON_DECL std::size_t slot_collector::length_of(const std::string& name) const {
   constexpr std::size_t sparsest = 16;
-  const auto indices = children(name, false);
+  const auto indices = children_of(offered_, name, false);
   std::size_t length = 0;
   for (const std::string_view text : indices) {
     const auto index = integer_key<std::size_t>(text);

@@ -4,6 +4,7 @@
 
 #include <tenon/params/entry.hpp>
 #include <tenon/params/has_weights.hpp>
+#include <tenon/params/names.hpp>
 #include <tenon/reflect/categories.hpp>
 #include <tenon/reflect/fields.hpp>
 #include <tenon/tensor.hpp>
@@ -19,10 +20,6 @@
 #include <vector>
 
 namespace tenon::detail {
-
-inline std::string child_name(std::string_view parent, std::string_view part) {
-  return std::string(parent).append(parent.empty() ? "" : ".").append(part);
-}
 
 template <class Key>
 std::string key_text(const Key& key) {
@@ -58,16 +55,23 @@ void walk_fields(T& object, const std::string& name, Visitor& visitor) {
   using plain = std::remove_const_t<T>;
   detail::for_each_member(object, [&]<std::size_t Index, class Member>(
                                       std::integral_constant<std::size_t, Index>, Member& member) {
-    constexpr field_role role = fields_of<plain>[Index].role;
-    if constexpr (field_has_weights<Member, role>()) {
-      walk_weights<role == field_role::weight>(member, visitor.field_name(name, fields_of<plain>[Index]),
-                                               visitor);
+    constexpr const field_info& field = fields_of<plain>[Index];
+    if constexpr (field_has_weights<plain, Index, Member>()) {
+      constexpr bool arranged = field.transposed || !field.parts.empty();
+      static_assert(
+          !arranged || is_one_tensor<std::remove_cv_t<Member>, true>(),
+          "tenon: a field that is .joined() or .transposed() must be one tensor, or an optional of one");
+      const std::string path = visitor.field_name(name, field);
+      if constexpr (arranged) visitor.arrange(name, field);
+      walk_weights<field.role == field_role::weight>(member, path, visitor);
+      if constexpr (arranged) visitor.arrange(name, {});
     }
   });
 }
 
 /// Calls `visitor.tensor` or `visitor.scalar` for each weight, and `visitor.enter` before each container.
-/// A visitor that has `object` is shown each struct before its fields.
+/// A visitor that has `object` is shown each struct before its fields. `visitor.arrange` comes before a field
+/// that is joined or transposed, and again after it with a plain one.
 template <bool Marked, class T, class Visitor>
 void walk_weights(T& value, const std::string& name, Visitor& visitor) {
   using plain = std::remove_const_t<T>;
@@ -86,28 +90,41 @@ void walk_weights(T& value, const std::string& name, Visitor& visitor) {
   }
 }
 
-/// The visitor that lists weights to write.
-struct source_collector {
-  std::vector<named_tensor> tensors{};
-  /// Nothing drops the weight.
-  std::function<std::optional<std::string>(const std::string&)> name_in_file = [](const std::string& name) {
-    return name;
-  };
-
-  void tensor(const std::string& name, const auto& value) {
-    if (const auto stored = name_in_file(name)) tensors.emplace_back(*stored, value);
-  }
-
-  template <class T>
-  void scalar(const std::string& name, const T& value) {
-    tensor(name, tensor_view<const T>(&value, {}));
-  }
+/// The base of a visitor that changes no container and goes by the fields' own names.
+struct passive_visitor {
+  static void arrange(std::string_view /*parent*/, const field_info& /*field*/) {}
 
   template <bool Marked>
   static void enter(const std::string& /*name*/, const auto& /*container*/) {}
 
   static std::string field_name(std::string_view parent, const field_info& field) {
     return child_name(parent, field.name);
+  }
+};
+
+/// The visitor that lists weights to write.
+struct source_collector : passive_visitor {
+  std::vector<named_tensor> tensors{};
+  /// Nothing drops the weight.
+  std::function<std::optional<std::string>(const std::string&)> name_in_file = [](const std::string& name) {
+    return name;
+  };
+  bool transposed = false;
+
+  void arrange(std::string_view /*parent*/, const field_info& field) { transposed = field.transposed; }
+
+  void tensor(const std::string& name, const auto& value) {
+    const auto stored = name_in_file(name);
+    if (!stored) return;
+    named_tensor& added = tensors.emplace_back(*stored, value);
+    added.transposed_ = transposed;
+    if (transposed && added.source_.shape.size() != 2)
+      throw relocated(not_a_matrix(added.source_.shape), {.path = name});
+  }
+
+  template <class T>
+  void scalar(const std::string& name, const T& value) {
+    tensor(name, tensor_view<const T>(&value, {}));
   }
 };
 

@@ -16,6 +16,10 @@
 #include <variant>
 #include <vector>
 
+namespace tenon {
+struct stored_view;
+}  // namespace tenon
+
 namespace tenon::detail {
 
 template <class T, template <class...> class Template>
@@ -70,7 +74,7 @@ using content_t = typename decltype(content_identity<T>())::type;
 /// A tensor, or containers that end in one.
 template <class T>
 consteval bool holds_tensors() {
-  if constexpr (has_tensor_traits<T>) {
+  if constexpr (has_tensor_traits<T> || std::same_as<T, stored_view>) {
     return true;
   } else if constexpr (container_type<T>) {
     return holds_tensors<content_t<T>>();

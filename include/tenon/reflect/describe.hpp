@@ -3,6 +3,7 @@
 #include <tenon/reflect/spelling.hpp>
 
 #include <array>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -61,12 +62,22 @@ struct field_info : name_set {
   bool packed = true;
   field_role role = field_role::by_type;
   integer_encoding encoding = integer_encoding::varint;
+  bool transposed = false;
+  std::span<const std::string_view> parts{};  ///< The names that are joined in it.
 };
 
-template <auto Member>
+template <auto Member, std::size_t Parts = 0>
 struct field_description {
   static constexpr auto member = Member;
   field_info info{{spelling<Member>}};
+  std::array<std::string_view, Parts> parts{};
+
+  /// It refers to `*this`, which must be the one in `describe<T>`.
+  [[nodiscard]] constexpr field_info whole_info() const {
+    field_info whole = info;
+    if constexpr (Parts != 0) whole.parts = parts;
+    return whole;
+  }
 
   [[nodiscard]] consteval field_description name(std::string_view text) const {
     if (text.empty()) refuse_description("tenon: a field's name cannot be empty");
@@ -90,6 +101,14 @@ struct field_description {
   }
   [[nodiscard]] consteval field_description setting() const {
     return with(&field_info::role, field_role::setting);
+  }
+  template <std::convertible_to<std::string_view>... Names>
+  [[nodiscard]] consteval field_description<Member, sizeof...(Names)> joined(const Names&... names) const {
+    static_assert(Parts == 0 && sizeof...(Names) != 0, "tenon: give all the parts' names to one .joined()");
+    return {weight().info, {names...}};
+  }
+  [[nodiscard]] consteval field_description transposed() const {
+    return weight().with(&field_info::transposed, true);
   }
   [[nodiscard]] consteval field_description unpacked() const { return with(&field_info::packed, false); }
   [[nodiscard]] consteval field_description zigzag() const {

@@ -98,14 +98,14 @@ template <class T, std::size_t... Index>
 consteval auto list_fields(std::index_sequence<Index...> indices) {
   std::array<field_info, sizeof...(Index)> all{};
   if constexpr (lists_members<T>) {
-    all = {std::get<Index>(describe<T>::members).info...};
+    all = {std::get<Index>(describe<T>::members).whole_info()...};
   } else {
     constexpr auto names = source_names<T>(indices);
     for (std::size_t i = 0; i != names.size(); ++i) all[i].name = names[i];
     if constexpr (lists_fields<T>) {
       std::apply(
           [&]<class... Change>(const Change&... change) {
-            ((all[index_of<T, Change::member>(names)] = change.info), ...);
+            ((all[index_of<T, Change::member>(names)] = change.whole_info()), ...);
           },
           describe<T>::fields);
     }

@@ -5,4 +5,6 @@
 #include <tenon/params/load.ipp>
 #include <tenon/params/save.ipp>
 #include <tenon/params/slots.ipp>
+#include <tenon/params/values.ipp>
+#include <tenon/params/views.ipp>
 #endif

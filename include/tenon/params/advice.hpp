@@ -1,0 +1,99 @@
+#pragma once
+
+// Finds one cause behind many names that do not match.
+
+#include <tenon/base/compiler.hpp>
+#include <tenon/base/wording.hpp>
+#include <tenon/params/names.hpp>
+#include <tenon/params/options.hpp>
+#include <tenon/params/plan.hpp>
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace tenon::detail {
+
+/// What comes before `end` and a dot in `name`; empty if it does not end so.
+TENON_COLD inline std::string_view lead_before(std::string_view name, std::string_view end) {
+  if (name.size() <= end.size() || !name.ends_with(end)) return {};
+  name.remove_suffix(end.size());
+  return name.ends_with('.') ? name.substr(0, name.size() - 1) : std::string_view();
+}
+
+TENON_COLD inline bool has_part(std::string_view name, std::string_view part) {
+  return std::string(".").append(name).find(std::string(".").append(part).append(".")) != std::string::npos;
+}
+
+/// The prefix under which the file has at least half of the missing names, if there is one.
+TENON_COLD inline std::string_view prefix_of_missing(const offered_weights& offered,
+                                                     std::span<const std::string> missing) {
+  if (missing.empty()) return {};
+  std::string_view prefix;
+  for (const auto& item : offered) {
+    const std::string_view lead = lead_before(item.first, missing.front());
+    if (prefix.empty() || (!lead.empty() && lead.size() < prefix.size())) prefix = lead;
+  }
+  std::size_t found = 0;
+  for (const std::string& name : missing) found += offered.count(child_name(prefix, name));
+  return 2 * found >= missing.size() ? prefix : std::string_view();
+}
+
+/// The member in which the program has the file's first name, if the file lacks that part.
+TENON_COLD inline std::string_view member_for(std::string_view name, std::span<const std::string> missing) {
+  for (const std::string& path : missing) {
+    if (const std::string_view lead = lead_before(path, name); !lead.empty()) return lead;
+  }
+  return {};
+}
+
+/// A part that PyTorch's wrappers put into names, if the unused names have it and the program's do not.
+TENON_COLD inline std::string_view wrapper_in(std::span<const std::string> unused,
+                                              std::span<const weight_slot> slots) {
+  for (const std::string_view wrapper : {"_orig_mod", "module"}) {
+    bool foreign = has_part(unused[unused.size() / 2], wrapper);
+    for (const weight_slot& slot : slots) foreign = foreign && !has_part(slot.name, wrapper);
+    if (foreign) return wrapper;
+  }
+  return {};
+}
+
+/// The wrappers' parts that every name starts with.
+TENON_COLD inline std::string_view leading_wrappers(const offered_weights& offered) {
+  const std::string_view first = offered.begin()->first;
+  std::size_t length = 0;
+  while (first.substr(length).starts_with("module.") || first.substr(length).starts_with("_orig_mod."))
+    length = first.find('.', length) + 1;
+  const bool shared = length != 0 && offered.rbegin()->first.starts_with(first.substr(0, length));
+  return shared ? first.substr(0, length - 1) : std::string_view();
+}
+
+TENON_COLD inline std::string naming_advice(const offered_weights& offered,
+                                            std::span<const weight_slot> slots, const load_report& report,
+                                            const load_options& options) {
+  if (report.unused.empty()) return {};
+  // Where some names match, a prefix would lose those.
+  const bool none_match = report.unused.size() == offered.size();
+  const std::string_view wrapper = wrapper_in(report.unused, slots);
+  std::string_view prefix = none_match ? prefix_of_missing(offered, report.missing) : "";
+  if (prefix.empty() && none_match && !wrapper.empty()) prefix = leading_wrappers(offered);
+
+  if (!prefix.empty()) {
+    const std::string found = "the file has these names under " + in_quotes(child_name(prefix, ""));
+    if (options.rename) return found + "; remove that in .rename";
+    const std::string_view name = report.unused.front();
+    const std::size_t given = name.size() - under_prefix(name, options.prefix)->size();
+    return found + "; set .prefix = " + in_quotes(std::string(name.substr(0, given)).append(prefix));
+  }
+  if (!wrapper.empty()) {
+    return "names in the file hold " + in_quotes(child_name(wrapper, "")) +
+           ", which a PyTorch wrapper adds; remove it with .rename";
+  }
+  const std::string_view member = none_match ? member_for(offered.begin()->first, report.missing) : "";
+  if (member.empty()) return {};
+  return "the names in the file lack " + in_quotes(child_name(member, "")) +
+         "; load into that member, or add it with .rename";
+}
+
+}  // namespace tenon::detail

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <tenon/base/compiler.hpp>
+#include <tenon/params/load.hpp>
+#include <tenon/params/views.hpp>
+
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace tenon::params {
+
+class binding;
+
+/// As `load`, but points each view among the weights into the file.
+template <class T>
+[[nodiscard]] binding bind(const weight_file& file, T&& object, load_options options = {});
+
+/// Keeps alive what `bind` pointed views at: the file, and any copies. Its own copies share them.
+class [[nodiscard]] binding {
+ public:
+  load_report report;
+  /// The field paths of the views that point to a copy, since the file does not hold their elements so.
+  std::vector<std::string> copied;
+
+ private:
+  template <class T>
+  friend binding bind(const weight_file& file, T&& object, load_options options);
+
+  std::shared_ptr<const void> kept_;
+};
+
+template <class T>
+binding bind(const weight_file& file, T&& object, load_options options) {
+  binding result;
+  if constexpr (detail::require_weights<T>()) {
+    detail::view_list views;
+    result.report = detail::load_object(file, object, std::move(options), [&](detail::slot_collector& slots) {
+      detail::view_collector collector{slots, views};
+      detail::walk_weights<true>(object, "", collector);
+    });
+    result.kept_ = views.point(file, result.copied);
+  }
+  return result;
+}
+
+}  // namespace tenon::params

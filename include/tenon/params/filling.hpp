@@ -1,0 +1,158 @@
+#pragma once
+
+// Carries out the steps of a plan, on the calling thread or on several.
+
+#include <tenon/base/progress.hpp>
+#include <tenon/params/file.hpp>
+#include <tenon/params/options.hpp>
+#include <tenon/params/plan.hpp>
+#include <tenon/params/writing.hpp>
+#include <tenon/tensor.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <exception>
+#include <optional>
+#include <span>
+#include <vector>
+
+namespace tenon::detail {
+
+/// What one thread fills at a time: a whole entry, or `count` indices from `first` along `axis`.
+struct fill_task {
+  std::size_t position;
+  tensor_target target;  ///< Of the whole entry.
+  std::size_t axis = 0;
+  std::size_t first = 0;
+  std::size_t count = 0;
+  bool last = true;  ///< Of the entry's tasks.
+  std::exception_ptr failure{};
+};
+
+class weight_filler {
+ public:
+  weight_filler(const weight_index& index, std::span<const fill_step> steps,
+                const progress_callback& callback)
+      : index_(index), steps_(steps), progress_(callback, "read") {
+    for (const fill_step& step : steps_) progress_.expect(index_.entries[step.position]);
+    progress_.start();
+  }
+
+  void fill() {
+    for (const fill_step& step : steps_) {
+      index_.fill(step.position, target_of(step));
+      progress_.finish(index_.entries[step.position]);
+    }
+  }
+
+  /// Other threads only copy. Between batches, this one resizes, reports and throws, in the order of `fill`.
+  void fill_with(const task_runner& parallel) {
+    for (std::size_t next = 0; next < steps_.size();) {
+      std::vector<fill_task> tasks;
+      std::exception_ptr unprepared;
+      try {
+        next = gather_batch(next, tasks);
+      } catch (...) {
+        unprepared = std::current_exception();
+      }
+      run_batch(tasks, parallel);
+      if (unprepared) std::rethrow_exception(unprepared);
+    }
+  }
+
+ private:
+  static constexpr std::size_t task_elements = std::size_t{1} << 20U;
+  /// A batch has enough of both that threads seldom wait for its end.
+  static constexpr std::size_t batch_elements = std::size_t{1} << 27U;
+  static constexpr std::size_t batch_tasks = 64;
+
+  /// Resizes the destination at its first step.
+  tensor_target target_of(const fill_step& step) {
+    return index_.at(step.position, [&] {
+      if (step.first) {
+        whole_ = step.destination.prepare_strided(step.shape, step.offered);
+        if (step.transposed) whole_ = axes_reversed(whole_);
+      }
+      return step.joined ? slice_of(whole_, 0, step.first_row, index_.entries[step.position].shape[0])
+                         : whole_;
+    });
+  }
+
+  /// Adds the tasks of the steps from `next`, and returns the first step that is left.
+  std::size_t gather_batch(std::size_t next, std::vector<fill_task>& tasks) {
+    std::size_t elements = 0;
+    for (; next < steps_.size() && (elements < batch_elements || tasks.size() < batch_tasks); ++next) {
+      const fill_task whole{steps_[next].position, target_of(steps_[next])};
+      elements += element_count(whole.target.shape);
+      divide(whole, tasks);
+    }
+    return next;
+  }
+
+  /// Cuts a large entry along the axis that varies slowest in the file.
+  void divide(fill_task task, std::vector<fill_task>& tasks) const {
+    const extents& shape = task.target.shape;
+    const std::size_t elements = element_count(shape);
+    if (elements < 2 * task_elements || is_packed(index_.entries[task.position].dtype) ||
+        !index_.divisible(task.position))
+      return tasks.push_back(task);
+
+    const bool by_rows = index_.entries[task.position].order == memory_order::row_major;
+    for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+      if (shape[axis] > 1 && (!by_rows || shape[task.axis] == 1)) task.axis = axis;
+    }
+    const std::size_t length = shape[task.axis];
+    std::size_t step = std::max(task_elements / (elements / length), std::size_t{1});
+    // Many thin slices are cut on whole blocks, and so also on the cache lines of a transposed target.
+    if (step >= 16) step = (step + most_block_values - 1) / most_block_values * most_block_values;
+    for (; task.first < length; task.first += step) {
+      task.count = std::min(step, length - task.first);
+      task.last = task.first + task.count == length;
+      tasks.push_back(task);
+    }
+  }
+
+  /// Whether two entries go to one place, as they do when two members are handles of one tensor.
+  static bool share_a_target(const std::vector<fill_task>& tasks) {
+    std::vector<std::size_t> starts;
+    for (const fill_task& task : tasks) {
+      if (task.last && element_count(task.target.shape) != 0)
+        starts.push_back(reinterpret_cast<std::uintptr_t>(task.target.data));
+    }
+    std::sort(starts.begin(), starts.end());
+    return std::adjacent_find(starts.begin(), starts.end()) != starts.end();
+  }
+
+  void run_batch(std::vector<fill_task>& tasks, const task_runner& parallel) {
+    if (tasks.size() > 1 && !share_a_target(tasks)) {
+      parallel(tasks.size(), [&](std::size_t i) { run(tasks[i]); });
+    } else {
+      for (fill_task& task : tasks) run(task);
+    }
+    for (const fill_task& task : tasks) {
+      if (task.failure) std::rethrow_exception(task.failure);
+      if (task.last) progress_.finish(index_.entries[task.position]);
+    }
+  }
+
+  void run(fill_task& task) const noexcept {
+    try {
+      if (task.count == 0) return index_.fill(task.position, task.target);
+      const tensor_source source = *index_.divisible(task.position);
+      index_.at(task.position, [&] {
+        index_.store->fill_part(task.position, slice_of(source, task.axis, task.first, task.count),
+                                slice_of(task.target, task.axis, task.first, task.count));
+      });
+    } catch (...) {
+      task.failure = std::current_exception();
+    }
+  }
+
+  const weight_index& index_;
+  std::span<const fill_step> steps_;
+  element_progress progress_;
+  tensor_target whole_;
+};
+
+}  // namespace tenon::detail

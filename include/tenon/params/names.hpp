@@ -1,0 +1,51 @@
+#pragma once
+
+// Dotted names: those of a file's tensors and values, and the field paths that they stand for.
+
+#include <tenon/base/compiler.hpp>
+
+#include <charconv>
+#include <concepts>
+#include <cstddef>
+#include <functional>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+
+namespace tenon::detail {
+
+/// What is on offer: from the field path that each entry or value stands for to its position in the file.
+using offered_weights = std::map<std::string, std::size_t, std::less<>>;
+
+TENON_DECL std::string child_name(std::string_view parent, std::string_view part);
+
+/// A prefix is whole parts of a name, so that `layer1` does not take in `layer10`.
+inline bool ends_with_separator(std::string_view prefix) {
+  return prefix.find_last_of("./_:") + 1 == prefix.size();
+}
+
+/// What is left of `name` without `prefix`, or nothing if it is not under that.
+TENON_DECL std::optional<std::string_view> under_prefix(std::string_view name, std::string_view prefix);
+
+/// Whether `name`, or a name below it, is on offer.
+TENON_DECL bool is_offered(const offered_weights& offered, std::string_view name);
+
+/// What follows `name` and a dot in the names on offer: all of it if `whole`, else up to the next dot.
+TENON_DECL std::set<std::string_view> children_of(const offered_weights& offered, std::string_view name,
+                                                  bool whole);
+
+/// The integer that `std::to_string` spells as `text`.
+template <std::integral Integer>
+std::optional<Integer> integer_key(std::string_view text) {
+  Integer value{};
+  std::from_chars(text.data(), text.data() + text.size(), value);
+  return std::to_string(value) == text ? std::optional(value) : std::nullopt;
+}
+
+}  // namespace tenon::detail
+
+#ifndef TENON_SEPARATE_COMPILATION
+#include <tenon/params/names.ipp>
+#endif

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <tenon/params/names.hpp>
+
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+
+namespace tenon::detail {
+
+TENON_DECL std::string child_name(std::string_view parent, std::string_view part) {
+  std::string name;
+  name.reserve(parent.size() + 1 + part.size());
+  name.append(parent).append(parent.empty() ? "" : ".").append(part);
+  return name;
+}
+
+TENON_DECL std::optional<std::string_view> under_prefix(std::string_view name, std::string_view prefix) {
+  if (!name.starts_with(prefix)) return std::nullopt;
+  name.remove_prefix(prefix.size());
+  if (name.empty() || ends_with_separator(prefix)) return name;
+  if (name[0] != '.' && name[0] != '/') return std::nullopt;
+  return name.substr(1);
+}
+
+TENON_DECL bool is_offered(const offered_weights& offered, std::string_view name) {
+  const std::string prefix = child_name(name, "");
+  const auto below = offered.lower_bound(prefix);
+  return (below != offered.end() && below->first.starts_with(prefix)) || offered.contains(name);
+}
+
+TENON_DECL std::set<std::string_view> children_of(const offered_weights& offered, std::string_view name,
+                                                  bool whole) {
+  const std::string prefix = child_name(name, "");
+  std::set<std::string_view> found;
+  for (auto below = offered.lower_bound(prefix); below != offered.end() && below->first.starts_with(prefix);
+       ++below) {
+    const std::string_view rest = std::string_view(below->first).substr(prefix.size());
+    found.insert(found.end(), whole ? rest : rest.substr(0, rest.find('.')));
+  }
+  return found;
+}
+
+}  // namespace tenon::detail

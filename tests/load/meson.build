@@ -1,0 +1,1 @@
+suites += {'load': {'sources': files('bind_test.cpp', 'mismatch_test.cpp')}}
