@@ -3,6 +3,7 @@
 // Keras and TensorFlow.js layers models, read into the classes of a registry and written back.
 
 #include <tenon/models/keras/model.hpp>
+#include <tenon/models/keras/open_weights.hpp>
 #include <tenon/models/keras/read.hpp>
 #include <tenon/models/keras/read_topology.hpp>
 #include <tenon/models/keras/topology.hpp>

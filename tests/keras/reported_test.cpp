@@ -43,7 +43,7 @@ bool is_read(const std::string& text) {
   try {
     return !keras::parse<saved::layers>(text).layers.empty();
   } catch (const tenon::error& failure) {
-    CHECK_MESSAGE(failure.code() == errc::unknown_name, failure.what());
+    CHECK_MESSAGE(failure.code() == errc::unknown_name, std::string(failure.what()));
     return false;
   }
 }

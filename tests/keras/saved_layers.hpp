@@ -34,7 +34,7 @@ struct dense {
 
 struct weightless {
   static constexpr std::string_view class_name = "Activation";
-  static constexpr std::array class_aliases{"Subtract",
+  static constexpr std::array class_aliases{"Add", "Subtract",
                                             "Flatten",
                                             "Mine",
                                             "Resizing",
@@ -58,6 +58,7 @@ struct normalization {
 
 struct batch_normalization {
   static constexpr std::string_view class_name = "BatchNormalization";
+  int axis = -1;
   float epsilon = 0;
   bool center = true, scale = true;
   std::optional<weight> gamma, beta;

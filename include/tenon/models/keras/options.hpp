@@ -13,7 +13,7 @@
 namespace tenon::keras {
 
 struct read_options {
-  /// A parameter file, in place of the model's own manifest.
+  /// A parameter file or one of Keras's files of weights, in place of the model's own.
   std::variant<std::filesystem::path, weight_file> weights{};
   /// Gives "layer/weight" for a name in the file. An empty one drops the tensor.
   std::function<std::string(std::string)> rename{};
@@ -28,6 +28,8 @@ struct read_options {
   tenon::limits limits{};
   /// Follows the reading of the weights.
   progress_callback progress{};
+  /// Checks the weights of an archive against their CRC-32, which takes longer than reading them.
+  bool verify_checksums = false;
 };
 
 }  // namespace tenon::keras

@@ -21,7 +21,8 @@ namespace detail {
 
 /// All that reading a model needs of its registry.
 struct layer_list {
-  std::function<void(std::size_t count)> reserve;
+  /// Drops any layers, and makes room for `count`.
+  std::function<void(std::size_t count)> start;
   /// Gives whether the new layer's class takes arguments.
   std::function<bool(const config& tagged, config_reader&)> add;
   layer_walker walk;
@@ -29,9 +30,11 @@ struct layer_list {
   bool (*has_class)(std::string_view name);
 };
 
-TENON_DECL load_report read_model(std::string_view text, const std::filesystem::path& path,
-                                  keras::wiring& model, const layer_list& layers,
-                                  const keras::read_options& options);
+TENON_DECL load_report read_model(const std::filesystem::path& path, keras::wiring& model,
+                                  const layer_list& layers, const keras::read_options& options);
+
+TENON_DECL load_report parse_model(std::string_view text, keras::wiring& model, const layer_list& layers,
+                                   const keras::read_options& options);
 
 template <class T>
 concept takes_arguments = requires { requires T::takes_arguments; };
@@ -40,7 +43,7 @@ template <class... Classes>
 layer_list layer_list_of(keras::model<registry<Classes...>>& model) {
   static constexpr std::array<bool, sizeof...(Classes)> with_arguments{takes_arguments<Classes>...};
   auto& layers = model.layers;
-  return {[&layers](std::size_t count) { layers.reserve(count); },
+  return {[&layers](std::size_t count) { layers.clear(); layers.reserve(count); },
           [&layers](const config& tagged, config_reader& reader) {
             layers.push_back(read_config<std::variant<Classes...>>(tagged, reader));
             return with_arguments[layers.back().index()];
@@ -53,19 +56,19 @@ layer_list layer_list_of(keras::model<registry<Classes...>>& model) {
 
 namespace keras {
 
-/// Reads a TensorFlow.js model.json with its weights, or a Keras topology.
+/// Reads a `.keras` archive or its folder, a legacy HDF5 model, a TensorFlow.js model.json, or a topology.
 template <detail::registry_type Registry>
 [[nodiscard]] model<Registry> read(const std::filesystem::path& path, const read_options& options = {}) {
   model<Registry> made;
   made.report =
-      detail::read_model(detail::mapped_file(path).bytes(), path, made, detail::layer_list_of(made), options);
+      detail::read_model(path, made, detail::layer_list_of(made), options);
   return made;
 }
 
 template <detail::registry_type Registry>
 [[nodiscard]] model<Registry> parse(std::string_view text, const read_options& options = {}) {
   model<Registry> made;
-  made.report = detail::read_model(text, {}, made, detail::layer_list_of(made), options);
+  made.report = detail::parse_model(text, made, detail::layer_list_of(made), options);
   return made;
 }
 

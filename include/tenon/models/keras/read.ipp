@@ -2,13 +2,13 @@
 
 #include <tenon/codecs/json/verbs.hpp>
 #include <tenon/models/keras/layer_policy.hpp>
+#include <tenon/models/keras/model_source.hpp>
 #include <tenon/models/keras/quantized.hpp>
 #include <tenon/models/keras/read.hpp>
 #include <tenon/models/keras/read_topology.hpp>
 #include <tenon/models/keras/unnamed_keys.hpp>
 #include <tenon/models/keras/unroll.hpp>
 #include <tenon/models/keras/weights.hpp>
-#include <tenon/shards.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -19,7 +19,6 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <variant>
 #include <vector>
 
 namespace tenon {
@@ -54,7 +53,7 @@ inline void make_layers(const keras::wiring& model, std::span<const config* cons
   layers_by_class missing;
   std::optional<error> first_failure;  // Held back, since unknown classes say more.
   input_dtypes dtypes(model, tagged);
-  layers.reserve(tagged.size());
+  layers.start(tagged.size());
   for (std::size_t i = 0; i < tagged.size(); ++i) {
     const layer_policy policy(i, dtypes);
     config_reader reader(binding, policy);
@@ -88,43 +87,31 @@ inline void make_layers(const keras::wiring& model, std::span<const config* cons
   }
 }
 
-/// `document` was parsed from `text`. `path` is empty if that is from no file.
-inline std::optional<weight_file> weights_for(const config& document, std::string_view text,
-                                              const std::filesystem::path& path,
-                                              const keras::read_options& options) {
-  const auto* other = std::get_if<std::filesystem::path>(&options.weights);
-  if (other == nullptr || !other->empty()) {
-    if (options.skip_weights) throw error(errc::invalid_argument, "give .weights or .skip_weights, not both");
-    return other == nullptr ? std::get<weight_file>(options.weights)
-                            : params::open(*other, {.limits = options.limits});
-  }
-  if (options.skip_weights) return std::nullopt;
-  const config* manifest = find_key(document, "weightsManifest");
-  if (manifest == nullptr || manifest->is_null()) return std::nullopt;
-  if (path.empty()) {
-    throw error(errc::invalid_argument,
-                "a text has no folder to find its shards in; give .weights or .skip_weights");
-  }
-  return open_model_weights(text, path);
+inline load_report build_model(model_source& source, keras::wiring& model, const layer_list& layers,
+                               const keras::read_options& options) {
+  keras::topology stored = take_outermost_topology(source.document, layers.has_class);
+  model = {};
+  const unroller unrolled(stored, model, options.unknown);
+  make_layers(model, unrolled.tagged, layers, options);
+  load_report report;
+  if (const std::optional<model_weights> weights = source.weights(stored, options))
+    report = weight_loader(weights->file, weights->translated, model, options).load(unrolled.tagged, layers.walk);
+  for (keras::topology::layer& layer : stored.layers) discard(layer.tagged);
+  discard(source.document);
+  return report;
 }
 
-TENON_DECL load_report read_model(std::string_view text, const std::filesystem::path& path,
-                                  keras::wiring& model, const layer_list& layers,
-                                  const keras::read_options& options) {
-  return located_in({.file = path.string()}, [&] {
-    config document = parse_json(text, options.limits);
-    keras::topology source = take_outermost_topology(document, layers.has_class);
-    const unroller unrolled(source, model, options.unknown);
-    make_layers(model, unrolled.tagged, layers, options);
-    load_report report;
-    if (const std::optional<weight_file> file = weights_for(document, text, path, options)) {
-      report = weight_loader(without_optimizer_state(*file), false, model, options)
-                   .load(unrolled.tagged, layers.walk);
-    }
-    for (keras::topology::layer& layer : source.layers) discard(layer.tagged);
-    discard(document);
-    return report;
-  });
+TENON_DECL load_report read_model(const std::filesystem::path& path, keras::wiring& model,
+                                  const layer_list& layers, const keras::read_options& options) {
+  load_report report;
+  with_source(path, options, {}, [&](model_source& source) { report = build_model(source, model, layers, options); });
+  return report;
+}
+
+TENON_DECL load_report parse_model(std::string_view text, keras::wiring& model, const layer_list& layers,
+                                   const keras::read_options& options) {
+  model_source source{parse_json(text, options.limits), nullptr, text};
+  return build_model(source, model, layers, options);
 }
 
 }  // namespace detail

@@ -24,7 +24,7 @@ namespace keras {
 [[nodiscard]] TENON_DECL topology parse_topology(std::string_view text,
                                                  const json::read_options& options = {});
 
-/// Needs no registry, and opens no weights.
+/// Takes the files that `read` does. It needs no registry, and reads no weights.
 [[nodiscard]] TENON_DECL topology read_topology(const std::filesystem::path& path,
                                                 const json::read_options& options = {});
 

@@ -3,6 +3,7 @@
 #include <tenon/codecs/json/verbs.hpp>
 #include <tenon/models/keras/call_order.hpp>
 #include <tenon/models/keras/functional.hpp>
+#include <tenon/models/keras/model_source.hpp>
 #include <tenon/models/keras/ports.hpp>
 #include <tenon/models/keras/read_topology.hpp>
 #include <tenon/models/keras/sequential.hpp>
@@ -152,9 +153,11 @@ TENON_DECL topology parse_topology(std::string_view text, const json::read_optio
 }
 
 TENON_DECL topology read_topology(const std::filesystem::path& path, const json::read_options& options) {
-  config document = json::read(path, options);
-  return detail::located_in({.file = path.string()},
-                            [&] { return detail::take_outermost_topology(document); });
+  topology model;
+  detail::with_source(path, {.limits = options.limits}, options.progress, [&](detail::model_source& source) {
+    model = detail::take_outermost_topology(source.document);
+  });
+  return model;
 }
 
 }  // namespace keras

@@ -77,6 +77,7 @@ inline constexpr auto neutral_values = std::to_array<neutral_value>({
     {"renorm", "false"},
     {"rms_scaling", "false"},
     {"use_gate", "false"},
+    {"invert", "false"},
     {"sparse", "false"},
     {"ragged", "false"},
 });

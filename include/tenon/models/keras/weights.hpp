@@ -175,8 +175,8 @@ class weight_loader {
         continue;
       }
       settled_[found->second] = true;
-      if (!stated || has_shape(file_.entries()[found->second], stated.mapped()))
-        plan_.assign(found->second, slot);
+      const weight_entry& entry = file_.entries()[found->second];
+      if (!stated || !entry.unreadable.empty() || has_shape(entry, stated.mapped())) plan_.assign(found->second, slot);
     }
     collector.slots.clear();
     if (!collector.stated_shapes.empty()) {

@@ -1,0 +1,155 @@
+#pragma once
+
+// The files in which Keras keeps a config and its weights together.
+
+#include <tenon/codecs/json/parser.hpp>
+#include <tenon/io/foreign_file.hpp>
+#include <tenon/io/zip/reader.hpp>
+#include <tenon/models/keras/legacy_names.hpp>
+#include <tenon/models/keras/options.hpp>
+#include <tenon/models/keras/renamed_file.hpp>
+#include <tenon/params/hdf5/read.hpp>
+
+#include <cstddef>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <system_error>
+#include <utility>
+
+namespace tenon::detail {
+
+/// Whether `bytes` is a `model.weights.json`, whose keys are groups of variables.
+inline bool is_shard_map(std::string_view bytes) {
+  return bytes.starts_with('{') && !looks_binary(bytes) && bytes.find(R"("weight_map")") != std::string_view::npos &&
+         bytes.find(R"(/vars")") != std::string_view::npos;
+}
+
+/// The shards that `map` names, as one file. The variables of one layer may lie in several.
+inline hdf5_contents open_hdf5_shards(const stored_file& map, const limits& bounds) {
+  return located_in({.file = map.name()}, [&] {
+    if (map.bytes().size() > bounds.header_bytes) throw past_limit("the map", "header_bytes", bounds.header_bytes);
+    const config document = parse_json(map.bytes(), bounds);
+    const config* listed = find_key(document, "weight_map");
+    if (listed == nullptr || !listed->is_object()) throw error(errc::syntax, R"(expected an object under "weight_map")");
+    std::map<std::string, std::size_t> shards;
+    for (const config& files : *listed) {
+      for (const config& file : files) {  // One name iterates as a list of one.
+        if (!file.is_string()) throw unexpected_value("the name of a shard", file);
+        shards[text_of(file)] = 0;
+      }
+    }
+    hdf5_contents all;
+    renamed_file joined(map.name());
+    std::size_t opened = 0;
+    for (const auto& name : shards) {
+      hdf5_contents shard = open_hdf5_with_groups(whole_hdf5_image(map.open_neighbour(name.first, opened++)), bounds);
+      joined.take_from(shard.datasets);
+      for (std::size_t i = 0; i < shard.datasets.entries().size(); ++i) joined.add(i, shard.datasets.entries()[i].name);
+      for (hdf5_group& group : shard.groups) all.groups.push_back(std::move(group));
+    }
+    all.datasets = joined.finish();
+    return all;
+  });
+}
+
+/// A `.keras` archive, its folder, or an HDF5 file.
+class container {
+ public:
+  static bool is_folder(const std::filesystem::path& path) {
+    std::error_code unreadable;  // Opening it will say why.
+    return std::filesystem::is_directory(path, unreadable);
+  }
+
+  static bool takes(std::string_view bytes) { return starts_like_zip(bytes) || starts_like_hdf5(bytes); }
+
+  /// The file of weights in a model's folder; empty if it has none.
+  static std::filesystem::path weights_in(const std::filesystem::path& folder) {
+    for (const char* name : {"model.weights.h5", "model.weights.json"}) {
+      if (std::error_code absent; std::filesystem::exists(folder / name, absent)) return folder / name;
+    }
+    return {};
+  }
+
+  container(std::filesystem::path folder, const keras::read_options& options)
+      : options_(options), folder_(std::move(folder)) {}
+
+  container(stored_file file, const keras::read_options& options) : options_(options) {
+    if (starts_like_zip(file.bytes())) {
+      archive_.emplace(file.bytes(), options.limits);
+      file_ = std::move(file);
+    } else {
+      contents_ = open_hdf5_with_groups(whole_hdf5_image(std::move(file)), options.limits);
+    }
+  }
+
+  /// False for a file of weights alone.
+  [[nodiscard]] bool has_config() const { return !contents_ || legacy_config() != nullptr; }
+
+  [[nodiscard]] config read_config() const {
+    if (archive_) return archive_config();
+    if (!contents_) {
+      const stored_file file(folder_ / "config.json");
+      return located_in({.file = file.name()}, [&] { return parse_json(file.bytes(), options_.limits); });
+    }
+    if (const std::string* text = legacy_config()) return parse_part(*text, "model_config");
+    throw error(errc::wrong_format,
+                "this HDF5 file holds weights alone, and a model needs a topology; read the config that "
+                "model.to_json() gives, with this file as its .weights");
+  }
+
+  /// Only once, and after the config.
+  hdf5_contents take_weights() {
+    if (contents_) return std::move(*contents_);
+    if (archive_) {
+      const stored_crc crc = options_.verify_checksums ? stored_crc::check : stored_crc::ignore;
+      const zip_member& weights = member("model.weights.h5");
+      return open_hdf5_with_groups(hdf5_image_in(std::move(*file_), *archive_, weights, crc), options_.limits);
+    }
+    const std::filesystem::path path = weights_in(folder_);
+    if (path.empty()) throw error(errc::missing, R"(this folder has no "model.weights.h5")");
+    stored_file file(path);
+    if (is_shard_map(file.bytes())) return open_hdf5_shards(file, options_.limits);
+    return open_hdf5_with_groups(whole_hdf5_image(std::move(file)), options_.limits);
+  }
+
+ private:
+  [[nodiscard]] const std::string* legacy_config() const {
+    const auto* texts = contents_->groups.empty() ? nullptr : attribute_of(contents_->groups[0], "model_config");
+    return texts == nullptr || texts->size() != 1 ? nullptr : texts->data();
+  }
+
+  [[nodiscard]] const zip_member& member(std::string_view name) const {
+    if (const zip_member* found = archive_->find(name)) return *found;
+    if (archive_->find("model.weights.npz") != nullptr && name != "config.json")
+      throw error(errc::unsupported, "the weights are pickled in model.weights.npz; save the model with HDF5 weights");
+    reject_foreign_file(holds_hdf5(file_->bytes()) ? std::string_view() : file_->bytes(), {}, file_kind::zip);
+    throw error(errc::missing, "this archive has no member " + in_quotes(name));
+  }
+
+  [[nodiscard]] config archive_config() const {
+    const zip_member& text = member("config.json");
+    if (text.size > options_.limits.header_bytes)
+      throw past_limit("config.json", "header_bytes", options_.limits.header_bytes);
+    std::string inflated;
+    return parse_part(zip_contents(*archive_, text, inflated, stored_crc::check), "config.json");
+  }
+
+  [[nodiscard]] config parse_part(std::string_view text, const std::string& part) const {
+    try {
+      return parse_json(text, options_.limits);
+    } catch (const error& failure) {
+      throw error(failure.code(), "in " + part + ", " + failure.message(), failure.where());
+    }
+  }
+
+  const keras::read_options& options_;
+  std::filesystem::path folder_;
+  std::optional<stored_file> file_;
+  std::optional<zip_archive> archive_;
+  std::optional<hdf5_contents> contents_;
+};
+
+}  // namespace tenon::detail

@@ -1,0 +1,129 @@
+#pragma once
+
+// Names the weights of a legacy HDF5 file. The attribute `layer_names` lists a group for each layer of the
+// outermost model, and each group's `weight_names` lists its datasets.
+
+#include <tenon/models/keras/legacy_sub_model.hpp>
+#include <tenon/models/keras/renamed_file.hpp>
+#include <tenon/params/hdf5/read.hpp>
+
+#include <cstddef>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tenon::detail {
+
+/// Null if the group has no such attribute.
+inline const std::vector<std::string>* attribute_of(const hdf5_group& group, std::string_view key) {
+  for (const auto& [name, texts] : group.texts) {
+    if (name == key) return &texts;
+  }
+  return nullptr;
+}
+
+/// The group that lists the layers; null if this is no legacy file.
+inline const hdf5_group* legacy_root(const hdf5_contents& stored) {
+  for (const hdf5_group& group : stored.groups) {
+    if ((group.path.empty() || group.path == "model_weights") &&
+        (attribute_of(group, "layer_names") != nullptr || attribute_of(group, "layer_names0") != nullptr))
+      return &group;
+  }
+  return nullptr;
+}
+
+class legacy_namer {
+ public:
+  legacy_namer(const hdf5_contents& stored, const hdf5_group& root)
+      : stored_(stored),
+        root_(root),
+        named_(index_of(stored.datasets).file),
+        taken_(stored.datasets.entries().size()) {
+    named_.take_from(stored.datasets);
+    for (std::size_t i = 0; i < stored.groups.size(); ++i) groups_[stored.groups[i].path] = i;
+    const auto* backend = attribute_of(root, "backend");
+    flips_kernels_ = backend != nullptr && backend->size() == 1 && backend->front() == "theano";
+  }
+
+  /// A group that is no layer of `model` keeps its stored names. Without a model, each does.
+  weight_file name(const keras::topology* model) && {
+    std::map<std::string, std::size_t> layers;
+    for (std::size_t i = 0; model != nullptr && i < model->layers.size(); ++i) layers[model->layers[i].name] = i;
+    for (const std::string_view listed : list(root_, "layer_names")) {
+      const std::string name(listed);
+      const auto layer = layers.find(name);
+      located_in({.path = name}, [&] { name_layer(name, layer == layers.end() ? nullptr : &model->layers[layer->second]); });
+    }
+    if (const std::string own = "top_level_model_weights"; groups_.contains(path_of(own))) {
+      for (const legacy_weight& weight : weights_in(own)) named_.add(weight.position, std::string(weight.path));
+    }
+    return named_.finish();
+  }
+
+ private:
+  /// An attribute holds at most 64 kB, so a long list is split into `key0`, `key1`, and so on.
+  static std::vector<std::string_view> list(const hdf5_group& group, const std::string& key) {
+    std::map<std::string, std::size_t> attributes;
+    for (std::size_t i = 0; i < group.texts.size(); ++i) attributes[group.texts[i].first] = i;
+    std::vector<std::string_view> items;
+    const auto append = [&](const std::string& name) {
+      const auto found = attributes.find(name);
+      if (found == attributes.end()) return false;
+      for (const std::string& item : group.texts[found->second].second) items.emplace_back(item);
+      return true;
+    };
+    if (append(key)) return items;
+    for (std::size_t part = 0; append(key + std::to_string(part));) ++part;
+    return items;
+  }
+
+  [[nodiscard]] std::string path_of(const std::string& layer) const {
+    return root_.path.empty() ? layer : root_.path + '/' + layer;
+  }
+
+  std::vector<legacy_weight> weights_in(const std::string& layer) {
+    const auto group = groups_.extract(path_of(layer));
+    if (!group) throw error(errc::missing, "layer_names lists this layer twice, or the file has no group for it");
+    std::vector<legacy_weight> weights;
+    for (std::string_view path : list(stored_.groups[group.mapped()], "weight_names")) {
+      const weight_entry* entry = stored_.datasets.find(group.key() + '/' + std::string(path));
+      if (entry == nullptr) throw error(errc::missing, "weight_names lists " + in_quotes(path) + ", which is not stored");
+      const std::size_t position = index_of(stored_.datasets).position_of(*entry);
+      if (taken_[position]) throw error(errc::duplicate, "weight_names lists " + in_quotes(path) + " twice");
+      taken_[position] = true;
+      if (path.ends_with(":0")) path.remove_suffix(2);
+      weights.push_back({path, position});
+    }
+    return weights;
+  }
+
+  void name_layer(const std::string& name, const keras::topology::layer* layer) {
+    std::vector<legacy_weight> weights = weights_in(name);
+    if (weights.empty()) return;
+    if (layer == nullptr) {
+      for (legacy_weight& weight : weights) weight.name = name + '/' + std::string(after_layer(weight.path, name));
+    } else if (layer->model) {
+      legacy_sub_model(*layer->model, name).name(weights);
+    } else {
+      std::vector<legacy_weight*> all;
+      all.reserve(weights.size());
+      for (legacy_weight& weight : weights) all.push_back(&weight);
+      legacy_layer(layer->tagged, name).name(all);
+    }
+    for (const legacy_weight& weight : weights) {
+      weight_entry& entry = named_.add(weight.position, weight.name);
+      if (flips_kernels_ && layer != nullptr && entry.shape.size() > 2 && weight.name.ends_with("kernel"))
+        entry.unreadable = "Theano's convolutions flip their kernels; load and save the model with Keras on TensorFlow";
+    }
+  }
+
+  const hdf5_contents& stored_;
+  const hdf5_group& root_;
+  renamed_file named_;
+  std::vector<bool> taken_;                    // For each dataset.
+  std::map<std::string, std::size_t> groups_;  // Those that no layer has taken, and their indices.
+  bool flips_kernels_ = false;
+};
+
+}  // namespace tenon::detail

@@ -1,0 +1,110 @@
+#pragma once
+
+// Where a model's config and weights come from.
+
+#include <tenon/models/keras/container.hpp>
+#include <tenon/models/keras/legacy_names.hpp>
+#include <tenon/models/keras/options.hpp>
+#include <tenon/models/keras/positional_names.hpp>
+#include <tenon/params/formats.hpp>
+#include <tenon/params/shards/read.hpp>
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string_view>
+#include <system_error>
+#include <utility>
+#include <variant>
+
+namespace tenon::detail {
+
+struct model_weights {
+  weight_file file;
+  bool translated = false;  ///< Each name starts with the full name of its layer, if it has one.
+};
+
+/// Turns the paths of Keras's own files into "SUB/LAYER/VARIABLE". Any other file keeps its names.
+inline model_weights translate(const hdf5_contents& stored, const keras::topology* model, bool same_save) {
+  return located_in({.file = index_of(stored.datasets).file}, [&]() -> model_weights {
+    if (const hdf5_group* root = legacy_root(stored)) return {legacy_namer(stored, *root).name(model), true};
+    bool positional = false;
+    for (const hdf5_group& group : stored.groups) positional = positional || group.path == "vars";
+    for (const weight_entry& entry : stored.datasets.entries()) positional = positional || is_layer_variable(entry.name);
+    if (positional) return {positional_namer(stored, same_save).name(model), true};
+    return {without_optimizer_state(stored.datasets), false};
+  });
+}
+
+/// Any parameter file. Only those of Keras come with groups.
+inline hdf5_contents open_any_weights(const std::filesystem::path& path, const keras::read_options& options) {
+  if (container::is_folder(path) && !container::weights_in(path).empty()) return container(path, options).take_weights();
+  if (std::error_code absent; std::filesystem::is_regular_file(path, absent)) {  // A pipe can be read only once.
+    stored_file file(path);
+    if (holds_hdf5(file.bytes())) return container(std::move(file), options).take_weights();
+    if (is_shard_map(file.bytes())) return open_hdf5_shards(file, options.limits);
+  }
+  return {params::open(path, {.limits = options.limits}), {}};
+}
+
+inline bool gives_weights(const keras::read_options& options) {
+  const auto* path = std::get_if<std::filesystem::path>(&options.weights);
+  return path == nullptr || !path->empty();
+}
+
+/// What `options.weights` gives.
+inline model_weights given_weights(const keras::topology& model, const keras::read_options& options) {
+  if (options.skip_weights) throw error(errc::invalid_argument, "give .weights or .skip_weights, not both");
+  const auto* path = std::get_if<std::filesystem::path>(&options.weights);
+  const hdf5_contents stored =
+      path == nullptr ? hdf5_contents{std::get<weight_file>(options.weights), {}}
+                      : located_in({.file = path->string()}, [&] { return open_any_weights(*path, options); });
+  // Keras's paths, copied to another format, are left to a program that renames them itself.
+  if (options.rename && stored.groups.empty()) return {without_optimizer_state(stored.datasets), false};
+  return translate(stored, &model, false);
+}
+
+/// A config, and the way to the weights that were saved with it.
+struct model_source {
+  config document;
+  container* holder = nullptr;
+  std::string_view text{};            ///< Of the document, if it is in no container.
+  const stored_file* file = nullptr;  ///< That holds `text`, if any does.
+
+  /// Nothing if the model has none, or they are to be skipped.
+  [[nodiscard]] std::optional<model_weights> weights(const keras::topology& model,
+                                                     const keras::read_options& options) const {
+    if (gives_weights(options)) return given_weights(model, options);
+    if (options.skip_weights) return std::nullopt;
+    if (holder != nullptr) return translate(holder->take_weights(), &model, true);
+    const config* manifest = find_key(document, "weightsManifest");
+    if (manifest == nullptr || manifest->is_null()) return std::nullopt;
+    if (file == nullptr) {
+      throw error(errc::invalid_argument, "a text has no folder to find its shards in; give .weights or .skip_weights");
+    }
+    return model_weights{without_optimizer_state(open_model_weights(text, file->name())), false};
+  }
+};
+
+/// Calls `use` on what `path` holds, going by content. If a save replaces a model.json meanwhile, `use` may
+/// fail and be called again.
+inline void with_source(const std::filesystem::path& path, const keras::read_options& options, const progress_callback& parsing,
+                        const std::function<void(model_source&)>& use) {
+  located_in({.file = path.string()}, [&] {
+    std::optional<container> holder;
+    if (container::is_folder(path)) {
+      holder.emplace(path, options);
+    } else if (stored_file file(path); container::takes(file.bytes())) {
+      holder.emplace(std::move(file), options);
+    } else {
+      return with_newest(file, [&](const stored_file& newest) {
+        model_source source{parse_json(newest.bytes(), options.limits, parsing), nullptr, newest.bytes(), &newest};
+        use(source);
+      });
+    }
+    model_source source{holder->read_config(), &*holder};
+    use(source);
+  });
+}
+
+}  // namespace tenon::detail

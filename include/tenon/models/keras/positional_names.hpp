@@ -1,0 +1,237 @@
+#pragma once
+
+// Names the weights of a `.keras` or `.weights.h5` file. The k-th layer of a class is the group
+// `layers/CLASS_k`, and its variables are `vars/0`, `vars/1`, and so on.
+
+#include <tenon/models/keras/renamed_file.hpp>
+#include <tenon/models/keras/topology.hpp>
+#include <tenon/models/keras/variable_sets.hpp>
+#include <tenon/models/keras/weight_names.hpp>
+#include <tenon/params/hdf5/read.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <map>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace tenon::detail {
+
+/// Where Keras 2.13 and 2.14 keep a model's layers. The former counts a layer that has weights twice.
+inline constexpr std::string_view early_layer_list = "_layer_checkpoint_dependencies";
+
+/// Whether `path` is that of a variable which is stored by position.
+inline bool is_layer_variable(std::string_view path) {
+  return (path.starts_with("layers") || path.starts_with(early_layer_list)) && is_positional(path);
+}
+
+class positional_namer {
+ public:
+  /// `same_save` says that the config was saved with the weights, so that their layer names must agree.
+  positional_namer(const hdf5_contents& stored, bool same_save)
+      : file_(stored.datasets), same_save_(same_save), named_(index_of(file_).file) {
+    named_.take_from(file_);
+    for (std::size_t position = 0; position < file_.entries().size(); ++position) {
+      const std::string path = with_slashes(file_.entries()[position].name);
+      if (!is_training_state(path) && !datasets_.emplace(path, position).second)
+        throw error(errc::duplicate, "two datasets have this path", {.path = excerpt(path)});
+    }
+    for (const hdf5_group& group : stored.groups) {
+      if (!group.path.ends_with("/vars")) continue;
+      std::string& name = groups_[with_slashes(group.path)];
+      for (const auto& [key, texts] : group.texts) {
+        if (key == "name" && texts.size() == 1) name = texts[0];
+      }
+    }
+  }
+
+  /// What no layer of `model` takes keeps its path. Without a model, everything does.
+  weight_file name(const keras::topology* model) && {
+    if (model != nullptr) name_model(*model, "", "");
+    name_the_rest("", "");
+    return named_.finish();
+  }
+
+ private:
+  /// The layers of one class in one model, and the groups that the file has for them.
+  struct class_members {
+    std::vector<const keras::topology::layer*> layers;
+    std::size_t group_count = 0;
+    bool has_data = false;
+  };
+
+  /// Keras 2 on Windows joins levels with backslashes.
+  static std::string with_slashes(std::string path) {
+    std::ranges::replace(path, '\\', '/');
+    return path;
+  }
+
+  static bool is_training_state(std::string_view path) {
+    bool in_list = false;  // Then the level is a class's name.
+    for (std::string_view level = first_level(path); !level.empty(); level = first_level(path)) {
+      if (!in_list && is_among(level, "optimizer metrics _metrics _compile_metrics _loss_tracker")) return true;
+      in_list = level == "layers" || level == early_layer_list;
+      path.remove_prefix(level.size() + 1);
+    }
+    return false;
+  }
+
+  [[nodiscard]] bool has_data_below(const std::string& prefix) const {
+    const auto next = datasets_.lower_bound(prefix);
+    return next != datasets_.end() && next->first.starts_with(prefix);
+  }
+
+  /// The groups directly inside `list`, each with 1 if it holds a dataset.
+  [[nodiscard]] std::map<std::string, std::size_t> groups_in(const std::string& list) const {
+    std::map<std::string, std::size_t> found;
+    const auto level = [&](const std::string& path) {
+      return path.substr(list.size(), path.find('/', list.size()) - list.size());
+    };
+    for (auto next = groups_.lower_bound(list); next != groups_.end() && next->first.starts_with(list); ++next)
+      found[level(next->first)] = 0;
+    for (auto next = datasets_.lower_bound(list); next != datasets_.end() && next->first.starts_with(list); ++next)
+      found[level(next->first)] = 1;
+    return found;
+  }
+
+  void name_model(const keras::topology& model, const std::string& group, const std::string& name) {
+    const bool early = !has_data_below(group + "layers/");
+    const std::string list = group + std::string(early ? early_layer_list : "layers") + '/';
+    std::map<std::string, class_members> classes;
+    for (const keras::topology::layer& layer : model.layers) {
+      if (!is_operation(layer.tagged)) classes[group_stem(layer.class_name)].layers.push_back(&layer);
+    }
+    const std::map<std::string, std::size_t> stored = groups_in(list);
+    for (const auto& [child, datasets] : stored) {
+      auto owner = classes.find(child);
+      if (const std::size_t end = child.find_last_not_of("0123456789");
+          owner == classes.end() && end < child.size() && child[end] == '_')
+        owner = classes.find(child.substr(0, end));
+      if (owner == classes.end()) continue;
+      ++owner->second.group_count;
+      owner->second.has_data = owner->second.has_data || datasets != 0;
+    }
+    for (const auto& [stem, members] : classes) {
+      if (!members.has_data) continue;
+      std::vector<std::string> groups;
+      for (std::size_t number = 0; number < members.layers.size() * (early ? 2 : 1); ++number) {
+        if (const std::string child = counted_group(stem, number); stored.contains(child))
+          groups.push_back(list + child + '/');
+      }
+      if (groups.size() != members.layers.size() || groups.size() != members.group_count)
+        throw miscounted(list + stem, members);
+      name_class(members, groups, name);
+    }
+  }
+
+  void name_class(const class_members& members, const std::vector<std::string>& groups, const std::string& name) {
+    check_names(members, groups);
+    for (std::size_t k = 0; k < groups.size(); ++k) {
+      const keras::topology::layer& layer = *members.layers[k];
+      const std::string inside = name + layer.name + '/';
+      if (layer.model) {
+        name_model(*layer.model, groups[k], inside);
+        continue;
+      }
+      located_in({.path = name + layer.name}, [&] {
+        for (const variable_set& set : variable_lister::sets_of(layer.tagged)) name_set(set, groups[k], inside);
+      });
+    }
+  }
+
+  /// Weights that were saved apart may be those of a model with other names, but not with the same names in
+  /// another order.
+  void check_names(const class_members& members, const std::vector<std::string>& groups) const {
+    std::map<std::string, std::size_t> in_config;
+    for (const keras::topology::layer* layer : members.layers) in_config[layer->name] = 0;
+    std::size_t wrong = groups.size();
+    for (std::size_t k = groups.size(); k-- > 0;) {
+      const auto recorded = groups_.find(groups[k] + "vars");
+      if (recorded == groups_.end() || recorded->second.empty()) continue;
+      if (!same_save_ && !in_config.contains(recorded->second)) return;
+      if (recorded->second != members.layers[k]->name) wrong = k;
+    }
+    if (wrong == groups.size()) return;
+    throw error(errc::shape_mismatch,
+                "by its position this group is the layer " + in_quotes(members.layers[wrong]->name) +
+                    ", but it was saved as " + in_quotes(groups_.at(groups[wrong] + "vars")),
+                {.path = excerpt(groups[wrong] + "vars")});
+  }
+
+  void name_set(const variable_set& set, const std::string& layer_group, const std::string& layer_name) {
+    std::string group = layer_group + set.group;
+    // Some versions and classes make the projections of attention private.
+    if (group.ends_with("_dense/") && !set.group.empty() && !has_data_below(group))
+      group.insert(group.rfind('/', group.size() - 2) + 1, "_");
+    const std::string variables = group + "vars/";
+    std::vector<std::size_t> positions;
+    for (auto next = datasets_.find(variables + '0'); next != datasets_.end();
+         next = datasets_.find(variables + std::to_string(positions.size()))) {
+      positions.push_back(next->second);
+      datasets_.erase(next);
+    }
+    for (auto next = datasets_.lower_bound(variables); next != datasets_.end() && next->first.starts_with(variables);
+         next = datasets_.erase(next)) {
+      const std::string own = next->first.substr(variables.size());
+      if (own.find_first_not_of("0123456789") == std::string::npos) {
+        throw error(errc::missing, "the file has " + in_quotes(next->first) + " but no variable " +
+                                       std::to_string(positions.size()));
+      }
+      named_.add(next->second, layer_name + set.name + own);
+    }
+    if (set.known && !positions.empty()) check_count(set, positions, variables);
+    for (std::size_t i = 0; i < positions.size(); ++i) {
+      if (!set.known) {
+        named_.add(positions[i], layer_name + set.members + "vars/" + std::to_string(i));
+      } else if (set.variables[i] != repeated_variable) {
+        named_.add(positions[i], layer_name + set.name + std::string(set.variables[i]));
+      }
+    }
+    name_the_rest(group, layer_name + set.members);
+  }
+
+  void check_count(const variable_set& set, const std::vector<std::size_t>& positions,
+                   const std::string& group) const {
+    // Only int4 by blocks has zero points and a group index, which come last.
+    const bool per_channel = positions.size() + 2 == set.variables.size() && set.variables.back() == "g_idx" &&
+                             set.variables[positions.size()].ends_with("_zero");
+    if (positions.size() == set.variables.size() || per_channel) return;
+    std::string names;
+    for (const std::string_view name : set.variables) names.append(names.empty() ? " (" : ", ").append(name);
+    const bool codes = file_.entries()[positions[0]].dtype == dtype::int8;
+    throw error(errc::shape_mismatch,
+                "the config calls for " + std::to_string(set.variables.size()) + " variables" + names +
+                    (names.empty() ? "" : ")") + ", and " + in_quotes(group) + " has " +
+                    std::to_string(positions.size()) +
+                    (codes ? "; the first is int8, as in a quantized model" : ""));
+  }
+
+  void name_the_rest(const std::string& group, const std::string& name) {
+    for (auto next = datasets_.lower_bound(group); next != datasets_.end() && next->first.starts_with(group);
+         next = datasets_.erase(next))
+      named_.add(next->second, name + next->first.substr(group.size()));
+  }
+
+  TENON_COLD static error miscounted(const std::string& group, const class_members& members) {
+    const std::size_t layers = members.layers.size();
+    return {errc::shape_mismatch,
+            "the config has " + std::to_string(layers) + " layers of the class " +
+                in_quotes(members.layers[0]->class_name) + ", and the file " + std::to_string(members.group_count) +
+                " groups for them" + (members.group_count == layers ? ", with a gap in their numbers" : "") +
+                (members.group_count < layers
+                     ? "; either the file is of another model, or two models share a layer, which Keras stores "
+                       "once and cannot load again"
+                     : ""),
+            {.path = excerpt(group)}};
+  }
+
+  weight_file file_;
+  bool same_save_;
+  renamed_file named_;
+  std::map<std::string, std::size_t> datasets_;  // Those that have no name yet, and their positions.
+  std::map<std::string, std::string> groups_;    // Each group of variables, and its layer's name if recorded.
+};
+
+}  // namespace tenon::detail
