@@ -74,14 +74,16 @@ TEST_CASE("open_weights gives the fixtures' weights under their names, bit for b
   CHECK(check_weights_in(fixture("")) == 9);
 }
 
-TEST_CASE("open_weights gives the corpus's weights under their names, bit for bit" * testing::needs_corpus()) {
+TEST_CASE("open_weights gives the corpus's weights under their names, bit for bit" *
+          testing::needs_corpus()) {
   CHECK(check_weights_in(testing::corpus("keras/models")) >= 28);
   const fs::path keras1 = testing::corpus("keras/weights-only/public-keras1");
   check_same(keras::open_weights(keras1 / "weights.h5"), keras1 / "weights.safetensors");
   const fs::path bare = testing::corpus("keras/models/k2-cnn-weights-h5");
   check_same(keras::open_weights(bare / "weights.h5"), bare / "weights.safetensors");
   for (const char* name : {"keras/quantized/int8", "keras/quantized/int8-k3.5"})
-    check_same(keras::open_weights(testing::corpus(name) / "model.keras"), testing::corpus(name) / "weights.safetensors");
+    check_same(keras::open_weights(testing::corpus(name) / "model.keras"),
+               testing::corpus(name) / "weights.safetensors");
 }
 
 TEST_CASE("a custom layer's variables keep their numbers until a struct names them") {
@@ -99,16 +101,19 @@ TEST_CASE("the content tells a container, and not the name") {
   const testing::scratch_folder folder;
   fs::copy_file(fixture("k2-nested-h5/model.h5"), folder / "old.keras");
   fs::copy_file(fixture("k3-nested/model.keras"), folder / "new.json");
-  for (const char* name : {"old.keras", "new.json"}) CHECK(keras::read<saved::layers>(folder / name).inputs.size() == 2);
+  for (const char* name : {"old.keras", "new.json"})
+    CHECK(keras::read<saved::layers>(folder / name).inputs.size() == 2);
 }
 
 TEST_CASE("a folder holds a config and its weights, which may be in shards") {
   const fs::path folder = fixture("k3-chain-sharded");
   const saved::model net = keras::read<saved::layers>(folder);
-  check_member(std::get<saved::dense>(net.layers.at(4)).kernel, folder, (net.layer_names[4] + "/kernel").c_str());
+  check_member(std::get<saved::dense>(net.layers.at(4)).kernel, folder,
+               (net.layer_names[4] + "/kernel").c_str());
   check_same(keras::open_weights(folder), folder / "weights.safetensors");
   CHECK(keras::open_weights(folder / "model.weights.json").find("layers/dense_4/vars/1") != nullptr);
-  CHECK(std::get<saved::dense>(keras::read<saved::layers>(folder, {.skip_weights = true}).layers.at(4)).kernel.size() == 0);
+  CHECK(std::get<saved::dense>(keras::read<saved::layers>(folder, {.skip_weights = true}).layers.at(4))
+            .kernel.size() == 0);
 }
 
 TEST_CASE("Keras's paths go by position in any file, and translated names survive a conversion") {
@@ -129,7 +134,8 @@ TEST_CASE("the weights' checksum is verified on request") {
 }
 
 TEST_CASE("weights that do not fit their config are refused, whatever the options allow") {
-  const keras::read_options lax{.allow_missing = true, .allow_unused = true, .unknown = tenon::unknown::ignore};
+  const keras::read_options lax{
+      .allow_missing = true, .allow_unused = true, .unknown = tenon::unknown::ignore};
   CHECK(contains(refusal(fixture("broken-gap.keras"), lax).what(), "but no variable 3"));
   CHECK(contains(refusal(fixture("broken-swapped-groups.keras"), lax).what(), "but it was saved as"));
   CHECK(contains(refusal(fixture("broken-tied-k3.keras"), lax).what(), "two models share a layer"));
@@ -142,7 +148,8 @@ TEST_CASE("each broken model of the corpus is refused with its cause" * testing:
   const auto check = [](const char* name, const char* words) {
     const fs::path folder = testing::corpus("keras") / name;
     const tenon::config about = tenon::json::read(folder / "error.json");
-    const tenon::error failure = refusal(folder / about["model"].get<std::string>(), options_in(folder, about));
+    const tenon::error failure =
+        refusal(folder / about["model"].get<std::string>(), options_in(folder, about));
     CHECK_MESSAGE(contains(failure.message(), words), std::string(failure.what()));
     CHECK(failure.where().file.starts_with(folder.string()));
   };

@@ -27,7 +27,8 @@ names translated(const std::string& model, const names& paths, std::vector<hdf5_
                  bool same_save = true) {
   const keras_test::counting_weights stored(paths);
   const tenon::keras::topology topology = tenon::keras::parse_topology(model);
-  const tenon::weight_file file = tenon::detail::translate({stored.file, std::move(groups)}, &topology, same_save).file;
+  const tenon::weight_file file =
+      tenon::detail::translate({stored.file, std::move(groups)}, &topology, same_save).file;
   names found(paths.size());
   for (const tenon::weight_entry& entry : file.entries())
     found.at(static_cast<std::size_t>(file.view<float>(entry.name)[0]) - 1) = entry.name;
@@ -91,14 +92,16 @@ TEST_CASE("the table gives each variable the name that Keras does" * testing::ne
       for (const auto& dataset : saved["datasets"].items()) {
         const std::string& name = found[i++];
         if (dataset.key() == "spectral_normalization/vars/0") continue;  // The wrapped layer's kernel again.
-        CHECK_MESSAGE((name.starts_with("a/") && name.ends_with('/' + dataset.value().get<std::string>())), name);
+        CHECK_MESSAGE((name.starts_with("a/") && name.ends_with('/' + dataset.value().get<std::string>())),
+                      name);
       }
     }
   }
 }
 
 TEST_CASE("operations are not counted, and training state is left out") {
-  const std::string operation = R"({"module": "keras.src.ops.nn", "class_name": "Conv", "config": {"name": "op"}})";
+  const std::string operation =
+      R"({"module": "keras.src.ops.nn", "class_name": "Conv", "config": {"name": "op"}})";
   CHECK(translated(sequential({input(), operation, layer("Conv", "c", R"("use_bias": false)")}),
                    {"layers/conv/vars/0", "optimizer/vars/0", "metrics/mean/vars/0", "vars/0"}) ==
         names{"c/kernel", "", "", "vars/0"});
@@ -121,19 +124,23 @@ TEST_CASE("a gap in a class's groups is refused") {
 
 TEST_CASE("weights that were saved apart may have other names, but not the same in another order") {
   const auto saved_as = [](const char* first, const char* second) {
-    return translated(sequential({unbiased("dense"), unbiased("dense_1")}),
-                      {"layers/dense/vars/0", "layers/dense_1/vars/0"},
-                      {{"layers/dense/vars", {{"name", {first}}}}, {"layers/dense_1/vars", {{"name", {second}}}}}, false);
+    return translated(
+        sequential({unbiased("dense"), unbiased("dense_1")}),
+        {"layers/dense/vars/0", "layers/dense_1/vars/0"},
+        {{"layers/dense/vars", {{"name", {first}}}}, {"layers/dense_1/vars", {{"name", {second}}}}}, false);
   };
   CHECK(saved_as("dense_1", "dense_2") == names{"dense/kernel", "dense_1/kernel"});
   CHECK(contains(testing::message_of([&] { return saved_as("dense_1", "dense"); }), "but it was saved as"));
 }
 
 TEST_CASE("a legacy layer's group decides, whatever its paths say") {
-  CHECK(from_legacy(layer("Dense", "g"), {"scope/old/kernel_1:0", "scope/old/bias_1:0"}) == names{"g/kernel", "g/bias"});
+  CHECK(from_legacy(layer("Dense", "g"), {"scope/old/kernel_1:0", "scope/old/bias_1:0"}) ==
+        names{"g/kernel", "g/bias"});
   CHECK(from_legacy(layer("Custom", "g"), {"old/w_1:0", "old/inner/w_2:0"}) == names{"g/w_1", "g/inner/w_2"});
-  CHECK(from_legacy(layer("Custom", "g"), {"g/Variable:0", "g/Variable_1:0"}) == names{"g/vars/0", "g/vars/1"});
-  const std::string both = layer("Bidirectional", "g", R"("layer": )" + layer("Dense", "d", R"("use_bias": false)"));
+  CHECK(from_legacy(layer("Custom", "g"), {"g/Variable:0", "g/Variable_1:0"}) ==
+        names{"g/vars/0", "g/vars/1"});
+  const std::string both =
+      layer("Bidirectional", "g", R"("layer": )" + layer("Dense", "d", R"("use_bias": false)"));
   CHECK(from_legacy(both, {"g/backward_d/kernel", "g/forward_d/kernel"}) ==
         names{"g/backward_d/kernel", "g/forward_d/kernel"});
 }
@@ -146,8 +153,10 @@ TEST_CASE("a legacy sub-model goes by its names, or by its order where they are 
   CHECK(from_legacy(mixed, {"c/gain", "old/kernel"}) == names{"g/c/gain", "g/a/kernel"});
 
   const std::string plain = sequential({unbiased("a"), unbiased("b")}, "g");
-  CHECK(contains(testing::message_of([&] { return from_legacy(plain, {"b/kernel", "a/kernel"}); }), "is by its position"));
-  CHECK(contains(testing::message_of([&] { return from_legacy(plain, {"x/kernel", "y/gamma"}); }), "neither the names"));
+  CHECK(contains(testing::message_of([&] { return from_legacy(plain, {"b/kernel", "a/kernel"}); }),
+                 "is by its position"));
+  CHECK(contains(testing::message_of([&] { return from_legacy(plain, {"x/kernel", "y/gamma"}); }),
+                 "neither the names"));
 }
 
 TEST_CASE("the flipped kernels of Theano are not handed out") {

@@ -34,7 +34,8 @@ struct dense {
 
 struct weightless {
   static constexpr std::string_view class_name = "Activation";
-  static constexpr std::array class_aliases{"Add", "Subtract",
+  static constexpr std::array class_aliases{"Add",
+                                            "Subtract",
                                             "Flatten",
                                             "Mine",
                                             "Resizing",

@@ -22,15 +22,20 @@ struct command_line {
   std::filesystem::path out;
   std::map<std::string, std::filesystem::path> inputs;
   std::vector<std::string> outputs;  ///< Nodes of a graph, in place of its own outputs.
+  std::filesystem::path weights;     ///< For a Keras config, in place of its own.
 };
 
 inline command_line parse_command_line(const std::vector<std::string>& words) {
-  const char* usage = "usage: run_model MODEL --out DIR [--output NODE]... NAME=INPUT.npy...";
+  const char* usage =
+      "usage: run_model MODEL --out DIR [--weights FILE] [--output NODE]... NAME=INPUT.npy...";
   command_line command;
   for (auto word = words.begin(); word != words.end(); ++word) {
     if (*word == "--out") {
       require(++word != words.end(), usage);
       command.out = *word;
+    } else if (*word == "--weights") {
+      require(++word != words.end(), usage);
+      command.weights = *word;
     } else if (*word == "--output") {
       require(++word != words.end(), usage);
       command.outputs.push_back(*word);

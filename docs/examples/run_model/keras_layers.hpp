@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "image_kernels.hpp"
+#include "keras_sequence_layers.hpp"
 #include "keras_weighted_layers.hpp"
 #include "kernels.hpp"
 
@@ -132,8 +133,14 @@ struct leaky_relu_layer {
 
 struct softmax_layer {
   static constexpr std::string_view class_name = "Softmax";
-  int axis = -1;
-  tensor operator()(const tensor& x) const { return softmax(x, axis); }
+  std::optional<int> axis = -1;  // Null is all axes at once.
+
+  tensor operator()(const tensor& x) const {
+    if (axis) return softmax(x, *axis);
+    tensor y = softmax(reshape(x, {-1}));
+    y.shape = x.shape;
+    return y;
+  }
 };
 
 struct concatenate {
@@ -170,7 +177,8 @@ using layers =
                     up_sampling, reshaping, flatten, dropout, rescaling, activation_layer, relu_layer,
                     leaky_relu_layer, prelu_layer, softmax_layer, concatenate, merge<sum, add>,
                     merge<difference, subtract>, merge<products, multiply>, merge<most, maximum>,
-                    merge<least, minimum>, average>;
+                    merge<least, minimum>, average, normalization, layer_normalization, embedding, lstm, gru,
+                    bidirectional, multi_head_attention, shift_gain>;
 
 }  // namespace app::keras
 

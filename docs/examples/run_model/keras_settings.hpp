@@ -15,6 +15,7 @@ namespace app::keras {
 
 enum class function { linear, relu, relu6, elu, gelu, sigmoid, softmax, softplus, swish, tanh };
 enum class border { valid, same };
+enum class merging { concat, sum, mul, ave };
 
 }  // namespace app::keras
 
@@ -30,6 +31,12 @@ struct tenon::describe<app::keras::function> {
 template <>
 struct tenon::describe<app::keras::border> {
   static constexpr std::array values{value<app::keras::border::valid>, value<app::keras::border::same>};
+};
+
+template <>
+struct tenon::describe<app::keras::merging> {
+  using enum app::keras::merging;
+  static constexpr std::array values{value<concat>, value<sum>, value<mul>, value<ave>};
 };
 
 namespace app::keras {

@@ -4,6 +4,7 @@
 
 #include <tenon/keras.hpp>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstdint>
@@ -134,6 +135,27 @@ struct prelu_layer {
   std::optional<std::vector<int>> shared_axes;
   tensor alpha;
   tensor operator()(const tensor& x) const { return zip(x, alpha, leaky_relu); }
+};
+
+struct normalization {
+  static constexpr std::string_view class_name = "Normalization";
+  tensor mean;
+  tensor variance;
+  tenon::tensor<std::int64_t> count;
+
+  tensor operator()(const tensor& x) const {
+    return divide(subtract(x, mean), map(variance, [](float v) { return std::max(std::sqrt(v), 1e-7F); }));
+  }
+};
+
+/// A custom layer. A `.keras` file only numbers its variables, so the struct says which is which.
+struct shift_gain {
+  static constexpr std::string_view class_name = "ShiftGain";
+  static constexpr std::array variable_order{"gain", "shift"};
+  tensor shift;
+  tensor gain;
+
+  tensor operator()(const tensor& x) const { return multiply(subtract(x, shift), gain); }
 };
 
 }  // namespace app::keras

@@ -15,8 +15,13 @@
 namespace app {
 
 template <class Layer>
-tensor apply_layer(const Layer& layer, const tensors& inputs) {
-  if constexpr (std::invocable<Layer, tensors>) {
+tensor apply_layer(const Layer& layer, const tensors& inputs,
+                   [[maybe_unused]] const tenon::keras::call& call) {
+  if constexpr (requires { layer.with(keras::arguments()); }) {
+    keras::arguments given;
+    for (std::size_t i = 0; i < inputs.size(); ++i) given[call.places[i]] = inputs[i];
+    return layer.with(given);
+  } else if constexpr (std::invocable<Layer, tensors>) {
     return layer(inputs);
   } else {
     require(inputs.size() == 1, "this layer takes one input");
@@ -24,8 +29,10 @@ tensor apply_layer(const Layer& layer, const tensors& inputs) {
   }
 }
 
-inline named_tensors run_keras(const std::filesystem::path& path, named_tensors given) {
-  const auto model = tenon::keras::read<keras::layers>(path);
+/// `weights` is empty for the model's own.
+inline named_tensors run_keras(const std::filesystem::path& path, named_tensors given,
+                               const std::filesystem::path& weights = {}) {
+  const auto model = tenon::keras::read<keras::layers>(path, {.weights = weights, .verify_checksums = true});
   tensors values(model.value_count);
   for (const auto& input : model.inputs) values[input.value] = take_input(given, input.name, input.shape);
   refuse_spare_inputs(given);
@@ -35,8 +42,8 @@ inline named_tensors run_keras(const std::filesystem::path& path, named_tensors 
     for (const std::size_t input : call.inputs) inputs.push_back(values[input]);
     try {
       require(call.outputs.size() == 1, "this layer has one output");
-      values[call.outputs[0]] =
-          std::visit([&](const auto& layer) { return apply_layer(layer, inputs); }, model.layers[call.layer]);
+      values[call.outputs[0]] = std::visit(
+          [&](const auto& layer) { return apply_layer(layer, inputs, call); }, model.layers[call.layer]);
     } catch (const std::runtime_error& failure) {
       throw std::runtime_error(path.string() + ": " + model.layer_names[call.layer] + ": " + failure.what());
     }

@@ -23,17 +23,20 @@ namespace tenon::detail {
 
 /// Whether `bytes` is a `model.weights.json`, whose keys are groups of variables.
 inline bool is_shard_map(std::string_view bytes) {
-  return bytes.starts_with('{') && !looks_binary(bytes) && bytes.find(R"("weight_map")") != std::string_view::npos &&
+  return bytes.starts_with('{') && !looks_binary(bytes) &&
+         bytes.find(R"("weight_map")") != std::string_view::npos &&
          bytes.find(R"(/vars")") != std::string_view::npos;
 }
 
 /// The shards that `map` names, as one file. The variables of one layer may lie in several.
 inline hdf5_contents open_hdf5_shards(const stored_file& map, const limits& bounds) {
   return located_in({.file = map.name()}, [&] {
-    if (map.bytes().size() > bounds.header_bytes) throw past_limit("the map", "header_bytes", bounds.header_bytes);
+    if (map.bytes().size() > bounds.header_bytes)
+      throw past_limit("the map", "header_bytes", bounds.header_bytes);
     const config document = parse_json(map.bytes(), bounds);
     const config* listed = find_key(document, "weight_map");
-    if (listed == nullptr || !listed->is_object()) throw error(errc::syntax, R"(expected an object under "weight_map")");
+    if (listed == nullptr || !listed->is_object())
+      throw error(errc::syntax, R"(expected an object under "weight_map")");
     std::map<std::string, std::size_t> shards;
     for (const config& files : *listed) {
       for (const config& file : files) {  // One name iterates as a list of one.
@@ -45,9 +48,11 @@ inline hdf5_contents open_hdf5_shards(const stored_file& map, const limits& boun
     renamed_file joined(map.name());
     std::size_t opened = 0;
     for (const auto& name : shards) {
-      hdf5_contents shard = open_hdf5_with_groups(whole_hdf5_image(map.open_neighbour(name.first, opened++)), bounds);
+      hdf5_contents shard =
+          open_hdf5_with_groups(whole_hdf5_image(map.open_neighbour(name.first, opened++)), bounds);
       joined.take_from(shard.datasets);
-      for (std::size_t i = 0; i < shard.datasets.entries().size(); ++i) joined.add(i, shard.datasets.entries()[i].name);
+      for (std::size_t i = 0; i < shard.datasets.entries().size(); ++i)
+        joined.add(i, shard.datasets.entries()[i].name);
       for (hdf5_group& group : shard.groups) all.groups.push_back(std::move(group));
     }
     all.datasets = joined.finish();
@@ -106,7 +111,8 @@ class container {
     if (archive_) {
       const stored_crc crc = options_.verify_checksums ? stored_crc::check : stored_crc::ignore;
       const zip_member& weights = member("model.weights.h5");
-      return open_hdf5_with_groups(hdf5_image_in(std::move(*file_), *archive_, weights, crc), options_.limits);
+      return open_hdf5_with_groups(hdf5_image_in(std::move(*file_), *archive_, weights, crc),
+                                   options_.limits);
     }
     const std::filesystem::path path = weights_in(folder_);
     if (path.empty()) throw error(errc::missing, R"(this folder has no "model.weights.h5")");
@@ -117,14 +123,16 @@ class container {
 
  private:
   [[nodiscard]] const std::string* legacy_config() const {
-    const auto* texts = contents_->groups.empty() ? nullptr : attribute_of(contents_->groups[0], "model_config");
+    const auto* texts =
+        contents_->groups.empty() ? nullptr : attribute_of(contents_->groups[0], "model_config");
     return texts == nullptr || texts->size() != 1 ? nullptr : texts->data();
   }
 
   [[nodiscard]] const zip_member& member(std::string_view name) const {
     if (const zip_member* found = archive_->find(name)) return *found;
     if (archive_->find("model.weights.npz") != nullptr && name != "config.json")
-      throw error(errc::unsupported, "the weights are pickled in model.weights.npz; save the model with HDF5 weights");
+      throw error(errc::unsupported,
+                  "the weights are pickled in model.weights.npz; save the model with HDF5 weights");
     reject_foreign_file(holds_hdf5(file_->bytes()) ? std::string_view() : file_->bytes(), {}, file_kind::zip);
     throw error(errc::missing, "this archive has no member " + in_quotes(name));
   }

@@ -1,7 +1,7 @@
 #pragma once
 
-// Names the variables of one layer in a legacy HDF5 file. Their stored paths may have a scope, a name that the
-// layer once had, or no layer's name at all.
+// Names the variables of one layer in a legacy HDF5 file. Their stored paths may have a scope, a name that
+// the layer once had, or no layer's name at all.
 
 #include <tenon/models/keras/variable_sets.hpp>
 #include <tenon/models/keras/weight_names.hpp>
@@ -25,7 +25,8 @@ struct legacy_weight {
 inline std::string_view variable_stem(std::string_view path) {
   const std::string_view name = last_level(path);
   const std::size_t end = name.find_last_not_of("0123456789");
-  return end + 1 < name.size() && end != std::string_view::npos && name[end] == '_' ? name.substr(0, end) : name;
+  return end + 1 < name.size() && end != std::string_view::npos && name[end] == '_' ? name.substr(0, end)
+                                                                                    : name;
 }
 
 /// What follows the last mention of `layer` in `path`; all of it if there is none.
@@ -48,7 +49,8 @@ struct expected_variable {
 
   [[nodiscard]] bool fits(std::string_view path) const {
     const std::string_view stem = variable_stem(path);
-    const bool kernels = is_among(stem, "kernel depthwise_kernel") && is_among(variable, "kernel depthwise_kernel");
+    const bool kernels =
+        is_among(stem, "kernel depthwise_kernel") && is_among(variable, "kernel depthwise_kernel");
     if (stem != variable && !kernels) return false;
     const std::string levels = '/' + std::string(path.substr(0, path.rfind('/') + 1));
     if (group.ends_with("_dense/")) return levels.ends_with(owner.substr(owner.rfind('/', owner.size() - 2)));
@@ -59,7 +61,9 @@ struct expected_variable {
     return !mentions(group, "backward_layer/") || backward >= forward;
   }
 
-  void give_name(legacy_weight& weight) const { weight.name = owner + std::string(variable_stem(weight.path)); }
+  void give_name(legacy_weight& weight) const {
+    weight.name = owner + std::string(variable_stem(weight.path));
+  }
 };
 
 /// Moves the trainable variables to the front, as a legacy file lists them.
@@ -115,7 +119,8 @@ class legacy_layer {
     const std::size_t first_scope = scope.size();
     bool nameless = expected.empty();
     for (const legacy_weight* weight : weights) {
-      while (!weight->path.starts_with(scope)) scope = scope.substr(0, scope.substr(0, scope.size() - 1).rfind('/') + 1);
+      while (!weight->path.starts_with(scope))
+        scope = scope.substr(0, scope.substr(0, scope.size() - 1).rfind('/') + 1);
       nameless = nameless && is_among(variable_stem(weight->path), "Variable variable") &&
                  weight->path.rfind('/') + 1 == first_scope;
     }

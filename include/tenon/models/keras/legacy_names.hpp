@@ -49,14 +49,17 @@ class legacy_namer {
   /// A group that is no layer of `model` keeps its stored names. Without a model, each does.
   weight_file name(const keras::topology* model) && {
     std::map<std::string, std::size_t> layers;
-    for (std::size_t i = 0; model != nullptr && i < model->layers.size(); ++i) layers[model->layers[i].name] = i;
+    for (std::size_t i = 0; model != nullptr && i < model->layers.size(); ++i)
+      layers[model->layers[i].name] = i;
     for (const std::string_view listed : list(root_, "layer_names")) {
       const std::string name(listed);
       const auto layer = layers.find(name);
-      located_in({.path = name}, [&] { name_layer(name, layer == layers.end() ? nullptr : &model->layers[layer->second]); });
+      located_in({.path = name},
+                 [&] { name_layer(name, layer == layers.end() ? nullptr : &model->layers[layer->second]); });
     }
     if (const std::string own = "top_level_model_weights"; groups_.contains(path_of(own))) {
-      for (const legacy_weight& weight : weights_in(own)) named_.add(weight.position, std::string(weight.path));
+      for (const legacy_weight& weight : weights_in(own))
+        named_.add(weight.position, std::string(weight.path));
     }
     return named_.finish();
   }
@@ -84,11 +87,13 @@ class legacy_namer {
 
   std::vector<legacy_weight> weights_in(const std::string& layer) {
     const auto group = groups_.extract(path_of(layer));
-    if (!group) throw error(errc::missing, "layer_names lists this layer twice, or the file has no group for it");
+    if (!group)
+      throw error(errc::missing, "layer_names lists this layer twice, or the file has no group for it");
     std::vector<legacy_weight> weights;
     for (std::string_view path : list(stored_.groups[group.mapped()], "weight_names")) {
       const weight_entry* entry = stored_.datasets.find(group.key() + '/' + std::string(path));
-      if (entry == nullptr) throw error(errc::missing, "weight_names lists " + in_quotes(path) + ", which is not stored");
+      if (entry == nullptr)
+        throw error(errc::missing, "weight_names lists " + in_quotes(path) + ", which is not stored");
       const std::size_t position = index_of(stored_.datasets).position_of(*entry);
       if (taken_[position]) throw error(errc::duplicate, "weight_names lists " + in_quotes(path) + " twice");
       taken_[position] = true;
@@ -102,7 +107,8 @@ class legacy_namer {
     std::vector<legacy_weight> weights = weights_in(name);
     if (weights.empty()) return;
     if (layer == nullptr) {
-      for (legacy_weight& weight : weights) weight.name = name + '/' + std::string(after_layer(weight.path, name));
+      for (legacy_weight& weight : weights)
+        weight.name = name + '/' + std::string(after_layer(weight.path, name));
     } else if (layer->model) {
       legacy_sub_model(*layer->model, name).name(weights);
     } else {
@@ -114,7 +120,8 @@ class legacy_namer {
     for (const legacy_weight& weight : weights) {
       weight_entry& entry = named_.add(weight.position, weight.name);
       if (flips_kernels_ && layer != nullptr && entry.shape.size() > 2 && weight.name.ends_with("kernel"))
-        entry.unreadable = "Theano's convolutions flip their kernels; load and save the model with Keras on TensorFlow";
+        entry.unreadable =
+            "Theano's convolutions flip their kernels; load and save the model with Keras on TensorFlow";
     }
   }
 

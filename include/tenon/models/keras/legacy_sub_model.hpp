@@ -1,7 +1,7 @@
 #pragma once
 
-// A legacy HDF5 file lists the variables of a whole sub-model together: the trainable ones in the order of the
-// layers, then the others. Freezing a layer moves its variables, and their names may be stale.
+// A legacy HDF5 file lists the variables of a whole sub-model together: the trainable ones in the order of
+// the layers, then the others. Freezing a layer moves its variables, and their names may be stale.
 
 #include <tenon/models/keras/layer_finder.hpp>
 #include <tenon/models/keras/legacy_layer.hpp>
@@ -16,7 +16,9 @@ namespace tenon::detail {
 
 class legacy_sub_model {
  public:
-  legacy_sub_model(const keras::topology& model, const std::string& name) : name_(name) { list_layers(model, ""); }
+  legacy_sub_model(const keras::topology& model, const std::string& name) : name_(name) {
+    list_layers(model, "");
+  }
 
   /// Goes by the stored names if they fit the layers, and else by the order if that does.
   void name(std::vector<legacy_weight>& weights) const {
@@ -25,16 +27,18 @@ class legacy_sub_model {
     const bool order_fits = assign(ordered, true);
     if (!names_fit && !order_fits) {
       throw error(errc::shape_mismatch, "neither the names nor the order of this sub-model's " +
-                                            std::to_string(weights.size()) + " stored variables fit its layers");
+                                            std::to_string(weights.size()) +
+                                            " stored variables fit its layers");
     }
     if (!names_fit) weights = std::move(ordered);
     // Versions differ in where they put what is frozen, so only without that is the order a witness.
     if (!names_fit || !order_fits || has_frozen_) return;
     for (std::size_t i = 0; i < weights.size(); ++i) {
       if (weights[i].name == ordered[i].name) continue;
-      throw error(errc::shape_mismatch, "the variable " + in_quotes(weights[i].path) + " is by its position " +
-                                            in_quotes(ordered[i].name) +
-                                            "; the config must freeze the layers that were frozen when it was saved");
+      throw error(errc::shape_mismatch,
+                  "the variable " + in_quotes(weights[i].path) + " is by its position " +
+                      in_quotes(ordered[i].name) +
+                      "; the config must freeze the layers that were frozen when it was saved");
     }
   }
 

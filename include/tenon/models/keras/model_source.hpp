@@ -30,7 +30,8 @@ inline model_weights translate(const hdf5_contents& stored, const keras::topolog
     if (const hdf5_group* root = legacy_root(stored)) return {legacy_namer(stored, *root).name(model), true};
     bool positional = false;
     for (const hdf5_group& group : stored.groups) positional = positional || group.path == "vars";
-    for (const weight_entry& entry : stored.datasets.entries()) positional = positional || is_layer_variable(entry.name);
+    for (const weight_entry& entry : stored.datasets.entries())
+      positional = positional || is_layer_variable(entry.name);
     if (positional) return {positional_namer(stored, same_save).name(model), true};
     return {without_optimizer_state(stored.datasets), false};
   });
@@ -38,8 +39,10 @@ inline model_weights translate(const hdf5_contents& stored, const keras::topolog
 
 /// Any parameter file. Only those of Keras come with groups.
 inline hdf5_contents open_any_weights(const std::filesystem::path& path, const keras::read_options& options) {
-  if (container::is_folder(path) && !container::weights_in(path).empty()) return container(path, options).take_weights();
-  if (std::error_code absent; std::filesystem::is_regular_file(path, absent)) {  // A pipe can be read only once.
+  if (container::is_folder(path) && !container::weights_in(path).empty())
+    return container(path, options).take_weights();
+  if (std::error_code absent;
+      std::filesystem::is_regular_file(path, absent)) {  // A pipe can be read only once.
     stored_file file(path);
     if (holds_hdf5(file.bytes())) return container(std::move(file), options).take_weights();
     if (is_shard_map(file.bytes())) return open_hdf5_shards(file, options.limits);
@@ -56,9 +59,9 @@ inline bool gives_weights(const keras::read_options& options) {
 inline model_weights given_weights(const keras::topology& model, const keras::read_options& options) {
   if (options.skip_weights) throw error(errc::invalid_argument, "give .weights or .skip_weights, not both");
   const auto* path = std::get_if<std::filesystem::path>(&options.weights);
-  const hdf5_contents stored =
-      path == nullptr ? hdf5_contents{std::get<weight_file>(options.weights), {}}
-                      : located_in({.file = path->string()}, [&] { return open_any_weights(*path, options); });
+  const hdf5_contents stored = path == nullptr ? hdf5_contents{std::get<weight_file>(options.weights), {}}
+                                               : located_in({.file = path->string()},
+                                                            [&] { return open_any_weights(*path, options); });
   // Keras's paths, copied to another format, are left to a program that renames them itself.
   if (options.rename && stored.groups.empty()) return {without_optimizer_state(stored.datasets), false};
   return translate(stored, &model, false);
@@ -80,7 +83,8 @@ struct model_source {
     const config* manifest = find_key(document, "weightsManifest");
     if (manifest == nullptr || manifest->is_null()) return std::nullopt;
     if (file == nullptr) {
-      throw error(errc::invalid_argument, "a text has no folder to find its shards in; give .weights or .skip_weights");
+      throw error(errc::invalid_argument,
+                  "a text has no folder to find its shards in; give .weights or .skip_weights");
     }
     return model_weights{without_optimizer_state(open_model_weights(text, file->name())), false};
   }
@@ -88,8 +92,8 @@ struct model_source {
 
 /// Calls `use` on what `path` holds, going by content. If a save replaces a model.json meanwhile, `use` may
 /// fail and be called again.
-inline void with_source(const std::filesystem::path& path, const keras::read_options& options, const progress_callback& parsing,
-                        const std::function<void(model_source&)>& use) {
+inline void with_source(const std::filesystem::path& path, const keras::read_options& options,
+                        const progress_callback& parsing, const std::function<void(model_source&)>& use) {
   located_in({.file = path.string()}, [&] {
     std::optional<container> holder;
     if (container::is_folder(path)) {
@@ -98,7 +102,8 @@ inline void with_source(const std::filesystem::path& path, const keras::read_opt
       holder.emplace(std::move(file), options);
     } else {
       return with_newest(file, [&](const stored_file& newest) {
-        model_source source{parse_json(newest.bytes(), options.limits, parsing), nullptr, newest.bytes(), &newest};
+        model_source source{parse_json(newest.bytes(), options.limits, parsing), nullptr, newest.bytes(),
+                            &newest};
         use(source);
       });
     }

@@ -71,7 +71,8 @@ class positional_namer {
   static bool is_training_state(std::string_view path) {
     bool in_list = false;  // Then the level is a class's name.
     for (std::string_view level = first_level(path); !level.empty(); level = first_level(path)) {
-      if (!in_list && is_among(level, "optimizer metrics _metrics _compile_metrics _loss_tracker")) return true;
+      if (!in_list && is_among(level, "optimizer metrics _metrics _compile_metrics _loss_tracker"))
+        return true;
       in_list = level == "layers" || level == early_layer_list;
       path.remove_prefix(level.size() + 1);
     }
@@ -89,9 +90,11 @@ class positional_namer {
     const auto level = [&](const std::string& path) {
       return path.substr(list.size(), path.find('/', list.size()) - list.size());
     };
-    for (auto next = groups_.lower_bound(list); next != groups_.end() && next->first.starts_with(list); ++next)
+    for (auto next = groups_.lower_bound(list); next != groups_.end() && next->first.starts_with(list);
+         ++next)
       found[level(next->first)] = 0;
-    for (auto next = datasets_.lower_bound(list); next != datasets_.end() && next->first.starts_with(list); ++next)
+    for (auto next = datasets_.lower_bound(list); next != datasets_.end() && next->first.starts_with(list);
+         ++next)
       found[level(next->first)] = 1;
     return found;
   }
@@ -126,7 +129,8 @@ class positional_namer {
     }
   }
 
-  void name_class(const class_members& members, const std::vector<std::string>& groups, const std::string& name) {
+  void name_class(const class_members& members, const std::vector<std::string>& groups,
+                  const std::string& name) {
     check_names(members, groups);
     for (std::size_t k = 0; k < groups.size(); ++k) {
       const keras::topology::layer& layer = *members.layers[k];
@@ -136,7 +140,8 @@ class positional_namer {
         continue;
       }
       located_in({.path = name + layer.name}, [&] {
-        for (const variable_set& set : variable_lister::sets_of(layer.tagged)) name_set(set, groups[k], inside);
+        for (const variable_set& set : variable_lister::sets_of(layer.tagged))
+          name_set(set, groups[k], inside);
       });
     }
   }
@@ -172,8 +177,8 @@ class positional_namer {
       positions.push_back(next->second);
       datasets_.erase(next);
     }
-    for (auto next = datasets_.lower_bound(variables); next != datasets_.end() && next->first.starts_with(variables);
-         next = datasets_.erase(next)) {
+    for (auto next = datasets_.lower_bound(variables);
+         next != datasets_.end() && next->first.starts_with(variables); next = datasets_.erase(next)) {
       const std::string own = next->first.substr(variables.size());
       if (own.find_first_not_of("0123456789") == std::string::npos) {
         throw error(errc::missing, "the file has " + in_quotes(next->first) + " but no variable " +
@@ -195,17 +200,17 @@ class positional_namer {
   void check_count(const variable_set& set, const std::vector<std::size_t>& positions,
                    const std::string& group) const {
     // Only int4 by blocks has zero points and a group index, which come last.
-    const bool per_channel = positions.size() + 2 == set.variables.size() && set.variables.back() == "g_idx" &&
+    const bool per_channel = positions.size() + 2 == set.variables.size() &&
+                             set.variables.back() == "g_idx" &&
                              set.variables[positions.size()].ends_with("_zero");
     if (positions.size() == set.variables.size() || per_channel) return;
     std::string names;
     for (const std::string_view name : set.variables) names.append(names.empty() ? " (" : ", ").append(name);
     const bool codes = file_.entries()[positions[0]].dtype == dtype::int8;
-    throw error(errc::shape_mismatch,
-                "the config calls for " + std::to_string(set.variables.size()) + " variables" + names +
-                    (names.empty() ? "" : ")") + ", and " + in_quotes(group) + " has " +
-                    std::to_string(positions.size()) +
-                    (codes ? "; the first is int8, as in a quantized model" : ""));
+    throw error(errc::shape_mismatch, "the config calls for " + std::to_string(set.variables.size()) +
+                                          " variables" + names + (names.empty() ? "" : ")") + ", and " +
+                                          in_quotes(group) + " has " + std::to_string(positions.size()) +
+                                          (codes ? "; the first is int8, as in a quantized model" : ""));
   }
 
   void name_the_rest(const std::string& group, const std::string& name) {
@@ -216,15 +221,17 @@ class positional_namer {
 
   TENON_COLD static error miscounted(const std::string& group, const class_members& members) {
     const std::size_t layers = members.layers.size();
-    return {errc::shape_mismatch,
-            "the config has " + std::to_string(layers) + " layers of the class " +
-                in_quotes(members.layers[0]->class_name) + ", and the file " + std::to_string(members.group_count) +
-                " groups for them" + (members.group_count == layers ? ", with a gap in their numbers" : "") +
-                (members.group_count < layers
-                     ? "; either the file is of another model, or two models share a layer, which Keras stores "
-                       "once and cannot load again"
-                     : ""),
-            {.path = excerpt(group)}};
+    return {
+        errc::shape_mismatch,
+        "the config has " + std::to_string(layers) + " layers of the class " +
+            in_quotes(members.layers[0]->class_name) + ", and the file " +
+            std::to_string(members.group_count) + " groups for them" +
+            (members.group_count == layers ? ", with a gap in their numbers" : "") +
+            (members.group_count < layers
+                 ? "; either the file is of another model, or two models share a layer, which Keras stores "
+                   "once and cannot load again"
+                 : ""),
+        {.path = excerpt(group)}};
   }
 
   weight_file file_;

@@ -43,7 +43,10 @@ template <class... Classes>
 layer_list layer_list_of(keras::model<registry<Classes...>>& model) {
   static constexpr std::array<bool, sizeof...(Classes)> with_arguments{takes_arguments<Classes>...};
   auto& layers = model.layers;
-  return {[&layers](std::size_t count) { layers.clear(); layers.reserve(count); },
+  return {[&layers](std::size_t count) {
+            layers.clear();
+            layers.reserve(count);
+          },
           [&layers](const config& tagged, config_reader& reader) {
             layers.push_back(read_config<std::variant<Classes...>>(tagged, reader));
             return with_arguments[layers.back().index()];
@@ -60,8 +63,7 @@ namespace keras {
 template <detail::registry_type Registry>
 [[nodiscard]] model<Registry> read(const std::filesystem::path& path, const read_options& options = {}) {
   model<Registry> made;
-  made.report =
-      detail::read_model(path, made, detail::layer_list_of(made), options);
+  made.report = detail::read_model(path, made, detail::layer_list_of(made), options);
   return made;
 }
 

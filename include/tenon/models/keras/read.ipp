@@ -95,7 +95,8 @@ inline load_report build_model(model_source& source, keras::wiring& model, const
   make_layers(model, unrolled.tagged, layers, options);
   load_report report;
   if (const std::optional<model_weights> weights = source.weights(stored, options))
-    report = weight_loader(weights->file, weights->translated, model, options).load(unrolled.tagged, layers.walk);
+    report =
+        weight_loader(weights->file, weights->translated, model, options).load(unrolled.tagged, layers.walk);
   for (keras::topology::layer& layer : stored.layers) discard(layer.tagged);
   discard(source.document);
   return report;
@@ -104,7 +105,8 @@ inline load_report build_model(model_source& source, keras::wiring& model, const
 TENON_DECL load_report read_model(const std::filesystem::path& path, keras::wiring& model,
                                   const layer_list& layers, const keras::read_options& options) {
   load_report report;
-  with_source(path, options, {}, [&](model_source& source) { report = build_model(source, model, layers, options); });
+  with_source(path, options, {},
+              [&](model_source& source) { report = build_model(source, model, layers, options); });
   return report;
 }
 

@@ -176,7 +176,8 @@ class weight_loader {
       }
       settled_[found->second] = true;
       const weight_entry& entry = file_.entries()[found->second];
-      if (!stated || !entry.unreadable.empty() || has_shape(entry, stated.mapped())) plan_.assign(found->second, slot);
+      if (!stated || !entry.unreadable.empty() || has_shape(entry, stated.mapped()))
+        plan_.assign(found->second, slot);
     }
     collector.slots.clear();
     if (!collector.stated_shapes.empty()) {
