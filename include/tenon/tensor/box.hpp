@@ -55,6 +55,13 @@ class box {
 
   [[nodiscard]] offsets place() const { return place_; }
 
+  /// The number of places along the axes that remain.
+  [[nodiscard]] std::size_t count() const {
+    std::size_t product = 1;
+    for (std::size_t i = 0; i < rank_; ++i) product *= axes_[i].extent;
+    return product;
+  }
+
   /// Moves `place` on through the axes that remain. False once it has passed the last.
   bool advance() {
     for (std::size_t i = 0; i < rank_; ++i) {

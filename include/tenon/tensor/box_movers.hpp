@@ -4,10 +4,12 @@
 #include <tenon/tensor/dtype.hpp>
 #include <tenon/tensor/handles.hpp>
 #include <tenon/tensor/line_reader.hpp>
+#include <tenon/tensor/tile.hpp>
 
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <cstring>
 #include <span>
 
@@ -31,9 +33,7 @@ class box_mover {
   }
 
  private:
-  static constexpr std::size_t tile_lines = 32;
-  static constexpr std::size_t tile_line_bytes = 1024;
-  using tile = std::byte[tile_lines][tile_line_bytes];
+  static constexpr std::size_t too_large_to_cache = std::size_t{2} << 20U;
 
   void read(std::size_t first, std::size_t step, std::size_t count, std::byte* to) const {
     step == 1 ? read_(first, count, to) : read_.spaced(first, step, count, to);
@@ -45,53 +45,36 @@ class box_mover {
       read_(start.from + i * line.step.from, 1, to_ + (start.to + i * line.step.to) * size_);
   }
 
-  /// Takes together the lines that start side by side in the target.
+  /// Takes as one band the lines that start side by side in the target.
   void move_by_tiles(box& rest, const box_axis& line) const {
-    std::array<std::size_t, tile_lines> starts{};
+    const std::size_t pitch = line.step.to * size_;
+    const bool streams = pitch % cache_line == 0 && line.extent * rest.count() * size_ >= too_large_to_cache;
+    std::array<std::size_t, tile::most_rows> starts{};
     for (bool more = true; more;) {
-      const std::size_t to = rest.place().to;
+      const std::size_t first = rest.place().to;
+      std::byte* const to = to_ + first * size_;
+      // A band ends where a cache line does, so that the bands after it write whole ones.
+      const std::size_t past_line = reinterpret_cast<std::uintptr_t>(to) % cache_line;
+      const std::size_t most = starts.size() - past_line / size_;
       std::size_t count = 0;
-      for (; more && count < starts.size() && rest.place().to == to + count; more = rest.advance())
+      for (; more && count < most && rest.place().to == first + count; more = rest.advance())
         starts[count++] = rest.place().from;
-      move_band(std::span(starts).first(count), line, to_ + to * size_);
+      move_band(std::span(starts).first(count), line, {to, pitch, streams && past_line == 0 && count * size_ % cache_line == 0});
     }
+    if (streams) end_streaming();
   }
 
-  /// Goes through a buffer, since lines a power of two apart would evict each other from the cache.
-  void move_band(std::span<const std::size_t> starts, const box_axis& line, std::byte* to) const {
-    alignas(64) tile buffer;
-    const std::size_t most = tile_line_bytes / size_;
-    const std::size_t pitch = line.step.to * size_;
+  void move_band(std::span<const std::size_t> starts, const box_axis& line, const tile_place& to) const {
+    tile buffer;
+    const std::size_t most = tile::row_bytes / size_;
     for (std::size_t done = 0; done < line.extent; done += most) {
       const std::size_t width = std::min(most, line.extent - done);
-      for (std::size_t i = 0; i < starts.size(); ++i)
-        read(starts[i] + done * line.step.from, line.step.from, width, buffer[i]);
-      write_columns(buffer, starts.size(), width, to + done * pitch, pitch);
-    }
-  }
-
-  void write_columns(const tile& from, std::size_t height, std::size_t width, std::byte* to,
-                     std::size_t pitch) const {
-    switch (size_) {
-      case 1:
-        return write_columns_of<1>(from, height, width, to, pitch);
-      case 2:
-        return write_columns_of<2>(from, height, width, to, pitch);
-      case 4:
-        return write_columns_of<4>(from, height, width, to, pitch);
-      case 8:
-        return write_columns_of<8>(from, height, width, to, pitch);
-      default:
-        return write_columns_of<widest_element>(from, height, width, to, pitch);
-    }
-  }
-
-  template <std::size_t Size>
-  static void write_columns_of(const tile& from, std::size_t height, std::size_t width, std::byte* to,
-                               std::size_t pitch) {
-    for (std::size_t j = 0; j < width; ++j) {
-      for (std::size_t i = 0; i < height; ++i)
-        std::memcpy(to + j * pitch + i * Size, from[i] + j * Size, Size);
+      for (std::size_t i = 0; i < starts.size(); ++i) {
+        // The processor follows only a few lines by itself.
+        if (line.step.from == 1) read_.prefetch(starts[i] + done + width, std::min(most, line.extent - done - width));
+        read(starts[i] + done * line.step.from, line.step.from, width, buffer.rows[i]);
+      }
+      write_columns(buffer, size_, starts.size(), width, {to.first + done * to.pitch, to.pitch, to.streams});
     }
   }
 

@@ -2,6 +2,7 @@
 
 #include <tenon/tensor/cast.hpp>
 #include <tenon/tensor/convert.hpp>
+#include <tenon/tensor/f16c.hpp>
 #include <tenon/tensor/float16.hpp>
 #include <tenon/tensor/handles.hpp>
 #include <tenon/tensor/widen.hpp>
@@ -23,6 +24,11 @@ using hub_t = std::conditional_t<std::is_integral_v<T>,
                                  std::conditional_t<std::is_same_v<T, std::uint64_t>, T, std::int64_t>,
                                  std::conditional_t<std::is_same_v<T, double>, T, float>>;
 
+/// Those that weights take, which alone are worth the time to compile a second, vectorized loop.
+template <class From, class To>
+constexpr bool is_common_cast = (std::is_same_v<To, float> && any_of_types<From, float16, bfloat16, double>) ||
+                                (std::is_same_v<From, float> && any_of_types<To, bfloat16, double>);
+
 template <class From, class To>
 void cast_each(const std::byte* __restrict from, std::byte* __restrict to, std::size_t count) {
   const auto cast_one = [&](std::size_t i) {
@@ -31,10 +37,17 @@ void cast_each(const std::byte* __restrict from, std::byte* __restrict to, std::
     const To value = nearest<To>(static_cast<hub_t<From>>(static_cast<From>(stored)));
     std::memcpy(to + i * sizeof(To), &value, sizeof(To));
   };
-  // GCC vectorizes at -O2 only a loop that it knows to leave no remainder.
-  const std::size_t bulk = count / 16 * 16;
-  for (std::size_t i = 0; i < bulk; ++i) cast_one(i);
-  for (std::size_t i = bulk; i < count; ++i) cast_one(i);
+  std::size_t i = 0;
+  if constexpr (is_common_cast<From, To>) {
+    // GCC vectorizes at -O2 only a loop that it knows to leave no remainder.
+    for (const std::size_t bulk = count / 16 * 16; i < bulk; ++i) cast_one(i);
+  }
+  for (; i < count; ++i) cast_one(i);
+}
+
+inline void widen_float16(const std::byte* from, std::byte* to, std::size_t count) {
+  const std::size_t done = widen_by_f16c(from, to, count);
+  if (done < count) cast_each<float16, float>(from + done * sizeof(float16), to + done * sizeof(float), count - done);
 }
 
 template <class Word>
@@ -104,7 +117,8 @@ TENON_DECL void converter::add_casts(dtype from, dtype to, std::size_t parts) {
   }
   visit_scalar(from, [&]<class From>(From) {
     using hub = hub_t<From>;
-    if (from != dtype_of<hub>) add(&cast_each<From, hub>, parts);
+    const bool by_f16c = from == dtype::float16 && has_f16c();
+    if (from != dtype_of<hub>) add(by_f16c ? &widen_float16 : &cast_each<From, hub>, parts);
     if (to != dtype_of<hub>) add(loop_from<hub>(to), parts);
   });
 }

@@ -5,6 +5,7 @@
 #include <tenon/tensor/dtype.hpp>
 #include <tenon/tensor/handles.hpp>
 #include <tenon/tensor/layout.hpp>
+#include <tenon/tensor/tile.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -52,6 +53,13 @@ class line_reader {
                     unit_.bytes);
       convert_(gathered, to + done * to_size_, length);
     }
+  }
+
+  /// Asks for `count` adjacent elements that will soon be read. Blocks and packed elements are too small to need it.
+  [[gnu::always_inline]] void prefetch(std::size_t first, std::size_t count) const {
+    if (unit_.values != 1) return;
+    for (std::size_t byte = 0; byte < count * unit_.bytes; byte += cache_line)
+      __builtin_prefetch(data_ + first * unit_.bytes + byte, 0, 2);
   }
 
  private:

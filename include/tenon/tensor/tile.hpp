@@ -1,0 +1,129 @@
+#pragma once
+
+// A change of memory order passes through a tile: its rows are read from the source, and its columns are
+// written to the target.
+
+#include <cstddef>
+#include <cstring>
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
+namespace tenon::detail {
+
+inline constexpr std::size_t cache_line = 64;
+
+/// It fits the first-level cache, and its columns are long enough to repay each page that they touch.
+struct tile {
+  static constexpr std::size_t most_rows = 64;
+  static constexpr std::size_t row_bytes = 512;
+
+  /// Rows a power of two apart would evict each other from the cache, so each has a spare line.
+  alignas(cache_line) std::byte rows[most_rows][row_bytes + cache_line];
+};
+
+/// Where a tile's columns go.
+struct tile_place {
+  std::byte* first;
+  std::size_t pitch;  ///< In bytes, from one column to the next.
+  /// Whether to write past the cache, which spares reading the lines that are overwritten. `first` and `pitch`
+  /// are then multiples of 16, and `end_streaming` must follow.
+  bool streams;
+};
+
+/// The rows or columns from `begin` up to `end`.
+struct tile_range {
+  std::size_t begin;
+  std::size_t end;
+};
+
+template <std::size_t Size>
+void write_singly(const tile& from, tile_range rows, tile_range columns, const tile_place& to) {
+  for (std::size_t j = columns.begin; j < columns.end; ++j) {
+    std::byte* const column = to.first + j * to.pitch;
+    for (std::size_t i = rows.begin; i < rows.end; ++i) std::memcpy(column + i * Size, from.rows[i] + j * Size, Size);
+  }
+}
+
+#ifdef __SSE2__
+
+/// Writes the square of one vector's side that starts at `row` and `column`.
+template <std::size_t Size>
+[[gnu::always_inline]] inline void write_square(const tile& from, std::size_t row, std::size_t column, tile_place to) {
+  constexpr std::size_t side = 16 / Size;
+  __m128i lines[side];
+#pragma GCC unroll 8
+  for (std::size_t i = 0; i < side; ++i) std::memcpy(&lines[i], from.rows[row + i] + column * Size, 16);
+  // Interleaving the two halves, once for each bit of an index, swaps the rows with the columns.
+#pragma GCC unroll 3
+  for (std::size_t round = 1; round < side; round *= 2) {
+    __m128i mixed[side];
+#pragma GCC unroll 4
+    for (std::size_t i = 0; i < side / 2; ++i) {
+      const __m128i a = lines[i];
+      const __m128i b = lines[i + side / 2];
+      mixed[2 * i] = Size == 2 ? _mm_unpacklo_epi16(a, b) : _mm_unpacklo_epi32(a, b);
+      mixed[2 * i + 1] = Size == 2 ? _mm_unpackhi_epi16(a, b) : _mm_unpackhi_epi32(a, b);
+    }
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < side; ++i) lines[i] = mixed[i];
+  }
+#pragma GCC unroll 8
+  for (std::size_t j = 0; j < side; ++j) {
+    std::byte* const place = to.first + (column + j) * to.pitch + row * Size;
+    if (to.streams) {
+      _mm_stream_si128(reinterpret_cast<__m128i*>(place), lines[j]);
+    } else {
+      std::memcpy(place, &lines[j], 16);
+    }
+  }
+}
+
+template <std::size_t Size>
+void write_by_squares(const tile& from, std::size_t height, std::size_t width, tile_place to) {
+  constexpr std::size_t side = 16 / Size;
+  constexpr std::size_t ahead = 8;
+  const std::size_t rows = height / side * side;
+  const std::size_t columns = width / side * side;
+  for (std::size_t j = 0; j < columns; j += side) {
+    for (std::size_t next = j + ahead; !to.streams && next < j + ahead + side && next < width; ++next) {
+      for (std::size_t byte = 0; byte < rows * Size; byte += cache_line) __builtin_prefetch(to.first + next * to.pitch + byte, 1);
+    }
+    for (std::size_t i = 0; i < rows; i += side) write_square<Size>(from, i, j, to);
+  }
+  write_singly<Size>(from, {rows, height}, {0, columns}, to);
+  write_singly<Size>(from, {0, height}, {columns, width}, to);
+}
+
+/// Orders the writes that passed the cache before any that follow, for the sake of other threads.
+inline void end_streaming() { _mm_sfence(); }
+
+#else
+
+template <std::size_t Size>
+void write_by_squares(const tile& from, std::size_t height, std::size_t width, tile_place to) {
+  write_singly<Size>(from, {0, height}, {0, width}, to);
+}
+
+inline void end_streaming() {}
+
+#endif
+
+/// Writes `height` rows and `width` columns of elements of `size` bytes.
+inline void write_columns(const tile& from, std::size_t size, std::size_t height, std::size_t width, const tile_place& to) {
+  switch (size) {
+    case 1:
+      return write_singly<1>(from, {0, height}, {0, width}, to);
+    case 2:
+      return write_by_squares<2>(from, height, width, to);
+    case 4:
+      return write_by_squares<4>(from, height, width, to);
+    case 8:
+      return write_singly<8>(from, {0, height}, {0, width}, to);
+    default:
+      return write_singly<16>(from, {0, height}, {0, width}, to);
+  }
+}
+
+}  // namespace tenon::detail
