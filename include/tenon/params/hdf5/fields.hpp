@@ -33,7 +33,7 @@ class fields {
   [[nodiscard]] std::string_view rest() const { return rest_; }
 
   std::string_view bytes(std::uint64_t count) {
-    if (count > rest_.size()) throw damage(what_, "ends too soon");
+    if (count > rest_.size()) refuse("ends too soon");
     const std::string_view taken(rest_.data(), static_cast<std::size_t>(count));
     rest_.remove_prefix(taken.size());
     return taken;
@@ -54,10 +54,12 @@ class fields {
   }
 
   void expect(std::string_view signature) {
-    if (bytes(signature.size()) != signature) throw damage(what_, "is not where its address leads");
+    if (bytes(signature.size()) != signature) refuse("is not where its address leads");
   }
 
  private:
+  [[noreturn]] TENON_COLD void refuse(const char* complaint) const { throw damage(what_, complaint); }
+
   std::string_view rest_;
   std::string_view what_;
 };
@@ -72,7 +74,7 @@ class address_space {
 
   [[nodiscard]] std::string_view bytes_at(std::uint64_t address, std::uint64_t size,
                                           std::string_view what) const {
-    if (address > bytes_.size() || size > bytes_.size() - address) throw outside(address, what);
+    if (address > bytes_.size() || size > bytes_.size() - address) refuse_address(address, what);
     return {bytes_.data() + address, static_cast<std::size_t>(size)};
   }
 
@@ -93,8 +95,8 @@ class address_space {
   }
 
  private:
-  [[nodiscard]] TENON_COLD error outside(std::uint64_t address, std::string_view what) const {
-    return damage(what, "at address " + std::to_string(address) + " passes the end of its " +
+  [[noreturn]] TENON_COLD void refuse_address(std::uint64_t address, std::string_view what) const {
+    throw damage(what, "at address " + std::to_string(address) + " passes the end of its " +
                             std::to_string(bytes_.size()) + " bytes");
   }
 
