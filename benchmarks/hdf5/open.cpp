@@ -24,10 +24,13 @@ namespace {
 using naming = std::string (*)(std::size_t);
 
 std::string in_one_group(std::size_t i) { return "vars/" + std::to_string(i); }
-std::string as_keras(std::size_t i) { return "layers/dense_" + std::to_string(i / 2) + "/vars/" + std::to_string(i % 2); }
+std::string as_keras(std::size_t i) {
+  return "layers/dense_" + std::to_string(i / 2) + "/vars/" + std::to_string(i % 2);
+}
 
 /// In the version of the format that h5py writes.
-void write_datasets(const report::scratch_file& scratch, naming name_at, std::size_t count, const std::vector<float>& values) {
+void write_datasets(const report::scratch_file& scratch, naming name_at, std::size_t count,
+                    const std::vector<float>& values) {
   const hid_t access = H5Pcreate(H5P_FILE_ACCESS);
   H5Pset_libver_bounds(access, H5F_LIBVER_EARLIEST, H5F_LIBVER_LATEST);
   const hid_t links = H5Pcreate(H5P_LINK_CREATE);
@@ -36,8 +39,10 @@ void write_datasets(const report::scratch_file& scratch, naming name_at, std::si
   const std::array<hsize_t, 2> shape{values.size() / 4, 4};
   const hid_t space = H5Screate_simple(2, shape.data(), nullptr);
   for (std::size_t i = 0; i < count; ++i) {
-    const hid_t dataset = H5Dcreate2(file, name_at(i).c_str(), H5T_IEEE_F32LE, space, links, H5P_DEFAULT, H5P_DEFAULT);
-    report::require(H5Dwrite(dataset, H5T_NATIVE_FLOAT, H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()) >= 0, "libhdf5 could not write");
+    const hid_t dataset =
+        H5Dcreate2(file, name_at(i).c_str(), H5T_IEEE_F32LE, space, links, H5P_DEFAULT, H5P_DEFAULT);
+    report::require(H5Dwrite(dataset, H5T_NATIVE_FLOAT, H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()) >= 0,
+                    "libhdf5 could not write");
     H5Dclose(dataset);
   }
   H5Sclose(space);
@@ -94,9 +99,12 @@ void compare_opening(const std::string& layout, naming name_at) {
   for (const tenon::weight_entry& entry : tenon::hdf5::open(scratch.path).entries())
     ours.push_back({entry.name, entry.shape, bits_of(entry.dtype)});
   report::require(ours.size() == 5000 && ours == listed_by_libhdf5(scratch), "the lists differ");
-  const std::vector<double> seconds = timing::median_seconds(
-      {[&] { timing::keep(tenon::hdf5::open(scratch.path)); }, [&] { timing::keep(listed_by_libhdf5(scratch)); }}, {.rounds = 7});
-  std::printf("5,000 datasets %s: %.2f ms, libhdf5 %.2f ms\n", layout.c_str(), 1e3 * seconds[0], 1e3 * seconds[1]);
+  const std::vector<double> seconds =
+      timing::median_seconds({[&] { timing::keep(tenon::hdf5::open(scratch.path)); },
+                              [&] { timing::keep(listed_by_libhdf5(scratch)); }},
+                             {.rounds = 7});
+  std::printf("5,000 datasets %s: %.2f ms, libhdf5 %.2f ms\n", layout.c_str(), 1e3 * seconds[0],
+              1e3 * seconds[1]);
   report::at_least("opening them, speed beside libhdf5", seconds[1] / seconds[0], 10);
 }
 
@@ -117,7 +125,8 @@ void compare_reading() {
   const auto plain = [&] {
     const int file = ::open(archive.path.c_str(), O_RDONLY);
     for (std::vector<float>& tensor : tensors)
-      report::require(::read(file, tensor.data(), tensor.size() * sizeof(float)) == 4'000'000, "read() fell short");
+      report::require(::read(file, tensor.data(), tensor.size() * sizeof(float)) == 4'000'000,
+                      "read() fell short");
     ::close(file);
   };
   const auto ours = [&] {

@@ -38,7 +38,9 @@ void write_file(const report::scratch_file& file, const matrices& all) {
 }
 
 void compare(const tenon::weight_file& file, matrices& all, memory_order order, double target) {
-  const auto matrix = [&](std::size_t i) { return tenon::tensor_view(&all.result[i * all.size], all.shape, order); };
+  const auto matrix = [&](std::size_t i) {
+    return tenon::tensor_view(&all.result[i * all.size], all.shape, order);
+  };
   const auto copy = [&] {
     for (std::size_t i = 0; i < all.count; ++i)
       std::memcpy(matrix(i).data(), &all.copied[i * all.size], all.size * sizeof(float));
@@ -49,7 +51,8 @@ void compare(const tenon::weight_file& file, matrices& all, memory_order order, 
   };
   const std::vector<double> seconds = timing::median_seconds({copy, read}, {.rounds = 5});
   for (std::size_t i = 0; i < all.size; i += 97) {
-    report::require(matrix(all.count - 1).at({i / all.shape[1], i % all.shape[1]}) == value_at(i), "a value differs");
+    report::require(matrix(all.count - 1).at({i / all.shape[1], i % all.shape[1]}) == value_at(i),
+                    "a value differs");
   }
   const std::string what = std::to_string(all.shape[0]) + " x " + std::to_string(all.shape[1]) + ' ' +
                            std::string(name_of(file.entries().front().dtype)) + " into float" +

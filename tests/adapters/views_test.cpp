@@ -84,6 +84,13 @@ TEST_CASE_FIXTURE(dlpack_fixture, "a DLTensor's strides are honoured") {
   CHECK(testing::is_refused_as_strided(tensor));
 }
 
+TEST_CASE_FIXTURE(dlpack_fixture, "a DLTensor with gaps is filled") {
+  shape[1] = 2;
+  tensor.strides = strides;
+  tenon::copy(tenon::tensor<float>({2, 2}), tensor);
+  CHECK(seen(memory) == seen(std::array<float, 7>{-1, 0, 0, 3, 0, 0, 6}));
+}
+
 TEST_CASE_FIXTURE(dlpack_fixture, "a DLTensor on a GPU is refused") {
   tensor.device.device_type = kDLCUDA;
   CHECK(contains(message_of([&] { return seen(tensor); }), "copy it to the CPU"));

@@ -171,20 +171,23 @@ TEST_CASE("runs of any length are converted and put in place, between any two or
 
 TEST_CASE("a run of float16 converts to the same bits as each number does") {
   std::vector<tenon::float16> all;
-  for (unsigned bits = 0; bits < 0x10003; ++bits) all.push_back(tenon::float16::from_bits(static_cast<std::uint16_t>(bits)));
+  for (unsigned bits = 0; bits < 0x10003; ++bits)
+    all.push_back(tenon::float16::from_bits(static_cast<std::uint16_t>(bits)));
   const std::vector<float> singly(all.begin(), all.end());
   tenon::any_tensor expected;
   tenon::copy(singly, expected);
   CHECK(converted(all, dtype::float32) == expected);
 }
 
-TEST_CASE_TEMPLATE("a matrix too large for the cache changes memory order, wherever it starts", T, std::uint16_t, float) {
+TEST_CASE_TEMPLATE("a matrix too large for the cache changes memory order, wherever it starts", T,
+                   std::uint16_t, float) {
   tensor<T> by_rows({1056, 1003});
   std::iota(by_rows.begin(), by_rows.end(), T{});
   std::vector<T> memory(by_rows.size() + 3);
   const tenon::tensor_view<T> by_columns(&memory[3], by_rows.shape(), memory_order::column_major);
   tenon::copy(by_rows, by_columns);
   std::size_t wrong = 0;
-  for (std::size_t i = 0; i < by_rows.size(); ++i) wrong += by_rows[i] == by_columns[i % 1003 * 1056 + i / 1003] ? 0U : 1U;
+  for (std::size_t i = 0; i < by_rows.size(); ++i)
+    wrong += by_rows[i] == by_columns[i % 1003 * 1056 + i / 1003] ? 0U : 1U;
   CHECK(wrong == 0);
 }

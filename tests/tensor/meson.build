@@ -12,4 +12,6 @@ compile_failures += files(
   'compile_fail/eigen_without_adapter.cpp',
   'compile_fail/not_a_tensor.cpp',
   'compile_fail/const_destination.cpp',
+  'compile_fail/ignored_resize.cpp',
+  'compile_fail/ignored_generic_resize.cpp',
 )

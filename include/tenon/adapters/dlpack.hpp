@@ -1,6 +1,6 @@
 #pragma once
 
-// DLPack's `DLTensor` and `DLManagedTensor`, in memory that the CPU can read.
+// DLPack's `DLTensor`, `DLManagedTensor` and `DLManagedTensorVersioned`, in memory that the CPU can read.
 
 #if !__has_include(<dlpack/dlpack.h>)
 #error "tenon: this adapter needs DLPack (Debian: libdlpack-dev) on the include path"
@@ -13,7 +13,9 @@
 
 #include <dlpack/dlpack.h>
 
+#include <array>
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <string>
 #include <utility>
@@ -21,14 +23,44 @@
 namespace tenon {
 namespace detail {
 
-inline constexpr int dlpack_bool = 6;  // `kDLBool`, which headers before DLPack 0.8 lack.
-
 inline constexpr std::pair<int, dtype> dlpack_codes[]{
-    {kDLInt, dtype::int8},          {kDLInt, dtype::int16},          {kDLInt, dtype::int32},
-    {kDLInt, dtype::int64},         {kDLUInt, dtype::uint8},         {kDLUInt, dtype::uint16},
-    {kDLUInt, dtype::uint32},       {kDLUInt, dtype::uint64},        {kDLFloat, dtype::float16},
-    {kDLFloat, dtype::float32},     {kDLFloat, dtype::float64},      {kDLBfloat, dtype::bfloat16},
-    {kDLComplex, dtype::complex64}, {kDLComplex, dtype::complex128}, {dlpack_bool, dtype::boolean},
+    {kDLInt, dtype::int8},
+    {kDLInt, dtype::int16},
+    {kDLInt, dtype::int32},
+    {kDLInt, dtype::int64},
+    {kDLUInt, dtype::uint8},
+    {kDLUInt, dtype::uint16},
+    {kDLUInt, dtype::uint32},
+    {kDLUInt, dtype::uint64},
+    {kDLFloat, dtype::float16},
+    {kDLFloat, dtype::float32},
+    {kDLFloat, dtype::float64},
+    {kDLBfloat, dtype::bfloat16},
+    {kDLComplex, dtype::complex64},
+    {kDLComplex, dtype::complex128},
+    {kDLInt, dtype::int4},
+    {kDLInt, dtype::int2},
+    {kDLUInt, dtype::uint4},
+    {kDLUInt, dtype::uint2},
+    // Older headers have no names for `kDLBool`, nor for the codes from `kDLFloat8_e4m3fn` on.
+    {6, dtype::boolean},
+    {10, dtype::float8_e4m3},
+    {11, dtype::float8_e4m3fnuz},
+    {12, dtype::float8_e5m2},
+    {13, dtype::float8_e5m2fnuz},
+    {14, dtype::float8_e8m0},
+    {15, dtype::float6_e2m3},
+    {16, dtype::float6_e3m2},
+    {17, dtype::float4_e2m1},
+};
+
+/// Unlike `extents`, they may be negative.
+struct dlpack_strides {
+  std::array<std::int64_t, max_rank> values{};
+  std::size_t rank = 0;
+
+  [[nodiscard]] const std::int64_t* begin() const { return values.data(); }
+  [[nodiscard]] const std::int64_t* end() const { return values.data() + rank; }
 };
 
 }  // namespace detail
@@ -53,10 +85,12 @@ struct tensor_traits<DLTensor> {
     return std::span(t.shape, static_cast<std::size_t>(t.ndim));
   }
 
-  static memory_order order(const DLTensor& t) {
-    if (t.strides == nullptr) return memory_order::row_major;
-    const extents axes = shape(t);
-    return detail::order_of(axes, std::span(t.strides, axes.size()));
+  static detail::dlpack_strides strides(const DLTensor& t) {
+    const extents dense = detail::strides_of(shape(t), memory_order::row_major);
+    detail::dlpack_strides result{.rank = dense.size()};
+    for (std::size_t axis = 0; axis < result.rank; ++axis)
+      result.values[axis] = t.strides == nullptr ? static_cast<std::int64_t>(dense[axis]) : t.strides[axis];
+    return result;
   }
 
   static tenon::dtype dtype(const DLTensor& t) {
@@ -69,15 +103,53 @@ struct tensor_traits<DLTensor> {
   }
 };
 
-template <>
-struct tensor_traits<DLManagedTensor> {
-  static void* data(const DLManagedTensor& t) { return inner::data(t.dl_tensor); }
-  static extents shape(const DLManagedTensor& t) { return inner::shape(t.dl_tensor); }
-  static memory_order order(const DLManagedTensor& t) { return inner::order(t.dl_tensor); }
-  static tenon::dtype dtype(const DLManagedTensor& t) { return inner::dtype(t.dl_tensor); }
+namespace detail {
 
- private:
-  using inner = tensor_traits<DLTensor>;
+/// The traits of a struct that holds a `DLTensor`, which `Unwrap` gives.
+template <class Holder, const DLTensor& (*Unwrap)(const Holder&)>
+struct dlpack_holder_traits {
+  static void* data(const Holder& t) { return tensor_traits<DLTensor>::data(Unwrap(t)); }
+  static extents shape(const Holder& t) { return tensor_traits<DLTensor>::shape(Unwrap(t)); }
+  static dlpack_strides strides(const Holder& t) { return tensor_traits<DLTensor>::strides(Unwrap(t)); }
+  static tenon::dtype dtype(const Holder& t) { return tensor_traits<DLTensor>::dtype(Unwrap(t)); }
 };
+
+inline const DLTensor& managed_tensor(const DLManagedTensor& t) { return t.dl_tensor; }
+
+}  // namespace detail
+
+template <>
+struct tensor_traits<DLManagedTensor>
+    : detail::dlpack_holder_traits<DLManagedTensor, &detail::managed_tensor> {};
+
+#ifdef DLPACK_MAJOR_VERSION
+
+namespace detail {
+
+inline const DLTensor& versioned_tensor(const DLManagedTensorVersioned& t) {
+  constexpr std::uint64_t is_padded = 4;  // Headers before DLPack 1.1 have no name for this flag.
+  // Another major version may lay out all that follows the deleter in another way.
+  if (t.version.major != DLPACK_MAJOR_VERSION) {
+    throw error(errc::unsupported, "the tensor is of DLPack " + std::to_string(t.version.major) +
+                                       ", and this program was compiled for DLPack " +
+                                       std::to_string(DLPACK_MAJOR_VERSION));
+  }
+  if ((t.flags & is_padded) != 0 && t.dl_tensor.dtype.bits < 8)
+    throw error(errc::unsupported,
+                "the DLPack tensor pads each element to a byte, and tenon takes only packed ones");
+  return t.dl_tensor;
+}
+
+}  // namespace detail
+
+template <>
+struct tensor_traits<DLManagedTensorVersioned>
+    : detail::dlpack_holder_traits<DLManagedTensorVersioned, &detail::versioned_tensor> {
+  static bool is_read_only(const DLManagedTensorVersioned& t) {
+    return (t.flags & DLPACK_FLAG_BITMASK_READ_ONLY) != 0;
+  }
+};
+
+#endif
 
 }  // namespace tenon

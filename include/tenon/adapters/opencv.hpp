@@ -19,19 +19,35 @@
 #include <cstddef>
 #include <new>
 #include <span>
+#include <string>
 #include <utility>
 
 namespace tenon {
 namespace detail {
 
-/// By depth, from `CV_8U` to `CV_16F`.
-inline constexpr std::array opencv_dtypes{dtype::uint8, dtype::int8,    dtype::uint16,  dtype::int16,
-                                          dtype::int32, dtype::float32, dtype::float64, dtype::float16};
+/// By depth, from `CV_8U` on.
+inline constexpr std::array opencv_dtypes{
+    dtype::uint8,    dtype::int8,    dtype::uint16,  dtype::int16, dtype::int32,
+    dtype::float32,  dtype::float64, dtype::float16,
+#if CV_VERSION_MAJOR >= 5
+    dtype::bfloat16, dtype::boolean, dtype::uint64,  dtype::int64, dtype::uint32,
+#endif
+};
+
+// The axes that a `Mat` can have, besides its channels.
+#if CV_VERSION_MAJOR >= 5
+inline constexpr std::size_t opencv_fewest_axes = 0;
+inline constexpr std::size_t opencv_most_axes = cv::MatShape::MAX_DIMS;
+#else
+inline constexpr std::size_t opencv_fewest_axes = 2;
+inline constexpr std::size_t opencv_most_axes = 32;
+#endif
 
 struct opencv_traits {
   static extents shape(const cv::Mat& t) {
-    extents result =
-        t.dims == 0 ? extents{0, 0} : extents(std::span(t.size.p, static_cast<std::size_t>(t.dims)));
+    // A new `Mat` has no axes, and neither has a scalar of OpenCV 5.
+    extents result = t.dims == 0 && t.data == nullptr ? extents{0, 0} : extents{};
+    for (int axis = 0; axis < t.dims; ++axis) result.push_back(t.size.p[axis]);
     if (t.channels() > 1) result.push_back(t.channels());
     return result;
   }
@@ -43,11 +59,16 @@ struct opencv_traits {
                     " is not contiguous: it is a region, or has gaps between its rows; clone() it");
   }
 
-  static bool accepts(const cv::Mat& /*t*/, std::span<const std::size_t> shape) {
-    return shape.size() >= 2 && std::in_range<int>(std::ranges::max(shape));
+ protected:
+  static bool can_create(std::span<const std::size_t> shape, int channels) {
+    for (const std::size_t extent : shape) {
+      if (!std::in_range<int>(extent)) return false;
+    }
+    if (channels > 1 && (shape.empty() || std::cmp_not_equal(shape.back(), channels))) return false;
+    const std::size_t axes = shape.size() - (channels > 1 ? 1 : 0);
+    return axes == std::clamp(axes, opencv_fewest_axes, opencv_most_axes);
   }
 
- protected:
   static void create(cv::Mat& t, std::span<const std::size_t> shape, int type) {
     std::array<int, max_rank> sizes{};
     std::ranges::transform(shape, sizes.begin(), [](std::size_t extent) { return static_cast<int>(extent); });
@@ -61,11 +82,20 @@ struct opencv_traits {
 
 }  // namespace detail
 
+#if CV_VERSION_MAJOR >= 5
+template <>
+inline constexpr dtype dtype_of<cv::hfloat> = dtype::float16;
+template <>
+inline constexpr dtype dtype_of<cv::bfloat> = dtype::bfloat16;
+#endif
+
 template <>
 struct tensor_traits<cv::Mat> : detail::opencv_traits {
   static void* data(cv::Mat& t) { return t.data; }
   static const void* data(const cv::Mat& t) { return t.data; }
   static tenon::dtype dtype(const cv::Mat& t) {
+    if (t.depth() >= std::ssize(detail::opencv_dtypes))
+      throw error(errc::unsupported, "tenon has no dtype for the cv::Mat depth " + std::to_string(t.depth()));
     return detail::opencv_dtypes[static_cast<std::size_t>(t.depth())];
   }
 
@@ -79,6 +109,10 @@ struct tensor_traits<cv::Mat> : detail::opencv_traits {
     return tenon::dtype::float64;
   }
 
+  static bool accepts(const cv::Mat& t, std::span<const std::size_t> shape) {
+    return can_create(shape, channels_for(t, shape));
+  }
+
   static void resize(cv::Mat& t, std::span<const std::size_t> shape, tenon::dtype type) {
     create(t, shape, CV_MAKETYPE(depth_of(type), channels_for(t, shape)));
   }
@@ -90,9 +124,11 @@ struct tensor_traits<cv::Mat> : detail::opencv_traits {
 
   /// Three axes are an image, unless `t` is a volume already. More are channels only if `t` has that many.
   static int channels_for(const cv::Mat& t, std::span<const std::size_t> shape) {
+    if (!t.empty() && opencv_traits::shape(t) == shape) return t.channels();
+    if (shape.size() <= 2 || shape.back() > CV_CN_MAX) return 1;
     const int last = static_cast<int>(shape.back());
     const bool is_image = shape.size() == 3 && (t.dims != 3 || t.channels() > 1);
-    return shape.size() > 2 && last > 1 && last <= CV_CN_MAX && (is_image || last == t.channels()) ? last : 1;
+    return last > 1 && (is_image || last == t.channels()) ? last : 1;
   }
 };
 
@@ -104,8 +140,7 @@ struct tensor_traits<cv::Mat_<Pixel>> : detail::opencv_traits {
   static const channel* data(const cv::Mat_<Pixel>& t) { return reinterpret_cast<const channel*>(t.data); }
 
   static bool accepts(const cv::Mat_<Pixel>& t, std::span<const std::size_t> shape) {
-    return opencv_traits::accepts(t, shape) &&
-           (t.channels() == 1 || (shape.size() > 2 && std::cmp_equal(shape.back(), t.channels())));
+    return can_create(shape, t.channels());
   }
 
   static void resize(cv::Mat_<Pixel>& t, std::span<const std::size_t> shape) { create(t, shape, t.type()); }

@@ -110,11 +110,48 @@ TENON_COLD inline error misfit(const extents& shape, const extents& destination)
           "a tensor of shape " + shape_text(shape) + " does not fit a destination of " + problem};
 }
 
+/// Fits a parameter of any type.
+struct any_argument {
+  template <class T>
+  operator T&() const;
+};
+
+/// Whether the traits have a `resize` that takes these and up to `More` arguments of any types. One that its
+/// own constraints exclude does not count.
+template <class T, int More, class... Arguments>
+constexpr bool declares_resize() {
+  if constexpr (requires(traits_of<T>& traits, Arguments&... arguments) { traits.resize(arguments...); }) {
+    return true;
+  } else if constexpr (More > 0) {
+    return declares_resize<T, More - 1, Arguments..., any_argument>();
+  } else {
+    return false;
+  }
+}
+
+template <class T>
+[[deprecated(
+    "tenon: the resize in this tensor's traits is ignored; declare it as "
+    "`static void resize(T&, std::span<const std::size_t>)`")]]
+void warn_of_ignored_resize() {}
+
+template <tensor_storage T>
+void check_writable([[maybe_unused]] const T& tensor) {
+  if constexpr (!resizable<T>) {
+    if constexpr (declares_resize<T, 4, T>() || declares_resize<T, 1>()) warn_of_ignored_resize<T>();
+  }
+  if constexpr (requires { traits_of<T>::is_read_only(tensor); }) {
+    if (traits_of<T>::is_read_only(tensor))
+      throw error(errc::invalid_argument, "the destination is marked read-only");
+  }
+}
+
 /// Throws unless `tensor` has `shape` or can be given it. Changes nothing.
 template <tensor_storage T>
 void check_fits(T& tensor, const extents& shape) {
   static_assert(!std::is_const_v<stored_t<T>>, "tenon: this tensor is read-only; pass one that is not const");
   const extents present = detail::shape_of(tensor);
+  detail::check_writable(tensor);
   detail::order_in(tensor, present);
   const void* const data = detail::data_of(tensor);
   bool fits = true;

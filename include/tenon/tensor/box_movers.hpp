@@ -59,7 +59,8 @@ class box_mover {
       std::size_t count = 0;
       for (; more && count < most && rest.place().to == first + count; more = rest.advance())
         starts[count++] = rest.place().from;
-      move_band(std::span(starts).first(count), line, {to, pitch, streams && past_line == 0 && count * size_ % cache_line == 0});
+      move_band(std::span(starts).first(count), line,
+                {to, pitch, streams && past_line == 0 && count * size_ % cache_line == 0});
     }
     if (streams) end_streaming();
   }
@@ -71,7 +72,8 @@ class box_mover {
       const std::size_t width = std::min(most, line.extent - done);
       for (std::size_t i = 0; i < starts.size(); ++i) {
         // The processor follows only a few lines by itself.
-        if (line.step.from == 1) read_.prefetch(starts[i] + done + width, std::min(most, line.extent - done - width));
+        if (line.step.from == 1)
+          read_.prefetch(starts[i] + done + width, std::min(most, line.extent - done - width));
         read(starts[i] + done * line.step.from, line.step.from, width, buffer.rows[i]);
       }
       write_columns(buffer, size_, starts.size(), width, {to.first + done * to.pitch, to.pitch, to.streams});

@@ -26,8 +26,9 @@ using hub_t = std::conditional_t<std::is_integral_v<T>,
 
 /// Those that weights take, which alone are worth the time to compile a second, vectorized loop.
 template <class From, class To>
-constexpr bool is_common_cast = (std::is_same_v<To, float> && any_of_types<From, float16, bfloat16, double>) ||
-                                (std::is_same_v<From, float> && any_of_types<To, bfloat16, double>);
+constexpr bool is_common_cast =
+    (std::is_same_v<To, float> && any_of_types<From, float16, bfloat16, double>) ||
+    (std::is_same_v<From, float> && any_of_types<To, bfloat16, double>);
 
 template <class From, class To>
 void cast_each(const std::byte* __restrict from, std::byte* __restrict to, std::size_t count) {
@@ -47,7 +48,8 @@ void cast_each(const std::byte* __restrict from, std::byte* __restrict to, std::
 
 inline void widen_float16(const std::byte* from, std::byte* to, std::size_t count) {
   const std::size_t done = widen_by_f16c(from, to, count);
-  if (done < count) cast_each<float16, float>(from + done * sizeof(float16), to + done * sizeof(float), count - done);
+  if (done < count)
+    cast_each<float16, float>(from + done * sizeof(float16), to + done * sizeof(float), count - done);
 }
 
 template <class Word>

@@ -16,7 +16,8 @@ inline bool has_f16c() { return __builtin_cpu_supports("avx2"); }
 
 /// Converts the first elements, and returns their number. That is none if there is a NaN among them, because
 /// the instruction would change the bits of a signalling one.
-[[gnu::target("avx2,f16c")]] inline std::size_t widen_by_f16c(const std::byte* from, std::byte* to, std::size_t count) {
+[[gnu::target("avx2,f16c")]] inline std::size_t widen_by_f16c(const std::byte* from, std::byte* to,
+                                                              std::size_t count) {
   using halves [[gnu::vector_size(16)]] = short;
   using two_words [[gnu::vector_size(16)]] = std::uint64_t;
   const std::size_t bulk = count / 8 * 8;

@@ -85,6 +85,7 @@ class tensor_destination {
   static dtype check_as(void* erased, const extents& shape, dtype offered) {
     T& tensor = *static_cast<T*>(erased);
     if (detail::gapped_strides_in(tensor)) {
+      detail::check_writable(tensor);
       // It is a part of another tensor, from which resizing would cut it loose.
       if (detail::shape_of(tensor) != shape) throw misfit(shape, detail::shape_of(tensor));
       check_has_data(detail::data_of(tensor), shape);

@@ -55,7 +55,8 @@ class line_reader {
     }
   }
 
-  /// Asks for `count` adjacent elements that will soon be read. Blocks and packed elements are too small to need it.
+  /// Asks for `count` adjacent elements that will soon be read. Blocks and packed elements are too small to
+  /// need it.
   [[gnu::always_inline]] void prefetch(std::size_t first, std::size_t count) const {
     if (unit_.values != 1) return;
     for (std::size_t byte = 0; byte < count * unit_.bytes; byte += cache_line)

@@ -27,8 +27,8 @@ struct tile {
 struct tile_place {
   std::byte* first;
   std::size_t pitch;  ///< In bytes, from one column to the next.
-  /// Whether to write past the cache, which spares reading the lines that are overwritten. `first` and `pitch`
-  /// are then multiples of 16, and `end_streaming` must follow.
+  /// Whether to write past the cache, which spares reading the lines that are overwritten. `first` and
+  /// `pitch` are then multiples of 16, and `end_streaming` must follow.
   bool streams;
 };
 
@@ -42,7 +42,8 @@ template <std::size_t Size>
 void write_singly(const tile& from, tile_range rows, tile_range columns, const tile_place& to) {
   for (std::size_t j = columns.begin; j < columns.end; ++j) {
     std::byte* const column = to.first + j * to.pitch;
-    for (std::size_t i = rows.begin; i < rows.end; ++i) std::memcpy(column + i * Size, from.rows[i] + j * Size, Size);
+    for (std::size_t i = rows.begin; i < rows.end; ++i)
+      std::memcpy(column + i * Size, from.rows[i] + j * Size, Size);
   }
 }
 
@@ -50,7 +51,8 @@ void write_singly(const tile& from, tile_range rows, tile_range columns, const t
 
 /// Writes the square of one vector's side that starts at `row` and `column`.
 template <std::size_t Size>
-[[gnu::always_inline]] inline void write_square(const tile& from, std::size_t row, std::size_t column, tile_place to) {
+[[gnu::always_inline]] inline void write_square(const tile& from, std::size_t row, std::size_t column,
+                                                tile_place to) {
   constexpr std::size_t side = 16 / Size;
   __m128i lines[side];
 #pragma GCC unroll 8
@@ -88,7 +90,8 @@ void write_by_squares(const tile& from, std::size_t height, std::size_t width, t
   const std::size_t columns = width / side * side;
   for (std::size_t j = 0; j < columns; j += side) {
     for (std::size_t next = j + ahead; !to.streams && next < j + ahead + side && next < width; ++next) {
-      for (std::size_t byte = 0; byte < rows * Size; byte += cache_line) __builtin_prefetch(to.first + next * to.pitch + byte, 1);
+      for (std::size_t byte = 0; byte < rows * Size; byte += cache_line)
+        __builtin_prefetch(to.first + next * to.pitch + byte, 1);
     }
     for (std::size_t i = 0; i < rows; i += side) write_square<Size>(from, i, j, to);
   }
@@ -111,7 +114,8 @@ inline void end_streaming() {}
 #endif
 
 /// Writes `height` rows and `width` columns of elements of `size` bytes.
-inline void write_columns(const tile& from, std::size_t size, std::size_t height, std::size_t width, const tile_place& to) {
+inline void write_columns(const tile& from, std::size_t size, std::size_t height, std::size_t width,
+                          const tile_place& to) {
   switch (size) {
     case 1:
       return write_singly<1>(from, {0, height}, {0, width}, to);

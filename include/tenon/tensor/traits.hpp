@@ -20,6 +20,7 @@ namespace tenon {
 ///     order(t)                  a `memory_order`, in place of `strides`
 ///     resize(t, shape)          without it, shapes must match
 ///     accepts(t, shape)         whether `resize` can give that shape; any shape without it
+///     is_read_only(t)           whether to refuse `t` as a destination, where its type does not say
 ///     dtype(t)                  where `data` is `void*`
 ///     dtype_for(t, offered)     the dtype that `t` takes to hold values of dtype `offered`; with it,
 ///                               `resize` has that dtype as a third argument

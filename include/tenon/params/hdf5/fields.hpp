@@ -97,7 +97,7 @@ class address_space {
  private:
   [[noreturn]] TENON_COLD void refuse_address(std::uint64_t address, std::string_view what) const {
     throw damage(what, "at address " + std::to_string(address) + " passes the end of its " +
-                            std::to_string(bytes_.size()) + " bytes");
+                           std::to_string(bytes_.size()) + " bytes");
   }
 
   std::string_view bytes_;

@@ -1,0 +1,21 @@
+// error: tenon: the resize in this tensor's traits is ignored; declare it as `static void resize(T&,
+// It is only a warning, since such a program compiles with tenon 1.0.
+#pragma GCC diagnostic error "-Wdeprecated-declarations"
+
+#include <tenon/tensor.hpp>
+
+#include <vector>
+
+struct matrix {
+  float* values;
+  std::vector<int> shape;
+};
+
+template <>
+struct tenon::tensor_traits<matrix> {
+  static float* data(const matrix& t) { return t.values; }
+  static const auto& shape(const matrix& t) { return t.shape; }
+  static void resize(auto& t, const std::vector<int>& shape);
+};
+
+void fill(matrix& output) { tenon::copy(tenon::tensor<float>(), output); }
