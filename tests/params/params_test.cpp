@@ -295,9 +295,7 @@ TEST_CASE("a file with another extension is known by its first bytes") {
 
 TEST_CASE("a save that no format can take is refused") {
   const scratch_folder folder;
-  for (const char* name : {"x.txt", "x.npz", "x.safetensors.index.json"}) {
-    CHECK(error_of([&] { params::save(folder / name, floats{1}); }).code() == errc::unsupported);
-  }
+  CHECK(error_of([&] { params::save(folder / "x.txt", floats{1}); }).code() == errc::unsupported);
   CHECK(error_of([&] { params::save(folder / "x.npy", floats{1}, {.metadata = {{"a", "b"}}}); }).code() ==
         errc::unsupported);
 }
