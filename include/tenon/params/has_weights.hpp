@@ -99,14 +99,10 @@ constexpr bool is_left_out() {
   return true;
 }
 
-// An installed tenon is a system header, whose warnings are otherwise dropped.
-#pragma GCC diagnostic push
-#pragma GCC diagnostic warning "-Wsystem-headers"
 template <auto Member>
 struct pointer_member {
   static_assert(is_left_out<Member>());
 };
-#pragma GCC diagnostic pop
 
 template <class T, bool Marked, class... Enclosing>
 consteval findings look_into();
