@@ -1,0 +1,1 @@
+suites += {'parallel': {'sources': files('parallel_test.cpp')}}

@@ -1,0 +1,1 @@
+suites += {'values': {'sources': files('values_test.cpp')}}
