@@ -9,12 +9,15 @@
 #include <tenon/tensor/traits.hpp>
 
 #include <bit>
+#include <cstddef>
 #include <memory>
 #include <optional>
 #include <string_view>
 #include <type_traits>
 
 namespace tenon::detail {
+
+using block_decoder = void (*)(block_format format, const std::byte* from, std::size_t count, float* to);
 
 /// Elements to read, in a tensor or a file. Numbers need no alignment.
 struct tensor_source {
@@ -26,6 +29,8 @@ struct tensor_source {
   /// In elements, and set only where they are not those of `order`. They may be zero, or overlap.
   std::optional<extents> strides{};
   block_format blocks = block_format::none;  ///< Blocks are row-major, and their `type` is float32.
+  /// `decode_blocks`, wherever blocks are to be read. A program that meets none then compiles no decoder.
+  block_decoder decode = nullptr;
 };
 
 /// Elements to write.

@@ -25,6 +25,7 @@ class line_reader {
       : convert_(from.type, to, from.byte_order),
         data_(static_cast<const std::byte*>(from.data)),
         blocks_(from.blocks),
+        decode_(from.decode),
         unit_(unit_of(from.type, from.blocks)),
         to_(to),
         to_size_(bits_of(to) / 8) {}
@@ -73,11 +74,11 @@ class line_reader {
   void read_units(std::size_t first, std::size_t count, std::byte* to) const {
     if (blocks_ == block_format::none) return convert_(unit_at(first), to, count);
     if (to_ == dtype::float32 && reinterpret_cast<std::uintptr_t>(to) % alignof(float) == 0)
-      return decode_blocks(blocks_, unit_at(first), count / unit_.values, reinterpret_cast<float*>(to));
+      return decode_(blocks_, unit_at(first), count / unit_.values, reinterpret_cast<float*>(to));
     float decoded[piece];
     for (std::size_t done = 0; done < count; done += piece) {
       const std::size_t length = std::min(piece, count - done);
-      decode_blocks(blocks_, unit_at(first + done), length / unit_.values, decoded);
+      decode_(blocks_, unit_at(first + done), length / unit_.values, decoded);
       convert_(decoded, to + done * to_size_, length);
     }
   }
@@ -93,6 +94,7 @@ class line_reader {
   converter convert_;
   const std::byte* data_;
   block_format blocks_;
+  block_decoder decode_;
   storage_unit unit_;
   dtype to_;
   std::size_t to_size_;

@@ -16,6 +16,7 @@ struct gguf_store final : weight_store {
                                                       const weight_entry& entry) const override {
     std::optional<tensor_source> source = raw.in_place(index, entry);
     source->blocks = entry.blocks;
+    source->decode = &decode_blocks;
     return source;
   }
 
