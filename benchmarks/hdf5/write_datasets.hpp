@@ -17,7 +17,7 @@ inline std::string as_keras(std::size_t i) {
 
 /// In the version of the format that h5py writes.
 inline void write_datasets(const report::scratch_file& scratch, naming name_at, std::size_t count,
-                    const std::vector<float>& values) {
+                           const std::vector<float>& values) {
   const hid_t access = H5Pcreate(H5P_FILE_ACCESS);
   H5Pset_libver_bounds(access, H5F_LIBVER_EARLIEST, H5F_LIBVER_LATEST);
   const hid_t links = H5Pcreate(H5P_LINK_CREATE);

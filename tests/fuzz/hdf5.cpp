@@ -1,4 +1,6 @@
+#include <tenon/config.hpp>
 #include <tenon/hdf5.hpp>
+#include <tenon/params/values.hpp>
 
 #include <string_view>
 #include <vector>
@@ -11,6 +13,7 @@ void read_all(std::string_view input) {
   namespace detail = tenon::detail;
   fuzz::attempt([&] {
     const tenon::weight_file file = detail::open_hdf5(detail::stored_file::in_memory(input), fuzz::limits);
+    fuzz::attempt([&] { static_cast<void>(tenon::params::values(file)); });
     for (const tenon::weight_entry& entry : file.entries()) {
       fuzz::attempt([&] { file.read(entry.name, tenon::any_tensor()); });
       fuzz::attempt([&] { file.read(entry.name, std::vector<float>(), {.allow_lossy = true}); });

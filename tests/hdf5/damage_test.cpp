@@ -20,7 +20,7 @@ void read_image(std::string_view bytes, const tenon::limits& bounds = {}) {
   const tenon::weight_file file = tenon::detail::open_hdf5(
       tenon::detail::stored_file::in_memory({exact.data(), exact.size()}, "x.h5"), bounds);
   read_all(file);
-  attributes_in(file);
+  tenon::detail::located_in({.file = "x.h5"}, [&] { return attributes_in(file); });
 }
 
 tenon::error refusal_of(std::string_view bytes, const tenon::limits& bounds = {}) {

@@ -1,4 +1,5 @@
 #include <tenon/hdf5.hpp>
+#include <tenon/params/values.hpp>
 
 #include <complex>
 #include <cstdint>
@@ -23,6 +24,22 @@ TEST_CASE("datasets are named by their paths, in a file or in an archive") {
                                                 {"dense.name", "\"é\""},
                                                 {"dense/kernel.scale", "0.500000"}});
   }
+}
+
+namespace {
+
+struct layer_attributes {
+  std::string name;
+};
+
+}  // namespace
+
+TEST_CASE("attributes bind as values") {
+  namespace params = tenon::params;
+  const tenon::weight_file file = tenon::hdf5::open(hdf5_fixture("small.h5"));
+  CHECK(params::values<layer_attributes>(file, {.prefix = "dense"}).name == "é");
+  CHECK(params::values<names>(file, {.prefix = "names"}) == names{"a", "", "ccc"});
+  CHECK(params::values<float>(file, {.prefix = "dense/kernel.scale"}) == 0.5F);
 }
 
 TEST_CASE("a stored member is read in place, wherever it lies") {
@@ -50,13 +67,12 @@ TEST_CASE("numbers of every kind and byte order keep their dtype and values") {
         tenon::tensor<bool>({2, 3}, {false, true, true, true, true, true}));
   CHECK(tensor_in<tenon::tensor<int>>(file, "scalar") == tenon::tensor<int>({}, {-3}));
   CHECK(tensor_in(file, "empty").shape() == tenon::extents{0, 3});
-  CHECK(attributes_in(file) ==
-        spelled_values{{"table", "[[1,-2,],[3,4,],]"},
-                       {"flag", "true"},
-                       {"large", "18446744073709551615"},
-                       {"null", "null"},
-                       {"pair", "cannot read this attribute: it holds complex numbers"},
-                       {"bfloat16.dtype", "\"bfloat16\""}});
+  CHECK(attributes_in(file) == spelled_values{{"table", "[[1,-2,],[3,4,],]"},
+                                              {"flag", "true"},
+                                              {"large", "18446744073709551615"},
+                                              {"null", "null"},
+                                              {"pair", "<attribute of complex numbers>"},
+                                              {"bfloat16.dtype", "\"bfloat16\""}});
 }
 
 TEST_CASE("what cannot be read is listed with the reason, and the rest stays readable") {

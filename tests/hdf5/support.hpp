@@ -30,24 +30,20 @@ class spelling final : public tenon::detail::value_sink {
   void unsigned_integer(std::uint64_t value) override { written += std::to_string(value) + ','; }
   void real(double value) override { written += std::to_string(value) + ','; }
   void text(std::string_view value) override { written += '"' + std::string(value) + "\","; }
+  void opaque(std::string_view type_name) override { written += '<' + std::string(type_name) + ">,"; }
   void begin_list() override { written += '['; }
   void end_list() override { written += "],"; }
 };
 
 using spelled_values = std::map<std::string, std::string>;
 
-/// An attribute that cannot be read gives the message of its error.
 inline spelled_values attributes_in(const tenon::weight_file& file) {
   const tenon::detail::value_store& values = *tenon::detail::index_of(file).values;
   spelled_values result;
   for (std::size_t i = 0; i < values.size(); ++i) {
     spelling value;
-    try {
-      values.read(i, value);
-      value.written.pop_back();
-    } catch (const tenon::error& failure) {
-      value.written = failure.message();
-    }
+    values.read(i, value);
+    value.written.pop_back();
     result[std::string(values.key(i))] = value.written;
   }
   return result;

@@ -56,21 +56,20 @@ class attribute_reader {
   }
 
   void read(const attribute& from, value_sink& to) {
-    if (from.datatype.empty()) throw unsupported("a type that is shared with other objects");
+    if (from.datatype.empty()) return to.opaque("attribute of a shared type");
     const datatype type = read_datatype(from.datatype);
     const dataspace space = read_dataspace(from.dataspace);
     if (space.is_null) return to.null();
-    if (space.has_too_many_axes) throw unsupported("an array of more than 16 axes");
+    if (space.has_too_many_axes) return to.opaque("array of more than 16 axes");
+    const std::optional<number_type> number = number_in(type);
+    if (!type.is_text() && (!number || facts_of(number->type).kind == dtype_kind::complex))
+      return to.opaque("attribute of " + std::string(number ? "complex numbers" : description_of(type)));
     fields elements(from.elements, "an attribute");
     // The other extents of an empty array may be of any size, so its empty rows are not listed.
     give_list(type, element_count(space.shape) == 0 ? extents{0} : space.shape, 0, elements, to);
   }
 
  private:
-  TENON_COLD static error unsupported(std::string_view contents) {
-    return {errc::unsupported, "cannot read this attribute: it holds " + std::string(contents)};
-  }
-
   void give_list(const datatype& type, const extents& shape, std::size_t axis, fields& elements,
                  value_sink& to) {
     if (axis == shape.size())
@@ -81,22 +80,19 @@ class attribute_reader {
   }
 
   static void give_number(const datatype& type, fields& elements, value_sink& to) {
-    const std::optional<number_type> number = number_in(type);
-    if (!number) throw unsupported(description_of(type));
+    const number_type number = *number_in(type);
     const auto take = [&]<class T>(T value) {
-      converter(number->type, dtype_of<T>, number->byte_order)(elements.bytes(type.size).data(), &value, 1);
+      converter(number.type, dtype_of<T>, number.byte_order)(elements.bytes(type.size).data(), &value, 1);
       return value;
     };
-    if (number->type == dtype::boolean) return to.boolean(take(bool{}));
-    switch (facts_of(number->type).kind) {
+    if (number.type == dtype::boolean) return to.boolean(take(bool{}));
+    switch (facts_of(number.type).kind) {
       case dtype_kind::unsigned_integer:
         return to.unsigned_integer(take(std::uint64_t{}));
       case dtype_kind::signed_integer:
         return to.signed_integer(take(std::int64_t{}));
-      case dtype_kind::real:
-        return to.real(take(double{}));
       default:
-        throw unsupported("complex numbers");
+        return to.real(take(double{}));
     }
   }
 

@@ -47,7 +47,7 @@ class fields {
   }
 
   /// Little-endian, of at most eight bytes.
-  std::uint64_t number(std::size_t width) {
+  [[gnu::always_inline]] std::uint64_t number(std::size_t width) {
     std::uint64_t value = 0;
     std::memcpy(&value, bytes(width).data(), width);
     return value;

@@ -38,6 +38,10 @@ class store final : public weight_store, public value_store {
     file_.fill(*in_place(index, entry), to);
   }
 
+  void fill_part(std::size_t /*index*/, const tensor_source& part, const tensor_target& to) const override {
+    file_.fill(part, to);
+  }
+
   [[nodiscard]] std::size_t size() const override { return attributes_.size(); }
   [[nodiscard]] std::string_view key(std::size_t index) const override { return attributes_[index].key; }
 
