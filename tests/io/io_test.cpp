@@ -1,6 +1,8 @@
 #include <tenon/io.hpp>
 
 #include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include <csignal>
 #include <filesystem>
@@ -37,6 +39,13 @@ TEST_CASE("a pipe is read to its end") {
   CHECK(mapped_file(folder / "pipe").bytes() == content);
 }
 
+TEST_CASE("a pipe that nobody writes to is an error") {
+  const testing::scratch_folder folder;
+  REQUIRE(::mkfifo((folder / "pipe").c_str(), 0600) == 0);
+  const auto open = [&] { return mapped_file(tenon::detail::descriptor::open_to_read(folder / "pipe"), 1); };
+  CHECK(testing::error_of(open).message() == "cannot read: nothing writes to this pipe");
+}
+
 TEST_CASE("a missing file or a folder is named with the system's reason") {
   const testing::scratch_folder folder;
   const auto missing = testing::error_of([&] { return mapped_file(folder / "none"); });
@@ -56,6 +65,31 @@ TEST_CASE("replacing a file keeps its permissions and the links to it") {
   CHECK(testing::read_file(path) == "new");
   CHECK(fs::is_symlink(folder / "link"));
   CHECK(fs::status(path).permissions() == fs::perms{0660});
+  CHECK(file_count(folder) == 2);
+}
+
+TEST_CASE("replacing a file keeps its owner and group" * doctest::skip(::geteuid() != 0)) {
+  const testing::scratch_folder folder;
+  const auto path = folder.file("a", "old");
+  REQUIRE(::chown(path.c_str(), 1234, 5678) == 0);
+  replace_file(path, "new");
+  struct ::stat status{};
+  ::stat(path.c_str(), &status);
+  CHECK(status.st_uid == 1234);
+  CHECK(status.st_gid == 5678);
+}
+
+TEST_CASE("a save removes the temporary files of dead processes, and no others") {
+  const testing::scratch_folder folder;
+  tenon::detail::temporary_file live(folder.path(), folder / "a");
+  live.take_name();
+  std::string name = fs::directory_iterator(folder.path())->path().filename();
+  for (const char slot : {'1', '4'}) {
+    name[name.find('-') + 1] = slot;
+    testing::write_file(folder / name, "abandoned");
+  }
+  replace_file(folder / "b", "new");
+  live.rename_to(folder / "a");
   CHECK(file_count(folder) == 2);
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <tenon/base/compiler.hpp>
-#include <tenon/io/platform/descriptor.hpp>
+#include <tenon/io/temporary_file.hpp>
 
 #include <cstddef>
 #include <filesystem>
@@ -17,27 +17,39 @@ TENON_DECL std::filesystem::path behind_links(const std::filesystem::path& path)
 /// Writes beside the target and takes its place on `commit()`. Until then the old file stays whole.
 class atomic_file {
  public:
-  TENON_DECL explicit atomic_file(const std::filesystem::path& path);
-  atomic_file(const atomic_file&) = delete;
-  atomic_file& operator=(const atomic_file&) = delete;
-  TENON_DECL ~atomic_file();
+  explicit atomic_file(const std::filesystem::path& path) : atomic_file(path, path) {}
+  /// Takes its owner and permissions from the file at `like`, which errors show.
+  TENON_DECL atomic_file(const std::filesystem::path& path, const std::filesystem::path& like);
+
+  /// Behind any links.
+  [[nodiscard]] const std::filesystem::path& target() const { return target_; }
 
   /// Small pieces are gathered; large ones go to the system without a copy.
   TENON_DECL void write(std::string_view bytes);
+
+  /// What has been written so far, to read.
+  [[nodiscard]] TENON_DECL const descriptor& written();
+
+  /// Does the slow part of `commit()` ahead of it. Nothing more may be written.
+  TENON_DECL void finish();
+
+  /// As `commit()`, but the caller flushes the folder.
+  TENON_DECL void put_in_place();
 
   TENON_DECL void commit();
 
  private:
   static constexpr std::size_t buffer_size = std::size_t{1} << 16U;
 
-  TENON_DECL descriptor create(const std::filesystem::path& path);
+  /// Renaming onto a link would replace the link, not the file that the user means.
+  TENON_DECL static std::filesystem::path replaceable(const std::filesystem::path& path);
 
   TENON_DECL void flush();
 
   std::filesystem::path target_;
-  std::filesystem::path temporary_;  // Set by create(), so declared before file_.
-  descriptor file_;
+  temporary_file temporary_;
   std::string buffer_;
+  bool finished_ = false;
 };
 
 TENON_DECL void replace_file(const std::filesystem::path& path, std::string_view bytes);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tenon/io/atomic_file.hpp>
+#include <tenon/io/temporary_file.ipp>
 
 #include <filesystem>
 #include <string_view>
@@ -8,30 +9,38 @@
 
 namespace tenon::detail {
 
-TENON_DECL atomic_file::atomic_file(const std::filesystem::path& path)
-    : target_(behind_links(path)), file_(create(path)) {}
-
-TENON_DECL atomic_file::~atomic_file() {
-  if (std::error_code ignored; !temporary_.empty()) std::filesystem::remove(temporary_, ignored);
-}
+TENON_DECL atomic_file::atomic_file(const std::filesystem::path& path, const std::filesystem::path& like)
+    : target_(replaceable(path)), temporary_(target_.parent_path(), like) {}
 
 TENON_DECL void atomic_file::write(std::string_view bytes) {
   if (buffer_.size() + bytes.size() > buffer_size) flush();
   if (bytes.size() > buffer_size) {
-    file_.write(bytes);
+    temporary_.file().write(bytes);
   } else {
     buffer_ += bytes;
   }
 }
 
-TENON_DECL void atomic_file::commit() {
+TENON_DECL const descriptor& atomic_file::written() {
   flush();
-  file_.take_permissions_of(target_);
-  file_.flush_to_disk();
-  std::error_code failure;
-  std::filesystem::rename(temporary_, target_, failure);
-  if (failure) throw system_failure("replace", file_.path(), failure);
-  temporary_.clear();
+  return temporary_.file();
+}
+
+TENON_DECL void atomic_file::finish() {
+  if (finished_) return;
+  const descriptor& file = written();
+  file.take_access_of(file.path());
+  file.flush_to_disk();
+  finished_ = true;
+}
+
+TENON_DECL void atomic_file::put_in_place() {
+  finish();
+  temporary_.rename_to(target_);
+}
+
+TENON_DECL void atomic_file::commit() {
+  put_in_place();
   flush_folder(target_.parent_path());
 }
 
@@ -47,16 +56,16 @@ TENON_DECL std::filesystem::path behind_links(const std::filesystem::path& path)
   throw system_failure("open", path, std::make_error_code(std::errc::too_many_symbolic_link_levels));
 }
 
-TENON_DECL descriptor atomic_file::create(const std::filesystem::path& path) {
+TENON_DECL std::filesystem::path atomic_file::replaceable(const std::filesystem::path& path) {
   std::error_code absent;
   if (const auto old = std::filesystem::status(path, absent); exists(old) && !is_regular_file(old)) {
     throw error(errc::io, "cannot replace what is not a regular file", {.file = path.string()});
   }
-  return descriptor::create_beside(target_, temporary_, path);
+  return behind_links(path);
 }
 
 TENON_DECL void atomic_file::flush() {
-  file_.write(buffer_);
+  temporary_.file().write(buffer_);
   buffer_.clear();
 }
 

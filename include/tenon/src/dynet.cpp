@@ -1,3 +1,4 @@
+#include <tenon/io/appending_file.ipp>
 #include <tenon/params/dynet/collection.ipp>
 #include <tenon/params/dynet/header.ipp>
 #include <tenon/params/dynet/loader.ipp>

@@ -6,10 +6,12 @@
 #include <tenon/error.hpp>
 
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <system_error>
 #include <utility>
@@ -23,16 +25,24 @@ TENON_COLD TENON_DECL error system_failure(std::string_view action, const std::f
 /// An open file that reports failures under `path()`.
 class descriptor {
  public:
+  /// Does not wait for a pipe to have a writer: `wait_for_input` does.
   TENON_DECL static descriptor open_to_read(const std::filesystem::path& path);
 
   /// Refuses a pipe, a device or a folder, without waiting for it.
   TENON_DECL static descriptor open_regular(const std::filesystem::path& path);
 
-  /// A new file beside `target` and no more readable than it, whose name is left in `temporary`. Errors show
-  /// `shown`.
-  TENON_DECL static descriptor create_beside(const std::filesystem::path& target,
-                                             std::filesystem::path& temporary,
-                                             const std::filesystem::path& shown);
+  // These two make a file to write and read, no more readable than the file at `like`. Errors show `like`.
+
+  /// A file in `folder` that vanishes with its process until `give_name`. Nothing if the system has no such
+  /// files.
+  TENON_DECL static std::optional<descriptor> create_unnamed(const std::filesystem::path& folder,
+                                                             const std::filesystem::path& like);
+  /// Nothing if the name is taken.
+  TENON_DECL static std::optional<descriptor> create_new(const std::filesystem::path& path,
+                                                         const std::filesystem::path& like);
+
+  /// Opens a regular file, not through a link, so that it can be locked and read. Nothing if that fails.
+  TENON_DECL static std::optional<descriptor> open_to_lock(const std::filesystem::path& path);
 
   descriptor(descriptor&& other) noexcept
       : handle_(std::exchange(other.handle_, -1)), path_(std::move(other.path_)) {}
@@ -54,6 +64,9 @@ class descriptor {
   /// The first `size` bytes, read-only. They outlive the descriptor.
   [[nodiscard]] TENON_DECL std::shared_ptr<const char> map(std::size_t size) const;
 
+  /// False if the time passes before there is something to read, or an end.
+  [[nodiscard]] TENON_DECL bool wait_for_input(int milliseconds) const;
+
   /// Reads what is there, up to the size of `buffer`; 0 at the end of the file.
   [[nodiscard]] TENON_DECL std::size_t read_some(std::span<char> buffer) const;
   /// The same from `offset`. Several threads may call it at once.
@@ -62,12 +75,25 @@ class descriptor {
   TENON_DECL void write(std::string_view bytes) const;
   TENON_DECL void flush_to_disk() const;
 
-  /// Takes those of the file at `other`, if there is one.
-  TENON_DECL void take_permissions_of(const std::filesystem::path& other) const;
+  /// Takes the owner, group and permissions of the file at `other`, if there is one, as far as is allowed.
+  TENON_DECL void take_access_of(const std::filesystem::path& other) const;
+
+  /// For a file from `create_unnamed`. False if the name is taken.
+  [[nodiscard]] TENON_DECL bool give_name(const std::filesystem::path& path) const;
+
+  // A lock excludes other descriptors, in this process too, and ends when the process does.
+
+  /// Waits for the lock. Does nothing on a file system without locks.
+  TENON_DECL void lock() const;
+  [[nodiscard]] TENON_DECL bool try_lock() const;
+  TENON_DECL void unlock() const;
 
  private:
   /// Takes over the result of the system's call to open a file.
   TENON_DECL descriptor(int handle, const std::filesystem::path& path);
+
+  /// Checks the result of the system's call to read or write.
+  [[nodiscard]] TENON_DECL std::size_t bytes_moved(std::string_view action, std::ptrdiff_t result) const;
 
   int handle_;
   std::filesystem::path path_;
@@ -75,6 +101,10 @@ class descriptor {
 
 /// Makes a change of names in `folder` last, where the system can.
 TENON_DECL void flush_folder(const std::filesystem::path& folder);
+
+TENON_DECL std::string machine_name();
+
+TENON_DECL std::uint64_t random_bits();
 
 /// Takes a part of what `descriptor::map` gave out of resident memory. It stays readable.
 TENON_DECL void drop_pages(std::string_view mapping, std::size_t offset, std::size_t size);

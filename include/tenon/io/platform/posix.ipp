@@ -1,15 +1,16 @@
 #pragma once
 
 #include <tenon/io/platform/descriptor.hpp>
+#include <tenon/io/platform/posix_errors.hpp>
+#include <tenon/io/platform/posix_saving.ipp>
 
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <concepts>
 #include <cstddef>
 #include <filesystem>
 #include <memory>
@@ -28,17 +29,6 @@ TENON_DECL error system_failure(std::string_view action, const std::filesystem::
   return {errc::io, "cannot " + std::string(action) + ": " + cause.message(), {.file = path.string()}};
 }
 
-inline std::error_code last_system_error() { return {errno, std::generic_category()}; }
-
-/// Repeats a read or a write that a signal interrupts.
-template <std::invocable Call>
-std::size_t bytes_moved(std::string_view action, const std::filesystem::path& path, const Call& call) {
-  for (;;) {
-    if (const auto count = call(); count >= 0) return static_cast<std::size_t>(count);
-    if (errno != EINTR) throw system_failure(action, path, last_system_error());
-  }
-}
-
 TENON_DECL descriptor::descriptor(int handle, const std::filesystem::path& path) : handle_(handle) {
   if (handle < 0) throw system_failure("open", path, last_system_error());
   path_ = path;
@@ -49,26 +39,17 @@ TENON_DECL descriptor::~descriptor() {
 }
 
 TENON_DECL descriptor descriptor::open_to_read(const std::filesystem::path& path) {
-  return {::open(path.c_str(), O_RDONLY | O_CLOEXEC), path};
-}
-
-TENON_DECL descriptor descriptor::open_regular(const std::filesystem::path& path) {
-  descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK), path);
-  if (!file.regular_size()) throw error(errc::io, "this is not a regular file", {.file = path.string()});
+  struct ::stat status{};
+  const bool pipe = ::stat(path.c_str(), &status) == 0 && S_ISFIFO(status.st_mode);
+  descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | (pipe ? O_NONBLOCK : 0)), path);
+  if (pipe) ::fcntl(file.handle_, F_SETFL, 0);
   return file;
 }
 
-TENON_DECL descriptor descriptor::create_beside(const std::filesystem::path& target,
-                                                std::filesystem::path& temporary,
-                                                const std::filesystem::path& shown) {
-  struct ::stat old{};
-  const ::mode_t mode = ::stat(target.c_str(), &old) == 0 ? old.st_mode & 0777U : 0666U;
-  const std::string prefix = ".tenon-" + std::to_string(::getpid()) + '-';
-  for (std::size_t attempt = 0;; ++attempt) {
-    temporary = target.parent_path() / (prefix + std::to_string(attempt) + ".tmp");
-    const int handle = ::open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
-    if (handle >= 0 || errno != EEXIST) return {handle, shown};
-  }
+TENON_DECL descriptor descriptor::open_regular(const std::filesystem::path& path) {
+  if (struct ::stat status{}; ::stat(path.c_str(), &status) == 0 && !S_ISREG(status.st_mode))
+    throw error(errc::io, "this is not a regular file", {.file = path.string()});
+  return {::open(path.c_str(), O_RDONLY | O_CLOEXEC), path};
 }
 
 TENON_DECL std::optional<std::size_t> descriptor::regular_size() const {
@@ -90,36 +71,24 @@ TENON_DECL std::shared_ptr<const char> descriptor::map(std::size_t size) const {
   return {static_cast<char*>(address), [size](char* start) { ::munmap(start, size); }};
 }
 
+TENON_DECL bool descriptor::wait_for_input(int milliseconds) const {
+  ::pollfd wanted{handle_, POLLIN, 0};
+  return uninterrupted([&] { return ::poll(&wanted, 1, milliseconds); }) != 0;
+}
+
 TENON_DECL std::size_t descriptor::read_some(std::span<char> buffer) const {
-  return bytes_moved("read", path_, [&] { return ::read(handle_, buffer.data(), buffer.size()); });
+  return bytes_moved("read", uninterrupted([&] { return ::read(handle_, buffer.data(), buffer.size()); }));
 }
 
 TENON_DECL std::size_t descriptor::read_some_at(std::size_t offset, std::span<char> buffer) const {
-  return bytes_moved("read", path_, [&] {
-    return ::pread(handle_, buffer.data(), buffer.size(), static_cast<::off_t>(offset));
-  });
+  const auto start = static_cast<::off_t>(offset);
+  return bytes_moved("read",
+                     uninterrupted([&] { return ::pread(handle_, buffer.data(), buffer.size(), start); }));
 }
 
-TENON_DECL void descriptor::write(std::string_view bytes) const {
-  while (!bytes.empty()) {
-    bytes.remove_prefix(
-        bytes_moved("write", path_, [&] { return ::write(handle_, bytes.data(), bytes.size()); }));
-  }
-}
-
-TENON_DECL void descriptor::flush_to_disk() const {
-  if (::fsync(handle_) != 0) throw system_failure("write", path_, last_system_error());
-}
-
-TENON_DECL void descriptor::take_permissions_of(const std::filesystem::path& other) const {
-  if (struct ::stat old{}; ::stat(other.c_str(), &old) == 0) ::fchmod(handle_, old.st_mode & 0777U);
-}
-
-TENON_DECL void flush_folder(const std::filesystem::path& folder) {
-  if (const int handle = ::open((folder / ".").c_str(), O_RDONLY | O_CLOEXEC); handle >= 0) {
-    ::fsync(handle);
-    ::close(handle);
-  }
+TENON_DECL std::size_t descriptor::bytes_moved(std::string_view action, std::ptrdiff_t result) const {
+  if (result < 0) throw system_failure(action, path_, last_system_error());
+  return static_cast<std::size_t>(result);
 }
 
 TENON_DECL void drop_pages(std::string_view mapping, std::size_t offset, std::size_t size) {

@@ -2,6 +2,7 @@
 
 #include <tenon/base/compiler.hpp>
 #include <tenon/io.hpp>
+#include <tenon/io/appending_file.hpp>
 #include <tenon/params/dynet/collection.hpp>
 #include <tenon/params/dynet/header.hpp>
 #include <tenon/params/dynet/write.hpp>
@@ -14,7 +15,6 @@
 #include <ostream>
 #include <string>
 #include <string_view>
-#include <system_error>
 #include <utility>
 #include <vector>
 
@@ -31,12 +31,9 @@ struct saver_options {
 class saver {
  public:
   explicit saver(const std::filesystem::path& path, const saver_options& options = {})
-      : name_(path.string()), allow_lossy_(options.allow_lossy), file_(std::in_place, path) {
-    std::error_code unknown;
-    if (options.append &&
-        std::filesystem::status(path, unknown).type() != std::filesystem::file_type::not_found)
-      keep_records(path);
-  }
+      : name_(path.string()),
+        allow_lossy_(options.allow_lossy),
+        file_(std::in_place, path, options.append ? &keep_records : nullptr) {}
   /// `stream` must outlive the saver.
   explicit saver(std::ostream& stream, const saver_options& options = {})
       : allow_lossy_(options.allow_lossy), stream_(&stream) {}
@@ -102,8 +99,7 @@ class saver {
     float decay = 1;
   };
 
-  /// Appending in place could leave half a record, so the old ones are copied to the new file.
-  TENON_DECL void keep_records(const std::filesystem::path& path);
+  TENON_DECL static void keep_records(std::string_view old, detail::atomic_file& to);
 
   template <class Action>
   void attempt(const Action& action) {
@@ -157,7 +153,7 @@ class saver {
 
   std::string name_;
   bool allow_lossy_;
-  std::optional<detail::atomic_file> file_;
+  std::optional<detail::appending_file> file_;
   std::ostream* stream_ = nullptr;
   detail::dynet_writer writer_{[this](std::string_view text) { write_text(text); }};
   state state_ = state::open;

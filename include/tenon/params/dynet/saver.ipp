@@ -7,7 +7,6 @@
 
 #include <cstddef>
 #include <exception>
-#include <filesystem>
 #include <ios>
 #include <iterator>
 #include <ostream>
@@ -16,16 +15,14 @@
 
 namespace tenon::dynet {
 
-TENON_DECL void saver::keep_records(const std::filesystem::path& path) {
-  const detail::mapped_file old(path);
-  const auto records =
-      detail::located_in({.file = name_}, [&] { return detail::dynet_indexer(old.bytes()).records(); });
+TENON_DECL void saver::keep_records(std::string_view old, detail::atomic_file& to) {
+  const auto records = detail::located_in({.file = to.written().path().string()},
+                                          [&] { return detail::dynet_indexer(old).records(); });
   if (records.empty()) return;
   const std::string_view last_line = records.back().gradient.value_or(records.back().values);
-  const auto end = static_cast<std::size_t>(last_line.data() + last_line.size() - old.bytes().data());
-  file_->write(old.bytes());
-  if (old.bytes().find('\n', end) == std::string_view::npos || !old.bytes().ends_with('\n'))
-    file_->write("\n");
+  const auto end = static_cast<std::size_t>(last_line.data() + last_line.size() - old.data());
+  to.write(old);
+  if (old.find('\n', end) == std::string_view::npos || !old.ends_with('\n')) to.write("\n");
 }
 
 TENON_DECL std::string saver::keyed(std::string_view key, std::string_view own_name) {

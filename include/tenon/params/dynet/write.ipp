@@ -1,7 +1,7 @@
 #pragma once
 
 #include <tenon/error.hpp>
-#include <tenon/io.hpp>
+#include <tenon/io/appending_file.hpp>
 #include <tenon/params/dynet/numbers.hpp>
 #include <tenon/params/dynet/store.hpp>
 #include <tenon/params/dynet/write.hpp>
@@ -106,18 +106,19 @@ namespace dynet {
 TENON_DECL void write(const std::filesystem::path& path, const weight_file& tensors,
                       const write_options& options) {
   detail::located_in({.file = path.string()}, [&] {
-    const auto records = detail::dynet_records_for(tensors, options.allow_lossy);
-    detail::atomic_file file(path);
+    const weight_file typed = detail::with_floats_as(tensors, options.dtype, options.allow_lossy);
+    detail::weight_feed feed(typed, options.progress);
+    const auto records = detail::dynet_records_for(typed, options.allow_lossy);
+    detail::appending_file file(path, nullptr);
     detail::dynet_writer writer([&](std::string_view text) { file.write(text); });
-    detail::weight_feed feed(tensors, options.progress);
     for (const auto& [name, position] : records) {
-      const weight_entry& entry = tensors.entries()[position];
+      const weight_entry& entry = typed.entries()[position];
       const detail::dynet_header header{
           .lookup = entry.kind == weight_kind::lookup, .name = name, .batched = entry.batched};
       feed.with(position, [&](const detail::tensor_source& values) {
-        const weight_entry* gradient = detail::gradient_of(tensors, entry);
+        const weight_entry* gradient = detail::gradient_of(typed, entry);
         if (gradient == nullptr) return writer.record(header, values, nullptr, 1);
-        feed.with(detail::index_of(tensors).position_of(*gradient),
+        feed.with(detail::index_of(typed).position_of(*gradient),
                   [&](const detail::tensor_source& slopes) { writer.record(header, values, &slopes, 1); });
       });
     }

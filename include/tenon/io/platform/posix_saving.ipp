@@ -1,0 +1,116 @@
+#pragma once
+
+// The half of descriptor.hpp that creates, writes and locks files.
+
+#include <tenon/io/platform/descriptor.hpp>
+#include <tenon/io/platform/posix_errors.hpp>
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/random.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace tenon::detail {
+
+inline ::mode_t mode_like(const std::filesystem::path& like) {
+  struct ::stat old{};
+  return ::stat(like.c_str(), &old) == 0 ? old.st_mode & 0777U : 0666U;
+}
+
+/// The way to an unnamed file that needs no privilege.
+inline constexpr const char* open_files_folder = "/proc/self/fd/";
+
+TENON_DECL std::optional<descriptor> descriptor::create_unnamed(
+    [[maybe_unused]] const std::filesystem::path& folder,
+    [[maybe_unused]] const std::filesystem::path& like) {
+#ifdef O_TMPFILE
+  if (::access(open_files_folder, X_OK) != 0) return std::nullopt;
+  const int handle = ::open((folder / ".").c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, mode_like(like));
+  if (handle >= 0) return descriptor(handle, like);
+#endif
+  return std::nullopt;
+}
+
+TENON_DECL std::optional<descriptor> descriptor::create_new(const std::filesystem::path& path,
+                                                            const std::filesystem::path& like) {
+  const int handle = ::open(path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, mode_like(like));
+  if (handle < 0 && errno == EEXIST) return std::nullopt;
+  return descriptor(handle, like);
+}
+
+TENON_DECL std::optional<descriptor> descriptor::open_to_lock(const std::filesystem::path& path) {
+  // NFS locks only what is open for writing. Other file systems also lock a file that is read-only.
+  constexpr int flags = O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC;
+  int handle = ::open(path.c_str(), O_RDWR | flags);
+  if (handle < 0 && errno == EACCES) handle = ::open(path.c_str(), O_RDONLY | flags);
+  if (handle < 0) return std::nullopt;
+  descriptor file(handle, path);
+  if (!file.regular_size()) return std::nullopt;
+  return file;
+}
+
+TENON_DECL void descriptor::write(std::string_view bytes) const {
+  while (!bytes.empty()) {
+    bytes.remove_prefix(
+        bytes_moved("write", uninterrupted([&] { return ::write(handle_, bytes.data(), bytes.size()); })));
+  }
+}
+
+TENON_DECL void descriptor::flush_to_disk() const {
+  if (::fsync(handle_) != 0) throw system_failure("write", path_, last_system_error());
+}
+
+TENON_DECL void descriptor::take_access_of(const std::filesystem::path& other) const {
+  struct ::stat old{};
+  if (::stat(other.c_str(), &old) != 0) return;
+  // A member of the group may set it, though only root may set the owner.
+  [[maybe_unused]] const bool group_kept = ::fchown(handle_, static_cast<::uid_t>(-1), old.st_gid) == 0;
+  ::fchmod(handle_, old.st_mode & 0777U);
+  [[maybe_unused]] const bool owner_kept = ::fchown(handle_, old.st_uid, static_cast<::gid_t>(-1)) == 0;
+}
+
+TENON_DECL bool descriptor::give_name(const std::filesystem::path& path) const {
+  const std::string own = open_files_folder + std::to_string(handle_);
+  if (::linkat(AT_FDCWD, own.c_str(), AT_FDCWD, path.c_str(), AT_SYMLINK_FOLLOW) == 0) return true;
+  if (errno != EEXIST) throw system_failure("write", path_, last_system_error());
+  return false;
+}
+
+TENON_DECL void descriptor::lock() const {
+  uninterrupted([&] { return ::flock(handle_, LOCK_EX); });
+}
+
+TENON_DECL bool descriptor::try_lock() const { return ::flock(handle_, LOCK_EX | LOCK_NB) == 0; }
+
+TENON_DECL void descriptor::unlock() const { ::flock(handle_, LOCK_UN); }
+
+TENON_DECL void flush_folder(const std::filesystem::path& folder) {
+  if (const int handle = ::open((folder / ".").c_str(), O_RDONLY | O_CLOEXEC); handle >= 0) {
+    ::fsync(handle);
+    ::close(handle);
+  }
+}
+
+TENON_DECL std::string machine_name() {
+  std::array<char, 256> name{};
+  ::gethostname(name.data(), name.size() - 1);
+  return name.data();
+}
+
+TENON_DECL std::uint64_t random_bits() {
+  std::uint64_t bits = 0;
+  if (::getentropy(&bits, sizeof bits) != 0)
+    throw system_failure("get random bytes", {}, last_system_error());
+  return bits;
+}
+
+}  // namespace tenon::detail

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <tenon/base/compiler.hpp>
+#include <tenon/io/platform/descriptor.hpp>
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace tenon::detail {
+
+/// A file that goes away with this object, unless it is renamed. It has no name for as long as the system
+/// allows. Then it takes the first free name of `.tenon-0.tmp`, `.tenon-1.tmp` and so on, and holds a lock. A
+/// file of such a name that nobody has locked was left by a killed process, so the next temporary file in the
+/// folder removes it.
+class temporary_file {
+ public:
+  /// Is shown a killed process's file, and the folder, before that file is removed.
+  using last_look = void (*)(const descriptor& file, const std::filesystem::path& folder);
+
+  /// The file is no more readable than `like`, which errors show.
+  TENON_DECL temporary_file(std::filesystem::path folder, const std::filesystem::path& like,
+                            std::string_view extension = ".tmp", last_look look = nullptr);
+  temporary_file(const temporary_file&) = delete;
+  temporary_file& operator=(const temporary_file&) = delete;
+  TENON_DECL ~temporary_file();
+
+  [[nodiscard]] const descriptor& file() const { return *file_; }
+
+  /// From here on, the file outlives a kill.
+  TENON_DECL void take_name();
+
+  TENON_DECL void rename_to(const std::filesystem::path& target);
+
+ private:
+  [[nodiscard]] TENON_DECL std::filesystem::path slot(unsigned number) const;
+
+  TENON_DECL void remove_abandoned(last_look look) const;
+
+  std::filesystem::path folder_;
+  std::string ending_;
+  std::optional<descriptor> file_;
+  std::filesystem::path name_;
+};
+
+/// Lets one save at a time look at a file of a folder and then replace it.
+class folder_lock {
+ public:
+  /// Errors show `shown`.
+  TENON_DECL folder_lock(const std::filesystem::path& folder, const std::filesystem::path& shown);
+  folder_lock(const folder_lock&) = delete;
+  folder_lock& operator=(const folder_lock&) = delete;
+  TENON_DECL ~folder_lock();
+
+ private:
+  std::filesystem::path name_;
+  std::optional<descriptor> file_;
+};
+
+/// A file that cannot be removed stays: the save that no longer needs it has not failed.
+TENON_DECL void discard_file(const std::filesystem::path& path);
+
+}  // namespace tenon::detail
+
+#ifndef TENON_SEPARATE_COMPILATION
+#include <tenon/io/temporary_file.ipp>
+#endif

@@ -1,0 +1,92 @@
+#pragma once
+
+#include <tenon/io/temporary_file.hpp>
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <system_error>
+#include <utility>
+
+namespace tenon::detail {
+
+TENON_DECL void discard_file(const std::filesystem::path& path) {
+  std::error_code ignored;
+  std::filesystem::remove(path, ignored);
+}
+
+TENON_DECL temporary_file::temporary_file(std::filesystem::path folder, const std::filesystem::path& like,
+                                          std::string_view extension, last_look look)
+    : folder_(std::move(folder)), ending_(extension), file_(descriptor::create_unnamed(folder_, like)) {
+  // A file system without unnamed files may be a network's, where one machine need not see another's locks.
+  if (!file_) ending_.insert(0, '-' + std::to_string(std::hash<std::string>()(machine_name())));
+  remove_abandoned(look);
+  if (file_) file_->lock();
+  for (unsigned number = 0; !file_; ++number) {
+    name_ = slot(number);
+    file_ = descriptor::create_new(name_, like);
+    if (!file_) continue;
+    file_->lock();
+    if (!file_->is_at(name_)) file_.reset();  // It was taken for abandoned before it was locked.
+  }
+}
+
+TENON_DECL temporary_file::~temporary_file() {
+  if (!name_.empty()) discard_file(name_);
+}
+
+TENON_DECL void temporary_file::take_name() {
+  for (unsigned number = 0; name_.empty(); ++number) {
+    if (file_->give_name(slot(number))) name_ = slot(number);
+  }
+}
+
+TENON_DECL void temporary_file::rename_to(const std::filesystem::path& target) {
+  take_name();
+  std::error_code failure;
+  std::filesystem::rename(name_, target, failure);
+  if (failure) throw system_failure("replace", file_->path(), failure);
+  name_.clear();
+  file_->unlock();
+}
+
+TENON_DECL std::filesystem::path temporary_file::slot(unsigned number) const {
+  return folder_ / (".tenon-" + std::to_string(number) + ending_);
+}
+
+TENON_DECL void temporary_file::remove_abandoned(last_look look) const {
+  // Listing the folder would make the time of many saves quadratic. Saves that finished leave gaps.
+  constexpr unsigned widest_gap = 8;
+  for (unsigned number = 0, gap = 0; gap < widest_gap; ++number) {
+    const std::filesystem::path name = slot(number);
+    const std::optional<descriptor> found = descriptor::open_to_lock(name);
+    gap = found ? 0 : gap + 1;
+    if (!found || !found->try_lock() || !found->is_at(name)) continue;
+    if (look != nullptr) look(*found, folder_);
+    discard_file(name);
+  }
+}
+
+TENON_DECL folder_lock::folder_lock(const std::filesystem::path& folder, const std::filesystem::path& shown)
+    : name_(folder / ".tenon-lock") {
+  // The holder removes the file before it lets go, so whoever waited for that file must start again.
+  constexpr int most_refusals = 1000;
+  for (int refusals = 0; !file_ || !file_->is_at(name_);) {
+    file_ = descriptor::create_new(name_, name_);
+    if (!file_) file_ = descriptor::open_to_lock(name_);
+    if (file_) {
+      file_->lock();
+    } else if (++refusals == most_refusals) {
+      throw error(errc::io, "cannot open " + name_.string() + " to lock it; remove it if no save is running",
+                  {.file = shown.string()});
+    }
+  }
+}
+
+TENON_DECL folder_lock::~folder_lock() {
+  discard_file(name_);
+  file_->unlock();  // Closing would not be enough if a forked child had a copy of the descriptor.
+}
+
+}  // namespace tenon::detail
