@@ -91,8 +91,9 @@ TEST_CASE("saving again replaces its own shards and no others") {
   const scratch_folder folder;
   const floats values{1};
   for (const char* name : {"a.json", "b.json", "a.json"}) shards::write(folder / name, {{"w", values}});
-  CHECK(files_in(folder) ==
-        std::set<std::string>{"a.json", "a-save2-shard1of1.bin", "b.json", "b-save1-shard1of1.bin"});
+  CHECK(files_in(folder).size() == 4);
+  for (const char* name : {"a.json", "b.json"})
+    CHECK(tensor_in<floats>(shards::open(folder / name), "w") == values);
 }
 
 TEST_CASE("optimizer state is listed, and can be left out") {

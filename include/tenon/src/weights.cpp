@@ -2,6 +2,7 @@
 #include <tenon/params/matching.ipp>
 #include <tenon/params/names.ipp>
 #include <tenon/params/plan.ipp>
+#include <tenon/params/shards/shard_set.ipp>
 #include <tenon/params/shards/weight_map.ipp>
 #include <tenon/params/stored_file.ipp>
 #include <tenon/params/writing.ipp>

@@ -11,6 +11,12 @@
 
 namespace tenon::detail {
 
+inline void write_safetensors(const std::filesystem::path& path, const weight_file& tensors,
+                              const format_write_options& options) {
+  safetensors::write(path, tensors,
+                     {options.metadata, options.allow_lossy, options.progress, options.shard_bytes});
+}
+
 inline constexpr parameter_format safetensors_format{
     .reader = {.name = "safetensors file",
                .claimed_extension = ".safetensors",
@@ -19,14 +25,7 @@ inline constexpr parameter_format safetensors_format{
                    [](stored_file file, const open_options& options) {
                      return open_safetensors(std::move(file), options.limits);
                    }},
-    .writer = {.extensions = {".safetensors"},
-               .holds_metadata = true,
-               .write =
-                   [](const std::filesystem::path& path, const weight_file& tensors,
-                      const format_write_options& options) {
-                     safetensors::write(path, tensors,
-                                        {options.metadata, options.allow_lossy, options.progress});
-                   }},
+    .writer = {.extensions = {".safetensors"}, .holds_metadata = true, .write = &write_safetensors},
 };
 
 inline constexpr parameter_format safetensors_index_format{
@@ -37,13 +36,7 @@ inline constexpr parameter_format safetensors_index_format{
                    [](stored_file file, const open_options& options) {
                      return open_weight_map(file, options.limits, &open_safetensors);
                    }},
-    .writer = {.extensions = {".index.json"},
-               .write =
-                   [](const std::filesystem::path& path, const weight_file&, const format_write_options&) {
-                     throw error(errc::unsupported,
-                                 "sharded safetensors are not written; write one .safetensors file",
-                                 {.file = path.string()});
-                   }},
+    .writer = {.extensions = {".index.json"}, .holds_metadata = true, .write = &write_safetensors},
 };
 
 }  // namespace tenon::detail

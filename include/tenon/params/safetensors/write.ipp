@@ -6,6 +6,7 @@
 #include <tenon/io.hpp>
 #include <tenon/params/safetensors/header.hpp>
 #include <tenon/params/safetensors/write.hpp>
+#include <tenon/params/shards/shard_set.hpp>
 #include <tenon/params/writing.hpp>
 
 #include <algorithm>
@@ -28,8 +29,7 @@ struct safetensors_item {
   const weight_entry* entry;
 };
 
-/// By dtype, widest first so that every tensor is aligned, then by name.
-inline std::vector<safetensors_item> safetensors_layout(const weight_file& tensors, bool allow_lossy) {
+inline std::vector<safetensors_item> safetensors_items(const weight_file& tensors, bool allow_lossy) {
   std::vector<safetensors_item> items;
   for (const weight_entry& entry : tensors.entries()) {
     if (entry.name == metadata_key || entry.dtype == dtype::string) {
@@ -38,12 +38,15 @@ inline std::vector<safetensors_item> safetensors_layout(const weight_file& tenso
           entry.name == metadata_key ? "safetensors reserves this name" : "safetensors cannot hold strings",
           {.path = excerpt(entry.name)});
     }
-    const dtype type =
-        entry.dtype == dtype::complex128 ? storable_dtype(entry, dtype::complex64, allow_lossy) : entry.dtype;
-    items.push_back({std::ranges::find(safetensors_types, type, &dtype_code::type), &entry});
+    const auto find = [](dtype type) {
+      return std::ranges::find(safetensors_types, type, &dtype_code::type);
+    };
+    const dtype nearest = entry.dtype == dtype::complex128 ? dtype::complex64 : widened(entry.dtype);
+    const auto* const exact = find(entry.dtype);
+    items.push_back(
+        {exact != safetensors_types.end() ? exact : find(storable_dtype(entry, nearest, allow_lossy)),
+         &entry});
   }
-  std::ranges::sort(items, {},
-                    [](const safetensors_item& item) { return std::tie(item.stored, item.entry->name); });
   return items;
 }
 
@@ -75,6 +78,80 @@ inline std::string safetensors_preamble(const std::vector<safetensors_item>& ite
   return json.insert(0, length.data(), length.size());
 }
 
+/// By dtype, widest first so that every tensor is aligned, then by name.
+inline void write_safetensors_items(atomic_file& file, std::vector<safetensors_item> items,
+                                    const weight_metadata* metadata, const weight_file& tensors,
+                                    weight_feed& feed) {
+  std::ranges::sort(items, {},
+                    [](const safetensors_item& item) { return std::tie(item.stored, item.entry->name); });
+  file.write(safetensors_preamble(items, metadata));
+  for (const safetensors_item& item : items) {
+    feed.with(index_of(tensors).position_of(*item.entry), [&](const tensor_source& source) {
+      write_elements(source, item.stored->type, memory_order::row_major,
+                     [&](std::string_view bytes) { file.write(bytes); });
+    });
+  }
+}
+
+inline void write_safetensors_file(const std::filesystem::path& path, const weight_file& tensors,
+                                   const safetensors::write_options& options) {
+  weight_feed feed(tensors, options.progress);
+  const weight_metadata* inherited = tensors.metadata().empty() ? nullptr : &tensors.metadata();
+  atomic_file file(path);
+  write_safetensors_items(file, safetensors_items(tensors, options.allow_lossy),
+                          options.metadata ? &*options.metadata : inherited, tensors, feed);
+  file.commit();
+}
+
+/// "00001-of-00003.safetensors" and so on.
+inline std::vector<std::string> safetensors_endings(std::size_t count) {
+  const auto padded = [](std::size_t number) {
+    std::string digits = std::to_string(number);
+    while (digits.size() < 5) digits.insert(digits.begin(), '0');
+    return digits;
+  };
+  std::vector<std::string> endings;
+  while (endings.size() < count)
+    endings.push_back(padded(endings.size() + 1) + "-of-" + padded(count) + ".safetensors");
+  return endings;
+}
+
+/// Fills one shard after another with the tensors in their order, so that a layer's stay together.
+inline void write_safetensors_shards(const std::filesystem::path& path, const weight_file& tensors,
+                                     const safetensors::write_options& options) {
+  weight_feed feed(tensors, options.progress);
+  const std::vector<safetensors_item> items = safetensors_items(tensors, options.allow_lossy);
+  const std::size_t most = options.shard_bytes != 0 ? options.shard_bytes : std::size_t{5'000'000'000};
+  std::vector<std::size_t> starts;
+  std::size_t total = 0;
+  for (std::size_t i = 0, filled = 0; i < items.size(); ++i) {
+    const std::size_t size = byte_count(items[i].entry->shape, items[i].stored->type);
+    if (i == 0 || filled + size > most) {
+      starts.push_back(i);
+      filled = 0;
+    }
+    filled += size;
+    total += size;
+  }
+  shard_set shards(path, safetensors_endings(starts.size()));
+  starts.push_back(items.size());
+
+  weight_metadata metadata = options.metadata ? *options.metadata : tensors.metadata();
+  metadata.emplace("format", "pt");  // transformers refuses a shard whose metadata names no format.
+  std::string map;
+  for (std::size_t shard = 0; shard + 1 < starts.size(); ++shard) {
+    const std::vector<safetensors_item> part(items.data() + starts[shard], items.data() + starts[shard + 1]);
+    for (const safetensors_item& item : part) {
+      map.append(map.empty() ? "\n    " : ",\n    ").append(json_string(item.entry->name));
+      map.append(": ").append(json_string(shards.names()[shard]));
+    }
+    write_safetensors_items(shards.next(), part, &metadata, tensors, feed);
+  }
+  shards.manifest().write("{\n  \"metadata\": {\n    \"total_size\": " + std::to_string(total) +
+                          "\n  },\n  \"weight_map\": {" + map + "\n  }\n}\n");
+  shards.commit();
+}
+
 }  // namespace detail
 
 namespace safetensors {
@@ -82,18 +159,12 @@ namespace safetensors {
 TENON_DECL void write(const std::filesystem::path& path, const weight_file& tensors,
                       const write_options& options) {
   detail::located_in({.file = path.string()}, [&] {
-    const auto items = detail::safetensors_layout(tensors, options.allow_lossy);
-    const weight_metadata* inherited = tensors.metadata().empty() ? nullptr : &tensors.metadata();
-    detail::atomic_file file(path);
-    file.write(detail::safetensors_preamble(items, options.metadata ? &*options.metadata : inherited));
-    detail::weight_feed feed(tensors, options.progress);
-    for (const detail::safetensors_item& item : items) {
-      feed.with(detail::index_of(tensors).position_of(*item.entry), [&](const detail::tensor_source& source) {
-        detail::write_elements(source, item.stored->type, memory_order::row_major,
-                               [&](std::string_view bytes) { file.write(bytes); });
-      });
+    if (detail::lower_case(path.filename().string()).ends_with(".index.json"))
+      return detail::write_safetensors_shards(path, tensors, options);
+    if (options.shard_bytes != 0) {
+      throw error(errc::invalid_argument, "shard_bytes needs an index: save to NAME.safetensors.index.json");
     }
-    file.commit();
+    detail::write_safetensors_file(path, tensors, options);
   });
 }
 

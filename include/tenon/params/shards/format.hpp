@@ -18,8 +18,10 @@ inline constexpr parameter_format shards_format{
                .write =
                    [](const std::filesystem::path& path, const weight_file& tensors,
                       const format_write_options& options) {
-                     shards::write(path, tensors,
-                                   {.allow_lossy = options.allow_lossy, .progress = options.progress});
+                     shards::write_options chosen{.allow_lossy = options.allow_lossy,
+                                                  .progress = options.progress};
+                     if (options.shard_bytes != 0) chosen.shard_bytes = options.shard_bytes;
+                     shards::write(path, tensors, chosen);
                    }},
 };
 

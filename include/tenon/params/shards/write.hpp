@@ -33,7 +33,8 @@ TENON_DECL void write_shards(const std::filesystem::path& path, const weight_fil
 
 namespace shards {
 
-/// Writes a manifest of one group, and its shards.
+/// Writes a manifest of one group, and its shards. The topology of the model.json that `tensors` came from is
+/// kept, or else that of the one at `path`.
 TENON_DECL void write(const std::filesystem::path& path, const weight_file& tensors,
                       const write_options& options = {});
 

@@ -1,14 +1,14 @@
 #pragma once
 
 #include <tenon/codecs/json/quoting.hpp>
-#include <tenon/codecs/json/view.hpp>
 #include <tenon/error.hpp>
 #include <tenon/io.hpp>
+#include <tenon/params/shards/document.hpp>
 #include <tenon/params/shards/manifest.hpp>
+#include <tenon/params/shards/shard_set.hpp>
 #include <tenon/params/shards/write.hpp>
 #include <tenon/params/writing.hpp>
 
-#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstddef>
@@ -17,111 +17,32 @@
 #include <functional>
 #include <iterator>
 #include <limits>
-#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
-#include <system_error>
 #include <vector>
 
 namespace tenon {
 
 namespace detail {
 
-/// Spreads bytes over new files beside a manifest, which it removes again unless `keep()` is called. No file
-/// is replaced, so the old manifest stays good until the new one takes its place.
-class shard_files {
- public:
-  shard_files(const std::filesystem::path& manifest, std::size_t total, std::size_t shard_bytes)
-      : folder_(manifest.parent_path()), shard_bytes_(shard_bytes) {
-    const std::size_t count = total == 0 ? 1 : (total - 1) / shard_bytes + 1;
-    for (std::size_t generation = 1; names_.size() < count;) {
-      names_.push_back(prefix_for(manifest) + std::to_string(generation) + "-shard" +
-                       std::to_string(names_.size() + 1) + "of" + std::to_string(count) + ".bin");
-      if (std::error_code unknown; std::filesystem::exists(folder_ / names_.back(), unknown)) {
-        names_.clear();
-        ++generation;
-      }
-    }
-    file_.emplace(folder_ / names_.front());
-  }
-  shard_files(const shard_files&) = delete;
-  shard_files& operator=(const shard_files&) = delete;
-  ~shard_files() {
-    for (std::error_code ignored; finished_ != 0; --finished_)
-      std::filesystem::remove(folder_ / names_[finished_ - 1], ignored);
-  }
-
-  static std::string prefix_for(const std::filesystem::path& manifest) {
-    return manifest.stem().string() + "-save";
-  }
-
-  [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
-
-  void write(std::string_view bytes) {
-    while (!bytes.empty()) {
-      if (filled_ == shard_bytes_) {
-        finish_shard();
-        file_.emplace(folder_ / names_[finished_]);
-      }
-      const std::string_view part = bytes.substr(0, shard_bytes_ - filled_);
-      file_->write(part);
-      filled_ += part.size();
-      bytes.remove_prefix(part.size());
-    }
-  }
-
-  void finish_shard() {
-    file_->commit();
-    ++finished_;
-    filled_ = 0;
-  }
-
-  void keep() { finished_ = 0; }
-
- private:
-  std::filesystem::path folder_;
-  std::size_t shard_bytes_;
-  std::vector<std::string> names_;
-  std::optional<atomic_file> file_;
-  std::size_t filled_ = 0;
-  std::size_t finished_ = 0;
-};
-
-/// The shards that an earlier save to `path` made for it. Those of other writers may be shared, and stay.
-inline std::vector<std::string> own_shards(const std::filesystem::path& path) {
-  std::vector<std::string> names;
-  if (std::error_code unknown; !std::filesystem::is_regular_file(path, unknown)) return names;
-  try {
-    const mapped_file manifest(path);
-    for (const json_view group : manifest_groups(json_view::of(manifest.bytes(), {}))) {
-      for (const json_view listed : json_object(group).list("paths")) {
-        const std::string name = listed.is_string() ? listed.string() : "";
-        if (name.find('/') == std::string::npos && name.starts_with(shard_files::prefix_for(path)))
-          names.push_back(name);
-      }
-    }
-  } catch (const error&) {
-    return {};  // What is being replaced need not be a manifest.
-  }
-  return names;
-}
-
 inline dtype shard_dtype(const weight_entry& entry, bool allow_lossy) {
-  const dtype_kind kind = facts_of(entry.dtype).kind;
+  const dtype_kind kind = facts_of(widened(entry.dtype)).kind;
   if (entry.dtype == dtype::boolean || entry.dtype == dtype::string || entry.dtype == dtype::float16)
     return entry.dtype;
   const dtype real = kind == dtype_kind::complex ? dtype::complex64 : dtype::float32;
   return storable_dtype(entry, kind < dtype_kind::real ? dtype::int32 : real, allow_lossy);
 }
 
-inline std::string manifest_entry(const weight_entry& entry, dtype stored) {
+inline std::string manifest_entry(const weight_entry& entry, dtype stored, const weight_metadata& groups) {
   std::string shape = shape_text(entry.shape);
   std::erase(shape, ' ');
   const std::string type = stored == dtype::float16
                                ? R"("float32","quantization":{"dtype":"float16","original_dtype":"float32"})"
                                : json_string(name_of(stored));
-  return R"({"name":)" + json_string(entry.name) + R"(,"shape":)" + shape + R"(,"dtype":)" + type + '}';
+  const auto group = groups.find(entry.name);
+  return R"({"name":)" + json_string(entry.name) + R"(,"shape":)" + shape + R"(,"dtype":)" + type +
+         (group == groups.end() ? "" : R"(,"group":)" + group->second) + '}';
 }
 
 /// The JSON of one group. `weights` are its entries, joined by commas.
@@ -162,35 +83,44 @@ inline std::size_t shard_bytes_of(const weight_file& tensors, std::span<const dt
   return total;
 }
 
+inline std::vector<std::string> shard_endings(std::size_t total, std::size_t shard_bytes) {
+  std::vector<std::string> endings(total == 0 ? 1 : (total - 1) / shard_bytes + 1);
+  for (std::size_t i = 0; i < endings.size(); ++i)
+    endings[i] = "shard" + std::to_string(i + 1) + "of" + std::to_string(endings.size()) + ".bin";
+  return endings;
+}
+
 TENON_DECL void write_shards(const std::filesystem::path& path, const weight_file& tensors,
                              const std::function<std::string(const std::string& manifest)>& document,
                              const shards::write_options& options) {
   located_in({.file = path.string()}, [&] {
     if (options.shard_bytes == 0) throw error(errc::invalid_argument, "shard_bytes must not be 0");
+    weight_feed feed(tensors, options.progress);
+    const weight_metadata groups = weight_groups(index_of(tensors).manifest);
     std::vector<dtype> stored;
     std::string weights;
     for (const weight_entry& entry : tensors.entries()) {
       stored.push_back(shard_dtype(entry, options.allow_lossy));
-      weights.append(weights.empty() ? "" : ",").append(manifest_entry(entry, stored.back()));
+      weights.append(weights.empty() ? "" : ",").append(manifest_entry(entry, stored.back(), groups));
     }
-    shard_files files(path, shard_bytes_of(tensors, stored), options.shard_bytes);
-    const std::string text = document(manifest_text(files.names(), weights));
+    shard_set files(path, shard_endings(shard_bytes_of(tensors, stored), options.shard_bytes));
+    files.manifest().write(document(manifest_text(files.names(), weights)));
 
-    weight_feed feed(tensors, options.progress);
-    for (std::size_t i = 0; i < stored.size(); ++i) {
-      feed.with(i, [&](const tensor_source& from) {
-        write_shard_weight(from, stored[i], [&](std::string_view bytes) { files.write(bytes); });
-      });
-    }
-    files.finish_shard();
-    const std::vector<std::string> outdated = own_shards(path);
-    replace_file(path, text);
-    files.keep();
-    for (const std::string& name : outdated) {
-      std::error_code ignored;
-      if (std::ranges::count(files.names(), name) == 0)
-        std::filesystem::remove(path.parent_path() / name, ignored);
-    }
+    atomic_file* shard = &files.next();
+    std::size_t room = options.shard_bytes;
+    const auto spread = [&](std::string_view bytes) {
+      while (bytes.size() > room) {
+        shard->write(bytes.substr(0, room));
+        bytes.remove_prefix(room);
+        shard = &files.next();
+        room = options.shard_bytes;
+      }
+      shard->write(bytes);
+      room -= bytes.size();
+    };
+    for (std::size_t i = 0; i < stored.size(); ++i)
+      feed.with(i, [&](const tensor_source& from) { write_shard_weight(from, stored[i], spread); });
+    files.commit();
   });
 }
 
@@ -200,7 +130,11 @@ namespace shards {
 
 TENON_DECL void write(const std::filesystem::path& path, const weight_file& tensors,
                       const write_options& options) {
-  detail::write_shards(path, tensors, [](const std::string& manifest) { return manifest + '\n'; }, options);
+  const std::string_view source = detail::index_of(tensors).manifest;
+  const auto document = [&](const std::string& manifest) {
+    return detail::with_manifest(detail::document_to_keep(source, path), manifest);
+  };
+  detail::write_shards(path, tensors, document, options);
 }
 
 }  // namespace shards

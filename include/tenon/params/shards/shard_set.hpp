@@ -1,0 +1,63 @@
+#pragma once
+
+#include <tenon/base/compiler.hpp>
+#include <tenon/io/atomic_file.hpp>
+#include <tenon/io/temporary_file.hpp>
+#include <tenon/params/entry.hpp>
+
+#include <cstddef>
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace tenon::detail {
+
+/// Saves shards and the manifest that names them as if they were one file.
+///
+/// The shards' names belong to this save alone, so no file is replaced but the manifest, which comes last.
+/// Then the shards of the save before are removed. Meanwhile a journal lists the shards that a kill could
+/// orphan. The next save into the folder finds it, and removes those that their manifest does not name.
+class shard_set {
+ public:
+  /// There is a shard for each of `endings`, such as "shard1of3.bin". They end in .bin, .safetensors or
+  /// .data.
+  TENON_DECL shard_set(const std::filesystem::path& manifest, std::vector<std::string> endings);
+  shard_set(const shard_set&) = delete;
+  shard_set& operator=(const shard_set&) = delete;
+  TENON_DECL ~shard_set();
+
+  [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
+
+  /// Ends a shard and starts the next.
+  TENON_DECL atomic_file& next();
+
+  [[nodiscard]] atomic_file& manifest() { return manifest_; }
+
+  TENON_DECL void commit();
+
+ private:
+  TENON_DECL void note_at_risk(const std::vector<std::string>& shards);
+
+  TENON_DECL void place_waiting_shards();
+
+  /// Other programs look for shards beside a link to the manifest, as in a download cache.
+  TENON_DECL void link_shards();
+
+  [[nodiscard]] TENON_DECL weight_metadata old_shards() const;
+
+  std::filesystem::path path_;  // As given. It may be a link.
+  atomic_file manifest_;
+  std::filesystem::path folder_;
+  temporary_file journal_;
+  std::vector<std::string> names_;
+  std::vector<std::unique_ptr<atomic_file>> waiting_;
+  std::size_t placed_ = 0;
+  std::vector<std::filesystem::path> garbage_;  // The new files until the commit, and then the old.
+};
+
+}  // namespace tenon::detail
+
+#ifndef TENON_SEPARATE_COMPILATION
+#include <tenon/params/shards/shard_set.ipp>
+#endif
