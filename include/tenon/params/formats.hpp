@@ -30,7 +30,8 @@ namespace params {
 using tenon::open_options;
 using write_options = detail::weight_write_options;
 
-/// Reads the index alone. The extension chooses the format; failing that, the first bytes do.
+/// Reads the index alone. The extension chooses the format; failing that, the first bytes do. A folder stands
+/// for the one model in it.
 [[nodiscard]] TENON_DECL weight_file open(const std::filesystem::path& path,
                                           const open_options& options = {});
 

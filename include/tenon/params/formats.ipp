@@ -4,6 +4,7 @@
 #include <tenon/params/formats.hpp>
 #include <tenon/params/gguf/format.hpp>
 #include <tenon/params/hdf5/format.hpp>
+#include <tenon/params/model_folder.hpp>
 #include <tenon/params/npy/format.hpp>
 #include <tenon/params/npz/format.hpp>
 #include <tenon/params/onnx/format.hpp>
@@ -19,6 +20,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <system_error>
 #include <utility>
 #include <vector>
 
@@ -52,7 +54,8 @@ TENON_COLD inline std::string as_choices(const std::vector<std::string_view>& wo
   return text;
 }
 
-/// Among formats that claim one extension, the content decides, and the last takes the rest.
+/// Among formats that claim one extension, the content decides, and the last takes whatever no format that
+/// claims none recognizes.
 inline const format_reader* reader_for(std::string_view extension, std::string_view bytes) {
   const format_reader* claimant = nullptr;
   for (const format_reader& reader : format_readers) {
@@ -60,11 +63,10 @@ inline const format_reader* reader_for(std::string_view extension, std::string_v
     if (reader.recognizes(bytes)) return &reader;
     claimant = &reader;
   }
-  if (claimant != nullptr) return claimant;
   for (const format_reader& reader : format_readers) {
-    if (reader.recognizes(bytes)) return &reader;
+    if ((claimant == nullptr || reader.claimed_extension.empty()) && reader.recognizes(bytes)) return &reader;
   }
-  return nullptr;
+  return claimant;
 }
 
 inline weight_file open_by_content(stored_file file, const open_options& options) {
@@ -95,7 +97,13 @@ TENON_DECL void write_by_extension(const std::filesystem::path& path, const weig
                                    const format_write_options& options) {
   const format_writer& writer = writer_for(path);
   if (options.metadata && !options.metadata->empty() && !writer.holds_metadata) {
-    throw error(errc::unsupported, "only a .safetensors file holds metadata", {.file = path.string()});
+    throw error(errc::unsupported, "only safetensors and GGUF files hold metadata", {.file = path.string()});
+  }
+  if (options.shard_bytes != 0 && extension_of(path) != ".json") {
+    throw error(
+        errc::invalid_argument,
+        "shard_bytes needs a format with shards: NAME.safetensors.index.json, or NAME.json for TensorFlow.js",
+        {.file = path.string()});
   }
   writer.write(path, tensors, options);
 }
@@ -105,7 +113,10 @@ TENON_DECL void write_by_extension(const std::filesystem::path& path, const weig
 namespace params {
 
 TENON_DECL weight_file open(const std::filesystem::path& path, const open_options& options) {
-  return detail::open_by_content(detail::stored_file(path), options);
+  std::error_code unknown;
+  const bool folder = std::filesystem::is_directory(path, unknown);
+  return detail::open_by_content(
+      detail::stored_file(folder ? detail::model_folder(path, options.limits).weights() : path), options);
 }
 
 TENON_DECL weight_file open_bytes(std::span<const std::byte> bytes, const open_options& options) {

@@ -1,0 +1,151 @@
+#pragma once
+
+// Finds the weights in a model's folder, such as a snapshot in Hugging Face's cache.
+
+#include <tenon/base/compiler.hpp>
+#include <tenon/base/text.hpp>
+#include <tenon/base/wording.hpp>
+#include <tenon/error.hpp>
+#include <tenon/io/magic.hpp>
+#include <tenon/io/mapped_file.hpp>
+#include <tenon/params/shards/weight_map.hpp>
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <system_error>
+
+namespace tenon::detail {
+
+/// What a file's name says that it is.
+enum class folder_role {
+  safetensors,
+  pickle,
+  other_format,
+  shard,      ///< A part that is opened through its index or its first part.
+  accessory,  ///< A trainer's state or an array: a candidate only where there is no model.
+  none,
+};
+
+/// "00002" for `model-00002-of-00005.gguf`; empty for a name of another form.
+TENON_COLD inline std::string_view part_number(std::string_view name) {
+  constexpr std::string_view form = "-00000-of-00000";
+  const std::string_view stem = name.substr(0, name.rfind('.'));
+  if (stem.size() < form.size()) return {};
+  const std::string_view tail = stem.substr(stem.size() - form.size());
+  for (std::size_t i = 0; i < form.size(); ++i) {
+    if (form[i] == '0' ? tail[i] < '0' || tail[i] > '9' : tail[i] != form[i]) return {};
+  }
+  return tail.substr(1, 5);
+}
+
+TENON_COLD inline folder_role role_by_extension(std::string_view name) {
+  if (name.ends_with(".safetensors") || name.ends_with(".safetensors.index.json"))
+    return folder_role::safetensors;
+  for (const char* ending : {".bin", ".bin.index.json", ".pt", ".pth", ".ckpt"}) {
+    if (name.ends_with(ending)) return folder_role::pickle;
+  }
+  for (const char* ending : {".gguf", ".onnx", ".h5", ".hdf5", ".keras", ".npz", ".dynet"}) {
+    if (name.ends_with(ending)) return folder_role::other_format;
+  }
+  if (name == "model.json" || name == "weights_manifest.json") return folder_role::other_format;
+  return name.ends_with(".npy") ? folder_role::accessory : folder_role::none;
+}
+
+TENON_COLD inline folder_role role_of(std::string_view file_name) {
+  const std::string name = lower_case(file_name);
+  const folder_role role = name.starts_with('.') ? folder_role::none : role_by_extension(name);
+  if (role == folder_role::none) return role;
+  for (const char* state :
+       {"training_args", "optimizer", "scheduler", "rng_state", "random_states", "scaler"}) {
+    if (name.starts_with(state)) return folder_role::accessory;
+  }
+  const std::string_view part = part_number(name);
+  return part.empty() || (part == "00001" && name.ends_with(".gguf")) ? role : folder_role::shard;
+}
+
+class model_folder {
+ public:
+  TENON_COLD model_folder(const std::filesystem::path& folder, const limits& bounds)
+      : folder_(folder), bounds_(bounds) {
+    std::error_code failure;
+    for (std::filesystem::directory_iterator at(folder, failure), end; !failure && at != end;
+         at.increment(failure)) {
+      // A broken link stays, so that the error names it and no other file is loaded in its place.
+      if (std::error_code unknown; !at->is_directory(unknown)) files_[at->path().filename().string()];
+    }
+    if (failure) throw system_failure("read", folder, failure);
+  }
+
+  [[nodiscard]] TENON_COLD std::filesystem::path weights() const {
+    weight_metadata found = candidates(folder_role::safetensors);
+    if (found.empty()) found = candidates(folder_role::pickle);
+    // Beside the files of transformers, other formats are exports of the same model.
+    if (!has_usual_name(found)) found.merge(candidates(folder_role::other_format));
+    if (found.empty()) {
+      found = candidates(folder_role::shard);
+      if (!found.empty() && found.begin()->first.find("-00001-of-00001.") == std::string::npos)
+        throw refusal(errc::missing,
+                      "this folder has shards, but not their index or first part: " + listing(found));
+    }
+    if (found.empty()) found = candidates(folder_role::accessory);
+    if (found.empty()) throw refusal(errc::missing, "this folder has no file of weights");
+    if (found.size() > 1)
+      throw refusal(errc::duplicate,
+                    "this folder has several files of weights; open one of them: " + listing(found));
+    return folder_ / found.begin()->first;
+  }
+
+ private:
+  /// The files in `role`, less those that an index among them names.
+  [[nodiscard]] TENON_COLD weight_metadata candidates(folder_role role) const {
+    weight_metadata found;
+    for (const auto& [name, unused] : files_) {
+      if (role_of(name) == role && !is_other_data(name)) found[name];
+    }
+    if (found.size() < 2) return found;
+    for (const auto& [name, unused] : weight_metadata(found)) {
+      if (!name.ends_with(".index.json")) continue;
+      const mapped_file index(descriptor::open_regular(folder_ / name));
+      located_in({.file = index.path().string()}, [&] {
+        for (const auto& [tensor, shard] : parse_weight_map(index.bytes(), bounds_)) found.erase(shard);
+      });
+    }
+    return found;
+  }
+
+  /// Many programs call their raw data .bin: TensorFlow.js, OpenVINO and tokenizers among them.
+  [[nodiscard]] TENON_COLD bool is_other_data(const std::string& name) const {
+    std::error_code unknown;
+    return name.ends_with(".bin") && !name.starts_with("pytorch_model") &&
+           std::filesystem::is_regular_file(folder_ / name, unknown) &&
+           kind_by_magic(mapped_file(folder_ / name).bytes()) == file_kind::unknown;
+  }
+
+  TENON_COLD static bool has_usual_name(const weight_metadata& found) {
+    return found.contains("model.safetensors") || found.contains("model.safetensors.index.json") ||
+           found.contains("pytorch_model.bin") || found.contains("pytorch_model.bin.index.json");
+  }
+
+  TENON_COLD static std::string listing(const weight_metadata& files) {
+    constexpr std::size_t most = 20;
+    std::string text;
+    std::size_t shown = 0;
+    for (const auto& [name, unused] : files) {
+      if (shown == most) return text + " and " + std::to_string(files.size() - most) + " more";
+      text.append(shown++ == 0 ? "" : ", ").append(in_quotes(name));
+    }
+    return text;
+  }
+
+  [[nodiscard]] TENON_COLD error refusal(errc code, const std::string& message) const {
+    return {code, message, {.file = folder_.string()}};
+  }
+
+  std::filesystem::path folder_;
+  limits bounds_;
+  weight_metadata files_;  // Only the keys are used: a set would be one more container to compile.
+};
+
+}  // namespace tenon::detail

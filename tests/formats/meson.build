@@ -1,0 +1,1 @@
+suites += {'formats': {'sources': files('bytes_test.cpp', 'folder_test.cpp')}}
