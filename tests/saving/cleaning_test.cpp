@@ -1,5 +1,7 @@
 // What a save of shards removes, and what it leaves.
 
+#include <tenon/params/shards/shard_set.hpp>
+
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -102,6 +104,22 @@ TEST_CASE("the shards of release 1.0 are removed, and those of other writers sta
     write_one_shard_model(folder / "model.json", folder / shard);
     save_shards(folder / "model.json", 1);
     CHECK(fs::exists(folder / shard) == !shard.starts_with("model-save1"));
+  }
+}
+
+TEST_CASE("a binary manifest's data file is removed, unless it is kept") {
+  for (const bool kept : {false, true}) {
+    const scratch_folder folder;
+    tenon::detail::shard_set first(folder / "m.onnx", {"weights.data"});
+    first.next().write("x");
+    first.manifest().write("\x08" + first.names()[0] + "j");
+    first.commit();
+    {
+      tenon::detail::shard_set second(folder / "m.onnx", {});
+      if (kept) second.keep(first.names()[0]);
+      second.commit();
+    }
+    CHECK(fs::exists(folder / first.names()[0]) == kept);
   }
 }
 

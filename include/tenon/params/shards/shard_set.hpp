@@ -32,6 +32,9 @@ class shard_set {
   /// Ends a shard and starts the next.
   TENON_DECL atomic_file& next();
 
+  /// The new manifest still names this shard of the old one.
+  void keep(const std::string& name) { kept_[name]; }
+
   [[nodiscard]] atomic_file& manifest() { return manifest_; }
 
   TENON_DECL void commit();
@@ -51,6 +54,7 @@ class shard_set {
   std::filesystem::path folder_;
   temporary_file journal_;
   std::vector<std::string> names_;
+  weight_metadata kept_;  // Only the keys are used.
   std::vector<std::unique_ptr<atomic_file>> waiting_;
   std::size_t placed_ = 0;
   std::vector<std::filesystem::path> garbage_;  // The new files until the commit, and then the old.

@@ -133,6 +133,7 @@ TENON_DECL void shard_set::commit() {
   std::vector<std::filesystem::path> outdated;
   bool used_beside_link = false;
   for (const auto& [name, unused] : old_shards()) {
+    if (kept_.contains(name)) continue;
     if (is_own_shard(name, manifest_.target())) {
       old.push_back(name);
       outdated.push_back(folder_ / name);
