@@ -1,5 +1,6 @@
 #include <tenon/params/shards/weight_map.hpp>
 
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 
@@ -70,6 +71,18 @@ TEST_CASE("shards that give back their pages are read again, after they are gone
   CHECK(tensor_in<tenon::tensor<double>>(file, "e")[9999] == 9999);
   CHECK(mapped[5000] == 5000);
 }
+
+#ifdef MADV_POPULATE_READ
+TEST_CASE("a shard that shrinks gives an error, though it has no descriptor") {
+  const scratch_folder folder;
+  const tenon::detail::stored_file index(folder.file("index", ""));
+  std::string bytes(100'000, 'x');
+  write_file(folder / "shard", bytes);
+  const auto shard = index.open_neighbour("shard", 100);
+  std::filesystem::resize_file(folder / "shard", 10);
+  CHECK(error_of([&] { shard.copy(0, bytes.size(), bytes.data()); }).code() == tenon::errc::truncated);
+}
+#endif
 
 TEST_CASE("a shard that is a pipe is refused, not waited for") {
   const scratch_folder folder;

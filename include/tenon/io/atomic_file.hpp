@@ -24,6 +24,9 @@ class atomic_file {
   /// Behind any links.
   [[nodiscard]] const std::filesystem::path& target() const { return target_; }
 
+  /// Whether a kill would leave a temporary file.
+  [[nodiscard]] bool is_visible() const { return temporary_.has_name(); }
+
   /// Small pieces are gathered; large ones go to the system without a copy.
   TENON_DECL void write(std::string_view bytes);
 

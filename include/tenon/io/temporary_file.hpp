@@ -28,6 +28,8 @@ class temporary_file {
 
   [[nodiscard]] const descriptor& file() const { return *file_; }
 
+  [[nodiscard]] bool has_name() const { return !name_.empty(); }
+
   /// From here on, the file outlives a kill.
   TENON_DECL void take_name();
 

@@ -48,12 +48,15 @@ TENON_DECL stored_file stored_file::open_neighbour(const std::string& name, std:
   return {descriptor::open_regular(neighbour_path(name_, name)), siblings < most_descriptors};
 }
 
+TENON_COLD inline error shrinkage(const std::string& file) {
+  return {errc::truncated, "the file was truncated after it was opened", {.file = file}};
+}
+
 TENON_DECL void stored_file::copy(std::size_t offset, std::size_t size, char* to) const {
   constexpr std::size_t worth_a_call = 4096;
   while (file_ && size >= worth_a_call) {
     const std::size_t done = file_->read_some_at(offset, {to, size});
-    if (done == 0)
-      throw error(errc::truncated, "the file was truncated after it was opened", {.file = name_});
+    if (done == 0) throw shrinkage(name_);
     offset += done;
     size -= done;
     to += done;
@@ -61,6 +64,7 @@ TENON_DECL void stored_file::copy(std::size_t offset, std::size_t size, char* to
   const std::size_t step = drops_pages_ ? std::size_t{4} << 20U : size;
   for (std::size_t done = 0; done < size; done += step) {
     const std::size_t part = std::min(step, size - done);
+    if (drops_pages_ && !fetch_pages(bytes_, offset + done, part)) throw shrinkage(name_);
     bytes_.copy(to + done, part, offset + done);
     finished_with(offset + done, part);
   }

@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <cstddef>
 #include <filesystem>
 #include <memory>
@@ -89,6 +90,17 @@ TENON_DECL std::size_t descriptor::read_some_at(std::size_t offset, std::span<ch
 TENON_DECL std::size_t descriptor::bytes_moved(std::string_view action, std::ptrdiff_t result) const {
   if (result < 0) throw system_failure(action, path_, last_system_error());
   return static_cast<std::size_t>(result);
+}
+
+TENON_DECL bool fetch_pages([[maybe_unused]] std::string_view mapping, [[maybe_unused]] std::size_t offset,
+                            [[maybe_unused]] std::size_t size) {
+#ifdef MADV_POPULATE_READ
+  const std::size_t before = offset % static_cast<std::size_t>(::sysconf(_SC_PAGESIZE));
+  return ::madvise(const_cast<char*>(mapping.data()) + offset - before, before + size, MADV_POPULATE_READ) == 0 ||
+         errno != EFAULT;
+#else
+  return true;
+#endif
 }
 
 TENON_DECL void drop_pages(std::string_view mapping, std::size_t offset, std::size_t size) {
