@@ -1,0 +1,1 @@
+executable('halve_norms', 'halve_norms.cpp', dependencies: own_dep, build_by_default: false)
