@@ -50,7 +50,8 @@ void load_and_report(const char* what, const fs::path& path, opener open) {
     file.read(entry.name, model.emplace_back());
     report::require(model.back().at(values_in_shard - 1) == 2, "the values differ");
   }
-  report::at_most(what, (status_bytes("VmHWM:") - before) / (shard_count * values_in_shard * sizeof(float)), 1.1);
+  report::at_most(what, (status_bytes("VmHWM:") - before) / (shard_count * values_in_shard * sizeof(float)),
+                  1.1);
 }
 
 /// In a process of its own, since a peak never comes down.
@@ -78,7 +79,8 @@ int main() {
   measure("512 safetensors shards of float", index, tenon::safetensors::open);
   tenon::safetensors::write(index, repeated(halves), {.shard_bytes = 1});
   measure("512 safetensors shards of bfloat16, into float", index, tenon::safetensors::open);
-  tenon::shards::write(folder.path / "model.json", repeated(floats), {.shard_bytes = values_in_shard * sizeof(float)});
+  tenon::shards::write(folder.path / "model.json", repeated(floats),
+                       {.shard_bytes = values_in_shard * sizeof(float)});
   measure("512 TensorFlow.js shards", folder.path / "model.json", tenon::shards::open);
   fs::remove_all(folder.path);
 }

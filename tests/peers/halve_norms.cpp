@@ -1,5 +1,5 @@
-// halve_norms FOLDER INDEX: loads a model as floats, halves the weights of its norms, and saves it in shards as
-// bfloat16.
+// halve_norms FOLDER INDEX: loads a model as floats, halves the weights of its norms, and saves it in shards
+// as bfloat16.
 
 #include <tenon/params.hpp>
 
@@ -17,5 +17,6 @@ int main(int argc, char** argv) {
     if (!name.ends_with("norm.weight")) continue;
     for (float& value : weight) value /= 2;
   }
-  tenon::params::save(argv[2], model, {.allow_lossy = true, .dtype = tenon::dtype::bfloat16, .shard_bytes = 10'000});
+  tenon::params::save(argv[2], model,
+                      {.allow_lossy = true, .dtype = tenon::dtype::bfloat16, .shard_bytes = 10'000});
 }

@@ -104,10 +104,8 @@ struct raw_store final : weight_store {
   [[nodiscard]] std::optional<tensor_source> in_place(std::size_t index,
                                                       const weight_entry& entry) const override {
     const auto [file, offset] = places[index];
-    tensor_source source{files[file].bytes().data() + offset, entry.dtype, entry.shape, entry.order,
+    return tensor_source{files[file].bytes().data() + offset, entry.dtype, entry.shape, entry.order,
                          byte_order};
-    source.blocks = entry.blocks;
-    return source;
   }
 
   void fill(std::size_t index, const weight_entry& entry, const tensor_target& to) const override {

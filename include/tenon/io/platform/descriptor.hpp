@@ -106,8 +106,8 @@ TENON_DECL std::string machine_name();
 
 TENON_DECL std::uint64_t random_bits();
 
-/// Makes a part of what `descriptor::map` gave resident, sooner than faults would. False if the system can tell
-/// that the file no longer has it.
+/// Makes a part of what `descriptor::map` gave resident, sooner than faults would. False if the system can
+/// tell that the file no longer has it.
 [[nodiscard]] TENON_DECL bool fetch_pages(std::string_view mapping, std::size_t offset, std::size_t size);
 
 /// Takes a part of what `descriptor::map` gave out of resident memory. It stays readable.

@@ -96,7 +96,8 @@ TENON_DECL bool fetch_pages([[maybe_unused]] std::string_view mapping, [[maybe_u
                             [[maybe_unused]] std::size_t size) {
 #ifdef MADV_POPULATE_READ
   const std::size_t before = offset % static_cast<std::size_t>(::sysconf(_SC_PAGESIZE));
-  return ::madvise(const_cast<char*>(mapping.data()) + offset - before, before + size, MADV_POPULATE_READ) == 0 ||
+  return ::madvise(const_cast<char*>(mapping.data()) + offset - before, before + size, MADV_POPULATE_READ) ==
+             0 ||
          errno != EFAULT;
 #else
   return true;

@@ -118,7 +118,8 @@ TENON_DECL shard_set::~shard_set() {
 TENON_DECL atomic_file& shard_set::next() {
   // A kill leaves nothing of a shard that waits without a name; but each holds a descriptor.
   constexpr std::size_t most_waiting = 16;
-  if (waiting_.size() == most_waiting || (!waiting_.empty() && waiting_.back()->is_visible())) place_waiting_shards();
+  if (waiting_.size() == most_waiting || (!waiting_.empty() && waiting_.back()->is_visible()))
+    place_waiting_shards();
   waiting_.push_back(std::make_unique<atomic_file>(folder_ / names_[placed_ + waiting_.size()], path_));
   return *waiting_.back();
 }
