@@ -22,10 +22,10 @@ struct box_axis {
 };
 
 /// Its axes are sorted by their step in the target, and are as few as can be.
-class box {
+class copy_box {
  public:
   /// `shape` has at least one element.
-  box(const extents& shape, const extents& from_strides, const extents& to_strides, offsets start = {})
+  copy_box(const extents& shape, const extents& from_strides, const extents& to_strides, offsets start = {})
       : place_(start) {
     for (std::size_t axis = 0; axis < shape.size(); ++axis) {
       if (shape[axis] == 1) continue;
@@ -118,7 +118,7 @@ inline run_part first_part(const extents& shape, const extents& strides, memory_
 template <class Same>
 bool all_pairs(const extents& shape, memory_order a, memory_order b, Same same) {
   if (element_count(shape) == 0) return true;
-  box rest(shape, strides_of(shape, a), strides_of(shape, b));
+  copy_box rest(shape, strides_of(shape, a), strides_of(shape, b));
   const box_axis line = rest.take_written_axis();
   do {
     for (std::size_t i = 0; i < line.extent; ++i) {

@@ -24,7 +24,7 @@ class box_mover {
         size_(bits_of(to.type) / 8),
         strings_(to.type == dtype::string) {}
 
-  void operator()(box rest) const {
+  void operator()(copy_box rest) const {
     const box_axis line = rest.take_read_axis();
     if (line.step.to != 1 && !strings_) return move_by_tiles(rest, line);
     do {
@@ -46,7 +46,7 @@ class box_mover {
   }
 
   /// Takes as one band the lines that start side by side in the target.
-  void move_by_tiles(box& rest, const box_axis& line) const {
+  void move_by_tiles(copy_box& rest, const box_axis& line) const {
     const std::size_t pitch = line.step.to * size_;
     const bool streams = pitch % cache_line == 0 && line.extent * rest.count() * size_ >= too_large_to_cache;
     std::array<std::size_t, tile::most_rows> starts{};
@@ -95,7 +95,7 @@ class packed_mover {
         to_(static_cast<std::byte*>(to.data)),
         bits_(bits_of(to.type)) {}
 
-  void operator()(box rest) const {
+  void operator()(copy_box rest) const {
     const box_axis line = rest.take_written_axis();
     const std::size_t adjacent = line.step.from == 1 ? line.extent : 1;
     do {
