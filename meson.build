@@ -25,7 +25,7 @@ foreach line : fs.read('include/tenon/src.hpp').split('\n')
 endforeach
 
 separate = declare_dependency(compile_args: '-DTENON_SEPARATE_COMPILATION', dependencies: tenon_dep)
-if get_option('library') or get_option('examples') or get_option('development')
+if get_option('library') or get_option('tools') or get_option('examples') or get_option('development')
   engines = static_library(
     'tenon',
     engine_sources,
@@ -48,6 +48,11 @@ subdir('include')
 
 # What the examples, tests and benchmarks build with.
 own_dep = get_option('header_only') ? tenon_dep : tenon_compiled_dep
+if get_option('tools')
+  foreach name : ['convert', 'inspect']
+    executable('tenon-' + name, 'docs/examples' / name + '.cpp', dependencies: own_dep, install: true)
+  endforeach
+endif
 if get_option('examples') or get_option('development')
   subdir('docs/examples')
 endif

@@ -24,6 +24,6 @@ libprotobuf = declare_dependency(
 heap_meter = files('support/heap_meter.cpp')
 
 # Each folder registers its programs with benchmark(), under the folder's name as suite.
-foreach topic : run_command('sh', '-c', 'ls */meson.build', check: true).stdout().split()
+foreach topic : run_command('sh', '-c', 'LC_ALL=C ls */meson.build', check: true).stdout().split()
   subdir(fs.parent(topic))
 endforeach

@@ -23,7 +23,7 @@ endif
 # `compile_failures` lists programs whose first line gives the error that they must cause.
 suites = {}
 compile_failures = []
-foreach folder : run_command('sh', '-c', 'ls */meson.build', check: true).stdout().split()
+foreach folder : run_command('sh', '-c', 'LC_ALL=C ls */meson.build', check: true).stdout().split()
   subdir(fs.parent(folder))
 endforeach
 

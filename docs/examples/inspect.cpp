@@ -1,14 +1,13 @@
 // Summarizes a model file, prints a graph as canonical protobuf text, or draws a model for Graphviz.
 
 #include <tenon/keras.hpp>
+#include <tenon/onnx.hpp>
 #include <tenon/pbtxt.hpp>
 #include <tenon/tensorflow.hpp>
 
-#include <exception>
 #include <filesystem>
 #include <functional>
 #include <iostream>
-#include <stdexcept>
 #include <string_view>
 #include <vector>
 
@@ -16,12 +15,29 @@
 #include "inspect/graph_drawing.hpp"
 #include "inspect/graph_summary.hpp"
 #include "inspect/layers_drawing.hpp"
+#include "inspect/layers_summary.hpp"
+#include "inspect/onnx_drawing.hpp"
+#include "inspect/onnx_summary.hpp"
 #include "inspect/parameters.hpp"
-#include "inspect/progress_bar.hpp"
 #include "inspect/statistics.hpp"
+#include "inspect/values.hpp"
 #include "model_kind.hpp"
+#include "tools/input_file.hpp"
+#include "tools/open_parameters.hpp"
+#include "tools/progress_bar.hpp"
+#include "tools/run_tool.hpp"
 
 namespace {
+
+constexpr std::string_view usage = R"(usage: inspect [--dot] [--stats FILE] FILE
+       inspect --pbtxt FILE
+
+Summarizes a model, a parameter file or a model's folder. FILE is known by its content.
+
+  --dot         Draws a Keras, TensorFlow or ONNX model for Graphviz.
+  --stats FILE  Adds the times of a TensorFlow run, from a RunMetadata or StepStats file.
+  --pbtxt       Prints a TensorFlow graph or an ONNX model as canonical protobuf text.
+)";
 
 struct request {
   std::string_view format;  ///< "--pbtxt", "--dot", or empty for a summary.
@@ -30,7 +46,6 @@ struct request {
 };
 
 request parse_arguments(const std::vector<std::string_view>& words) {
-  const char* usage = "usage: inspect [--dot] [--stats FILE] FILE\n       inspect --pbtxt FILE";
   request asked;
   for (auto word = words.begin(); word != words.end(); ++word) {
     if ((*word == "--pbtxt" || *word == "--dot") && asked.format.empty()) {
@@ -40,72 +55,104 @@ request parse_arguments(const std::vector<std::string_view>& words) {
     } else if (!word->starts_with("--") && asked.file.empty()) {
       asked.file = *word;
     } else {
-      throw std::invalid_argument(usage);
+      throw bad_usage();
     }
   }
-  if (asked.file.empty() || (asked.format == "--pbtxt" && !asked.statistics.empty())) {
-    throw std::invalid_argument(usage);
-  }
+  if (asked.file.empty() || (asked.format == "--pbtxt" && !asked.statistics.empty())) throw bad_usage();
   return asked;
 }
 
-tenon::graph_def read_graph(const std::filesystem::path& path) {
+tenon::graph_def read_graph(const input_file& input) {
   progress_bar bar;
-  return tenon::tensorflow::read_graph(path, {.progress = std::ref(bar)});
+  return tenon::tensorflow::read_graph(input.path(), {.progress = std::ref(bar)});
 }
 
-tenon::tensorflow::profile read_profile(const request& asked) {
+tenon::tensorflow::profile read_profile(const input_file& input,
+                                        const std::filesystem::path& statistics = {}) {
   progress_bar bar;
-  return tenon::tensorflow::read_profile(asked.file,
-                                         {.statistics = asked.statistics, .progress = std::ref(bar)});
+  return tenon::tensorflow::read_profile(input.path(), {.statistics = statistics, .progress = std::ref(bar)});
 }
 
-/// Says why the file is no graph, unless it is no protobuf text either.
-void summarize_document(const std::filesystem::path& path, const tenon::error& reason) {
-  // A pipe cannot be read a second time, and only an error in text has a line.
-  if (reason.code() == tenon::errc::syntax || reason.where().line == 0 ||
-      !std::filesystem::is_regular_file(path)) {
-    throw reason;
-  }
-  print_summary(tenon::pbtxt::read<tenon::pbtxt::document>(path));
-  std::cout << "not a graph: " << reason.what() << '\n';
+tenon::onnx::model_proto read_onnx(const input_file& input) {
+  progress_bar bar;
+  return tenon::onnx::read_model(input.path(), {.progress = std::ref(bar)});
 }
 
-void summarize(const request& asked) {
-  if (!asked.statistics.empty()) {
-    const tenon::tensorflow::profile run = read_profile(asked);
-    print_summary(run.graph);
-    return print_slowest_nodes(run);
-  }
-  if (is_parameter_file(asked.file) && kind_of(asked.file) != model_kind::graph)
-    return inspect_parameters(asked.file);
+/// Other protobuf text is summarized as a document, with the reason why it is no graph.
+void summarize_graph(const input_file& input) {
   try {
-    print_summary(read_profile(asked).graph);
+    print_summary(read_profile(input).graph);
   } catch (const tenon::error& reason) {
-    summarize_document(asked.file, reason);
+    if (reason.code() == tenon::errc::syntax || reason.where().line == 0) throw;  // Only text has lines.
+    print_summary(tenon::pbtxt::read<tenon::pbtxt::document>(input.path()));
+    std::cout << "not a graph: " << reason.what() << '\n';
   }
 }
 
-void run(const request& asked) {
-  if (asked.format == "--pbtxt") {
-    std::cout << tenon::pbtxt::to_string(read_graph(asked.file));
-  } else if (asked.format != "--dot") {
-    summarize(asked);
-  } else if (asked.statistics.empty() && kind_of(asked.file) == model_kind::layers) {
-    print_dot(draw(tenon::keras::read_topology(asked.file)));
-  } else {
-    print_dot(draw(read_profile(asked)));
+/// A Keras file may hold layers, weights or both, and either is worth showing without the other.
+void summarize_layers(const input_file& input) {
+  if (input.content() == tenon::file_kind::keras_config &&
+      !tenon::json::read(input.path()).contains("weightsManifest")) {
+    return print_summary(tenon::keras::read_topology(input.path()));
   }
-  if (!std::cout.flush()) throw std::runtime_error("cannot write the output");
+  const tenon::weight_file weights = open_parameters(input);
+  try {
+    print_summary(tenon::keras::read_topology(input.path()));
+  } catch (const tenon::error& reason) {
+    const bool may_lack_layers =
+        input.content() == tenon::file_kind::hdf5 || input.content() == tenon::file_kind::keras_index;
+    if (!may_lack_layers || reason.code() != tenon::errc::wrong_format)
+      std::cout << "no layers: " << reason.what() << '\n';
+  }
+  print_parameters(weights, false);
+}
+
+void summarize_json(const input_file& input) {
+  const tenon::config root = tenon::json::read(input.path());
+  std::cout << "a JSON file that holds no model\n";
+  if (root.is_object()) print_values(root, "  ");
+}
+
+void summarize(const input_file& input) {
+  if (input.kind() == model_kind::graph) return summarize_graph(input);
+  if (input.kind() == model_kind::layers) return summarize_layers(input);
+  if (input.content() == tenon::file_kind::json) return summarize_json(input);
+  if (input.kind() == model_kind::onnx) print_summary(read_onnx(input));
+  print_parameters(open_parameters(input), input.content() == tenon::file_kind::dynet);
+}
+
+drawing draw_model(const input_file& input) {
+  if (input.kind() == model_kind::onnx) return draw(read_onnx(input));
+  if (input.kind() == model_kind::layers || input.content() == tenon::file_kind::json)
+    return draw(tenon::keras::read_topology(input.path()));
+  return draw(read_profile(input));
+}
+
+void run(const std::vector<std::string_view>& words) {
+  const request asked = parse_arguments(words);
+  const input_file input(asked.file);
+  if (input.kind() == model_kind::parameters && !(asked.format.empty() && asked.statistics.empty())) {
+    throw tenon::error(tenon::errc::wrong_format,
+                       "this is " + std::string(name_of(input.content())) + ", which has no graph",
+                       {.file = asked.file.string()});
+  }
+  if (!asked.statistics.empty()) {
+    const tenon::tensorflow::profile timed = read_profile(input, asked.statistics);
+    if (asked.format == "--dot") return print_dot(draw(timed));
+    print_summary(timed.graph);
+    print_slowest_nodes(timed);
+  } else if (asked.format == "--pbtxt") {
+    std::cout << (input.kind() == model_kind::onnx ? tenon::pbtxt::to_string(read_onnx(input))
+                                                   : tenon::pbtxt::to_string(read_graph(input)));
+  } else if (asked.format == "--dot") {
+    print_dot(draw_model(input));
+  } else {
+    summarize(input);
+  }
 }
 
 }  // namespace
 
 int main(int count, char** arguments) {
-  try {
-    run(parse_arguments({arguments + 1, arguments + count}));
-  } catch (const std::exception& failure) {
-    std::cerr << failure.what() << '\n';
-    return 1;
-  }
+  return run_tool({arguments, arguments + count}, "inspect", usage, &run);
 }

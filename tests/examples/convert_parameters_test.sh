@@ -30,5 +30,5 @@ check "a loss is refused" fails_with "bn.num_batches_tracked: converting int64 t
   "$convert" "$root/tests/safetensors/fixtures/state_dict.safetensors" "$scratch/out.dynet"
 check "a loss can be allowed" "$convert" --allow-lossy "$root/tests/safetensors/fixtures/state_dict.safetensors" "$scratch/out.dynet"
 check "a cut file is an error" fails_with "truncated" "$convert" "$scratch/cut.safetensors" "$scratch/out.dynet"
-check "an unknown extension is an error" fails_with "extension" "$convert" "$root/tests/npy/fixtures/v1.npy" "$scratch/out.bin"
+check "an unknown extension is an error" fails_with "extension" "$convert" "$root/tests/npy/fixtures/v1.npy" "$scratch/out.weights"
 check_corpus "each DyNet case gives its answer" dynet_cases_give_their_answers

@@ -41,7 +41,9 @@ struct drawing {
 /// For the inside of a DOT string. Graphviz gives meaning to quotes, backslashes and HTML entities there.
 inline std::string dot_text(std::string_view text) {
   std::string result;
-  for (const char letter : printable(std::string(text))) {
+  std::string flat(text);
+  std::ranges::replace_if(flat, [](unsigned char byte) { return byte < ' ' || byte == 0x7f; }, '?');
+  for (const char letter : printable(flat)) {
     if (letter == '"' || letter == '\\') result += '\\';
     result += letter;
     if (letter == '&') result += "amp;";

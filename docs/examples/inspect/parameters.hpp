@@ -1,41 +1,54 @@
 #pragma once
 
+#include <tenon/config.hpp>
 #include <tenon/params.hpp>
 
 #include <cstddef>
-#include <filesystem>
-#include <fstream>
-#include <iomanip>
 #include <iostream>
-#include <string>
 
-#include "../model_kind.hpp"
+#include "../tools/printable.hpp"
+#include "values.hpp"
 
-/// By its extension; DyNet files have none that is agreed on, and are known by their first word.
-inline bool is_parameter_file(const std::filesystem::path& path) {
-  const std::string extension = lower_case_extension(path);
-  for (const char* known : {".dynet", ".safetensors", ".npy", ".npz", ".json"}) {
-    if (extension == known) return true;
-  }
-  std::string word;
-  if (std::filesystem::is_regular_file(path)) std::ifstream(path) >> std::setw(20) >> word;
-  return word == "#Parameter#" || word == "#LookupParameter#";
+inline std::size_t elements_of(const tenon::weight_entry& entry) {
+  std::size_t elements = 1;
+  for (const std::size_t extent : entry.shape) elements *= extent;
+  return elements;
 }
 
-/// Lists each tensor's name, dtype and shape, then the metadata and the totals.
-inline void inspect_parameters(const std::filesystem::path& path) {
-  const tenon::weight_file file = tenon::params::open(path, {.gradients = true});
-  std::size_t total = 0;
-  for (const tenon::weight_entry& entry : file.entries()) {
-    std::cout << entry.name << "  " << tenon::name_of(entry.dtype) << "  [";
-    std::size_t elements = 1;
-    for (std::size_t axis = 0; axis < entry.shape.size(); ++axis) {
-      std::cout << (axis == 0 ? "" : ", ") << entry.shape[axis];
-      elements *= entry.shape[axis];
-    }
-    std::cout << (entry.kind == tenon::weight_kind::lookup ? "]  lookup\n" : "]\n");
-    total += elements;
+/// As the elements are stored, or in memory if the file has them in another form.
+inline std::size_t bytes_of(const tenon::weight_entry& entry) {
+  if (entry.blocks == tenon::block_format::none)
+    return (elements_of(entry) * tenon::bits_of(entry.dtype) + 7) / 8;
+  return elements_of(entry) / tenon::block_values(entry.blocks) * tenon::block_bytes(entry.blocks);
+}
+
+inline void print_entry(const tenon::weight_entry& entry, bool sized) {
+  std::cout << printable(entry.name) << "  ";
+  if (!entry.unreadable.empty()) {
+    std::cout << "unreadable: " << printable(entry.unreadable) << '\n';
+    return;
   }
-  for (const auto& [key, value] : file.metadata()) std::cout << "metadata " << key << ": " << value << '\n';
-  std::cout << "tensors: " << file.entries().size() << "\nelements: " << total << '\n';
+  std::cout << (entry.blocks == tenon::block_format::none ? name_of(entry.dtype) : name_of(entry.blocks))
+            << "  [";
+  for (std::size_t axis = 0; axis < entry.shape.size(); ++axis)
+    std::cout << (axis == 0 ? "" : ", ") << entry.shape[axis];
+  std::cout << (entry.kind == tenon::weight_kind::lookup ? "]  lookup" : "]");
+  if (sized) std::cout << "  " << bytes_of(entry) << " bytes";
+  std::cout << '\n';
+}
+
+/// Lists each tensor, then the other values and the totals. Numbers that are stored as text have no size.
+inline void print_parameters(const tenon::weight_file& file, bool stored_as_text) {
+  std::size_t elements = 0;
+  std::size_t bytes = 0;
+  for (const tenon::weight_entry& entry : file.entries()) {
+    const bool sized = !stored_as_text && entry.dtype != tenon::dtype::string;
+    print_entry(entry, sized);
+    if (!entry.unreadable.empty()) continue;
+    elements += elements_of(entry);
+    if (sized) bytes += bytes_of(entry);
+  }
+  print_values(tenon::params::values(file), "metadata ");
+  std::cout << "tensors: " << file.entries().size() << "\nelements: " << elements << '\n';
+  if (!stored_as_text) std::cout << "bytes: " << bytes << '\n';
 }

@@ -10,13 +10,9 @@
 #include <utility>
 #include <vector>
 
-using tally = std::map<std::string, std::size_t>;
+#include "../tools/printable.hpp"
 
-/// A name from a file, which must not be able to steer the terminal.
-inline std::string printable(std::string name) {
-  std::ranges::replace_if(name, [](unsigned char byte) { return byte < ' ' || byte == 0x7f; }, '?');
-  return name;
-}
+using tally = std::map<std::string, std::size_t>;
 
 /// The most frequent first.
 inline void print_tally(const tally& counts) {

@@ -41,11 +41,7 @@ class class_policy {
 /// Fills an object from a config by its table.
 class config_reader {
  public:
-  /// A model reader's verdict on a key that the struct of `class_name` does not name.
-  using key_policy = bool (*)(std::string_view class_name, std::string_view key, const config& content);
-
-  explicit config_reader(const json::read_options& options, key_policy harmless = nullptr)
-      : options_(options), harmless_(harmless) {}
+  explicit config_reader(const json::read_options& options) : options_(options) {}
 
   /// `policy` must outlive the reader.
   config_reader(const json::read_options& options, const class_policy& policy)
@@ -109,7 +105,6 @@ class config_reader {
   TENON_DECL void map(const map_schema& type, void* object, const config& item);
 
   const json::read_options& options_;
-  key_policy harmless_ = nullptr;
   const class_policy* policy_ = nullptr;
   const config* tagged_ = nullptr;
   std::vector<const field_schema*> given_;  // Of all open messages.

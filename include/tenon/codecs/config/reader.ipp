@@ -42,7 +42,7 @@ TENON_DECL void config_reader::read(const schema& type, void* object, const conf
       return type.as<reading_schema>().read(object, item, *this);
     default: {
       // Keras writes one axis as -1 or as [-1], depending on its version.
-      const bool listed = (harmless_ != nullptr || policy_ != nullptr) && item.is_array() && item.size() == 1;
+      const bool listed = policy_ != nullptr && item.is_array() && item.size() == 1;
       return scalar_from_config(type, object, listed ? item[0] : item, options_.dialect);
     }
   }
@@ -122,11 +122,10 @@ TENON_DECL void config_reader::unnamed_key(const message_layout& layout, const s
     return;
   }
   if (options_.unknown == unknown::ignore) return;
-  if (harmless_ != nullptr && harmless_(tag_of(*tagged_), key, content)) return;
   if (policy_ != nullptr && tagged_ != nullptr && policy_->may_go_unnamed(*tagged_, key, content, object))
     return;
   std::string hint = suggestion(key, layout.names());
-  if (hint.empty() && (harmless_ != nullptr || policy_ != nullptr)) {
+  if (hint.empty() && policy_ != nullptr) {
     hint = "; its value " + excerpt(print_json(content, 0)) +
            " may change the result, so the struct needs a member for it";
   }

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+/// Text from a file, which must not be able to steer the terminal. Control characters become `\n` or `\x1b`.
+inline std::string printable(std::string_view text) {
+  std::string shown;
+  int continuing = 0;  // The bytes still to come of a UTF-8 character.
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const auto byte = static_cast<unsigned char>(text[i]);
+    const bool inside = continuing > 0 && byte >> 6U == 2;
+    // Terminals obey U+0080 to U+009F too, encoded or bare.
+    const bool high_control = byte >> 5U == 4 && !inside;
+    const bool leads_one =
+        byte == 0xC2 && i + 1 < text.size() && static_cast<unsigned char>(text[i + 1]) >> 5U == 4;
+    continuing = inside                     ? continuing - 1
+                 : byte < 0xC2 || leads_one ? 0
+                 : byte < 0xE0              ? 1
+                 : byte < 0xF0              ? 2
+                                            : 3;
+    if (byte == '\n') {
+      shown += "\\n";
+    } else if (byte < ' ' || byte == 0x7F || high_control || leads_one) {
+      shown += {'\\', 'x', "0123456789abcdef"[byte / 16], "0123456789abcdef"[byte % 16]};
+    } else {
+      shown += text[i];
+    }
+  }
+  return shown;
+}
+
+/// The same for a message, whose own lines stay.
+inline std::string printable_lines(std::string_view text) {
+  std::string shown;
+  for (std::size_t end = text.find('\n'); end != std::string_view::npos; end = text.find('\n')) {
+    shown += printable(text.substr(0, end)) + '\n';
+    text.remove_prefix(end + 1);
+  }
+  return shown + printable(text);
+}
