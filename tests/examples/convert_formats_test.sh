@@ -35,4 +35,4 @@ check "a layers model keeps its topology" keeps_topology keras/fixtures/nested l
 check "an unreadable tensor stops it" stops_whole pytorch/fixtures/sparse.pt
 check "a config is named as such" fails_with "lists no tensors" "$convert" "$scratch/config.json" "$scratch/out.npz"
 check_corpus "initializers go to a parameter file" names "$corpus/onnx/models/mnist/model.onnx" Parameter5
-check_corpus "Keras's weights are named by their layers" names "$corpus/keras/models/public-emotion/"*.hdf5 conv2d_1/kernel
+check_corpus "Keras's weights are named by their layers" names "$corpus/keras/models/public-emotion/model.h5" conv2d_1/kernel
