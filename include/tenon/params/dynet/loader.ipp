@@ -124,7 +124,7 @@ TENON_DECL void loader::read_part(std::size_t position, std::size_t skipped, con
                                   memory_order order, const detail::tensor_destination& to) const {
   detail::index_of(file_).at(position, [&] {
     detail::check_conversion(dtype::float32, to.check(shape, dtype::float32), allow_lossy_);
-    store().fill_part(position, skipped, order, to.prepare(shape, dtype::float32));
+    store().fill_range(position, skipped, order, to.prepare(shape, dtype::float32));
   });
 }
 

@@ -71,7 +71,7 @@ class dynet_store final : public weight_store {
   }
 
   /// Fills `to` from the values of a record that follow the first `skipped`, taking them to be in `order`.
-  void fill_part(std::size_t index, std::size_t skipped, memory_order order, const tensor_target& to) const {
+  void fill_range(std::size_t index, std::size_t skipped, memory_order order, const tensor_target& to) const {
     std::string_view line = origins_[index].line;
     const std::size_t start = skipped * dynet_numbers::width;
     // Edits that cancel out keep the line's length, but move the numbers between them.
