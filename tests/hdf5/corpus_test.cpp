@@ -38,8 +38,7 @@ bool check_answers(const tenon::weight_file& file, const nlohmann::json& answers
     sums += expected.at("sha256").get<std::string>() + "  " + copy.string() + '\n';
   }
   const std::string command = "sha256sum --quiet --check " + folder.file("sums", sums).string();
-  // NOLINTNEXTLINE(bugprone-command-processor, concurrency-mt-unsafe): the reference tool, on the test's
-  // files.
+  // NOLINTNEXTLINE(bugprone-command-processor, concurrency-mt-unsafe): the reference tool.
   if (readable != 0) CHECK(std::system(command.c_str()) == 0);
 
   for (const auto& refused : answers.at("refuse").items())

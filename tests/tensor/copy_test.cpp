@@ -170,9 +170,9 @@ TEST_CASE("runs of any length are converted and put in place, between any two or
 }
 
 TEST_CASE("a run of float16 converts to the same bits as each number does") {
-  std::vector<tenon::float16> all;
-  for (unsigned bits = 0; bits < 0x10003; ++bits)
-    all.push_back(tenon::float16::from_bits(static_cast<std::uint16_t>(bits)));
+  std::vector<tenon::float16> all(0x10003);
+  for (std::size_t bits = 0; bits < all.size(); ++bits)
+    all[bits] = tenon::float16::from_bits(static_cast<std::uint16_t>(bits));
   const std::vector<float> singly(all.begin(), all.end());
   tenon::any_tensor expected;
   tenon::copy(singly, expected);

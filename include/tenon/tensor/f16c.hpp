@@ -19,6 +19,7 @@ inline bool has_f16c() { return __builtin_cpu_supports("avx2"); }
 [[gnu::target("avx2,f16c")]] inline std::size_t widen_by_f16c(const std::byte* from, std::byte* to,
                                                               std::size_t count) {
   using halves [[gnu::vector_size(16)]] = short;
+  using floats [[gnu::vector_size(32)]] = float;
   using two_words [[gnu::vector_size(16)]] = std::uint64_t;
   const std::size_t bulk = count / 8 * 8;
   halves nans{};
@@ -27,7 +28,8 @@ inline bool has_f16c() { return __builtin_cpu_supports("avx2"); }
     halves narrow;
     std::memcpy(&narrow, from + i * sizeof(short), sizeof narrow);
     nans |= (narrow & 0x7fff) > 0x7c00;
-    const auto wide = __builtin_ia32_vcvtph2ps256(narrow);
+    floats wide;
+    asm("vcvtph2ps {%1, %0|%0, %1}" : "=x"(wide) : "x"(narrow));  // The compilers share no builtin for it.
     std::memcpy(to + i * sizeof(float), &wide, sizeof wide);
   }
   const auto found = reinterpret_cast<two_words>(nans);
