@@ -115,7 +115,7 @@ TENON_DECL void drop_pages(std::string_view mapping, std::size_t offset, std::si
 
 /// A very large block comes fresh from the system, with a fault for each page, where a smaller one is
 /// reused memory. Huge pages narrow that gap. It is only a hint: nothing depends on its success.
-TENON_DECL void prefer_huge_pages(void* block, std::size_t size);
+TENON_DECL void prefer_huge_pages(void* block, std::size_t size, std::size_t least = std::size_t{32} << 20U);
 
 }  // namespace tenon::detail
 

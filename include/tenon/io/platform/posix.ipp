@@ -111,9 +111,10 @@ TENON_DECL void drop_pages(std::string_view mapping, std::size_t offset, std::si
   ::madvise(const_cast<char*>(mapping.data()) + first, end - first, MADV_DONTNEED);
 }
 
-TENON_DECL void prefer_huge_pages([[maybe_unused]] void* block, [[maybe_unused]] std::size_t size) {
+TENON_DECL void prefer_huge_pages([[maybe_unused]] void* block, [[maybe_unused]] std::size_t size,
+                                  [[maybe_unused]] std::size_t least) {
 #ifdef MADV_HUGEPAGE
-  if (size >= 16 * huge_page && std::align(huge_page, huge_page, block, size) != nullptr) {
+  if (size >= least && std::align(huge_page, huge_page, block, size) != nullptr) {
     ::madvise(block, size / huge_page * huge_page, MADV_HUGEPAGE);
   }
 #endif
