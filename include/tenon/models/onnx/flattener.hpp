@@ -2,9 +2,9 @@
 
 #include <tenon/error.hpp>
 #include <tenon/io/platform/descriptor.hpp>
-#include <tenon/models/onnx/catalog.hpp>
 #include <tenon/models/onnx/flat_graph.hpp>
 #include <tenon/models/onnx/graph_ends.hpp>
+#include <tenon/models/onnx/node_adder.hpp>
 #include <tenon/models/onnx/records.hpp>
 #include <tenon/models/onnx/scope.hpp>
 
@@ -31,7 +31,8 @@ class onnx_flattener {
         options_(options),
         whole_(tensors.bytes()),
         model_(whole_),
-        catalog_(model_, whole_, structs, flat.ops) {}
+        budget_(options.limits),
+        nodes_(flat, model_, whole_, structs, budget_) {}
 
   void flatten() {
     onnx_scope main;
@@ -40,32 +41,11 @@ class onnx_flattener {
   }
 
  private:
-  /// What a node that inlining makes counts as, beyond its bytes in the file.
-  static constexpr std::size_t inlined_node_bytes = 100;
-
-  struct call {
-    onnx_node node;
-    const onnx_function* function;
-    std::vector<scoped_attribute> attributes;
-    std::vector<std::pair<std::size_t, std::size_t>> results;  // Each output, and the edge that awaits it.
-  };
-
-  struct owner {
-    std::size_t node;
-    std::vector<std::pair<std::size_t, const onnx_scope*>> graphs;  // Each attribute, and its home.
-  };
-
-  struct later_passes {
-    wire_parts inputs;
-    std::vector<call> calls;
-    std::vector<owner> owners;
-  };
-
   void add_graph(onnx_scope& scope, std::span<const std::string_view> parts) {
     const onnx_graph_record graph(parts, whole_);
     const std::size_t given =
         graph.inputs.size() + graph.initializers.size() + graph.sparse_initializers.size();
-    count_inlined_nodes(scope, given);
+    budget_.spend_on_nodes(given, flat_.call_paths[scope.call_path()]);
     make_room(flat_.nodes, graph.nodes.size() + given);
     make_room(scope.values.items, graph.nodes.size() + given);
     add_given_values(flat_, scope, graph, tensors_, model_.ir_version);
@@ -84,7 +64,7 @@ class onnx_flattener {
     if (depth_ > options_.limits.depth) {
       throw past_limit("the nesting of subgraphs and function calls", "depth", options_.limits.depth);
     }
-    later_passes later;
+    onnx_later_passes later;
     make_room(later.inputs, 2 * nodes.size());
     make_room(flat_.attributes, 2 * nodes.size());
     constexpr std::size_t nodes_per_report = 1U << 14U;
@@ -93,96 +73,18 @@ class onnx_flattener {
         options_.progress(
             {"parse", static_cast<std::size_t>(nodes[i].data() - whole_.data()), whole_.size()});
       }
-      add_node(scope, nodes[i], later);
+      nodes_.add(scope, nodes[i], later);
     }
     scope.values.close("values");
     if (depth_ == 0) cut_at(flat_, scope, options_.inputs);
     add_edges(scope, later.inputs);
     ++depth_;
-    for (call& site : later.calls) located_in({.path = site.node.name}, [&] { inline_call(scope, site); });
-    for (const owner& holder : later.owners) {
+    for (onnx_call& site : later.calls)
+      located_in({.path = site.node.name}, [&] { inline_call(scope, site); });
+    for (const onnx_graph_owner& holder : later.owners) {
       located_in({.path = flat_.nodes[holder.node].name}, [&] { add_subgraphs(holder); });
     }
     --depth_;
-  }
-
-  void add_node(onnx_scope& scope, std::string_view message, later_passes& later) {
-    const std::size_t first_input = later.inputs.size();
-    record_.scan(message, whole_, later.inputs);
-    const auto& meaning =
-        catalog_.find(record_, scope.frame != nullptr ? scope.frame->function->imports : model_.imports);
-    const std::uint32_t input_count = flat_position(later.inputs.size() - first_input);
-    onnx_node node{.name = record_.name,
-                   .bytes = message,
-                   .source = meaning.source,
-                   .op = meaning.op,
-                   .first_edge = flat_position(flat_.edges.size() + first_input),
-                   .input_count = input_count,
-                   .need_count = input_count,
-                   .first_attribute = flat_position(flat_.attributes.size()),
-                   .output_count = flat_position(record_.outputs.size())};
-    located_in({.path = node.name}, [&] {
-      count_inlined_nodes(scope, 1);
-      gather_attributes(scope, meaning);
-    });
-    if (meaning.is_inlined) return add_call(scope, {node, meaning.function, attributes_, {}}, later);
-
-    owner holder{flat_.nodes.size(), {}};
-    for (const scoped_attribute& attribute : attributes_) {
-      if (attribute.holds_graphs()) holder.graphs.emplace_back(flat_.attributes.size(), attribute.home);
-      flat_.attributes.push_back(attribute);
-    }
-    node.attribute_count = flat_position(attributes_.size());
-    if (!holder.graphs.empty()) later.owners.push_back(std::move(holder));
-    // A constant is known by the name of its value.
-    if (node.source == onnx_source::constant && !record_.outputs.empty()) node.name = record_.outputs.front();
-    const std::size_t slot = add_flat_node(flat_, scope, node).node;
-    for (std::size_t i = 0; i < record_.outputs.size(); ++i) {
-      if (!record_.outputs[i].empty()) scope.values.items.push_back({record_.outputs[i], {slot, i}});
-    }
-  }
-
-  void gather_attributes(const onnx_scope& scope, const onnx_catalog::meaning& meaning) {
-    attributes_.clear();
-    for (const std::string_view message : record_.attributes) {
-      const onnx_attribute_record record(message, whole_);
-      const auto attribute = scope.attribute(record);
-      if (!attribute) continue;
-      if (!record.reference.empty()) count_inlined(attribute->bytes.size());
-      attributes_.push_back(*attribute);
-    }
-    if (meaning.is_inlined) return;
-    if (meaning.function != nullptr) {
-      for (scoped_attribute fallback : meaning.function->defaults.items) {
-        count_inlined(inlined_node_bytes + fallback.bytes.size());
-        fallback.origin = attribute_origin::neutral_default;
-        fallback.home = &scope;
-        attributes_.push_back(fallback);
-      }
-    }
-    const auto is_test = [](const scoped_attribute& attribute) { return attribute.name == "is_test"; };
-    if (meaning.trains_by_default && std::none_of(attributes_.begin(), attributes_.end(), is_test)) {
-      attributes_.push_back({{.name = "is_test",
-                              .type = onnx_attribute_type::integer,
-                              .origin = attribute_origin::training_default}});
-    }
-  }
-
-  /// Each output of a call is an Identity of its own, so that one that nothing reads is pruned.
-  void add_call(onnx_scope& scope, call site, later_passes& later) {
-    for (std::size_t i = 0; i < record_.outputs.size(); ++i) {
-      if (record_.outputs[i].empty()) continue;
-      const std::uint32_t place = flat_position(flat_.edges.size() + later.inputs.size());
-      later.inputs.emplace_back();
-      site.results.emplace_back(i, place);
-      const onnx_node result{.name = record_.outputs[i],
-                             .source = onnx_source::identity,
-                             .first_edge = place,
-                             .input_count = 1,
-                             .need_count = 1};
-      scope.values.items.push_back({result.name, add_flat_node(flat_, scope, result)});
-    }
-    later.calls.push_back(std::move(site));
   }
 
   void add_edges(const onnx_scope& scope, const wire_parts& names) {
@@ -201,11 +103,11 @@ class onnx_flattener {
     }
   }
 
-  void inline_call(const onnx_scope& caller, call& site) {
+  void inline_call(const onnx_scope& caller, onnx_call& site) {
     const onnx_function& function = *site.function;
     check_call(caller, site);
     std::string path = std::string(flat_.call_paths[caller.call_path()]).append(site.node.name) + '/';
-    count_inlined(function.size + path.size());
+    budget_.spend(function.size + path.size());
     onnx_frame frame{&function, caller.frame, flat_position(flat_.call_paths.size())};
     flat_.call_paths.push_back(std::move(path));
     frame.attributes.items = std::move(site.attributes);
@@ -216,14 +118,14 @@ class onnx_flattener {
     for (std::size_t i = 0; i < function.inputs.size(); ++i) {
       scope.values.items.push_back({function.inputs[i], i < given.size() ? given[i] : omitted_input});
     }
-    ++open_calls_;
+    ++budget_.open_calls;
     add_body(scope, function.nodes);
-    --open_calls_;
+    --budget_.open_calls;
     for (const auto& [output, place] : site.results)
       flat_.edges[place] = scope.output(function.outputs[output]).from;
   }
 
-  void check_call(const onnx_scope& caller, const call& site) const {
+  void check_call(const onnx_scope& caller, const onnx_call& site) const {
     const auto refuse = [&](errc code, const std::string& fault) {
       throw error(code, "the function " + in_quotes(flat_.ops[site.node.op].full_name) + fault);
     };
@@ -239,7 +141,7 @@ class onnx_flattener {
   }
 
   /// The node then needs its subgraphs' outputs, and through them every outer value that they read.
-  void add_subgraphs(const owner& holder) {
+  void add_subgraphs(const onnx_graph_owner& holder) {
     const std::span<const edge> inputs = flat_.inputs_of(flat_.nodes[holder.node]);
     std::vector<edge> needs(inputs.begin(), inputs.end());
     for (const auto& [position, home] : holder.graphs) add_graphs_in(position, *home, needs);
@@ -267,20 +169,6 @@ class onnx_flattener {
     }
   }
 
-  void count_inlined_nodes(const onnx_scope& scope, std::size_t count) {
-    if (open_calls_ != 0)
-      count_inlined(count * (inlined_node_bytes + flat_.call_paths[scope.call_path()].size()));
-  }
-
-  /// Functions that each call the next one twice would otherwise let a small file fill any memory.
-  void count_inlined(std::size_t bytes) {
-    inlined_bytes_ += bytes;
-    if (inlined_bytes_ > options_.limits.header_bytes) {
-      throw past_limit("the size in bytes of the inlined functions", "header_bytes",
-                       options_.limits.header_bytes);
-    }
-  }
-
   template <class Item>
   static void make_room(std::vector<Item>& list, std::size_t more) {
     if (list.capacity() - list.size() >= more) return;
@@ -293,12 +181,9 @@ class onnx_flattener {
   const program_options& options_;
   std::string_view whole_;
   onnx_model_record model_;
-  onnx_catalog catalog_;
-  onnx_node_record record_;                   // Of the node being added,
-  std::vector<scoped_attribute> attributes_;  // and its attributes.
+  inlining_budget budget_;
+  onnx_node_adder nodes_;
   std::size_t depth_ = 0;
-  std::size_t open_calls_ = 0;
-  std::uint64_t inlined_bytes_ = 0;
 };
 
 }  // namespace tenon::detail

@@ -11,6 +11,7 @@
 
 #include <algorithm>
 #include <array>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
@@ -39,7 +40,9 @@ struct field_target {
   bool take(const wire::tag& field, wire::cursor& from) const {
     if (field.number != Number) return false;
     if constexpr (std::same_as<Target, wire_parts>) {
-      to.push_back(from.delimited(field));
+      // By its two halves: a whole view would go through the stack, and stall on the way back.
+      const std::string_view value = from.delimited(field);
+      to.emplace_back(value.data(), value.size());
     } else if constexpr (std::same_as<Target, std::string_view>) {
       to = from.delimited(field);
     } else {
