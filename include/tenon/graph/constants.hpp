@@ -15,7 +15,7 @@ namespace tenon::detail {
 
 /// The element at a row-major `index`, as the widest type of its kind.
 template <element Wide>
-Wide widest_element(const tensor_source& constant, std::size_t index) {
+Wide element_widened(const tensor_source& constant, std::size_t index) {
   const std::size_t size = bits_of(constant.type) / 8;
   Wide number{};
   converter(constant.type, dtype_of<Wide>)(static_cast<const std::byte*>(constant.data) + index * size,
@@ -34,15 +34,15 @@ T element_as(const tensor_source& constant, std::size_t index) {
   };
   if constexpr (std::same_as<T, bool>) {
     expect(constant.type == dtype::boolean, "bools");
-    return widest_element<bool>(constant, index);
+    return element_widened<bool>(constant, index);
   } else if constexpr (std::integral<T>) {
     expect(kind <= dtype_kind::signed_integer, "integers");
     return checked_integer<T>(kind == dtype_kind::signed_integer
-                                  ? wide_integer::of(widest_element<std::int64_t>(constant, index))
-                                  : wide_integer{widest_element<std::uint64_t>(constant, index)});
+                                  ? wide_integer::of(element_widened<std::int64_t>(constant, index))
+                                  : wide_integer{element_widened<std::uint64_t>(constant, index)});
   } else if constexpr (std::floating_point<T>) {
     expect(kind <= dtype_kind::real, "real numbers");
-    return widest_element<T>(constant, index);
+    return element_widened<T>(constant, index);
   } else {
     static_assert(
         std::same_as<T, std::string>,
