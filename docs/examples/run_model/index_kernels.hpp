@@ -63,6 +63,44 @@ inline tensor gather(const tensor& x, std::size_t axis, const integers& indices,
   return y;
 }
 
+/// `count` slices along `axis`, which start at `first` and are `step` apart.
+inline tensor slices(const tensor& x, std::size_t axis, std::size_t first, std::size_t count, std::size_t step = 1) {
+  integers indices;
+  for (std::size_t i = 0; i < count; ++i) indices.push_back(static_cast<std::int64_t>(first + i * step));
+  return gather(x, axis, indices, {count});
+}
+
+inline integers axes_from(const tensor& x, std::size_t first) {
+  integers axes;
+  for (std::size_t axis = first; axis < x.shape.size(); ++axis) axes.push_back(static_cast<std::int64_t>(axis));
+  return axes;
+}
+
+/// The axes before `axis` become the rows, and the others the columns.
+inline tensor as_matrix(tensor x, std::size_t axis) {
+  x.shape = {product(std::span(x.shape).first(axis)), product(std::span(x.shape).subspan(axis))};
+  return x;
+}
+
+/// The `axes` are left with one element each, or go unless `keep_axes`.
+inline tensor mean_over(tensor x, const integers& axes, bool keep_axes) {
+  std::vector<bool> averaged(x.shape.size());
+  for (const std::int64_t along : axes) {
+    const std::size_t axis = axis_of(x, along);
+    const std::size_t count = x.shape[axis];
+    const std::size_t stride = stride_of(x, axis);
+    x.shape[axis] = 1;
+    tensor sums(x.shape);
+    for (std::size_t i = 0; i < x.values.size(); ++i) sums.values[i / stride / count * stride + i % stride] += x.values[i];
+    x = map(sums, [&](float sum) { return sum / static_cast<float>(count); });
+    averaged[axis] = true;
+  }
+  for (std::size_t axis = averaged.size(); !keep_axes && axis-- > 0;) {
+    if (averaged[axis]) x.shape.erase(x.shape.begin() + static_cast<std::ptrdiff_t>(axis));
+  }
+  return x;
+}
+
 /// Axis `i` of the result is axis `axes[i]` of `x`.
 inline tensor permuted(const tensor& x, const dimensions& axes) {
   dimensions shape;
