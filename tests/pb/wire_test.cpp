@@ -1,7 +1,10 @@
 // Expected bytes follow https://protobuf.dev/programming-guides/encoding/.
 
+#include <tenon/base/varint.hpp>
+#include <tenon/codecs/pb/open_message.hpp>
 #include <tenon/pb.hpp>
 
+#include <pthread.h>
 #include <support/testing.hpp>
 
 #include <array>
@@ -47,6 +50,13 @@ struct sample {
   bool operator==(const sample&) const = default;
 };
 
+struct nest {
+  std::vector<nest> list;
+  tenon::box<nest> inner{};
+  std::map<std::string, tenon::box<nest>> named;
+  std::array<tenon::box<nest>, 1> array{};
+};
+
 struct partial {
   int plain = 0;
   tenon::unknown_fields rest{};
@@ -87,6 +97,11 @@ struct tenon::describe<sample> {
       field<&sample::words>.number(536870911),
   };
   static constexpr std::tuple oneofs{one_of<&sample::number, &sample::other>};
+};
+template <>
+struct tenon::describe<nest> {
+  static constexpr std::tuple fields{field<&nest::list>.number(1), field<&nest::inner>.number(2),
+                                     field<&nest::named>.number(3), field<&nest::array>.number(4)};
 };
 template <>
 struct tenon::describe<partial> {
@@ -202,6 +217,7 @@ TEST_CASE("the last scalar wins and messages merge") {
 TEST_CASE("the last member of a oneof wins") {
   CHECK(parsed("62 02 0801 58 05") == sample{.number = 5});
   CHECK(parsed("62 02 0801 58 05 62 02 1002") == sample{.other = part{.sizes = {2}}});
+  CHECK(parsed("62 00 58 05 62 02 0801 58 06 62 02 1002 62 02 1003") == sample{.other = part{.sizes = {2, 3}}});
 }
 
 TEST_CASE("a long message has a length of several bytes") {
@@ -259,6 +275,63 @@ TEST_CASE("nesting stops at the limit") {
   CHECK(parse(tenon::pb::to_string(nested(3))) == nested(3));
   CHECK(testing::error_of([&] { return parse(tenon::pb::to_string(nested(4))); }).code() == errc::limit);
   CHECK(testing::error_of([&] { return parse(hex("a306 a306 a306 a306")); }).code() == errc::limit);
+}
+
+TEST_CASE("nesting past the limit is refused on a small stack, by each way down") {
+  // A sanitizer makes frames several times as large.
+#if defined(__SANITIZE_ADDRESS__)
+  constexpr std::size_t stack = 2048 << 10;
+#elif defined(__has_feature)
+  constexpr std::size_t stack = (__has_feature(address_sanitizer) ? 2048 : 128) << 10;
+#else
+  constexpr std::size_t stack = 128 << 10;
+#endif
+  const auto around = [](std::string_view tag, const std::string& content) {
+    std::array<char, tenon::detail::longest_varint> length{};
+    return hex(tag).append(length.data(), tenon::detail::put_varint(length.data(), content.size())) + content;
+  };
+  std::array<std::string, 5> inputs;
+  for (int level = 0; level < 110; ++level) {
+    inputs = {around("0a", inputs[0]), around("12", inputs[1]), around("12", inputs[2]) + hex("0a00"),
+              around("1a", hex("0a00") + around("12", inputs[3])), around("22", inputs[4])};
+  }
+  for (std::string& input : inputs) {
+    const auto parse = [](void* bytes) -> void* {
+      const auto failure = testing::error_of([&] { return tenon::pb::parse<nest>(*static_cast<std::string*>(bytes)); });
+      return failure.code() == errc::limit ? bytes : nullptr;
+    };
+    pthread_attr_t attributes;
+    pthread_t thread;
+    void* result = nullptr;
+    pthread_attr_init(&attributes);
+    REQUIRE(pthread_attr_setstacksize(&attributes, stack) == 0);
+    REQUIRE(pthread_create(&thread, &attributes, parse, &input) == 0);
+    pthread_join(thread, &result);
+    pthread_attr_destroy(&attributes);
+    CHECK(result == &input);
+  }
+}
+
+TEST_CASE("an array's values may lie in several records") {
+  CHECK(parsed("70 01 08 05 72 01 02").pair == std::array<std::uint8_t, 2>{1, 2});
+  check_refused("70 01 72 00 70 8002", errc::out_of_range, "pair[1]: expected a number from 0 to 255, found 256 at byte 5");
+}
+
+TEST_CASE("an error in a list gives the index over all its records") {
+  check_refused("20 01 08 01 22 06 02 8080808008", errc::out_of_range,
+                "packed[2]: expected a number from -2147483648 to 2147483647, found 2147483648 at byte 7");
+  check_refused("8201 02 01 02", errc::out_of_range, "flags[1]: expected a number from 0 to 1, found 2 at byte 4");
+}
+
+TEST_CASE("the fields after the 64th are remembered too") {
+  namespace detail = tenon::detail;
+  const detail::message_layout layout{std::vector<detail::field_schema>(130)};
+  std::vector<detail::wire::put_off_record> put_off;
+  detail::wire::open_message message(layout, nullptr, {}, put_off);
+  for (const detail::field_schema& field : layout.fields) {
+    CHECK(message.meet(field, nullptr));
+    CHECK(!message.meet(field, nullptr));
+  }
 }
 
 TEST_CASE("damaged bytes give a value that can be written, or an error") {

@@ -23,6 +23,9 @@ struct tag {
   std::uint32_t number;
   wire_type type;
   const char* start;
+
+  /// Whether this record of a list is a run of its values, which have the type `plain`.
+  [[nodiscard]] bool is_packed(wire_type plain) const { return type == wire_type::delimited && plain != wire_type::delimited; }
 };
 
 /// Counts the whole numbers in a packed run.
@@ -46,13 +49,13 @@ class cursor {
     throw error(code, std::string(message) + " at byte " + std::to_string(culprit - whole_->data()));
   }
 
-  std::uint64_t varint() {
+  [[gnu::always_inline]] std::uint64_t varint() {
     if (at_ != end_ && static_cast<unsigned char>(*at_) < 0x80) [[likely]]
       return static_cast<unsigned char>(*at_++);
     return long_varint();
   }
 
-  tag next_tag() {
+  [[gnu::always_inline]] tag next_tag() {
     const char* start = at_;
     const std::uint64_t bits = varint();
     if (bits < 8 || bits > UINT32_MAX || (bits & 7U) > 5) fail(errc::syntax, start, "invalid field tag");
@@ -70,7 +73,7 @@ class cursor {
     return true;
   }
 
-  std::string_view delimited() {
+  [[gnu::always_inline]] std::string_view delimited() {
     const char* start = at_;
     return take(varint(), start);
   }
@@ -94,40 +97,44 @@ class cursor {
     return static_cast<std::int64_t>(varint());
   }
 
-  /// The bytes of the numbers in one record of a list: a packed run, or a single number.
+  /// The bytes of the values of `type` in one record of a list: a packed run, or a single value.
   std::string_view numbers(const tag& field, wire_type type) {
-    if (field.type == wire_type::delimited) return delimited();
+    if (field.is_packed(type)) return delimited();
     expect(field, type);
     const char* start = at_;
-    number(type);
+    skip(field, 0);
     return {start, at_};
   }
 
-  /// Passes a packed run, and counts its values.
-  std::size_t packed_count(wire_type type) { return count_numbers(delimited(), type); }
+  /// Passes the next tag if it is `field` again.
+  bool accept_again(const tag& field) {
+    const std::uint32_t bits = field.number << 3U | static_cast<std::uint32_t>(field.type);
+    const char* next = at_;
+    if (bits < 0x80 ? done() || static_cast<unsigned char>(*next++) != bits : take_varint(next, end_) != bits) return false;
+    at_ = next;
+    return true;
+  }
 
-  /// Passes the value of `field` and the records of that field which follow at once, and counts them.
-  std::size_t run_length(const tag& field) {
-    const std::string_view tag_bytes(field.start, at_);
-    for (std::size_t count = 1;; ++count) {
-      skip(field, 0);
-      if (!std::string_view(at_, end_).starts_with(tag_bytes)) return count;
-      at_ += tag_bytes.size();
-    }
+  /// The values of `type` in the record `field`, and in the unpacked records of that field which follow at once.
+  [[nodiscard]] std::size_t count_ahead(const tag& field, wire_type type) const {
+    cursor ahead = *this;
+    if (field.is_packed(type)) return count_numbers(ahead.delimited(), type);
+    std::size_t count = 0;
+    do {
+      ahead.skip(field, 0);
+      ++count;
+    } while (ahead.accept_again(field));
+    return count;
   }
 
   /// Passes the value of `field`, in which groups may nest `levels` deep.
   void skip(const tag& field, std::size_t levels) {
-    switch (field.type) {
-      case wire_type::delimited:
-        delimited();
-        return;
-      case wire_type::group_start:
-        return skip_group(field, levels);
-      case wire_type::group_end:
-        fail(errc::syntax, field.start, "end of a group that is not open");
-      default:
-        number(field.type);
+    if (field.type == wire_type::delimited) {
+      delimited();
+    } else if (field.type == wire_type::group_start || field.type == wire_type::group_end) {
+      skip_group(field, levels);
+    } else {
+      number(field.type);
     }
   }
 
@@ -150,7 +157,7 @@ class cursor {
     fail(errc::syntax, at_, "varint of more than 10 bytes");
   }
 
-  std::string_view take(std::uint64_t size, const char* start) {
+  [[gnu::always_inline]] std::string_view take(std::uint64_t size, const char* start) {
     if (size > static_cast<std::uint64_t>(end_ - at_)) overrun(start);
     at_ += size;
     return {at_ - size, size};
@@ -164,7 +171,8 @@ class cursor {
     return bits;
   }
 
-  void skip_group(const tag& group, std::size_t levels) {
+  TENON_COLD void skip_group(const tag& group, std::size_t levels) {
+    if (group.type == wire_type::group_end) fail(errc::syntax, group.start, "end of a group that is not open");
     if (levels == 0) fail(errc::limit, group.start, "groups are nested past limits.depth");
     while (!done()) {
       const tag inner = next_tag();

@@ -17,17 +17,8 @@ inline std::uint64_t wire_bits(const schema& type, const void* object, integer_e
   return is_zigzag(type, encoding) ? to_zigzag(bits) : bits;
 }
 
-/// libprotobuf cuts a number down to its field's width; here that is an error.
-inline void read_number(cursor& from, const schema& type, void* object, integer_encoding encoding) {
-  const char* start = from.position();
-  const wire_type encoded = wire_type_of(type, encoding);
-  std::uint64_t bits = from.number(encoded);
-  if (type.kind == schema_kind::floating) return store_integer(type, object, bits);
-
-  if (is_zigzag(type, encoding)) bits = from_zigzag(bits);
-  if (encoded == wire_type::fixed32 && type.is_signed) {
-    bits = static_cast<std::uint64_t>(static_cast<std::int32_t>(bits));
-  }
+/// libprotobuf cuts a number down to its field's width; here that is an error. The number was read at `start`.
+inline void check_number(const cursor& from, const char* start, const schema& type, std::uint64_t bits) {
   const auto as_signed = static_cast<std::int64_t>(bits);
   const auto text = [&] { return type.is_signed ? std::to_string(as_signed) : std::to_string(bits); };
   if (!fits(type, type.is_signed ? wide_integer::of(as_signed) : wide_integer{bits})) {
@@ -39,6 +30,24 @@ inline void read_number(cursor& from, const schema& type, void* object, integer_
       from.fail(errc::unknown_name, start, "unknown enum number " + text());
     }
   }
+}
+
+/// Whether `type` holds `bits` for a reason that is quick to see. Most numbers pass here.
+inline bool plainly_holds(const schema& type, std::uint64_t bits) {
+  if (type.kind == schema_kind::integer) return bits < 0x80 || type.size == 8;
+  if (type.kind == schema_kind::enumeration) return bits < 0x80 && type.as<enum_schema>().open;
+  return bits <= 1 || type.kind == schema_kind::floating;
+}
+
+inline void read_number(cursor& from, const schema& type, void* object, integer_encoding encoding) {
+  const char* start = from.position();
+  const wire_type encoded = wire_type_of(type, encoding);
+  std::uint64_t bits = from.number(encoded);
+  if (is_zigzag(type, encoding)) bits = from_zigzag(bits);
+  if (encoded == wire_type::fixed32 && type.is_signed) {
+    bits = static_cast<std::uint64_t>(static_cast<std::int32_t>(bits));
+  }
+  if (!plainly_holds(type, bits)) check_number(from, start, type, bits);
   store_integer(type, object, bits);
 }
 

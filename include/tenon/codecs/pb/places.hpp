@@ -9,14 +9,18 @@
 
 namespace tenon::detail::wire {
 
-inline const field_schema* find_field(const message_layout& layout, std::uint32_t number) {
+inline const field_schema* search_field(const message_layout& layout, std::uint32_t number) {
+  const auto found = std::ranges::lower_bound(layout.fields, number, {}, &field_schema::number);
+  return found != layout.fields.end() && found->number == number ? &*found : nullptr;
+}
+
+[[gnu::always_inline]] inline const field_schema* find_field(const message_layout& layout, std::uint32_t number) {
   const auto& fields = layout.fields;
   if (fields.empty()) return nullptr;
   // Numbers mostly have no gaps.
   const std::uint32_t guess = number - fields.front().number;
   if (guess < fields.size() && fields[guess].number == number) return &fields[guess];
-  const auto found = std::ranges::lower_bound(fields, number, {}, &field_schema::number);
-  return found != fields.end() && found->number == number ? &*found : nullptr;
+  return search_field(layout, number);
 }
 
 /// What `holder` holds inside any optionals, which each get a new value.

@@ -1,32 +1,32 @@
 #pragma once
 
+#include <tenon/base/compiler.hpp>
 #include <tenon/codecs/pb/cursor.hpp>
+#include <tenon/codecs/pb/failures.hpp>
 #include <tenon/codecs/pb/format.hpp>
 #include <tenon/codecs/pb/numbers.hpp>
+#include <tenon/codecs/pb/open_message.hpp>
 #include <tenon/codecs/pb/places.hpp>
 #include <tenon/error.hpp>
-#include <tenon/io/foreign_file.hpp>
-#include <tenon/reflect/layout.hpp>
 #include <tenon/reflect/read_options.hpp>
 #include <tenon/reflect/scalars.hpp>
 #include <tenon/reflect/schema.hpp>
 
-#include <algorithm>
 #include <cstddef>
-#include <cstdint>
-#include <span>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 namespace tenon::detail::wire {
 
 /// Fills objects from the wire format.
 ///
-/// A message field that occurs twice is one message in two parts. So such a field is put off until the end of
-/// its parent, and then read from all its parts at once: defaults, array lengths and required fields need no
-/// second set of rules for merging.
+/// A message field that occurs twice is one message in two parts, and an array's values may lie in several records.
+/// Both are put off until the end of their parent, and then read from all their records at once: defaults, lengths and
+/// required fields need no second set of rules for merging.
+///
+/// Errors are built outside the functions that recurse, which keeps their frames small enough for `limits.depth`
+/// levels on a thread's stack, even unoptimized.
 class reader {
  public:
   reader(std::string_view bytes, const read_options& options) : whole_(bytes), options_(options) {}
@@ -38,101 +38,58 @@ class reader {
   }
 
  private:
-  static constexpr std::size_t progress_step = std::size_t{1} << 18U;
-
-  struct part {
-    const field_schema* field;
-    std::string_view bytes;
-  };
-
-  /// Positions in `parts_`.
-  struct part_range {
-    std::size_t first;
-    std::size_t last;
-  };
-
-  struct tally {
-    const field_schema* field;
-    std::size_t count;
-  };
-
-  /// A message that is being read.
-  struct frame {
-    const message_layout& layout;
-    void* object;
-    integer_encoding outer;  ///< A map's encoding holds for the fields of its entries.
-    std::size_t tallies;     ///< Where its own start in `tallies_`.
-    std::size_t parts;       ///< Where those that it has put off start in `parts_`.
-    bool in_last_part;
-
-    [[nodiscard]] integer_encoding encoding_of(const field_schema& field) const {
-      return std::max(outer, field.encoding);
-    }
-  };
-
   void report(std::size_t done) {
+    constexpr std::size_t step = std::size_t{1} << 18U;
     options_.progress({"parse", done, whole_.size()});
-    next_report_ = done + progress_step;
+    next_report_ = done + step;
   }
 
-  /// The position in `tallies_` of how many values of `field` have been read. Only fields that occur have
-  /// one.
-  std::size_t tally_of(const frame& message, const field_schema& field) {
-    for (std::size_t i = tallies_.size(); i-- > message.tallies;) {
-      if (tallies_[i].field == &field) return i;
-    }
-    tallies_.emplace_back().field = &field;
-    return tallies_.size() - 1;
-  }
-
-  std::size_t& count_of(const frame& message, const field_schema& field) {
-    return tallies_[tally_of(message, field)].count;
-  }
-
-  /// From `bytes`, and then from the parts in `more`.
-  void read_message(std::string_view bytes, const schema& type, void* object, part_range more = {0, 0},
+  /// From `bytes`, and then from the put-off records in `more`.
+  void read_message(std::string_view bytes, const schema& type, void* object, record_range more = {},
                     integer_encoding outer = integer_encoding::varint) {
     if (type.kind == schema_kind::built) return read_built(bytes, type.as<built_schema>(), object, more);
-    if (depth_++ > options_.limits.depth) refuse_depth(bytes);
-    frame message{type.as<message_schema>().layout(), object, outer, tallies_.size(), parts_.size(), false};
-    for (std::string_view next = bytes;; next = parts_[more.first++].bytes) {
-      message.in_last_part = more.first == more.last;
-      for (cursor from(next, whole_); !from.done();) read_record(from, message);
-      if (message.in_last_part) break;
+    if (depth_++ > options_.limits.depth) refuse_depth(offset_of(bytes), options_.limits.depth);
+    open_message message(type.as<message_schema>().layout(), object, outer, put_off_);
+    for (cursor from(bytes, whole_);; from = {put_off_[more.first++].bytes, whole_}) {
+      while (!from.done()) read_record(from, message, more.first == more.last);
+      if (more.first == more.last) break;
     }
-    if (parts_.size() > message.parts) read_put_off(message);
-    if (message.layout.counts_matter) check_whole(message, bytes);
-    tallies_.resize(message.tallies);
+    if (message.has_put_off()) read_put_off(message, bytes);
+    if (message.layout.counts_matter) check_required(message, bytes);
     --depth_;
   }
 
-  void read_built(std::string_view bytes, const built_schema& type, void* object, part_range more) {
+  [[gnu::noinline]] void read_built(std::string_view bytes, const built_schema& type, void* object, record_range more) {
     const erased_object settings = type.make_settings();
     read_message(bytes, *type.settings, settings.get(), more);
     type.build(object, settings.get());
   }
 
-  [[nodiscard]] std::string offset_of(std::string_view bytes) const {
-    return std::to_string(bytes.data() - whole_.data());
-  }
-
-  [[noreturn]] void refuse_depth(std::string_view bytes) const {
-    throw past_limit("nesting at byte " + offset_of(bytes), "depth", options_.limits.depth);
-  }
-
-  void read_record(cursor& from, const frame& message) {
+  [[gnu::always_inline]] void read_record(cursor& from, open_message& message, bool in_last_part) {
     const tag next = from.next_tag();
     const field_schema* field = find_field(message.layout, next.number);
     if (field == nullptr) return read_unknown(from, next, message);
     try {
-      if (field->oneof != 0) clear_rivals(message, *field);
-      read_field(from, next, message, *field);
+      const bool first = message.meet(*field, next.start);
+      const schema& type = without_optional(*field->type);
+      if (type.is_scalar()) {
+        from.expect(next, wire_type_of(type, message.encoding_of(*field)));
+        read_scalar(from, type, fresh_content(field->type, field->in(message.object)), message.encoding_of(*field));
+      } else if (type.kind == schema_kind::sequence) {
+        read_list(from, next, message, *field, first);
+      } else if (type.kind == schema_kind::map) {
+        read_entries(from, next, message, *field, first);
+      } else if (const std::string_view bytes = from.delimited(next); from.done() && in_last_part && !message.has_put_off()) {
+        read_message(bytes, type, fresh_content(field->type, field->in(message.object)));  // It has no other part.
+      } else {
+        message.put_off(*field, bytes);
+      }
     } catch (const error& failure) {
-      throw relocated(failure, {.path = field->name});
+      fail_in(failure, *field);
     }
   }
 
-  void read_unknown(cursor& from, const tag& next, const frame& message) {
+  [[gnu::noinline]] void read_unknown(cursor& from, const tag& next, const open_message& message) const {
     from.skip(next, options_.limits.depth - (depth_ - 1));
     if (unknown_fields* kept = message.layout.unknown_in(message.object)) {
       unknown_store::writable(*kept, format_name).append(next.start, from.position());
@@ -141,65 +98,76 @@ class reader {
     }
   }
 
-  /// The last member of a oneof wins.
-  void clear_rivals(const frame& message, const field_schema& winner) {
-    clear_preset_rivals(message.layout, winner, message.object);
-    for (tally& seen : std::span(tallies_).subspan(message.tallies)) {
-      if (seen.field->oneof != winner.oneof || seen.field == &winner) continue;
-      seen.field->type->as<optional_schema>().reset(seen.field->in(message.object));
-      seen.count = 0;
-    }
-  }
-
-  void read_field(cursor& from, const tag& next, const frame& message, const field_schema& field) {
-    const schema& type = without_optional(*field.type);
-    const integer_encoding encoding = message.encoding_of(field);
-    if (type.kind == schema_kind::sequence) return read_elements(from, next, message, field);
-    from.expect(next, wire_type_of(type, encoding));
-    void* const member = field.in(message.object);
-    if (type.is_scalar()) {
-      if (field.oneof != 0 || field.required) ++count_of(message, field);
-      return read_value(from, *field.type, member, encoding);
-    }
-    const bool first = count_of(message, field)++ == 0;
-    const std::string_view bytes = from.delimited();
-    if (type.kind == schema_kind::map) {
-      void* map = kept_content(field.type, member);
-      if (first) type.as<map_schema>().clear(map);
-      read_entry(bytes, type.as<map_schema>(), map, encoding);
-    } else if (first && from.done() && message.in_last_part && parts_.size() == message.parts) {
-      read_message(bytes, type, fresh_content(field.type, member));  // No further part can follow.
-    } else {
-      parts_.push_back({&field, bytes});
-    }
-  }
-
-  void read_value(cursor& from, const schema& declared, void* holder, integer_encoding encoding) {
-    const schema& type = without_optional(declared);
-    void* object = fresh_content(&declared, holder);
+  static void read_scalar(cursor& from, const schema& type, void* object, integer_encoding encoding) {
     if (type.size != 0) return read_number(from, type, object, encoding);
-    const std::string_view bytes = from.delimited();
-    if (type.is_scalar()) {
-      string_at(object).assign(bytes);
-      return;
+    const std::string_view text = from.delimited();
+    std::string& target = string_at(object);
+    // Making a string takes half the steps of growing one.
+    if (text.size() > target.capacity()) {
+      target = std::string(text);
+    } else {
+      target.clear();
+      target.append(text);
     }
-    const auto offset = static_cast<std::size_t>(bytes.data() - whole_.data());
-    if (offset >= next_report_) report(offset);
-    read_message(bytes, type, object);
   }
 
-  void read_entry(std::string_view bytes, const map_schema& type, void* map, integer_encoding encoding) {
-    if (type.key->size == 0 && type.value->kind == schema_kind::message && read_in_place(bytes, type, map))
-      return;
-    const erased_object entry = type.make_entry();
-    read_message(bytes, *type.entry, entry.get(), {0, 0}, encoding);
-    type.insert(map, entry.get());
+  /// Reads the element at `index`, which for a vector is the next one whatever `index` says.
+  [[gnu::always_inline]] void read_element(cursor& from, const sequence_schema& type, void* list, std::size_t index, integer_encoding encoding) {
+    const schema& element = without_optional(*type.element);
+    bool bit = false;
+    void* object = type.slot != nullptr ? fresh_content(type.element, type.slot(list, index)) : &bit;
+    if (element.is_scalar()) {
+      read_scalar(from, element, object, encoding);
+      if (type.slot == nullptr) type.push_bit(list, bit);
+    } else {
+      const std::string_view bytes = from.delimited();
+      if (offset_of(bytes) >= next_report_) report(offset_of(bytes));
+      read_message(bytes, element, object);
+    }
+  }
+
+  /// Either form is read, packed or not, whichever the field would be written in.
+  void read_list(cursor& from, const tag& next, open_message& message, const field_schema& field, bool first) {
+    const auto& type = without_optional(*field.type).as<sequence_schema>();
+    const integer_encoding encoding = message.encoding_of(field);
+    const wire_type plain = wire_type_of(without_optional(*type.element), encoding);
+    if (type.fixed_length >= 0) return message.put_off(field, from.numbers(next, plain));
+
+    const bool packed = next.is_packed(plain);
+    if (!packed) from.expect(next, plain);
+    void* list = kept_content(field.type, field.in(message.object));
+    if (first) {
+      type.clear(list);
+      type.reserve(list, from.count_ahead(next, plain));
+    }
+    cursor run(packed ? from.delimited() : std::string_view(), whole_);
+    try {
+      for (bool more = !packed || !run.done(); more; more = packed ? !run.done() : from.accept_again(next))
+        read_element(packed ? run : from, type, list, 0, encoding);
+    } catch (const error& failure) {
+      // The element that failed is in the list already, unless it is a bit.
+      fail_at(failure, type.length(list) - (type.slot != nullptr ? 1 : 0));
+    }
+  }
+
+  void read_entries(cursor& from, const tag& next, const open_message& message, const field_schema& field, bool first) {
+    const auto& type = without_optional(*field.type).as<map_schema>();
+    from.expect(next, wire_type::delimited);
+    void* map = kept_content(field.type, field.in(message.object));
+    if (first) type.clear(map);
+    do {
+      if (const std::string_view bytes = from.delimited(); !read_in_place(bytes, type, map)) {
+        const erased_object entry = type.make_entry();
+        read_message(bytes, *type.entry, entry.get(), {}, message.encoding_of(field));
+        type.insert(map, entry.get());
+      }
+    } while (from.accept_again(next));
   }
 
   /// For an entry as writers make it, a string key and then one message: reads that straight into the map.
-  bool read_in_place(std::string_view bytes, const map_schema& type, void* map) {
+  [[gnu::always_inline]] bool read_in_place(std::string_view bytes, const map_schema& type, void* map) {
     cursor from(bytes, whole_);
-    if (!from.accept_delimited(1)) return false;
+    if (type.key->size != 0 || type.value->kind != schema_kind::message || !from.accept_delimited(1)) return false;
     const std::string_view key = from.delimited();
     if (!from.accept_delimited(2)) return false;
     const std::string_view value = from.delimited();
@@ -209,93 +177,62 @@ class reader {
       read_message(value, *type.value, type.slot(map, key));
       --depth_;
     } catch (const error& failure) {
-      throw relocated(failure, {.path = '[' + in_quotes(key) + ']'});
+      fail_under(failure, key);
     }
     return true;
   }
 
-  /// Either form is read, packed or not, whichever the field would be written in.
-  void read_elements(cursor& from, const tag& next, const frame& message, const field_schema& field) {
+  /// `bytes` is the message, for errors.
+  [[gnu::noinline]] void read_put_off(open_message& message, std::string_view bytes) {
+    const record_range all = message.sort_put_off();
+    for (record_range own{all.first, all.first}; own.last < all.last; own.first = own.last) {
+      const field_schema& field = *put_off_[own.first].field;
+      while (own.last < all.last && put_off_[own.last].field == &field) {
+        if (put_off_[own.last++].cancels) own.first = own.last;
+      }
+      if (own.first == own.last) continue;
+      try {
+        if (const schema& type = without_optional(*field.type); type.kind == schema_kind::sequence) {
+          read_array(message, field, own, bytes);
+        } else {
+          read_message(put_off_[own.first].bytes, type, fresh_content(field.type, field.in(message.object)), {own.first + 1, own.last});
+        }
+      } catch (const error& failure) {
+        fail_in(failure, field);
+      }
+    }
+    put_off_.resize(all.first);
+  }
+
+  void read_array(const open_message& message, const field_schema& field, record_range records, std::string_view bytes) {
     const auto& type = without_optional(*field.type).as<sequence_schema>();
-    const integer_encoding encoding = message.encoding_of(field);
-    void* list = kept_content(field.type, field.in(message.object));
-    // The count is one more than the length, so that an empty packed run counts as an occurrence.
-    const std::size_t seen = tally_of(message, field);
-    const wire_type plain = wire_type_of(without_optional(*type.element), encoding);
-    const bool packed = next.type == wire_type::delimited && plain != wire_type::delimited;
-    if (!packed) from.expect(next, plain);
-    if (tallies_[seen].count == 0) {
-      type.clear(list);
-      type.reserve(list, packed ? cursor(from).packed_count(plain) : cursor(from).run_length(next));
-      tallies_[seen].count = 1;
+    const auto length = static_cast<std::size_t>(type.fixed_length);
+    void* array = kept_content(field.type, field.in(message.object));
+    std::size_t count = 0;
+    for (std::size_t i = records.first; i < records.last; ++i) {
+      for (cursor run(put_off_[i].bytes, whole_); !run.done(); ++count) {
+        if (count == length) refuse_another(run, length);
+        try {
+          read_element(run, type, array, count, message.encoding_of(field));
+        } catch (const error& failure) {
+          fail_at(failure, count);
+        }
+      }
     }
-    const auto append = [&](cursor& source) {
-      const std::size_t index = tallies_[seen].count++ - 1;
-      if (std::cmp_equal(index, type.fixed_length)) {
-        source.fail(errc::shape_mismatch, source.position(),
-                    "expected " + std::to_string(index) + " values, found another");
-      }
-      try {
-        type.append(list, index,
-                    [&](void* element) { read_value(source, *type.element, element, encoding); });
-      } catch (const error& failure) {
-        throw relocated(failure, {.index = index});
-      }
-    };
-    if (!packed) return append(from);
-    for (cursor run(from.delimited(), whole_); !run.done();) append(run);
+    if (count < length) refuse_too_few(offset_of(bytes), length, count);
   }
 
-  void read_put_off(const frame& message) {
-    const std::size_t end = parts_.size();
-    const auto own = std::span(parts_).subspan(message.parts);
-    if (!std::ranges::is_sorted(own, {}, &part::field)) {
-      std::ranges::sort(own, {}, [](const part& one) { return std::pair(one.field, one.bytes.data()); });
-    }
-    for (std::size_t first = message.parts, last = first; first < end; first = last) {
-      const field_schema& field = *parts_[first].field;
-      while (last < end && parts_[last].field == &field) ++last;
-      // Earlier parts than those counted were cleared by another member of their oneof.
-      const std::size_t count = count_of(message, field);
-      if (count == 0) continue;
-      try {
-        read_message(parts_[last - count].bytes, without_optional(*field.type),
-                     fresh_content(field.type, field.in(message.object)), {last - count + 1, last});
-      } catch (const error& failure) {
-        throw relocated(failure, {.path = field.name});
-      }
-    }
-    parts_.resize(message.parts);
-  }
-
-  [[nodiscard]] std::string in_message(std::string_view bytes) const {
-    return " in the message at byte " + offset_of(bytes);
-  }
-
-  /// Checks what only the whole message shows.
-  void check_whole(const frame& message, std::string_view bytes) {
-    for (const auto& [field, count] : std::span(tallies_).subspan(message.tallies)) {
-      const schema& type = without_optional(*field->type);
-      if (type.kind != schema_kind::sequence || count == 0) continue;
-      if (const std::ptrdiff_t length = type.as<sequence_schema>().fixed_length;
-          std::cmp_less(count - 1, length)) {
-        throw error(errc::shape_mismatch,
-                    "expected " + std::to_string(length) + " values, found " + std::to_string(count - 1) +
-                        in_message(bytes),
-                    {.path = std::string(field->name)});
-      }
-    }
+  void check_required(const open_message& message, std::string_view bytes) const {
     for (const field_schema& field : message.layout.fields) {
-      if (field.required && count_of(message, field) == 0)
-        throw error(errc::missing, "missing field " + in_quotes(field.name) + in_message(bytes));
+      if (field.required && !message.has_met(field)) refuse_missing(offset_of(bytes), field);
     }
   }
+
+  [[nodiscard]] std::size_t offset_of(std::string_view bytes) const { return static_cast<std::size_t>(bytes.data() - whole_.data()); }
 
   std::string_view whole_;
   const read_options& options_;
-  // Two stacks, shared by all levels so that a message allocates nothing.
-  std::vector<part> parts_;
-  std::vector<tally> tallies_;
+  std::vector<put_off_record> put_off_;
   std::size_t depth_ = 0;
   std::size_t next_report_ = 0;
 };

@@ -3,6 +3,7 @@
 #include <tenon/codecs/pb/reader.hpp>
 #include <tenon/codecs/pb/verbs.hpp>
 #include <tenon/codecs/pb/writer.hpp>
+#include <tenon/io/foreign_file.hpp>
 
 #include <string>
 #include <string_view>
