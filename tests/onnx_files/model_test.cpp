@@ -11,12 +11,15 @@
 namespace onnx_testing {
 namespace {
 
-using names = std::set<std::string>;
+using names = std::multiset<std::string>;
 
+/// The mark that makes a data file's name unique is left out.
 names files_in(const testing::scratch_folder& folder) {
   names all;
-  for (const auto& entry : std::filesystem::directory_iterator(folder.path()))
-    all.insert(entry.path().filename().string());
+  for (const auto& entry : std::filesystem::directory_iterator(folder.path())) {
+    const std::string name = entry.path().filename().string();
+    all.insert(name.ends_with("-weights.data") ? name.substr(0, name.find("-save")) + ".data" : name);
+  }
   return all;
 }
 
@@ -61,7 +64,7 @@ TEST_CASE("large tensors go to an aligned file on request, and come back") {
                                             onnx::make_tensor("small", floats{1}), listed,
                                             onnx::make_tensor("large", floats(20'000, 4))});
   onnx::write_model(folder / "m.onnx", model, outside);
-  CHECK(files_in(folder) == names{"m.onnx", "m.onnx-save1.data"});
+  CHECK(files_in(folder) == names{"m.onnx", "m.data"});
 
   onnx::model_proto written = onnx::read_model(folder / "m.onnx");
   const auto& tensors = written.graph->initializer;
@@ -83,9 +86,21 @@ TEST_CASE("a save replaces no data file, and removes only that of the model it r
   std::filesystem::rename(folder / "m.onnx", folder / "best.onnx");
   onnx::write_model(folder / "m.onnx", filled_with(2), outside);
   onnx::write_model(folder / "m.onnx", filled_with(3), outside);
-  CHECK(files_in(folder) == names{"best.onnx", "m.onnx-save1.data", "m.onnx", "m.onnx-save3.data"});
+  CHECK(files_in(folder) == names{"best.onnx", "m.data", "m.onnx", "m.data"});
   CHECK(values_in(tenon::params::open(folder / "best.onnx"), "w") == floats(300, 1));
   CHECK(values_in(tenon::params::open(folder / "m.onnx"), "w") == floats(300, 3));
+}
+
+TEST_CASE("a model that was read can be saved over its file again and again") {
+  const testing::scratch_folder folder;
+  onnx::write_model(folder / "m.onnx", filled_with(1), outside);
+  onnx::model_proto model = onnx::read_model(folder / "m.onnx");
+  for (const char* name : {"first", "second"}) {
+    model.doc_string = name;
+    onnx::write_model(folder / "m.onnx", model, outside);
+  }
+  CHECK(files_in(folder) == names{"m.onnx", "m.data"});
+  CHECK(values_in(tenon::params::open(folder / "m.onnx"), "w") == floats(300, 1));
 }
 
 TEST_CASE("a save that fails leaves the old model and no new file") {
@@ -94,7 +109,7 @@ TEST_CASE("a save that fails leaves the old model and no new file") {
   onnx::model_proto unwritable = filled_with(2);
   unwritable.rest = onnx::read_model(fixture("wire_unknown_fields.onnx")).rest;
   CHECK_THROWS_AS(onnx::write_model(folder / "m.json", unwritable, outside), tenon::error);
-  CHECK(files_in(folder) == names{"m.json", "m.json-save1.data"});
+  CHECK(files_in(folder) == names{"m.json", "m.data"});
   CHECK(values_in(onnx::open(folder / "m.json"), "w") == floats(300, 1));
 }
 
@@ -118,9 +133,9 @@ TEST_CASE("in its own folder a model keeps its references, unless another save c
   CHECK(files_in(folder) == names{"a.onnx", "a.txtpb", "w.bin"});
 
   onnx::write_model(folder / "a.onnx", filled_with(1), outside);
-  onnx::write_model(folder / "b.onnx", onnx::read_model(folder / "a.onnx"));
+  onnx::write_model(folder / "a.json", onnx::read_model(folder / "a.onnx"));
   onnx::write_model(folder / "a.onnx", filled_with(2), outside);
-  CHECK(values_in(tenon::params::open(folder / "b.onnx"), "w") == floats(300, 1));
+  CHECK(values_in(onnx::open(folder / "a.json"), "w") == floats(300, 1));
   CHECK(files_in(folder).contains("w.bin"));
 }
 

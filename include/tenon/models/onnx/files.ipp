@@ -80,16 +80,6 @@ std::string encode_onnx_model(const Model& model, onnx_encoding encoding) {
   return json::to_string(model, {.dialect = json::dialect::protobuf}) + '\n';
 }
 
-/// What is being replaced need not be a model, nor even exist.
-template <std::same_as<onnx::model_proto> Model>
-Model replaced_onnx_model(const std::filesystem::path& path) {
-  try {
-    return parse_onnx_model<Model>(mapped_file(descriptor::open_regular(path)).bytes(), path, {});
-  } catch (const error&) {
-    return {};
-  }
-}
-
 // clang-format off
 TENON_DEFINE_ON_USE(open_onnx_file,
 std::shared_ptr<onnx_tensors> open_onnx_model(const std::filesystem::path& path, const limits& bounds) {
@@ -145,8 +135,7 @@ void write_onnx_model(const std::filesystem::path& path, const onnx::model_proto
     const onnx::model_proto& written = moves ? *spare : model;
     const std::string encoded = encode_onnx_model(written, *encoding);
     if (encoding == onnx_encoding::binary) save.check_size(encoded.size());
-    save.commit(written, encoded,
-                save.follows_a_save() ? replaced_onnx_model<onnx::model_proto>(path) : onnx::model_proto());
+    save.commit(encoded);
   });
 })
 // clang-format on
