@@ -217,7 +217,8 @@ TEST_CASE("the last scalar wins and messages merge") {
 TEST_CASE("the last member of a oneof wins") {
   CHECK(parsed("62 02 0801 58 05") == sample{.number = 5});
   CHECK(parsed("62 02 0801 58 05 62 02 1002") == sample{.other = part{.sizes = {2}}});
-  CHECK(parsed("62 00 58 05 62 02 0801 58 06 62 02 1002 62 02 1003") == sample{.other = part{.sizes = {2, 3}}});
+  CHECK(parsed("62 00 58 05 62 02 0801 58 06 62 02 1002 62 02 1003") ==
+        sample{.other = part{.sizes = {2, 3}}});
 }
 
 TEST_CASE("a long message has a length of several bytes") {
@@ -297,7 +298,8 @@ TEST_CASE("nesting past the limit is refused on a small stack, by each way down"
   }
   for (std::string& input : inputs) {
     const auto parse = [](void* bytes) -> void* {
-      const auto failure = testing::error_of([&] { return tenon::pb::parse<nest>(*static_cast<std::string*>(bytes)); });
+      const auto failure =
+          testing::error_of([&] { return tenon::pb::parse<nest>(*static_cast<std::string*>(bytes)); });
       return failure.code() == errc::limit ? bytes : nullptr;
     };
     pthread_attr_t attributes;
@@ -314,13 +316,15 @@ TEST_CASE("nesting past the limit is refused on a small stack, by each way down"
 
 TEST_CASE("an array's values may lie in several records") {
   CHECK(parsed("70 01 08 05 72 01 02").pair == std::array<std::uint8_t, 2>{1, 2});
-  check_refused("70 01 72 00 70 8002", errc::out_of_range, "pair[1]: expected a number from 0 to 255, found 256 at byte 5");
+  check_refused("70 01 72 00 70 8002", errc::out_of_range,
+                "pair[1]: expected a number from 0 to 255, found 256 at byte 5");
 }
 
 TEST_CASE("an error in a list gives the index over all its records") {
   check_refused("20 01 08 01 22 06 02 8080808008", errc::out_of_range,
                 "packed[2]: expected a number from -2147483648 to 2147483647, found 2147483648 at byte 7");
-  check_refused("8201 02 01 02", errc::out_of_range, "flags[1]: expected a number from 0 to 1, found 2 at byte 4");
+  check_refused("8201 02 01 02", errc::out_of_range,
+                "flags[1]: expected a number from 0 to 1, found 2 at byte 4");
 }
 
 TEST_CASE("the fields after the 64th are remembered too") {

@@ -64,7 +64,8 @@ inline tensor gather(const tensor& x, std::size_t axis, const integers& indices,
 }
 
 /// `count` slices along `axis`, which start at `first` and are `step` apart.
-inline tensor slices(const tensor& x, std::size_t axis, std::size_t first, std::size_t count, std::size_t step = 1) {
+inline tensor slices(const tensor& x, std::size_t axis, std::size_t first, std::size_t count,
+                     std::size_t step = 1) {
   integers indices;
   for (std::size_t i = 0; i < count; ++i) indices.push_back(static_cast<std::int64_t>(first + i * step));
   return gather(x, axis, indices, {count});
@@ -72,7 +73,8 @@ inline tensor slices(const tensor& x, std::size_t axis, std::size_t first, std::
 
 inline integers axes_from(const tensor& x, std::size_t first) {
   integers axes;
-  for (std::size_t axis = first; axis < x.shape.size(); ++axis) axes.push_back(static_cast<std::int64_t>(axis));
+  for (std::size_t axis = first; axis < x.shape.size(); ++axis)
+    axes.push_back(static_cast<std::int64_t>(axis));
   return axes;
 }
 
@@ -91,7 +93,8 @@ inline tensor mean_over(tensor x, const integers& axes, bool keep_axes) {
     const std::size_t stride = stride_of(x, axis);
     x.shape[axis] = 1;
     tensor sums(x.shape);
-    for (std::size_t i = 0; i < x.values.size(); ++i) sums.values[i / stride / count * stride + i % stride] += x.values[i];
+    for (std::size_t i = 0; i < x.values.size(); ++i)
+      sums.values[i / stride / count * stride + i % stride] += x.values[i];
     x = map(sums, [&](float sum) { return sum / static_cast<float>(count); });
     averaged[axis] = true;
   }

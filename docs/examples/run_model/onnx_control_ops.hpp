@@ -24,11 +24,13 @@ struct branch {
   tenon::onnx::subgraph else_branch;
   tenon::onnx::outputs results;
 
-  value_list operator()(const values& v) const { return v.call(only_number(v[condition]) != 0 ? then_branch : else_branch, {}); }
+  value_list operator()(const values& v) const {
+    return v.call(only_number(v[condition]) != 0 ? then_branch : else_branch, {});
+  }
 };
 
-/// The body takes the round's number, the condition and the carried values. It gives the condition, the carried values,
-/// and then values that are stacked over all rounds.
+/// The body takes the round's number, the condition and the carried values. It gives the condition, the
+/// carried values, and then values that are stacked over all rounds.
 struct loop {
   static constexpr std::string_view class_name = "Loop";
   std::optional<input<0>> most_rounds;

@@ -1,7 +1,7 @@
 #pragma once
 
-// The ONNX ops that move a window. ONNX puts the channels first and allows up to three spatial axes; the kernels
-// take the channels last and two axes, and are run once for each step of the window's depth.
+// The ONNX ops that move a window. ONNX puts the channels first and allows up to three spatial axes; the
+// kernels take the channels last and two axes, and are run once for each step of the window's depth.
 
 #include <tenon/onnx.hpp>
 #include <tenon/pad.hpp>
@@ -52,7 +52,8 @@ struct sweep {
 
   /// Adds a last stop that is cut short, unless it would start in the padding.
   void round_up(std::size_t extent) {
-    const std::size_t stops = (std::max(before + extent + after, reach()) - reach() + stride - 1) / stride + 1;
+    const std::size_t stops =
+        (std::max(before + extent + after, reach()) - reach() + stride - 1) / stride + 1;
     if ((stops - 1) * stride < before + extent) after = std::max(after, padding_for(stops, before + extent));
   }
 };
@@ -70,7 +71,8 @@ sweeps sweeps_of(const auto& op, const tensor& x, const dimensions& window, bool
     return list.empty() ? usual : list[index];
   };
   const bool same = op.auto_pad == "SAME_UPPER" || op.auto_pad == "SAME_LOWER";
-  require(same || op.auto_pad == "NOTSET" || op.auto_pad == "VALID", "auto_pad is NOTSET, VALID, SAME_UPPER or SAME_LOWER");
+  require(same || op.auto_pad == "NOTSET" || op.auto_pad == "VALID",
+          "auto_pad is NOTSET, VALID, SAME_UPPER or SAME_LOWER");
   sweeps all;
   for (std::size_t i = 0; i < rank; ++i) {
     sweep& one = all[3 - rank + i];
@@ -82,7 +84,8 @@ sweeps sweeps_of(const auto& op, const tensor& x, const dimensions& window, bool
   return all;
 }
 
-/// `flat(images, sliding, step)` runs a kernel for one step of the window's depth, and `combine` joins the results.
+/// `flat(images, sliding, step)` runs a kernel for one step of the window's depth, and `combine` joins the
+/// results.
 tensor sweep_over(const tensor& x, const sweeps& how, float border, const auto& flat, const auto& combine) {
   tenon::pad_options widths{.begin = {0, 0, 0, 0, 0}, .end = {0, 0, 0, 0, 0}, .value = border};
   for (std::size_t i = 0; i < how.size(); ++i) {
@@ -96,7 +99,8 @@ tensor sweep_over(const tensor& x, const sweeps& how, float border, const auto& 
   for (std::size_t step = 0; step < how[0].size; ++step) {
     tensor images = slices(volume, 1, step * how[0].dilation, depth, how[0].stride);
     images.shape = {volume.shape[0] * depth, volume.shape[2], volume.shape[3], volume.shape[4]};
-    const tensor part = flat(images, sliding{{how[1].stride, how[2].stride}, {how[1].dilation, how[2].dilation}}, step);
+    const tensor part =
+        flat(images, sliding{{how[1].stride, how[2].stride}, {how[1].dilation, how[2].dilation}}, step);
     y = step == 0 ? part : combine(y, part);
   }
   y.shape = {volume.shape[0], depth, y.shape[1], y.shape[2], y.shape[3]};
@@ -120,13 +124,15 @@ struct convolution {
     const tensor weights = permuted(as_volume(v[filter]), {2, 3, 4, 1, 0});
     const std::size_t reads = weights.shape[3];
     const auto flat = [&](const tensor& images, const sliding& how, std::size_t step) {
-      require(reads != 0 && channels_of(images) % reads == 0 && group != 0 && channels_of(images) / reads == group &&
-                  weights.shape[4] % group == 0, "the filter does not fit the groups of channels");
+      require(reads != 0 && channels_of(images) % reads == 0 && group != 0 &&
+                  channels_of(images) / reads == group && weights.shape[4] % group == 0,
+              "the filter does not fit the groups of channels");
       const std::size_t writes = weights.shape[4] / group;
       const tensor plane = gather(weights, 0, {static_cast<std::int64_t>(step)}, {});
       tensors parts;
       for (std::size_t i = 0; i < group; ++i)
-        parts.push_back(conv2d(slices(images, 3, i * reads, reads), slices(plane, 3, i * writes, writes), how));
+        parts.push_back(
+            conv2d(slices(images, 3, i * reads, reads), slices(plane, 3, i * writes, writes), how));
       return bias && step == 0 ? add(concat(parts, 3), v[*bias]) : concat(parts, 3);
     };
     const dimensions window(v[filter].shape.begin() + 2, v[filter].shape.end());

@@ -41,14 +41,16 @@ struct choice {
 
   /// Each side is set to zero where it is not chosen, so that an infinity there does no harm.
   tensor operator()(const values& v) const {
-    return add(zip(v[condition], v[x], [](float chosen, float number) { return chosen != 0 ? number : 0; }),
-               zip(v[condition], v[otherwise], [](float chosen, float number) { return chosen != 0 ? 0 : number; }));
+    return add(
+        zip(v[condition], v[x], [](float chosen, float number) { return chosen != 0 ? number : 0; }),
+        zip(v[condition], v[otherwise], [](float chosen, float number) { return chosen != 0 ? 0 : number; }));
   }
 };
 
-inline tensor sliced(tensor x, const integers& starts, const integers& ends, const std::optional<integers>& axes,
-                     const std::optional<integers>& steps) {
-  require(ends.size() == starts.size() && axes.value_or(starts).size() == starts.size() && steps.value_or(starts).size() == starts.size(),
+inline tensor sliced(tensor x, const integers& starts, const integers& ends,
+                     const std::optional<integers>& axes, const std::optional<integers>& steps) {
+  require(ends.size() == starts.size() && axes.value_or(starts).size() == starts.size() &&
+              steps.value_or(starts).size() == starts.size(),
           "starts, ends, axes and steps differ in length");
   for (std::size_t i = 0; i < starts.size(); ++i) {
     const std::size_t axis = axis_of(x, axes ? (*axes)[i] : static_cast<std::int64_t>(i));
@@ -82,7 +84,8 @@ struct slice_10 {
 
   /// Exporters say "to the end" with the largest int64, which a float does not hold exactly.
   tensor operator()(const values& v) const {
-    require(std::ranges::all_of(v[x].shape, [](std::size_t extent) { return extent < 1U << 24U; }), "this program slices axes shorter than 2^24");
+    require(std::ranges::all_of(v[x].shape, [](std::size_t extent) { return extent < 1U << 24U; }),
+            "this program slices axes shorter than 2^24");
     const auto bounds = [](const tensor& given) {
       return integers_in(map(given, [](float bound) { return std::clamp(bound, -0x1p24F, 0x1p24F); }));
     };
@@ -106,7 +109,8 @@ struct split_1 {
     tensors parts;
     std::size_t used = 0;
     for (std::size_t i = 0; i < results.count; ++i) {
-      const std::size_t size = split ? static_cast<std::size_t>((*split)[i]) : std::min((extent + results.count - 1) / results.count, extent - used);
+      const std::size_t size = split ? static_cast<std::size_t>((*split)[i])
+                                     : std::min((extent + results.count - 1) / results.count, extent - used);
       require(size <= extent - used, "the sizes do not add up to the axis");
       parts.push_back(slices(v[x], along, used, size));
       used += size;
@@ -132,7 +136,8 @@ struct split_13 {
 };
 
 /// `pads` has all the beginnings, then all the ends. A negative amount crops.
-inline tensor pad_axes(const tensor& x, const integers& pads, const integers& axes, const std::string& mode, float border) {
+inline tensor pad_axes(const tensor& x, const integers& pads, const integers& axes, const std::string& mode,
+                       float border) {
   const auto named = mode == "reflect" ? tenon::pad_mode::reflection : tenon::pad_mode_named(mode);
   require(named.has_value(), "the mode is constant, reflect, edge or wrap");
   require(pads.size() == 2 * axes.size(), "the pads are not two for each axis");

@@ -32,7 +32,8 @@ struct binary {
 
   tensor operator()(const values& v) const {
     tensor right = v[y];
-    if (broadcast && axis) right.shape.resize(std::max(right.shape.size(), v[x].shape.size() - axis_of(v[x], *axis)), 1);
+    if (broadcast && axis)
+      right.shape.resize(std::max(right.shape.size(), v[x].shape.size() - axis_of(v[x], *axis)), 1);
     const tensor result = zip(v[x], right, Arithmetic());
     return v.at(x.from).is_integer ? map(result, [](float number) { return std::trunc(number); }) : result;
   }
@@ -109,7 +110,9 @@ struct clip_11 {
   std::optional<input<1>> min;
   std::optional<input<2>> max;
 
-  tensor operator()(const values& v) const { return clipped(v[x], v.number_or(min, -infinity), v.number_or(max, infinity)); }
+  tensor operator()(const values& v) const {
+    return clipped(v[x], v.number_or(min, -infinity), v.number_or(max, infinity));
+  }
 };
 
 /// All axes from `axis` on count as one.
@@ -164,7 +167,8 @@ struct general_product {
 
   tensor operator()(const values& v) const {
     const tensor result = matmul(transA ? transposed(v[x]) : v[x], transB ? transposed(v[y]) : v[y]);
-    return zip(result, addend ? v[*addend] : tensor({1}), [&](float a, float b) { return alpha * a + beta * b; });
+    return zip(result, addend ? v[*addend] : tensor({1}),
+               [&](float a, float b) { return alpha * a + beta * b; });
   }
 };
 
@@ -184,7 +188,8 @@ struct batch_normalization {
       require(product(numbers.shape) == numbers.values.size(), "expected one number for each channel");
       return numbers;
     };
-    const tensor gain = zip(v[scale], v[variance], [&](float a, float b) { return a / std::sqrt(b + epsilon); });
+    const tensor gain =
+        zip(v[scale], v[variance], [&](float a, float b) { return a / std::sqrt(b + epsilon); });
     return add(multiply(subtract(v[x], per_channel(v[mean])), per_channel(gain)), per_channel(v[bias]));
   }
 };
@@ -205,7 +210,8 @@ struct layer_normalization {
     const integers axes = axes_from(v[x], axis_of(v[x], axis));
     all.push_back(mean_over(v[x], axes, true));
     const tensor centered = subtract(v[x], all.back());
-    all.push_back(map(mean_over(multiply(centered, centered), axes, true), [&](float spread) { return 1 / std::sqrt(spread + epsilon); }));
+    all.push_back(map(mean_over(multiply(centered, centered), axes, true),
+                      [&](float spread) { return 1 / std::sqrt(spread + epsilon); }));
     return all;
   }
 };
@@ -217,7 +223,9 @@ struct reduce_mean_1 {
   integers axes;
   bool keepdims = true;
 
-  tensor operator()(const values& v) const { return mean_over(v[x], axes.empty() ? axes_from(v[x], 0) : axes, keepdims); }
+  tensor operator()(const values& v) const {
+    return mean_over(v[x], axes.empty() ? axes_from(v[x], 0) : axes, keepdims);
+  }
 };
 
 struct reduce_mean_18 {
@@ -246,7 +254,8 @@ struct cast {
       if (to == float16) return static_cast<float>(tenon::float16(number));
       if (to == bfloat16) return static_cast<float>(tenon::bfloat16(number));
       if (to == boolean) return number != 0 ? 1 : 0;
-      require(holds_integers(to) && tenon::bits_of(to) >= 8, "casts are to floats of 16 bits or more, and to integers of 8 or more");
+      require(holds_integers(to) && tenon::bits_of(to) >= 8,
+              "casts are to floats of 16 bits or more, and to integers of 8 or more");
       const float whole = std::trunc(number);
       if (tenon::bits_of(to) > 16) return whole;
       // A narrow integer keeps the low bits.
@@ -257,9 +266,11 @@ struct cast {
   }
 };
 
-using math_ops = tenon::registry<binary<addition>, binary<multiplication>, binary<division>, binary<comparison>, unary<rectifier>,
-                    unary<logistic>, unary<hyperbolic_tangent>, unary<error_function>, leaky_rectifier, clip_1, clip_11, softmax_1,
-                    softmax_13, matrix_product, general_product, batch_normalization, layer_normalization, reduce_mean_1, reduce_mean_18, cast>;
+using math_ops =
+    tenon::registry<binary<addition>, binary<multiplication>, binary<division>, binary<comparison>,
+                    unary<rectifier>, unary<logistic>, unary<hyperbolic_tangent>, unary<error_function>,
+                    leaky_rectifier, clip_1, clip_11, softmax_1, softmax_13, matrix_product, general_product,
+                    batch_normalization, layer_normalization, reduce_mean_1, reduce_mean_18, cast>;
 
 }  // namespace app::onnx
 

@@ -62,7 +62,9 @@ struct reshape_5 {
   input<1, integers> shape;
   bool allowzero = false;
 
-  tensor operator()(const values& v) const { return allowzero ? reshape(v[x], v[shape]) : reshape_1{x, v[shape]}(v); }
+  tensor operator()(const values& v) const {
+    return allowzero ? reshape(v[x], v[shape]) : reshape_1{x, v[shape]}(v);
+  }
 };
 
 struct flattening {
@@ -128,6 +130,7 @@ struct concatenation {
   }
 };
 
-using shape_ops = tenon::registry<shape_query, filling, reshape_1, reshape_5, flattening, unsqueeze_1, unsqueeze_13, transposition, concatenation>;
+using shape_ops = tenon::registry<shape_query, filling, reshape_1, reshape_5, flattening, unsqueeze_1,
+                                  unsqueeze_13, transposition, concatenation>;
 
 }  // namespace app::onnx

@@ -45,7 +45,8 @@ struct values {
   std::function<value_list(tenon::onnx::subgraph, value_list)> call{};
 
   [[nodiscard]] const value& at(tenon::edge from) const {
-    require(static_cast<std::size_t>(from.output) < of_node[from.node].size(), "an input names an output that its op does not have");
+    require(static_cast<std::size_t>(from.output) < of_node[from.node].size(),
+            "an input names an output that its op does not have");
     return of_node[from.node][static_cast<std::size_t>(from.output)];
   }
 

@@ -62,13 +62,15 @@ value_list run_steps(const auto& graph, values& v) {
 }  // namespace onnx
 
 /// With no `wanted` outputs, gives the model's own.
-inline named_tensors run_onnx(const std::filesystem::path& path, named_tensors given, const std::vector<std::string>& wanted) {
+inline named_tensors run_onnx(const std::filesystem::path& path, named_tensors given,
+                              const std::vector<std::string>& wanted) {
   const auto program = tenon::onnx::read<onnx::all_ops>(path, {.outputs = wanted});
   onnx::values values{std::vector<onnx::value_list>(program.node_count)};
   values.call = [&](tenon::onnx::subgraph which, onnx::value_list arguments) {
     const auto& graph = program.subgraphs[which.index];
     require(arguments.size() == graph.inputs.size(), "the subgraph has another number of inputs");
-    for (std::size_t i = 0; i < arguments.size(); ++i) values.of_node[graph.inputs[i].node] = {std::move(arguments[i])};
+    for (std::size_t i = 0; i < arguments.size(); ++i)
+      values.of_node[graph.inputs[i].node] = {std::move(arguments[i])};
     return onnx::run_steps(graph, values);
   };
 
@@ -76,7 +78,8 @@ inline named_tensors run_onnx(const std::filesystem::path& path, named_tensors g
     if (input.default_value && !given.contains(input.name)) {
       values.of_node[input.node] = {onnx::value_of(*input.default_value)};
     } else {
-      values.of_node[input.node] = {{take_input(given, input.name, input.shape), input.dtype && onnx::holds_integers(*input.dtype)}};
+      values.of_node[input.node] = {
+          {take_input(given, input.name, input.shape), input.dtype && onnx::holds_integers(*input.dtype)}};
     }
   }
   refuse_spare_inputs(given);
@@ -86,7 +89,8 @@ inline named_tensors run_onnx(const std::filesystem::path& path, named_tensors g
       onnx::compute(values, constant, [&] { return onnx::value_list{onnx::value_of(constant.value)}; });
     onnx::value_list results = onnx::run_steps(program, values);
     named_tensors outputs;
-    for (std::size_t i = 0; i < results.size(); ++i) outputs[program.outputs[i].name] = std::move(results[i].elements);
+    for (std::size_t i = 0; i < results.size(); ++i)
+      outputs[program.outputs[i].name] = std::move(results[i].elements);
     return outputs;
   } catch (const std::runtime_error& failure) {
     throw std::runtime_error(path.string() + ": " + failure.what());

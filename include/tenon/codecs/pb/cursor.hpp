@@ -25,7 +25,9 @@ struct tag {
   const char* start;
 
   /// Whether this record of a list is a run of its values, which have the type `plain`.
-  [[nodiscard]] bool is_packed(wire_type plain) const { return type == wire_type::delimited && plain != wire_type::delimited; }
+  [[nodiscard]] bool is_packed(wire_type plain) const {
+    return type == wire_type::delimited && plain != wire_type::delimited;
+  }
 };
 
 /// Counts the whole numbers in a packed run.
@@ -110,12 +112,14 @@ class cursor {
   bool accept_again(const tag& field) {
     const std::uint32_t bits = field.number << 3U | static_cast<std::uint32_t>(field.type);
     const char* next = at_;
-    if (bits < 0x80 ? done() || static_cast<unsigned char>(*next++) != bits : take_varint(next, end_) != bits) return false;
+    if (bits < 0x80 ? done() || static_cast<unsigned char>(*next++) != bits : take_varint(next, end_) != bits)
+      return false;
     at_ = next;
     return true;
   }
 
-  /// The values of `type` in the record `field`, and in the unpacked records of that field which follow at once.
+  /// The values of `type` in the record `field`, and in the unpacked records of that field which follow at
+  /// once.
   [[nodiscard]] std::size_t count_ahead(const tag& field, wire_type type) const {
     cursor ahead = *this;
     if (field.is_packed(type)) return count_numbers(ahead.delimited(), type);
@@ -172,7 +176,8 @@ class cursor {
   }
 
   TENON_COLD void skip_group(const tag& group, std::size_t levels) {
-    if (group.type == wire_type::group_end) fail(errc::syntax, group.start, "end of a group that is not open");
+    if (group.type == wire_type::group_end)
+      fail(errc::syntax, group.start, "end of a group that is not open");
     if (levels == 0) fail(errc::limit, group.start, "groups are nested past limits.depth");
     while (!done()) {
       const tag inner = next_tag();

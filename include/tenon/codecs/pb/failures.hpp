@@ -30,24 +30,31 @@ namespace tenon::detail::wire {
 }
 
 [[noreturn]] TENON_COLD inline void refuse_another(const cursor& from, std::size_t length) {
-  from.fail(errc::shape_mismatch, from.position(), "expected " + std::to_string(length) + " values, found another");
+  from.fail(errc::shape_mismatch, from.position(),
+            "expected " + std::to_string(length) + " values, found another");
 }
 
-[[noreturn]] TENON_COLD inline void refuse_too_few(std::size_t offset, std::size_t length, std::size_t found) {
-  throw error(errc::shape_mismatch, "expected " + std::to_string(length) + " values, found " + std::to_string(found) +
-                                        " in the message at byte " + std::to_string(offset));
+[[noreturn]] TENON_COLD inline void refuse_too_few(std::size_t offset, std::size_t length,
+                                                   std::size_t found) {
+  throw error(errc::shape_mismatch, "expected " + std::to_string(length) + " values, found " +
+                                        std::to_string(found) + " in the message at byte " +
+                                        std::to_string(offset));
 }
 
 [[noreturn]] TENON_COLD inline void refuse_missing(std::size_t offset, const field_schema& field) {
-  throw error(errc::missing, "missing field " + in_quotes(field.name) + " in the message at byte " + std::to_string(offset));
+  throw error(errc::missing,
+              "missing field " + in_quotes(field.name) + " in the message at byte " + std::to_string(offset));
 }
 
 /// An empty list or an absent value is written as nothing, which a reader takes for the default.
 [[noreturn]] TENON_COLD inline void refuse_to_omit(std::string_view what) {
-  throw error(errc::unsupported, "the wire format cannot tell " + std::string(what) + " from this field's default");
+  throw error(errc::unsupported,
+              "the wire format cannot tell " + std::string(what) + " from this field's default");
 }
 
-[[noreturn]] TENON_COLD inline void refuse_unset() { throw error(errc::missing, "this required field is not set"); }
+[[noreturn]] TENON_COLD inline void refuse_unset() {
+  throw error(errc::missing, "this required field is not set");
+}
 
 [[noreturn]] TENON_COLD inline void refuse_null() {
   throw error(errc::unsupported, "the wire format has no null in a list or map");

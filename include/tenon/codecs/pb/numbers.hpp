@@ -17,7 +17,8 @@ inline std::uint64_t wire_bits(const schema& type, const void* object, integer_e
   return is_zigzag(type, encoding) ? to_zigzag(bits) : bits;
 }
 
-/// libprotobuf cuts a number down to its field's width; here that is an error. The number was read at `start`.
+/// libprotobuf cuts a number down to its field's width; here that is an error. The number was read at
+/// `start`.
 inline void check_number(const cursor& from, const char* start, const schema& type, std::uint64_t bits) {
   const auto as_signed = static_cast<std::int64_t>(bits);
   const auto text = [&] { return type.is_signed ? std::to_string(as_signed) : std::to_string(bits); };

@@ -32,14 +32,17 @@ struct record_range {
 class open_message {
  public:
   /// `put_off` is one stack for all levels, so that a message allocates nothing.
-  open_message(const message_layout& fields, void* target, integer_encoding outer, std::vector<put_off_record>& put_off)
+  open_message(const message_layout& fields, void* target, integer_encoding outer,
+               std::vector<put_off_record>& put_off)
       : layout(fields), object(target), outer_(outer), put_off_(put_off), first_put_off_(put_off.size()) {}
 
   const message_layout& layout;
   void* const object;
 
   /// A map's encoding holds for the fields of its entries.
-  [[nodiscard]] integer_encoding encoding_of(const field_schema& field) const { return std::max(outer_, field.encoding); }
+  [[nodiscard]] integer_encoding encoding_of(const field_schema& field) const {
+    return std::max(outer_, field.encoding);
+  }
 
   [[nodiscard]] bool has_met(const field_schema& field) const {
     const std::size_t index = index_of(field);
@@ -49,7 +52,8 @@ class open_message {
   /// Notes a record of `field` that starts `at`, and says whether it is the first.
   [[gnu::always_inline]] bool meet(const field_schema& field, const char* at) {
     if (has_met(field)) return false;
-    if (field.oneof != 0 && (met_ != 0 || !also_met_.empty() || layout.presets_oneof)) clear_rivals(field, at);
+    if (field.oneof != 0 && (met_ != 0 || !also_met_.empty() || layout.presets_oneof))
+      clear_rivals(field, at);
     flip(field);
     return true;
   }
@@ -78,7 +82,8 @@ class open_message {
 
   void flip(const field_schema& field) {
     const std::size_t index = index_of(field);
-    if (index >= word_bits) [[unlikely]] return flip_late(index);
+    if (index >= word_bits) [[unlikely]]
+      return flip_late(index);
     met_ ^= std::uint64_t{1} << index;
   }
 
@@ -101,7 +106,7 @@ class open_message {
   integer_encoding outer_;
   std::vector<put_off_record>& put_off_;
   std::size_t first_put_off_;
-  std::uint64_t met_ = 0;        // A bit for each of the first fields.
+  std::uint64_t met_ = 0;         // A bit for each of the first fields.
   std::vector<char> also_met_{};  // Only for a struct with more fields than that.
 };
 

@@ -13,8 +13,8 @@
 
 namespace tenon::detail::wire {
 
-/// The bytes that are being written. The string is kept a little longer than they are, so that a record needs only one
-/// check for room.
+/// The bytes that are being written. The string is kept a little longer than they are, so that a record needs
+/// only one check for room.
 class output {
  public:
   [[nodiscard]] std::size_t size() const { return size_; }
@@ -32,7 +32,9 @@ class output {
     size_ += type == wire_type::fixed32 ? 4 : 8;
   }
 
-  void put_tag(std::uint32_t number, wire_type type) { advance_to(tag_at(room(longest_varint), number, type)); }
+  void put_tag(std::uint32_t number, wire_type type) {
+    advance_to(tag_at(room(longest_varint), number, type));
+  }
 
   void put_bytes(std::string_view bytes) {
     bytes_.resize(size_);
@@ -41,7 +43,9 @@ class output {
 
   void put_string(std::uint32_t number, std::string_view text) {
     const bool large = text.size() > step;
-    char* at = put_varint(tag_at(room(2 * longest_varint + (large ? 0 : text.size())), number, wire_type::delimited), text.size());
+    char* at =
+        put_varint(tag_at(room(2 * longest_varint + (large ? 0 : text.size())), number, wire_type::delimited),
+                   text.size());
     advance_to(at);
     if (large) return put_bytes(text);
     std::memcpy(at, text.data(), text.size());
@@ -69,7 +73,8 @@ class output {
   }
 
   char* room(std::size_t count) {
-    if (bytes_.size() - size_ < count) [[unlikely]] bytes_.resize(size_ + count + (size_ < step ? size_ : step));
+    if (bytes_.size() - size_ < count) [[unlikely]]
+      bytes_.resize(size_ + count + (size_ < step ? size_ : step));
     return bytes_.data() + size_;
   }
 

@@ -14,7 +14,8 @@ inline const field_schema* search_field(const message_layout& layout, std::uint3
   return found != layout.fields.end() && found->number == number ? &*found : nullptr;
 }
 
-[[gnu::always_inline]] inline const field_schema* find_field(const message_layout& layout, std::uint32_t number) {
+[[gnu::always_inline]] inline const field_schema* find_field(const message_layout& layout,
+                                                             std::uint32_t number) {
   const auto& fields = layout.fields;
   if (fields.empty()) return nullptr;
   // Numbers mostly have no gaps.

@@ -21,12 +21,12 @@ namespace tenon::detail::wire {
 
 /// Fills objects from the wire format.
 ///
-/// A message field that occurs twice is one message in two parts, and an array's values may lie in several records.
-/// Both are put off until the end of their parent, and then read from all their records at once: defaults, lengths and
-/// required fields need no second set of rules for merging.
+/// A message field that occurs twice is one message in two parts, and an array's values may lie in several
+/// records. Both are put off until the end of their parent, and then read from all their records at once:
+/// defaults, lengths and required fields need no second set of rules for merging.
 ///
-/// Errors are built outside the functions that recurse, which keeps their frames small enough for `limits.depth`
-/// levels on a thread's stack, even unoptimized.
+/// Errors are built outside the functions that recurse, which keeps their frames small enough for
+/// `limits.depth` levels on a thread's stack, even unoptimized.
 class reader {
  public:
   reader(std::string_view bytes, const read_options& options) : whole_(bytes), options_(options) {}
@@ -59,7 +59,8 @@ class reader {
     --depth_;
   }
 
-  [[gnu::noinline]] void read_built(std::string_view bytes, const built_schema& type, void* object, record_range more) {
+  [[gnu::noinline]] void read_built(std::string_view bytes, const built_schema& type, void* object,
+                                    record_range more) {
     const erased_object settings = type.make_settings();
     read_message(bytes, *type.settings, settings.get(), more);
     type.build(object, settings.get());
@@ -74,13 +75,16 @@ class reader {
       const schema& type = without_optional(*field->type);
       if (type.is_scalar()) {
         from.expect(next, wire_type_of(type, message.encoding_of(*field)));
-        read_scalar(from, type, fresh_content(field->type, field->in(message.object)), message.encoding_of(*field));
+        read_scalar(from, type, fresh_content(field->type, field->in(message.object)),
+                    message.encoding_of(*field));
       } else if (type.kind == schema_kind::sequence) {
         read_list(from, next, message, *field, first);
       } else if (type.kind == schema_kind::map) {
         read_entries(from, next, message, *field, first);
-      } else if (const std::string_view bytes = from.delimited(next); from.done() && in_last_part && !message.has_put_off()) {
-        read_message(bytes, type, fresh_content(field->type, field->in(message.object)));  // It has no other part.
+      } else if (const std::string_view bytes = from.delimited(next);
+                 from.done() && in_last_part && !message.has_put_off()) {
+        read_message(bytes, type,
+                     fresh_content(field->type, field->in(message.object)));  // It has no other part.
       } else {
         message.put_off(*field, bytes);
       }
@@ -112,7 +116,8 @@ class reader {
   }
 
   /// Reads the element at `index`, which for a vector is the next one whatever `index` says.
-  [[gnu::always_inline]] void read_element(cursor& from, const sequence_schema& type, void* list, std::size_t index, integer_encoding encoding) {
+  [[gnu::always_inline]] void read_element(cursor& from, const sequence_schema& type, void* list,
+                                           std::size_t index, integer_encoding encoding) {
     const schema& element = without_optional(*type.element);
     bool bit = false;
     void* object = type.slot != nullptr ? fresh_content(type.element, type.slot(list, index)) : &bit;
@@ -127,7 +132,8 @@ class reader {
   }
 
   /// Either form is read, packed or not, whichever the field would be written in.
-  void read_list(cursor& from, const tag& next, open_message& message, const field_schema& field, bool first) {
+  void read_list(cursor& from, const tag& next, open_message& message, const field_schema& field,
+                 bool first) {
     const auto& type = without_optional(*field.type).as<sequence_schema>();
     const integer_encoding encoding = message.encoding_of(field);
     const wire_type plain = wire_type_of(without_optional(*type.element), encoding);
@@ -150,7 +156,8 @@ class reader {
     }
   }
 
-  void read_entries(cursor& from, const tag& next, const open_message& message, const field_schema& field, bool first) {
+  void read_entries(cursor& from, const tag& next, const open_message& message, const field_schema& field,
+                    bool first) {
     const auto& type = without_optional(*field.type).as<map_schema>();
     from.expect(next, wire_type::delimited);
     void* map = kept_content(field.type, field.in(message.object));
@@ -167,7 +174,8 @@ class reader {
   /// For an entry as writers make it, a string key and then one message: reads that straight into the map.
   [[gnu::always_inline]] bool read_in_place(std::string_view bytes, const map_schema& type, void* map) {
     cursor from(bytes, whole_);
-    if (type.key->size != 0 || type.value->kind != schema_kind::message || !from.accept_delimited(1)) return false;
+    if (type.key->size != 0 || type.value->kind != schema_kind::message || !from.accept_delimited(1))
+      return false;
     const std::string_view key = from.delimited();
     if (!from.accept_delimited(2)) return false;
     const std::string_view value = from.delimited();
@@ -195,7 +203,8 @@ class reader {
         if (const schema& type = without_optional(*field.type); type.kind == schema_kind::sequence) {
           read_array(message, field, own, bytes);
         } else {
-          read_message(put_off_[own.first].bytes, type, fresh_content(field.type, field.in(message.object)), {own.first + 1, own.last});
+          read_message(put_off_[own.first].bytes, type, fresh_content(field.type, field.in(message.object)),
+                       {own.first + 1, own.last});
         }
       } catch (const error& failure) {
         fail_in(failure, field);
@@ -204,7 +213,8 @@ class reader {
     put_off_.resize(all.first);
   }
 
-  void read_array(const open_message& message, const field_schema& field, record_range records, std::string_view bytes) {
+  void read_array(const open_message& message, const field_schema& field, record_range records,
+                  std::string_view bytes) {
     const auto& type = without_optional(*field.type).as<sequence_schema>();
     const auto length = static_cast<std::size_t>(type.fixed_length);
     void* array = kept_content(field.type, field.in(message.object));
@@ -228,7 +238,9 @@ class reader {
     }
   }
 
-  [[nodiscard]] std::size_t offset_of(std::string_view bytes) const { return static_cast<std::size_t>(bytes.data() - whole_.data()); }
+  [[nodiscard]] std::size_t offset_of(std::string_view bytes) const {
+    return static_cast<std::size_t>(bytes.data() - whole_.data());
+  }
 
   std::string_view whole_;
   const read_options& options_;

@@ -46,7 +46,8 @@ class writer {
         if (field.type->kind != schema_kind::optional) {
           write_plain(field, *field.type, field.in(object), field.in(usual));
         } else if (const void* value = field.type->as<optional_schema>().get(field.in(object))) {
-          if (field.oneof != 0 && std::exchange(in_a_oneof, true)) check_alone_in_oneof(layout, field, object);
+          if (field.oneof != 0 && std::exchange(in_a_oneof, true))
+            check_alone_in_oneof(layout, field, object);
           write_present(field, *field.type->as<optional_schema>().content, value);
         } else if (field.oneof == 0) {
           if (field.required) refuse_unset();
@@ -76,25 +77,30 @@ class writer {
   /// `equal`, without a call for the kinds that most fields have.
   [[gnu::always_inline]] static bool is_usual(const schema& type, const void* object, const void* usual) {
     if (type.is_scalar())
-      return type.size == 0 ? string_at(object) == string_at(usual) : load_integer(type, object) == load_integer(type, usual);
+      return type.size == 0 ? string_at(object) == string_at(usual)
+                            : load_integer(type, object) == load_integer(type, usual);
     if (type.kind == schema_kind::sequence) return equal_sequences(type.as<sequence_schema>(), object, usual);
     return equal(type, object, usual);
   }
 
-  [[gnu::always_inline]] void write_plain(const field_schema& field, const schema& type, const void* object, const void* usual) {
+  [[gnu::always_inline]] void write_plain(const field_schema& field, const schema& type, const void* object,
+                                          const void* usual) {
     const bool implied = !field.required && is_usual(type, object, usual);
     if (!implied || writes_defaults_) write_field(field, type, object, usual, implied);
   }
 
   /// `implied` says that a reader gets this value even if nothing is written.
-  [[gnu::always_inline]] void write_field(const field_schema& field, const schema& type, const void* object, const void* usual, bool implied) {
-    if (type.kind == schema_kind::sequence) return write_elements(field, type.as<sequence_schema>(), object, implied);
+  [[gnu::always_inline]] void write_field(const field_schema& field, const schema& type, const void* object,
+                                          const void* usual, bool implied) {
+    if (type.kind == schema_kind::sequence)
+      return write_elements(field, type.as<sequence_schema>(), object, implied);
     if (type.kind == schema_kind::map) return write_entries(field, type.as<map_schema>(), object, implied);
     write_value(field.number, type, object, field.encoding, usual);
   }
 
   /// `type` is neither optional nor repeated.
-  void write_value(std::uint32_t number, const schema& type, const void* object, integer_encoding encoding, const void* usual = nullptr) {
+  void write_value(std::uint32_t number, const schema& type, const void* object, integer_encoding encoding,
+                   const void* usual = nullptr) {
     if (!type.is_scalar()) {
       const std::size_t content = out_.open(number);
       write_fields(type, object, usual);
@@ -107,14 +113,16 @@ class writer {
     }
   }
 
-  void write_elements(const field_schema& field, const sequence_schema& type, const void* list, bool implied) {
+  void write_elements(const field_schema& field, const sequence_schema& type, const void* list,
+                      bool implied) {
     const std::size_t length = type.length(list);
     if (length == 0 && implied) return;
     const schema& element = without_optional(*type.element);
     // An empty packed run is the one way to say "no elements", so an unpacked field uses it too.
     if (!is_packable(element) || (length != 0 && !field.packed)) {
       if (length == 0) refuse_to_omit("an empty list or map");
-      for (std::size_t i = 0; i < length; ++i) write_value(field.number, element, present(type.element, type.at(list, i)), field.encoding);
+      for (std::size_t i = 0; i < length; ++i)
+        write_value(field.number, element, present(type.element, type.at(list, i)), field.encoding);
       return;
     }
     const wire_type encoded = wire_type_of(element, field.encoding);

@@ -23,13 +23,17 @@ namespace tenon::detail {
 /// One call of `write_model`: decides where each tensor's data goes, and puts it there.
 class onnx_save {
  public:
-  /// Gives a tensor's elements as `raw_data` would hold them, valid until the next call. External data is beside `model_file`.
-  using data_reader = std::function<std::string_view(const onnx::tensor_proto& tensor, const std::string& model_file)>;
+  /// Gives a tensor's elements as `raw_data` would hold them, valid until the next call. External data is
+  /// beside `model_file`.
+  using data_reader =
+      std::function<std::string_view(const onnx::tensor_proto& tensor, const std::string& model_file)>;
 
-  onnx_save(const std::filesystem::path& path, const onnx::write_options& options, std::uint64_t most_bytes, data_reader read)
+  onnx_save(const std::filesystem::path& path, const onnx::write_options& options, std::uint64_t most_bytes,
+            data_reader read)
       : path_(path), options_(options), most_bytes_(most_bytes), read_(std::move(read)) {}
 
-  /// Checks that all external data is there and that the rest fits the model. Says whether any tensor must move.
+  /// Checks that all external data is there and that the rest fits the model. Says whether any tensor must
+  /// move.
   bool plan(const onnx::model_proto& model) {
     bool moves = false;
     std::uint64_t embedded = 0;
@@ -60,13 +64,15 @@ class onnx_save {
   void check_size(std::uint64_t bytes) const {
     if (bytes <= most_bytes_) return;
     const bool curable = options_.storage != onnx::storage::external;
-    throw error(errc::limit, std::string("the model takes 2 GiB or more, which protobuf's libraries cannot read") +
-                                 (curable ? "; write its tensors to a file beside it, with storage::external" : ""));
+    throw error(errc::limit,
+                std::string("the model takes 2 GiB or more, which protobuf's libraries cannot read") +
+                    (curable ? "; write its tensors to a file beside it, with storage::external" : ""));
   }
 
   void commit(std::string_view model) {
     if (!files_) files_.emplace(path_, std::vector<std::string>());
-    for (const std::string& location : kept_) files_->keep(std::filesystem::path(location).filename().string());
+    for (const std::string& location : kept_)
+      files_->keep(std::filesystem::path(location).filename().string());
     files_->manifest().write(model);
     files_->commit();
   }
@@ -82,7 +88,8 @@ class onnx_save {
     constexpr std::size_t cache_line = 64;
     const std::size_t alignment = data.size() >= 16 * page ? page : cache_line;
     const std::size_t gap = (alignment - data_size_ % alignment) % alignment;
-    if (data_file_ == nullptr) data_file_ = &files_.emplace(path_, std::vector{std::string(data_ending)}).next();
+    if (data_file_ == nullptr)
+      data_file_ = &files_.emplace(path_, std::vector{std::string(data_ending)}).next();
     data_file_->write(std::string(gap, '\0'));
     data_file_->write(data);
     data_size_ += gap + data.size();
@@ -107,7 +114,9 @@ class onnx_save {
       return std::filesystem::equivalent(a, b, absent);
     };
     // The next save of another model removes the data file that was made for it.
-    if (location.ends_with(data_ending) && location.find("-save") != std::string::npos && !same(tensor.origin.file, path_)) return false;
+    if (location.ends_with(data_ending) && location.find("-save") != std::string::npos &&
+        !same(tensor.origin.file, path_))
+      return false;
     const std::filesystem::path data = neighbour_path(origin_of(tensor), location);
     return same(data, shard_path(behind_links(path_).parent_path(), location)) && !same(data, path_);
   }
