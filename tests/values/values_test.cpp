@@ -166,7 +166,7 @@ TEST_CASE("a value that does not fit is an error that says where") {
 
 TEST_CASE("keys with indices fill lists, and other keys fill maps") {
   const auto file = holding(R"({"g.0.lr": 0.1, "g.0.betas.0": 0.9, "g.0.betas.1": 0.99, "g.1.lr": 0.2,
-                                "gap.0": 1, "gap.2": 3})");
+                                "g.count": 2, "gap.0": 1, "gap.2": 3})");
   const auto groups = values<std::vector<group>>(file, {.prefix = "g"});
   REQUIRE(groups.size() == 2);
   CHECK(groups[0].betas == std::array{0.9, 0.99});

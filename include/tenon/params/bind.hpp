@@ -6,7 +6,6 @@
 
 #include <memory>
 #include <string>
-#include <utility>
 #include <vector>
 
 namespace tenon::params {
@@ -15,7 +14,7 @@ class binding;
 
 /// As `load`, but points each view among the weights into the file.
 template <class T>
-[[nodiscard]] binding bind(const weight_file& file, T&& object, load_options options = {});
+[[nodiscard]] binding bind(const weight_file& file, T&& object, const load_options& options = {});
 
 /// Keeps alive what `bind` pointed views at: the file, and any copies. Its own copies share them.
 class [[nodiscard]] binding {
@@ -26,17 +25,17 @@ class [[nodiscard]] binding {
 
  private:
   template <class T>
-  friend binding bind(const weight_file& file, T&& object, load_options options);
+  friend binding bind(const weight_file& file, T&& object, const load_options& options);
 
   std::shared_ptr<const void> kept_;
 };
 
 template <class T>
-binding bind(const weight_file& file, T&& object, load_options options) {
+binding bind(const weight_file& file, T&& object, const load_options& options) {
   binding result;
   if constexpr (detail::require_weights<T>()) {
     detail::view_list views;
-    result.report = detail::load_object(file, object, std::move(options), [&](detail::slot_collector& slots) {
+    result.report = detail::load_object(file, object, options, [&](detail::slot_collector& slots) {
       detail::view_collector collector{slots, views};
       detail::walk_weights<true>(object, "", collector);
     });

@@ -5,7 +5,6 @@
 #include <tenon/params/entry.hpp>
 #include <tenon/tensor.hpp>
 
-#include <atomic>
 #include <concepts>
 #include <cstddef>
 #include <functional>
@@ -110,8 +109,8 @@ struct weight_file_access;
 class weight_file {
  public:
   /// Tensors in memory, for a format's `write`.
-  explicit weight_file(const std::vector<named_tensor>& tensors = {}) : weight_file(index_tensors(tensors)) {}
-  weight_file(std::initializer_list<named_tensor> tensors) : weight_file(std::vector(tensors)) {}
+  TENON_DECL explicit weight_file(const std::vector<named_tensor>& tensors = {});
+  TENON_DECL weight_file(std::initializer_list<named_tensor> tensors);
 
   /// A format of the program's own. `bytes_of(entry)` gives a contiguous range that holds the elements, and
   /// may be called from several threads at once. A span or a reference must stay valid while the function
@@ -122,10 +121,10 @@ class weight_file {
                                 std::move(name))) {}
 
   /// In the order of the file.
-  [[nodiscard]] const std::vector<weight_entry>& entries() const& { return state_->index.entries; }
-  [[nodiscard]] std::vector<weight_entry> entries() const&& { return state_->index.entries; }
-  [[nodiscard]] const weight_metadata& metadata() const& { return state_->index.metadata; }
-  [[nodiscard]] weight_metadata metadata() const&& { return state_->index.metadata; }
+  [[nodiscard]] const std::vector<weight_entry>& entries() const& { return index_->entries; }
+  [[nodiscard]] std::vector<weight_entry> entries() const&& { return index_->entries; }
+  [[nodiscard]] const weight_metadata& metadata() const& { return index_->metadata; }
+  [[nodiscard]] weight_metadata metadata() const&& { return index_->metadata; }
 
   /// Null if there is none.
   [[nodiscard]] TENON_DECL const weight_entry* find(std::string_view name) const;
@@ -153,26 +152,9 @@ class weight_file {
  private:
   friend struct detail::weight_file_access;
 
-  /// The hash comes first, so that sorting seldom has to fetch names, which share long prefixes.
-  using name_key = std::pair<std::size_t, std::string_view>;
-  using keyed_position = std::pair<name_key, std::size_t>;
+  TENON_DECL explicit weight_file(detail::weight_index&& index);
 
-  struct state {
-    detail::weight_index index;
-    std::vector<keyed_position> by_name;
-    /// The positions in the order of their names. Few files are asked for a prefix, so the first such call
-    /// sorts them.
-    mutable std::atomic<const std::vector<std::size_t>*> alphabetical = nullptr;
-
-    explicit state(detail::weight_index made) : index(std::move(made)) {}
-    ~state() { delete alphabetical.load(); }
-  };
-
-  TENON_DECL explicit weight_file(detail::weight_index index);
-
-  static name_key key_of(std::string_view name) { return {std::hash<std::string_view>()(name), name}; }
-
-  TENON_DECL static detail::weight_index index_tensors(const std::vector<named_tensor>& tensors);
+  TENON_DECL static detail::weight_index index_tensors(std::span<const named_tensor> tensors);
 
   TENON_DECL static detail::weight_index index_bytes(std::vector<weight_entry> entries,
                                                      detail::bytes_function bytes_of, std::string name);
@@ -185,14 +167,14 @@ class weight_file {
   [[nodiscard]] TENON_DECL detail::tensor_source viewable(std::size_t position, dtype type,
                                                           std::size_t alignment) const;
 
-  std::shared_ptr<const state> state_;
+  std::shared_ptr<const detail::weight_index> index_;  // A `searchable_index`.
 };
 
 namespace detail {
 
 struct weight_file_access {
-  static weight_file make(weight_index index) { return weight_file(std::move(index)); }
-  static const weight_index& index(const weight_file& file) { return file.state_->index; }
+  static weight_file make(weight_index&& index) { return weight_file(std::move(index)); }
+  static const weight_index& index(const weight_file& file) { return *file.index_; }
 
   /// Of the entries that are `under_prefix`, in the order of the file.
   TENON_DECL static std::vector<std::size_t> positions_under(const weight_file& file,
@@ -200,7 +182,7 @@ struct weight_file_access {
 };
 
 /// Refuses a repeated name.
-inline weight_file file_of(weight_index index) { return weight_file_access::make(std::move(index)); }
+TENON_DECL weight_file file_of(weight_index index);
 inline const weight_index& index_of(const weight_file& file) { return weight_file_access::index(file); }
 
 }  // namespace detail

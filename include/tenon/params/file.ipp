@@ -2,17 +2,17 @@
 
 #include <tenon/base/wording.hpp>
 #include <tenon/params/file.hpp>
-#include <tenon/params/names.hpp>
 #include <tenon/params/own_format.hpp>
+#include <tenon/params/searchable_index.hpp>
 
-#include <algorithm>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <iterator>
 #include <memory>
-#include <numeric>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -63,36 +63,10 @@ TENON_DECL std::optional<tensor_source> weight_index::divisible(std::size_t inde
 
 TENON_DECL std::vector<std::size_t> weight_file_access::positions_under(const weight_file& file,
                                                                         std::string_view prefix) {
-  using positions = std::vector<std::size_t>;
-  const std::vector<weight_entry>& entries = file.entries();
-  const auto in_file_order = [&] {
-    positions all(entries.size());
-    std::iota(all.begin(), all.end(), std::size_t{0});
-    return all;
-  };
-  if (prefix.empty()) return in_file_order();
-
-  const positions* sorted = file.state_->alphabetical;
-  if (sorted == nullptr) {
-    auto made = std::make_unique<positions>(in_file_order());
-    std::sort(made->begin(), made->end(),
-              [&](std::size_t a, std::size_t b) { return entries[a].name < entries[b].name; });
-    if (file.state_->alphabetical.compare_exchange_strong(sorted, made.get())) sorted = made.release();
-  }
-
-  // `layer1.` and `layer1/` sort before `layer10`, so the search can stop there.
-  const std::string end = std::string(prefix) + '0';
-  positions found;
-  for (auto next = std::partition_point(sorted->begin(), sorted->end(),
-                                        [&](std::size_t i) { return entries[i].name < prefix; });
-       next != sorted->end(); ++next) {
-    const std::string& name = entries[*next].name;
-    if (ends_with_separator(prefix) ? !name.starts_with(prefix) : name >= end) break;
-    if (under_prefix(name, prefix)) found.push_back(*next);
-  }
-  std::sort(found.begin(), found.end());
-  return found;
+  return static_cast<const searchable_index&>(*file.index_).positions_under(prefix);
 }
+
+TENON_DECL weight_file file_of(weight_index index) { return weight_file_access::make(std::move(index)); }
 
 class memory_store final : public weight_store {
  public:
@@ -113,27 +87,24 @@ class memory_store final : public weight_store {
 
 }  // namespace detail
 
-TENON_DECL weight_file::weight_file(detail::weight_index index) {
-  auto made = std::make_shared<state>(std::move(index));
-  made->by_name.reserve(made->index.entries.size());
-  for (const weight_entry& entry : made->index.entries)
-    made->by_name.emplace_back(key_of(entry.name), made->by_name.size());
-  std::ranges::sort(made->by_name);
-  if (const auto twice = std::ranges::adjacent_find(made->by_name, {}, &keyed_position::first);
-      twice != made->by_name.end()) {
-    throw error(errc::duplicate, "two tensors have this name", made->index.where(twice->second));
-  }
-  state_ = std::move(made);
-}
+TENON_DECL weight_file::weight_file(detail::weight_index&& index)
+    : index_(std::make_shared<detail::searchable_index>(std::move(index))) {}
+
+TENON_DECL weight_file::weight_file(const std::vector<named_tensor>& tensors)
+    : weight_file(index_tensors(tensors)) {}
+
+TENON_DECL weight_file::weight_file(std::initializer_list<named_tensor> tensors)
+    : weight_file(index_tensors({tensors.begin(), tensors.size()})) {}
 
 TENON_DECL const weight_entry* weight_file::find(std::string_view name) const {
-  const auto found = std::ranges::lower_bound(state_->by_name, key_of(name), {}, &keyed_position::first);
-  return found != state_->by_name.end() && found->first.second == name ? &entries()[found->second] : nullptr;
+  return static_cast<const detail::searchable_index&>(*index_).find(name);
 }
 
-TENON_DECL detail::weight_index weight_file::index_tensors(const std::vector<named_tensor>& tensors) {
+TENON_DECL detail::weight_index weight_file::index_tensors(std::span<const named_tensor> tensors) {
   detail::weight_index index;
   std::vector<detail::tensor_source> sources;
+  index.entries.reserve(tensors.size());
+  sources.reserve(tensors.size());
   for (const named_tensor& tensor : tensors) {
     const detail::tensor_source& source =
         sources.emplace_back(tensor.transposed_ ? detail::axes_reversed(tensor.source_) : tensor.source_);
@@ -155,37 +126,36 @@ TENON_DECL detail::weight_index weight_file::index_bytes(std::vector<weight_entr
 }
 
 TENON_DECL std::size_t weight_file::position_of(std::string_view name) const {
-  if (const weight_entry* entry = find(name)) return state_->index.position_of(*entry);
+  if (const weight_entry* entry = find(name)) return index_->position_of(*entry);
   std::vector<std::string_view> names;
   for (const weight_entry& entry : entries()) names.emplace_back(entry.name);
   throw error(errc::missing,
               "no tensor is named " + detail::in_quotes(name) + detail::suggestion(name, names),
-              {.file = state_->index.file});
+              {.file = index_->file});
 }
 
 TENON_DECL void weight_file::read_into(std::size_t position, const detail::tensor_destination& to,
                                        const copy_options& options) const {
-  state_->index.require_elements(position);
+  index_->require_elements(position);
   const weight_entry& entry = entries()[position];
-  state_->index.at(position, [&] {
+  index_->at(position, [&] {
     detail::check_conversion(entry.dtype, to.check(entry.shape, entry.dtype), options.allow_lossy);
   });
-  state_->index.read(position, to);
+  index_->read(position, to);
 }
 
 TENON_DECL detail::tensor_source weight_file::viewable(std::size_t position, dtype type,
                                                        std::size_t alignment) const {
-  state_->index.require_elements(position);
+  index_->require_elements(position);
   const weight_entry& entry = entries()[position];
   const auto refusal = [&](errc code, const std::string& reason) {
-    return error(code, "cannot view this tensor: " + reason + "; read() copies it",
-                 state_->index.where(position));
+    return error(code, "cannot view this tensor: " + reason + "; read() copies it", index_->where(position));
   };
   if (entry.dtype != type) {
     throw refusal(errc::type_mismatch,
                   "it holds " + std::string(name_of(entry.dtype)) + ", not " + std::string(name_of(type)));
   }
-  auto source = state_->index.at(position, [&] { return state_->index.store->in_place(position, entry); });
+  auto source = index_->at(position, [&] { return index_->store->in_place(position, entry); });
   if (!source || source->byte_order != std::endian::native)
     throw refusal(errc::unsupported, "it is stored in another form");
   if (source->blocks != block_format::none)
@@ -198,7 +168,7 @@ TENON_DECL detail::tensor_source weight_file::viewable(std::size_t position, dty
 }
 
 TENON_DECL stored_view weight_file::stored(std::string_view name) const& {
-  const detail::weight_index& index = state_->index;
+  const detail::weight_index& index = *index_;
   const std::size_t position = position_of(name);
   index.require_readable(position);
   const auto source =

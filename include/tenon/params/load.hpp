@@ -6,24 +6,31 @@
 #include <tenon/params/walk.hpp>
 #include <tenon/weights.hpp>
 
-#include <functional>
-#include <type_traits>
-#include <utility>
+#include <concepts>
 
 namespace tenon {
 namespace detail {
 
-/// `lone` is for a destination that is one tensor, and so has no name.
-TENON_DECL load_report load_weights(const weight_file& file, const std::function<void(slot_collector&)>& walk,
-                                    bool lone, load_options options);
+/// What a load needs to know of the program's object.
+struct load_target {
+  const void* walk;  ///< A function that shows the object's weights to a collector, which `call` does.
+  void (*call)(const void* walk, slot_collector& collector);
+  bool lone;               ///< It is one tensor, and so has no name.
+  bool unordered = false;  ///< It is an empty map, which has no order but the one its new keys give it.
+};
 
-template <class T>
-load_report load_object(const weight_file& file, [[maybe_unused]] const T& object, load_options options,
-                        const std::function<void(slot_collector&)>& walk) {
-  if constexpr (map_type<T>) {
-    if (object.empty()) options.match = match::by_name;  // It has no order but the one its new keys give it.
-  }
-  return load_weights(file, walk, single_weight<T, true>, std::move(options));
+TENON_DECL load_report load_weights(const weight_file& file, const load_target& target,
+                                    const load_options& options);
+
+template <class T, std::invocable<slot_collector&> Walk>
+load_report load_object(const weight_file& file, [[maybe_unused]] const T& object,
+                        const load_options& options, const Walk& walk) {
+  const auto call = [](const void* erased, slot_collector& collector) {
+    (*static_cast<const Walk*>(erased))(collector);
+  };
+  load_target target{&walk, call, single_weight<T, true>};
+  if constexpr (map_type<T>) target.unordered = object.empty();
+  return load_weights(file, target, options);
 }
 
 }  // namespace detail
@@ -35,9 +42,9 @@ using tenon::load_report;
 
 /// Fills a reflected struct, a container of tensors or one tensor.
 template <class T>
-load_report load(const weight_file& file, T&& object, load_options options = {}) {
+load_report load(const weight_file& file, T&& object, const load_options& options = {}) {
   if constexpr (detail::require_weights<T>()) {
-    return detail::load_object(file, object, std::move(options), [&](detail::slot_collector& collector) {
+    return detail::load_object(file, object, options, [&](detail::slot_collector& collector) {
       detail::walk_weights<true>(object, "", collector);
     });
   } else {

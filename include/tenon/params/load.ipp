@@ -1,27 +1,30 @@
 #pragma once
 
 #include <tenon/error.hpp>
+#include <tenon/params/advice.hpp>
 #include <tenon/params/load.hpp>
 
-#include <functional>
 #include <string>
 #include <utility>
 
 namespace tenon {
 namespace detail {
 
-TENON_DECL load_report load_weights(const weight_file& file, const std::function<void(slot_collector&)>& walk,
-                                    bool lone, load_options options) {
+TENON_DECL load_report load_weights(const weight_file& file, const load_target& target,
+                                    const load_options& options) {
   const location where{.file = index_of(file).file};
   const offered_weights offered = offer_weights(file, options);
   slot_collector collector(offered, options.limits);
   collector.keep_shapes = options.keep_shapes;
-  located_in({.file = where.file}, [&] { walk(collector); });
+  collector.slots.reserve(offered.size());
+  located_in({.file = where.file}, [&] { target.call(target.walk, collector); });
 
+  const bool lone = target.lone;
+  match rule = target.unordered ? match::by_name : options.match;
   if (!lone && offered.empty() && !options.prefix.empty() && !options.allow_missing) {
     throw error(errc::missing, "no tensor is under the prefix " + in_quotes(options.prefix), where);
   }
-  if (lone && offered.size() > 1 && options.match == match::by_name && !offered.contains("")) {
+  if (lone && offered.size() > 1 && rule == match::by_name && !offered.contains("")) {
     throw error(errc::invalid_argument,
                 "there are " + std::to_string(offered.size()) +
                     " tensors for one destination; give the name of one as .prefix",
@@ -29,10 +32,12 @@ TENON_DECL load_report load_weights(const weight_file& file, const std::function
   }
   if (lone && offered.empty()) collector.slots.front().name = options.prefix;
   if (offered.size() == 1 && collector.slots.size() == 1 && (lone || index_of(file).nameless))
-    options.match = match::by_order;
+    rule = match::by_order;
 
   weight_plan plan(file, {options.allow_lossy, options.allow_missing, options.allow_unused});
-  match_weights(file, offered, collector.slots, options, plan);
+  match_weights(file, offered, collector.slots, rule, plan);
+  if (plan.has_problems() && rule == match::by_name)
+    plan.advice = naming_advice(offered, collector.slots, plan.report, options);
   plan.run(options.progress, options.parallel);
   collector.keep();
   return std::move(plan.report);

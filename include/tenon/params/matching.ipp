@@ -2,7 +2,6 @@
 
 #include <tenon/base/wording.hpp>
 #include <tenon/error.hpp>
-#include <tenon/params/advice.hpp>
 #include <tenon/params/matching.hpp>
 
 #include <algorithm>
@@ -102,13 +101,10 @@ class weight_matcher {
 };
 
 TENON_DECL void match_weights(const weight_file& file, const offered_weights& offered,
-                              std::span<const weight_slot> slots, const load_options& options,
-                              weight_plan& plan) {
-  weight_matcher matcher(file, offered, options.match, plan);
+                              std::span<const weight_slot> slots, match rule, weight_plan& plan) {
+  weight_matcher matcher(file, offered, rule, plan);
   for (const weight_slot& slot : slots) matcher.take(slot);
   matcher.list_unused();
-  if (plan.has_problems() && options.match == match::by_name)
-    plan.advice = naming_advice(offered, slots, plan.report, options);
 }
 
 }  // namespace tenon::detail

@@ -91,10 +91,8 @@ struct plan_options {
 class weight_plan {
  public:
   /// `file` must outlive the plan.
-  weight_plan(const weight_file& file, const plan_options& options)
-      : index_(index_of(file)), options_(options) {}
-  weight_plan(const weight_file& file, bool allow_lossy)
-      : weight_plan(file, plan_options{.allow_lossy = allow_lossy}) {}
+  TENON_DECL weight_plan(const weight_file& file, const plan_options& options);
+  TENON_DECL weight_plan(const weight_file& file, bool allow_lossy);
 
   /// What was missing or unused, whether that was allowed or not.
   load_report report;
@@ -111,7 +109,7 @@ class weight_plan {
 
   TENON_DECL void missing(std::string name, std::string message = "missing from the file");
   TENON_DECL void unused(std::size_t position);
-  TENON_DECL void refuse(errc code, std::string name, std::string message);
+  TENON_COLD TENON_DECL void refuse(errc code, std::string name, std::string message);
 
   [[nodiscard]] bool has_problems() const { return !problems_.empty(); }
 

@@ -38,6 +38,12 @@ inline extents shape_for(const weight_slot& slot, const extents& shape) {
   return taken;
 }
 
+TENON_DECL weight_plan::weight_plan(const weight_file& file, const plan_options& options)
+    : index_(index_of(file)), options_(options) {}
+
+TENON_DECL weight_plan::weight_plan(const weight_file& file, bool allow_lossy)
+    : weight_plan(file, plan_options{.allow_lossy = allow_lossy}) {}
+
 TENON_DECL void weight_plan::assign(std::span<const std::size_t> positions, const weight_slot& slot) {
   const weight_entry* entry = nullptr;  // The one that an error is about.
   try {

@@ -26,8 +26,7 @@ namespace tenon::detail {
 class slot_collector {
  public:
   /// `offered` must outlive the collector.
-  explicit slot_collector(const offered_weights& offered, const limits& bounds = {})
-      : offered_(offered), depth_(bounds.depth) {}
+  TENON_DECL explicit slot_collector(const offered_weights& offered, const limits& bounds = {});
   slot_collector(const slot_collector&) = delete;
   slot_collector& operator=(const slot_collector&) = delete;
   TENON_DECL ~slot_collector();
@@ -36,10 +35,10 @@ class slot_collector {
   std::vector<weight_slot> slots;
   bool keep_shapes = false;
 
-  void keep() { undo_.clear(); }
+  TENON_DECL void keep();
 
   /// Adds a slot for the present field.
-  TENON_DECL void add(weight_slot slot);
+  TENON_DECL weight_slot& add(const std::string& name, const tensor_destination& destination);
 
   TENON_DECL void arrange(std::string_view parent, const field_info& field);
 
@@ -49,9 +48,8 @@ class slot_collector {
                   "tenon: this tensor is read-only; pass one that is not const, or point a "
                   "stored_view, tensor_view<const T> or std::span<const T> into the file with params::bind");
     if constexpr (is_writable<T>()) {
-      weight_slot slot{name, tensor_destination(value)};
+      weight_slot& slot = add(name, tensor_destination(value));
       if (keep_shapes) detail::expect_shape_of(value, slot);
-      add(std::move(slot));
     }
   }
 

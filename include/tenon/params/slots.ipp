@@ -15,14 +15,18 @@
 
 namespace tenon::detail {
 
+TENON_DECL slot_collector::slot_collector(const offered_weights& offered, const limits& bounds)
+    : offered_(offered), depth_(bounds.depth) {}
+
 TENON_DECL slot_collector::~slot_collector() {
   for (; !undo_.empty(); undo_.pop_back()) undo_.back()();
 }
 
-TENON_DECL void slot_collector::add(weight_slot slot) {
-  slot.transposed = transposed_;
-  slot.parts = parts_;
-  slots.push_back(std::move(slot));
+TENON_DECL void slot_collector::keep() { undo_.clear(); }
+
+TENON_DECL weight_slot& slot_collector::add(const std::string& name, const tensor_destination& destination) {
+  slots.push_back({.name = name, .destination = destination, .transposed = transposed_, .parts = parts_});
+  return slots.back();
 }
 
 TENON_DECL void slot_collector::arrange(std::string_view parent, const field_info& field) {

@@ -59,7 +59,8 @@ class value_binder {
     const auto own = offered_.find(path);
     const schema* group = group_in(type);
     // A key may be both a value and a prefix. Only a list could be either, and it takes the value.
-    if (group != nullptr && has_keys_below(path) && (own == offered_.end() || !takes_a_value(type))) {
+    if (group != nullptr && (own == offered_.end() || !takes_a_value(type)) &&
+        (group->kind == schema_kind::sequence ? items_below(path) != 0 : has_keys_below(path))) {
       bind_group(type, object, path, depth + 1);
       return true;
     }
@@ -97,6 +98,15 @@ class value_binder {
     const std::string start = child_name(path, "");
     const auto next = offered_.upper_bound(start);
     return next != offered_.end() && next->first.starts_with(start);
+  }
+
+  /// Other keys may stand beside the numbers, as GGUF's `count` does.
+  [[nodiscard]] std::size_t items_below(const std::string& path) const {
+    std::size_t count = 0;
+    for (const std::string_view child : children_of(offered_, path, false)) {
+      if (integer_key<std::size_t>(child)) ++count;
+    }
+    return count;
   }
 
   [[nodiscard]] std::string key_of(const std::string& path) const {
@@ -162,7 +172,7 @@ class value_binder {
   /// From the keys `path.0`, `path.1` and so on.
   void bind_items(const sequence_schema& type, void* object, const std::string& path,
                   std::size_t depth) const {
-    const std::size_t length = children_of(offered_, path, false).size();
+    const std::size_t length = items_below(path);
     if (type.fixed_length >= 0 && static_cast<std::size_t>(type.fixed_length) != length)
       throw relocated(wrong_length(type, "one of " + std::to_string(length)), {.path = key_of(path)});
     type.clear(object);

@@ -13,7 +13,6 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 namespace tenon::detail {
@@ -59,8 +58,8 @@ class view_list {
   view_list& operator=(const view_list&) = delete;
   TENON_DECL ~view_list();
 
-  /// The slot by which `view` is matched. It is valid while the list lives.
-  [[nodiscard]] TENON_DECL weight_slot add(const std::string& name, const erased_view& view);
+  /// Adds the slot by which `view` is matched. The list must outlive it.
+  TENON_DECL weight_slot& add(slot_collector& slots, const std::string& name, const erased_view& view);
 
   /// Points the views, lists those that need a copy, and returns the owner of all that they point to.
   [[nodiscard]] TENON_DECL std::shared_ptr<const void> point(const weight_file& file,
@@ -78,9 +77,8 @@ struct view_collector {
   template <class T>
   void tensor(const std::string& name, T& value) {
     if constexpr (requires { detail::erase_view(value); }) {
-      weight_slot slot = views.add(name, detail::erase_view(value));
+      weight_slot& slot = views.add(slots, name, detail::erase_view(value));
       if (slots.keep_shapes) detail::expect_shape_of(value, slot);
-      slots.add(std::move(slot));
     } else {
       slots.tensor(name, value);
     }

@@ -133,9 +133,12 @@ class pending_view final : public weight_viewer {
 TENON_DECL view_list::view_list() = default;
 TENON_DECL view_list::~view_list() = default;
 
-TENON_DECL weight_slot view_list::add(const std::string& name, const erased_view& view) {
+TENON_DECL weight_slot& view_list::add(slot_collector& slots, const std::string& name,
+                                       const erased_view& view) {
   pending_view& pending = *views_.emplace_back(std::make_unique<pending_view>(view));
-  return {.name = name, .destination = tensor_destination(pending.copy), .viewer = &pending};
+  weight_slot& slot = slots.add(name, tensor_destination(pending.copy));
+  slot.viewer = &pending;
+  return slot;
 }
 
 TENON_DECL std::shared_ptr<const void> view_list::point(const weight_file& file,

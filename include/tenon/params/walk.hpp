@@ -105,16 +105,14 @@ struct passive_visitor {
 /// The visitor that lists weights to write.
 struct source_collector : passive_visitor {
   std::vector<named_tensor> tensors{};
-  /// Nothing drops the weight.
-  std::function<std::optional<std::string>(const std::string&)> name_in_file = [](const std::string& name) {
-    return name;
-  };
+  /// Nothing drops the weight. Without the function, names are field paths.
+  std::function<std::optional<std::string>(const std::string&)> name_in_file{};
   bool transposed = false;
 
   void arrange(std::string_view /*parent*/, const field_info& field) { transposed = field.transposed; }
 
   void tensor(const std::string& name, const auto& value) {
-    const auto stored = name_in_file(name);
+    const std::optional<std::string> stored = name_in_file ? name_in_file(name) : name;
     if (!stored) return;
     named_tensor& added = tensors.emplace_back(*stored, value);
     added.transposed_ = transposed;

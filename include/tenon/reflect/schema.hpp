@@ -3,11 +3,13 @@
 // Types as run-time tables. The formats work on a `schema` and a `void*`, so that each is compiled once and a
 // new struct costs only its table.
 
+#include <tenon/base/compiler.hpp>
 #include <tenon/reflect/describe.hpp>
 #include <tenon/reflect/enumerators.hpp>
 #include <tenon/reflect/unknown_fields.hpp>
 
 #include <algorithm>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -95,15 +97,13 @@ struct message_layout {
     for (const field_schema* next = hint != nullptr ? hint : fields.data(); next != end; ++next) {
       if (same_name(next->name, name)) return next;
     }
-    const auto found = std::ranges::find_if(fields, [&](const auto& f) { return f.answers_to(name); });
-    return found == fields.end() ? nullptr : &*found;
+    for (const field_schema& field : fields) {
+      if (field.answers_to(name)) return &field;
+    }
+    return nullptr;
   }
 
-  [[nodiscard]] std::vector<std::string_view> names() const {
-    std::vector<std::string_view> all(fields.size());
-    std::ranges::transform(fields, all.begin(), &field_schema::name);
-    return all;
-  }
+  [[nodiscard]] TENON_DECL std::vector<std::string_view> names() const;
 
   /// The `unknown_fields` member of `object`, if it has one.
   [[nodiscard]] const unknown_fields* unknown_in(const void* object) const {
@@ -185,21 +185,20 @@ struct variant_schema : schema {
     return alternatives[index(variant)];
   }
 
-  [[nodiscard]] std::vector<std::string_view> class_names() const {
-    std::vector<std::string_view> all;
-    for (const alternative_schema& one : alternatives)
-      all.insert(all.end(), one.names.begin(), one.names.end());
-    return all;
-  }
+  [[nodiscard]] TENON_DECL std::vector<std::string_view> class_names() const;
 
   [[nodiscard]] bool has_classes() const {
-    return std::ranges::any_of(alternatives,
-                               [](const alternative_schema& one) { return !one.names.empty(); });
+    for (const alternative_schema& one : alternatives) {
+      if (!one.names.empty()) return true;
+    }
+    return false;
   }
 
   [[nodiscard]] const alternative_schema* find(std::string_view class_name) const {
     for (const alternative_schema& alternative : alternatives) {
-      if (std::ranges::find(alternative.names, class_name) != alternative.names.end()) return &alternative;
+      for (const std::string_view name : alternative.names) {
+        if (name == class_name) return &alternative;
+      }
     }
     return nullptr;
   }
@@ -213,3 +212,7 @@ struct built_schema : schema {
 };
 
 }  // namespace tenon::detail
+
+#ifndef TENON_SEPARATE_COMPILATION
+#include <tenon/reflect/schema.ipp>
+#endif

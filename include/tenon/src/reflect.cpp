@@ -2,4 +2,5 @@
 
 #if TENON_HAS_BOOST
 #include <tenon/reflect/layout.ipp>
+#include <tenon/reflect/schema.ipp>
 #endif
