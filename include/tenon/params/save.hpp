@@ -54,7 +54,7 @@ void save(const std::filesystem::path& path, const T& object, save_options optio
       detail::walk_weights<true>(object, "", collector);
       detail::write_by_extension(
           path, detail::with_floats_as(weight_file(collector.tensors), options.dtype, options.allow_lossy),
-          {options.metadata, options.allow_lossy, options.progress});
+          {options.metadata, options.allow_lossy, options.progress, options.shard_bytes});
     });
   }
 }
