@@ -79,7 +79,7 @@ def past_each_limit():
     for _ in range(5000):
         nested = wrapped(2, nested)
     refused("deep.pb", wrapped(1, wrapped(7, nested)), "limits.depth")
-    refused("keys.json", json.dumps({str(key): 0 for key in range(10**6)}), "limits.keys")
+    refused("keys.json", json.dumps({str(key): 0 for key in range(2 * 10**6 + 1)}), "limits.keys")
     refused("header.safetensors", struct.pack("<Q", 10**8 + 8) + b"{}".ljust(10**8 + 8), "limits.header_bytes")
     refused("rank.npy", npy_header((1,) * 17) + LAST, "16 axes")
 

@@ -38,6 +38,8 @@ inline std::optional<message_outline> outline_of(std::string_view bytes) {
     const std::string_view part = std::string_view(at, end).substr(0, *number);
     if (found.delimited == 0) found.first_part = part;
     found.delimited |= 1U << *tag / 8;
+    if (*tag / 8 == 7)
+      break;  // An ONNX model has its graph here, and later versions may add any field after it.
     at += part.size();
   }
   return found;
