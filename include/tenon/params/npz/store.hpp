@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/io/platform/descriptor.hpp>
 #include <tenon/io/zip/archive.hpp>
 #include <tenon/io/zip/crc32.hpp>
 #include <tenon/io/zip/reader.hpp>
@@ -11,6 +12,7 @@
 #include <atomic>
 #include <bit>
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string_view>
 #include <utility>
@@ -49,26 +51,49 @@ class npz_store final : public weight_store {
 
   void fill(std::size_t index, const weight_entry& entry, const tensor_target& to) const override {
     const place& at = places_[index];
+    // As NumPy does for the arrays that it loads. Faults cost a new tensor more than the copy does.
+    prefer_huge_pages(to.data, byte_count(to.shape, to.type), std::size_t{4} << 20U);
+    const tensor_source stored{nullptr, entry.dtype, entry.shape, entry.order, at.byte_order};
+    const bool as_stored = is_laid_out_as(stored, to.type, to.order);
+    if (as_stored && at.member->is_stored()) return copy_checked(at, static_cast<char*>(to.data));
     zip_reader reader(archive_, *at.member);
     reader.skip(at.offset);
-    tensor_source run{nullptr, entry.dtype, entry.shape, entry.order, at.byte_order};
-    if (is_laid_out_as(run, to.type, to.order)) {
+    if (as_stored) {
       reader.read(static_cast<char*>(to.data), at.member->size - at.offset);
     } else {
-      const std::size_t count = element_count(entry.shape);
-      const std::size_t width = bits_of(entry.dtype) / 8;
-      std::vector<char> buffer(std::min(count, run_length) * width);
-      run.data = buffer.data();
-      for (std::size_t first = 0; first < count; first += run_length) {
-        const std::size_t length = std::min(run_length, count - first);
-        reader.read(buffer.data(), length * width);
-        scatter_run(run, first, length, to);
-      }
+      convert(reader, stored, to);
     }
     reader.finish();
   }
 
  private:
+  /// The kernel copies a piece, and its CRC is taken while it is still in the cache.
+  void copy_checked(const place& at, char* to) const {
+    constexpr std::size_t piece_size = std::size_t{1} << 18U;
+    const std::string_view contents = archive_.packed(*at.member);
+    const auto start = static_cast<std::size_t>(contents.data() - file_.bytes().data());
+    std::uint32_t crc = crc32_of(contents.substr(0, at.offset));
+    for (std::size_t done = at.offset; done < contents.size(); done += piece_size) {
+      const std::size_t size = std::min(piece_size, contents.size() - done);
+      char* const piece = to + (done - at.offset);
+      file_.copy(start + done, size, piece);
+      crc = crc32_of({piece, size}, crc);
+    }
+    check_crc(*at.member, crc);
+  }
+
+  static void convert(zip_reader& reader, tensor_source run, const tensor_target& to) {
+    const std::size_t count = element_count(run.shape);
+    const std::size_t width = bits_of(run.type) / 8;
+    std::vector<char> buffer(std::min(count, run_length) * width);
+    run.data = buffer.data();
+    for (std::size_t first = 0; first < count; first += run_length) {
+      const std::size_t length = std::min(run_length, count - first);
+      reader.read(buffer.data(), length * width);
+      scatter_run(run, first, length, to);
+    }
+  }
+
   stored_file file_;
   zip_archive archive_;
   std::vector<place> places_;
