@@ -1,5 +1,6 @@
 // The fixtures are cases of the corpus, or were made by make_fixtures.py.
 
+#include <tenon/params/values.hpp>
 #include <tenon/pytorch.hpp>
 
 #include <cstdint>
@@ -27,6 +28,20 @@ constexpr std::pair<const char*, const char*> answered[] = {
     {"dtypes_v3.pt", "dtypes_v3"},       {"float4.pt", "float4"},
     {"python2.pth", "python2"},          {"storage_view.pth", "storage_view"},
     {"whole_module.pt", "whole_module"},
+};
+
+struct parameter_group {
+  double lr = 0;
+  std::vector<double> betas;
+};
+
+struct optimizer_state {
+  std::vector<parameter_group> param_groups;
+};
+
+struct training_state {
+  int epoch = 0;
+  optimizer_state optimizer;
 };
 
 }  // namespace
@@ -72,6 +87,15 @@ TEST_CASE("a tensor whose bytes are not its values cannot be seen in place") {
   const auto deflated = pytorch::open(fixture("strides_deflated.pt"));
   CHECK(error_of([&] { return lazy.stored("neg"); }).code() == errc::unsupported);
   CHECK(error_of([&] { return deflated.stored("sliced"); }).code() == errc::unsupported);
+}
+
+TEST_CASE("a deflated storage is inflated once for its small views") {
+  std::string bytes = read_file(fixture("strides_deflated.pt"));
+  const auto file = tenon::detail::open_pytorch(tenon::detail::stored_file::in_memory(bytes), {});
+  const floats first = tensor_in<floats>(file, "column");
+  for (char& byte : bytes) byte = 0;
+  CHECK(tensor_in<floats>(file, "column") == first);
+  CHECK_THROWS_AS(tensor_in(file, "permuted"), tenon::error);
 }
 
 TEST_CASE("tensors are found in any Python object, under keys as Python spells them") {
@@ -161,4 +185,55 @@ TEST_CASE("what PyTorch could not read is not written") {
   CHECK(code({{"odd", tenon::any_tensor(tenon::dtype::float4_e2m1, {2, 3})}}) == errc::unsupported);
   CHECK(code(pytorch::open(fixture("sparse.pt"))) == errc::unsupported);
   CHECK(std::filesystem::is_empty(folder.path()));
+}
+
+TEST_CASE("the other leaves of the corpus are its values" * needs_corpus()) {
+  for (const tenon::config& each : cases_in("torch")) {
+    if (!each.contains("values")) continue;
+    const auto name = each.at("file").get<std::string>();
+    const tenon::config found = tenon::params::values(pytorch::open(corpus("torch") / name));
+    CAPTURE(name);
+    CHECK(found.size() == each.at("values").size());
+    for (const auto& item : each.at("values").items()) {
+      CAPTURE(item.key());
+      const tenon::config& value = found.at(item.key());
+      if (item.value().is_object()) {
+        CHECK(value.is_string());
+      } else if (item.value() == "inf" || item.value() == "nan") {
+        CHECK(std::to_string(value.get<double>()) == item.value().get<std::string>());
+      } else {
+        CHECK(value.dump() == item.value().dump());
+      }
+    }
+  }
+}
+
+TEST_CASE("values bind to a struct by their paths") {
+  const auto state = tenon::params::values<training_state>(pytorch::open(fixture("training.pt")));
+  CHECK(state.epoch == 3);
+  REQUIRE(state.optimizer.param_groups.size() == 1);
+  CHECK(state.optimizer.param_groups[0].lr == 0.001);
+  CHECK(state.optimizer.param_groups[0].betas == std::vector{0.9, 0.999});
+}
+
+TEST_CASE("values come from NumPy scalars, named tuples, slots and protocol 1") {
+  const tenon::config python = tenon::params::values(pytorch::open(fixture("python_values.pt")));
+  CHECK(python.at("best") == 0.875);
+  CHECK(python.at("dtype") == "torch.float16");
+  CHECK(python.at("history") == "<numpy.ndarray>");
+  const tenon::config objects = tenon::params::values(pytorch::open(fixture("objects.pt")));
+  CHECK(objects.at("pair.1") == 7);
+  CHECK(objects.at("slotted.rate") == 0.5);
+  CHECK(objects.at("nothing") == tenon::config::array());
+  CHECK(tenon::params::values(pytorch::open(fixture("protocol1.pth"))).dump() ==
+        R"({"on":true,"big":-1099511627776})");
+}
+
+TEST_CASE("a value that is not decoded, or that shares its name, is an error to take") {
+  const auto code = [](const char* name, const char* key) {
+    return error_of([&] { return tenon::params::values<int>(pytorch::open(fixture(name)), {.prefix = key}); })
+        .code();
+  };
+  CHECK(code("python_values.pt", "ints.9") == errc::unsupported);
+  CHECK(code("objects.pt", "alike.1") == errc::unsupported);
 }

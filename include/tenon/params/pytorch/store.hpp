@@ -8,6 +8,7 @@
 
 #include <bit>
 #include <cstddef>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -90,17 +91,32 @@ struct checkpoint_store final : weight_store {
 
  private:
   /// PyTorch checks no CRC of a stored member, and can be told to write none.
+  const char* storage_for(const storage_place& storage, const weight_entry& entry, std::string& buffer) const {
+    if (!archive) return file.bytes().data() + storage.offset;
+    if (storage.member->is_stored() || byte_count(entry.shape, entry.dtype) >= storage.size / 2)
+      return zip_contents(*archive, *storage.member, buffer, stored_crc::ignore).data();
+    // Many small views may share a deflated storage, so it is inflated once and kept.
+    const std::scoped_lock lock(kept_mutex_);
+    kept_.resize(archive->members().size());
+    std::string& kept = kept_[static_cast<std::size_t>(storage.member - archive->members().data())];
+    if (kept.empty()) {
+      zip_contents(*archive, *storage.member, buffer, stored_crc::ignore);
+      kept.swap(buffer);
+    }
+    return kept.data();
+  }
+
   tensor_source elements(const tensor_place& place, const weight_entry& entry, std::string& buffer) const {
-    const char* const storage =
-        archive ? zip_contents(*archive, *place.storage.member, buffer, stored_crc::ignore).data()
-                : file.bytes().data() + place.storage.offset;
-    return {storage + place.offset,
+    return {storage_for(place.storage, entry, buffer) + place.offset,
             entry.dtype,
             entry.shape,
             entry.order,
             bits_of(entry.dtype) > 8 ? byte_order : std::endian::native,
             place.strides};
   }
+
+  mutable std::mutex kept_mutex_;
+  mutable std::vector<std::string> kept_;  // For each member.
 };
 
 }  // namespace tenon::detail::checkpoint
