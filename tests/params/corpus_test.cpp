@@ -52,9 +52,9 @@ bool is_read(const fs::path& path, const std::string& expect) {
     read_all(params::open(path, {.gradients = true}));
   } catch (const tenon::error& failure) {
     CAPTURE(failure.what());
-    CHECK((expect != "read" || path.extension() == ".npz"));
+    CHECK(expect != "read");
     CHECK(failure.where().file == path);
-    if (expect == "unsupported" || expect == "read") CHECK(failure.code() == tenon::errc::unsupported);
+    if (expect == "unsupported") CHECK(failure.code() == tenon::errc::unsupported);
     if (path.filename().string().starts_with("cut_")) CHECK(failure.code() == tenon::errc::truncated);
     return false;
   }
@@ -150,16 +150,20 @@ TEST_CASE("every npy case gives its answer, and is reproduced where numpy reprod
     const fs::path path = corpus("params/npy") / text_at(about, "file");
     CAPTURE(path);
     if (!is_read(path, text_at(about, "expect"))) continue;
-    const config& expected = about["tensors"][0];
-    tenon::tensor<std::complex<double>> values;
-    tenon::npy::read(path, values, {.allow_lossy = true});
-    REQUIRE(values.shape() == expected["shape"].get<std::vector<std::size_t>>());
-    for (std::size_t i = 0; i < values.size(); ++i) {
-      const config& number = expected["values"][i];
-      check_number(values[i].real(), number.is_array() ? number[0] : number);
-      check_number(values[i].imag(), number.is_array() ? number[1] : config(0));
+    const auto file = params::open(path);
+    REQUIRE(file.entries().size() == about["tensors"].size());
+    for (std::size_t position = 0; position < file.entries().size(); ++position) {
+      const config& expected = about["tensors"][position];
+      tenon::tensor<std::complex<double>> values;
+      file.read(file.entries()[position].name, values, {.allow_lossy = true});
+      REQUIRE(values.shape() == expected["shape"].get<std::vector<std::size_t>>());
+      for (std::size_t i = 0; i < values.size(); ++i) {
+        const config& number = expected["values"][i];
+        check_number(values[i].real(), number.is_array() ? number[0] : number);
+        check_number(values[i].imag(), number.is_array() ? number[1] : config(0));
+      }
     }
-    if (about.value("resaves_identically", false)) CHECK(rewritten(path, ".npy") == read_file(path));
+    if (about.value("resaves_identically", false)) CHECK(rewritten(path, path.extension()) == read_file(path));
   }
 }
 

@@ -1,0 +1,30 @@
+#include <tenon/npz.hpp>
+#include <tenon/pytorch.hpp>
+
+#include <string_view>
+#include <vector>
+
+#include "target.hpp"
+
+namespace {
+
+using opener = tenon::weight_file (*)(tenon::detail::stored_file, const tenon::limits&);
+
+void read_all(std::string_view input, opener open) {
+  // The default lets a pickle make more objects than a run may hold.
+  constexpr tenon::limits limits{.header_bytes = 1U << 20U, .constant_bytes = fuzz::limits.constant_bytes};
+  fuzz::attempt([&] {
+    const tenon::weight_file file = open(tenon::detail::stored_file::in_memory(input), limits);
+    for (const tenon::weight_entry& entry : file.entries()) {
+      fuzz::attempt([&] { file.read(entry.name, tenon::any_tensor()); });
+      fuzz::attempt([&] { file.read(entry.name, std::vector<float>(), {.allow_lossy = true}); });
+      fuzz::attempt([&] { return file.stored(entry.name); });
+    }
+  });
+}
+
+const fuzz::registration npz("npz", [](std::string_view input) { read_all(input, &tenon::detail::open_npz); });
+const fuzz::registration pytorch("pytorch",
+                                 [](std::string_view input) { read_all(input, &tenon::detail::open_pytorch); });
+
+}  // namespace
