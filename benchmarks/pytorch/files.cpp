@@ -80,7 +80,8 @@ void time_loading(const python_peer& peer) {
     const int handle = ::open(file.path.c_str(), O_RDONLY);
     for (layer& each : loaded.layers) {
       const std::size_t bytes = each.weight.size() * sizeof(float);
-      report::require(::read(handle, each.weight.data(), bytes) == static_cast<::ssize_t>(bytes), "read() failed");
+      report::require(::read(handle, each.weight.data(), bytes) == static_cast<::ssize_t>(bytes),
+                      "read() failed");
     }
     ::close(handle);
   };
@@ -118,10 +119,11 @@ void time_npz(const python_peer& peer, std::size_t count) {
   };
   model existing;
   const auto seconds = timing::median_seconds(
-      {[&] { peer.run("load_npz", file.path, count); }, load_fresh, [&] { load_into(existing); }}, {.rounds = 7});
+      {[&] { peer.run("load_npz", file.path, count); }, load_fresh, [&] { load_into(existing); }},
+      {.rounds = 7});
   check_values(existing, count);
-  std::printf("256 MB in %zu arrays, ms: numpy.load %.1f, tenon %.1f, tenon into existing tensors %.1f\n", count, seconds[0] * 1e3,
-              seconds[1] * 1e3, seconds[2] * 1e3);
+  std::printf("256 MB in %zu arrays, ms: numpy.load %.1f, tenon %.1f, tenon into existing tensors %.1f\n",
+              count, seconds[0] * 1e3, seconds[1] * 1e3, seconds[2] * 1e3);
   report::at_most("stored .npz with its CRC, against numpy.load", seconds[1] / seconds[0], 1);
 }
 

@@ -23,8 +23,10 @@ void read_all(std::string_view input, opener open) {
   });
 }
 
-const fuzz::registration npz("npz", [](std::string_view input) { read_all(input, &tenon::detail::open_npz); });
-const fuzz::registration pytorch("pytorch",
-                                 [](std::string_view input) { read_all(input, &tenon::detail::open_pytorch); });
+const fuzz::registration npz("npz",
+                             [](std::string_view input) { read_all(input, &tenon::detail::open_npz); });
+const fuzz::registration pytorch("pytorch", [](std::string_view input) {
+  read_all(input, &tenon::detail::open_pytorch);
+});
 
 }  // namespace

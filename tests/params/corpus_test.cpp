@@ -163,7 +163,8 @@ TEST_CASE("every npy case gives its answer, and is reproduced where numpy reprod
         check_number(values[i].imag(), number.is_array() ? number[1] : config(0));
       }
     }
-    if (about.value("resaves_identically", false)) CHECK(rewritten(path, path.extension()) == read_file(path));
+    if (about.value("resaves_identically", false))
+      CHECK(rewritten(path, path.extension()) == read_file(path));
   }
 }
 

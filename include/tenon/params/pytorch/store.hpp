@@ -91,7 +91,8 @@ struct checkpoint_store final : weight_store {
 
  private:
   /// PyTorch checks no CRC of a stored member, and can be told to write none.
-  const char* storage_for(const storage_place& storage, const weight_entry& entry, std::string& buffer) const {
+  const char* storage_for(const storage_place& storage, const weight_entry& entry,
+                          std::string& buffer) const {
     if (!archive) return file.bytes().data() + storage.offset;
     if (storage.member->is_stored() || byte_count(entry.shape, entry.dtype) >= storage.size / 2)
       return zip_contents(*archive, *storage.member, buffer, stored_crc::ignore).data();
@@ -107,12 +108,9 @@ struct checkpoint_store final : weight_store {
   }
 
   tensor_source elements(const tensor_place& place, const weight_entry& entry, std::string& buffer) const {
-    return {storage_for(place.storage, entry, buffer) + place.offset,
-            entry.dtype,
-            entry.shape,
-            entry.order,
-            bits_of(entry.dtype) > 8 ? byte_order : std::endian::native,
-            place.strides};
+    return {
+        storage_for(place.storage, entry, buffer) + place.offset,    entry.dtype,  entry.shape, entry.order,
+        bits_of(entry.dtype) > 8 ? byte_order : std::endian::native, place.strides};
   }
 
   mutable std::mutex kept_mutex_;
