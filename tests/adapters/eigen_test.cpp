@@ -1,4 +1,5 @@
 #include <tenon/adapters/eigen.hpp>
+#include <tenon/load.hpp>
 
 #include <unsupported/Eigen/CXX11/Tensor>
 
@@ -83,4 +84,29 @@ TEST_CASE("Eigen's half is float16") {
   const Eigen::Matrix<Eigen::half, 1, 1> one(Eigen::half(1.0F));
   CHECK(static_cast<float>(tenon::pad(one, {.begin = {1}, .end = {0}, .value = 2.5})[0]) == 2.5F);
   CHECK(seen(one).dtype() == tenon::dtype::float16);
+}
+
+namespace {
+
+struct stacked_rows {
+  Eigen::Ref<Eigen::MatrixXf> top, bottom;
+};
+
+}  // namespace
+
+template <>
+struct tenon::describe<stacked_rows> {
+  static constexpr std::tuple members{field<&stacked_rows::top>, field<&stacked_rows::bottom>};
+};
+
+TEST_CASE("blocks of rows of an Eigen matrix are read and loaded from a file") {
+  const tenon::tensor<float> top = two_by_three();
+  const tenon::tensor<float> bottom({1, 3}, {7, 8, 9});
+  const tenon::weight_file file{{"top", top}, {"bottom", bottom}};
+  Eigen::MatrixXf matrix(3, 3);
+  stacked_rows parts{matrix.topRows(2), matrix.bottomRows(1)};
+  tenon::params::load(file, parts);
+  CHECK(seen(matrix) == seen(tenon::tensor<float>({3, 3}, {1, 2, 3, 4, 5, 6, 7, 8, 9})));
+  file.read("top", matrix.bottomRows(2));
+  CHECK(seen(matrix) == seen(tenon::tensor<float>({3, 3}, {1, 2, 3, 1, 2, 3, 4, 5, 6})));
 }
