@@ -60,7 +60,8 @@ class line_reader {
   /// need it.
   [[gnu::always_inline]] void prefetch(std::size_t first, std::size_t count) const {
     if (unit_.values != 1) return;
-    for (std::size_t byte = 0; byte < count * unit_.bytes; byte += cache_line)
+    // By each last byte: a line that the first element shares with those before it is in the cache already.
+    for (std::size_t byte = cache_line - 1; byte < count * unit_.bytes; byte += cache_line)
       __builtin_prefetch(data_ + first * unit_.bytes + byte, 0, 2);
   }
 

@@ -3,6 +3,7 @@
 // A change of memory order passes through a tile: its rows are read from the source, and its columns are
 // written to the target.
 
+#include <algorithm>
 #include <cstddef>
 #include <cstring>
 
@@ -85,13 +86,15 @@ template <std::size_t Size>
 template <std::size_t Size>
 void write_by_squares(const tile& from, std::size_t height, std::size_t width, tile_place to) {
   constexpr std::size_t side = 16 / Size;
-  constexpr std::size_t ahead = 8;
+  constexpr std::size_t ahead = 16;
   const std::size_t rows = height / side * side;
   const std::size_t columns = width / side * side;
+  std::size_t fetched = 0;  // The columns whose place has been asked for.
   for (std::size_t j = 0; j < columns; j += side) {
-    for (std::size_t next = j + ahead; !to.streams && next < j + ahead + side && next < width; ++next) {
-      for (std::size_t byte = 0; byte < rows * Size; byte += cache_line)
-        __builtin_prefetch(to.first + next * to.pitch + byte, 1);
+    for (; !to.streams && fetched < std::min(j + ahead, width); ++fetched) {
+      const std::byte* const column = to.first + fetched * to.pitch;
+      for (std::size_t byte = 0; byte < height * Size; byte += cache_line) __builtin_prefetch(column + byte, 1);
+      __builtin_prefetch(column + height * Size - 1, 1);
     }
     for (std::size_t i = 0; i < rows; i += side) write_square<Size>(from, i, j, to);
   }
