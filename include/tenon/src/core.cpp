@@ -5,6 +5,8 @@
 #include <tenon/io/mapped_file.ipp>
 #include <tenon/io/platform/posix.ipp>
 #include <tenon/src/prelude.hpp>
+#include <tenon/tensor/access.ipp>
+#include <tenon/tensor/any_tensor.ipp>
 #include <tenon/tensor/convert.ipp>
 #include <tenon/tensor/copy.ipp>
 #include <tenon/tensor/extents.ipp>

@@ -2,6 +2,7 @@
 
 // Asks any tensor for its shape, order and dtype, and resizes it: with traits or as a plain range.
 
+#include <tenon/base/compiler.hpp>
 #include <tenon/base/error.hpp>
 #include <tenon/tensor/dtype.hpp>
 #include <tenon/tensor/extents.hpp>
@@ -96,19 +97,9 @@ dtype dtype_for(const T& tensor, dtype offered) {
 }
 
 /// Refuses a tensor that has a shape but no elements, as a default-constructed one of the user's may.
-inline void check_has_data(const void* data, const extents& shape) {
-  if (element_count(shape) != 0 && data == nullptr) {
-    throw error(errc::invalid_argument, "a tensor of shape " + shape_text(shape) + " has no data");
-  }
-}
+TENON_DECL void check_has_data(const void* data, const extents& shape);
 
-TENON_COLD inline error misfit(const extents& shape, const extents& destination) {
-  const std::string problem = shape.size() != destination.size() && element_count(destination) == 0
-                                  ? "rank " + std::to_string(destination.size())
-                                  : "shape " + shape_text(destination) + ", which cannot be resized to it";
-  return {errc::shape_mismatch,
-          "a tensor of shape " + shape_text(shape) + " does not fit a destination of " + problem};
-}
+TENON_COLD TENON_DECL error misfit(const extents& shape, const extents& destination);
 
 /// Fits a parameter of any type.
 struct any_argument {
@@ -187,9 +178,7 @@ void check_apart(const void* input, std::size_t size, const T& output) {
   }
 }
 
-TENON_COLD inline error no_memory_for(const extents& shape) {
-  return {errc::limit, "there is not enough memory for a tensor of shape " + shape_text(shape)};
-}
+TENON_COLD TENON_DECL error no_memory_for(const extents& shape);
 
 template <resizable T>
 void resize_to(T& tensor, const extents& shape, dtype type) try {
@@ -220,3 +209,7 @@ memory_order make_fit(T& tensor, const extents& shape, dtype type) {
 }
 
 }  // namespace tenon::detail
+
+#ifndef TENON_SEPARATE_COMPILATION
+#include <tenon/tensor/access.ipp>
+#endif

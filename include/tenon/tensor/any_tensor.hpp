@@ -1,19 +1,16 @@
 #pragma once
 
+#include <tenon/base/compiler.hpp>
 #include <tenon/base/error.hpp>
-#include <tenon/tensor/box.hpp>
 #include <tenon/tensor/dtype.hpp>
 #include <tenon/tensor/extents.hpp>
 #include <tenon/tensor/tensor.hpp>
 #include <tenon/tensor/traits.hpp>
 #include <tenon/tensor/view.hpp>
 
-#include <algorithm>
 #include <cstddef>
-#include <cstring>
 #include <span>
 #include <string>
-#include <utility>
 #include <vector>
 
 namespace tenon {
@@ -25,12 +22,8 @@ class any_tensor {
   any_tensor() = default;
 
   /// Filled with zero bytes, or empty strings.
-  any_tensor(tenon::dtype type, const extents& shape, memory_order order = memory_order::row_major)
-      : order_(order) {
-    detail::byte_count(shape, type);
-    reshape(shape, type);
-    std::fill(bytes_.begin(), bytes_.end(), std::byte{});
-  }
+  TENON_DECL any_tensor(tenon::dtype type, const extents& shape,
+                        memory_order order = memory_order::row_major);
 
   any_tensor(const any_tensor&) = default;
   any_tensor(any_tensor&& other) noexcept { swap(other); }
@@ -65,49 +58,20 @@ class any_tensor {
   }
 
   /// The same dtype and shape, and the same bits at each logical index: a NaN equals itself.
-  friend bool operator==(const any_tensor& a, const any_tensor& b) {
-    if (a.type_ != b.type_ || a.shape_ != b.shape_) return false;
-    if (a.order_ == b.order_ || !detail::order_matters(a.shape_)) {
-      return a.bytes_ == b.bytes_ && a.strings_ == b.strings_;
-    }
-    const std::size_t width = bits_of(a.type_) / 8;
-    return width != 0 && detail::all_pairs(a.shape_, a.order_, b.order_, [&](std::size_t i, std::size_t j) {
-             return a.holds_strings() ? a.strings_[i] == b.strings_[j]
-                                      : std::memcmp(&a.bytes_[i * width], &b.bytes_[j * width], width) == 0;
-           });
-  }
+  friend bool operator==(const any_tensor& a, const any_tensor& b) { return same_bits(a, b); }
 
  private:
   friend struct tensor_traits<any_tensor>;
 
   [[nodiscard]] bool holds_strings() const { return type_ == tenon::dtype::string; }
 
-  void check_holds(tenon::dtype wanted) const {
-    if (wanted == type_) return;
-    throw error(errc::type_mismatch, "the tensor holds " + std::string(name_of(type_)) + ", not " +
-                                         std::string(name_of(wanted)) + "; tenon::copy converts");
-  }
+  TENON_DECL static bool same_bits(const any_tensor& a, const any_tensor& b);
 
-  void reshape(const extents& shape, tenon::dtype type) {
-    const std::size_t byte_count = detail::padded_byte_count(shape, type);
-    if (type == tenon::dtype::string) {
-      strings_.resize(detail::element_count(shape));
-      bytes_ = {};
-    } else {
-      tensor_traits<tensor<std::byte>>::resize(bytes_, {&byte_count, 1});
-      strings_.clear();
-    }
-    type_ = type;
-    shape_ = shape;
-  }
+  TENON_DECL void check_holds(tenon::dtype wanted) const;
 
-  void swap(any_tensor& other) noexcept {
-    std::swap(type_, other.type_);
-    std::swap(shape_, other.shape_);
-    std::swap(order_, other.order_);
-    std::swap(bytes_, other.bytes_);
-    std::swap(strings_, other.strings_);
-  }
+  TENON_DECL void reshape(const extents& shape, tenon::dtype type);
+
+  TENON_DECL void swap(any_tensor& other) noexcept;
 
   tenon::dtype type_ = tenon::dtype::float32;
   extents shape_{0};
@@ -126,3 +90,7 @@ struct tensor_traits<any_tensor> : detail::own_tensor_traits {
 };
 
 }  // namespace tenon
+
+#ifndef TENON_SEPARATE_COMPILATION
+#include <tenon/tensor/any_tensor.ipp>
+#endif

@@ -79,11 +79,7 @@ class tensor_destination {
   }
 
   /// The same for a caller that writes to `data` itself: a tensor with gaps is refused.
-  [[nodiscard]] tensor_target prepare(const extents& shape, dtype offered) const {
-    const tensor_target target = prepare_strided(shape, offered);
-    if (target.strides) throw not_contiguous(shape, shape_text(*target.strides));
-    return target;
-  }
+  [[nodiscard]] TENON_DECL tensor_target prepare(const extents& shape, dtype offered) const;
 
  private:
   template <class T>

@@ -16,4 +16,10 @@ TENON_DECL void check_conversion(dtype from, dtype to, bool allow_lossy, std::st
                                             : "cannot convert " + pair);
 }
 
+TENON_DECL tensor_target tensor_destination::prepare(const extents& shape, dtype offered) const {
+  const tensor_target target = prepare_strided(shape, offered);
+  if (target.strides) throw not_contiguous(shape, shape_text(*target.strides));
+  return target;
+}
+
 }  // namespace tenon::detail

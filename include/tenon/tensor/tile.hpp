@@ -93,7 +93,8 @@ void write_by_squares(const tile& from, std::size_t height, std::size_t width, t
   for (std::size_t j = 0; j < columns; j += side) {
     for (; !to.streams && fetched < std::min(j + ahead, width); ++fetched) {
       const std::byte* const column = to.first + fetched * to.pitch;
-      for (std::size_t byte = 0; byte < height * Size; byte += cache_line) __builtin_prefetch(column + byte, 1);
+      for (std::size_t byte = 0; byte < height * Size; byte += cache_line)
+        __builtin_prefetch(column + byte, 1);
       __builtin_prefetch(column + height * Size - 1, 1);
     }
     for (std::size_t i = 0; i < rows; i += side) write_square<Size>(from, i, j, to);
