@@ -39,13 +39,6 @@ TEST_CASE("a pipe is read to its end") {
   CHECK(mapped_file(folder / "pipe").bytes() == content);
 }
 
-TEST_CASE("a pipe that nobody writes to is an error") {
-  const testing::scratch_folder folder;
-  REQUIRE(::mkfifo((folder / "pipe").c_str(), 0600) == 0);
-  const auto open = [&] { return mapped_file(tenon::detail::descriptor::open_to_read(folder / "pipe"), 1); };
-  CHECK(testing::error_of(open).message() == "cannot read: nothing writes to this pipe");
-}
-
 TEST_CASE("a missing file or a folder is named with the system's reason") {
   const testing::scratch_folder folder;
   const auto missing = testing::error_of([&] { return mapped_file(folder / "none"); });

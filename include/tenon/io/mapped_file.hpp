@@ -17,8 +17,7 @@ namespace tenon::detail {
 class mapped_file {
  public:
   explicit mapped_file(const std::filesystem::path& path) : mapped_file(descriptor::open_to_read(path)) {}
-  /// A pipe that has no writer after `patience_ms` is an error.
-  TENON_DECL explicit mapped_file(descriptor file, int patience_ms = 3000);
+  TENON_DECL explicit mapped_file(descriptor file);
 
   [[nodiscard]] std::string_view bytes() const { return bytes_; }
   [[nodiscard]] const std::filesystem::path& path() const { return file_.path(); }

@@ -9,17 +9,14 @@
 
 namespace tenon::detail {
 
-TENON_DECL mapped_file::mapped_file(descriptor file, int patience_ms) : file_(std::move(file)) {
+TENON_DECL mapped_file::mapped_file(descriptor file) : file_(std::move(file)) {
   constexpr std::size_t worth_mapping = std::size_t{1} << 15U;
   const std::size_t size = file_.regular_size().value_or(0);
   if (size >= worth_mapping) {
     mapping_ = file_.map(size);
     bytes_ = {mapping_.get(), size};
   } else {
-    const bool silent = size == 0 && !file_.wait_for_input(patience_ms);
     drain(size != 0 ? size : worth_mapping);
-    if (silent && bytes_.empty())
-      throw error(errc::io, "cannot read: nothing writes to this pipe", {.file = path().string()});
   }
 }
 

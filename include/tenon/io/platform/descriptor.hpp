@@ -25,7 +25,6 @@ TENON_COLD TENON_DECL error system_failure(std::string_view action, const std::f
 /// An open file that reports failures under `path()`.
 class descriptor {
  public:
-  /// Does not wait for a pipe to have a writer: `wait_for_input` does.
   TENON_DECL static descriptor open_to_read(const std::filesystem::path& path);
 
   /// Refuses a pipe, a device or a folder, without waiting for it.
@@ -63,9 +62,6 @@ class descriptor {
 
   /// The first `size` bytes, read-only. They outlive the descriptor.
   [[nodiscard]] TENON_DECL std::shared_ptr<const char> map(std::size_t size) const;
-
-  /// False if the time passes before there is something to read, or an end.
-  [[nodiscard]] TENON_DECL bool wait_for_input(int milliseconds) const;
 
   /// Reads what is there, up to the size of `buffer`; 0 at the end of the file.
   [[nodiscard]] TENON_DECL std::size_t read_some(std::span<char> buffer) const;

@@ -5,7 +5,6 @@
 #include <tenon/io/platform/posix_saving.ipp>
 
 #include <fcntl.h>
-#include <poll.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -40,11 +39,7 @@ TENON_DECL descriptor::~descriptor() {
 }
 
 TENON_DECL descriptor descriptor::open_to_read(const std::filesystem::path& path) {
-  struct ::stat status{};
-  const bool pipe = ::stat(path.c_str(), &status) == 0 && S_ISFIFO(status.st_mode);
-  descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | (pipe ? O_NONBLOCK : 0)), path);
-  if (pipe) ::fcntl(file.handle_, F_SETFL, 0);
-  return file;
+  return {::open(path.c_str(), O_RDONLY | O_CLOEXEC), path};
 }
 
 TENON_DECL descriptor descriptor::open_regular(const std::filesystem::path& path) {
@@ -70,11 +65,6 @@ TENON_DECL std::shared_ptr<const char> descriptor::map(std::size_t size) const {
   void* const address = ::mmap(nullptr, size, PROT_READ, MAP_PRIVATE, handle_, 0);
   if (address == MAP_FAILED) throw system_failure("map", path_, last_system_error());
   return {static_cast<char*>(address), [size](char* start) { ::munmap(start, size); }};
-}
-
-TENON_DECL bool descriptor::wait_for_input(int milliseconds) const {
-  ::pollfd wanted{handle_, POLLIN, 0};
-  return uninterrupted([&] { return ::poll(&wanted, 1, milliseconds); }) != 0;
 }
 
 TENON_DECL std::size_t descriptor::read_some(std::span<char> buffer) const {
