@@ -113,6 +113,31 @@ TEST_CASE("a struct gives the keys and types that the official writer was given"
   CHECK(gguf::metadata_of(config) == expected);
 }
 
+TEST_CASE("values bind to a struct by its field paths") {
+  const tenon::weight_file file = open_fixture("model_config");
+  gguf::metadata expected = gguf::metadata_of(file);
+  expected.erase("general.base_model.count");
+  CHECK(gguf::metadata_of(tenon::params::values<model_config>(file)) == expected);
+}
+
+TEST_CASE("values keep their sign and width in either byte order") {
+  using tenon::params::values;
+  for (const std::string name : {"metadata", "big_endian"}) {
+    const tenon::weight_file file = open_fixture(name);
+    CHECK(values<int>(file, {.prefix = "test.int8"}) == -128);
+    CHECK(values<int>(file, {.prefix = "test.uint8"}) == 255);
+    CHECK(values<bool>(file, {.prefix = "test.bool"}));
+    CHECK(values<float>(file, {.prefix = "test.float32"}) == 1e-5F);
+    CHECK(values<std::vector<double>>(file, {.prefix = "test.array.float64"}) == std::vector{0.1, -1e300});
+    CHECK(values<std::vector<std::int64_t>>(file, {.prefix = "test.array.int64"}) ==
+          std::vector<std::int64_t>{std::numeric_limits<std::int64_t>::min(), 9007199254740993});
+    CHECK(error_of([&] { return values<int>(file, {.prefix = "test.uint32"}); }).code() == errc::out_of_range);
+  }
+  CHECK(values<std::vector<std::vector<int>>>(open_fixture("metadata_nested"), {.prefix = "test.ragged"}) ==
+        std::vector<std::vector<int>>{{1, 2, 3}, {}, {4}});
+  CHECK(values<std::string>(open_fixture("metadata_edges"), {.prefix = "tokenizer.chat_template"}) == "{{ x }}");
+}
+
 TEST_CASE("a struct's maps become keys, its enums names, and its weights nothing") {
   extras object{{{"decay", 0.5}}, {scaling::yarn, scaling::linear}, {}};
   CHECK(gguf::metadata_of(object, {.prefix = "a.b"}) ==

@@ -96,7 +96,7 @@ class gguf_cursor {
   }
 
   /// Most of the time that opening a model takes is spent here, in its vocabulary.
-  [[gnu::flatten]] void skip_strings(std::size_t count) {
+  [[gnu::flatten, gnu::noinline]] void skip_strings(std::size_t count) {
     for (; count != 0; --count) string();
   }
 

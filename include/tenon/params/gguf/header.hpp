@@ -38,6 +38,7 @@ TENON_COLD inline std::string unknown_gguf_type(std::uint64_t id) {
   return type + (withdrawn ? " has been withdrawn from the format" : " is unknown to this version of tenon");
 }
 
+/// It runs once for a file, so it is compiled small. The cursor has the one loop whose speed matters.
 class gguf_header_parser {
  public:
   /// Adds the tensors of the last of the store's files to it, and to `entries`.
@@ -48,7 +49,7 @@ class gguf_header_parser {
         entries_(entries),
         store_(store) {}
 
-  gguf_pairs parse() && {
+  TENON_COLD gguf_pairs parse() && {
     in_.bytes(gguf_magic.size());
     if (const std::uint64_t version = in_.number(4); version != 2 && version != 3) {
       throw error(errc::unsupported,
@@ -69,7 +70,7 @@ class gguf_header_parser {
     std::size_t entry;
   };
 
-  void read_pairs(std::uint64_t count) {
+  TENON_COLD void read_pairs(std::uint64_t count) {
     constexpr std::size_t least_pair_bytes = 13;
     in_.require(count, least_pair_bytes, "keys");
     for (; count != 0; --count) {
@@ -82,7 +83,7 @@ class gguf_header_parser {
     pairs_.require_distinct_keys();
   }
 
-  void read_tensors(std::uint64_t count) {
+  TENON_COLD void read_tensors(std::uint64_t count) {
     constexpr std::size_t least_tensor_bytes = 24;
     in_.require(count, least_tensor_bytes, "tensors");
     // Entries are ten times as large as their text, so a count is trusted only as far as models go.
@@ -94,7 +95,7 @@ class gguf_header_parser {
     }
   }
 
-  void read_tensor(weight_entry& entry) {
+  TENON_COLD void read_tensor(weight_entry& entry) {
     const std::uint64_t rank = in_.number(4);
     in_.require(rank, 8, "extents");
     for (std::uint64_t axis = 0; axis < rank; ++axis) entry.shape.push_back(in_.number(8));
@@ -109,7 +110,7 @@ class gguf_header_parser {
   }
 
   /// Gives the size of the data, or 0 if the type leaves it unknown.
-  std::size_t apply_type(std::uint64_t id, weight_entry& entry) const {
+  TENON_COLD std::size_t apply_type(std::uint64_t id, weight_entry& entry) const {
     // Whoever lists the entry may compute the size of its floats, so that must not overflow either.
     checked_product(entry.shape, sizeof(float));
     for (const gguf_tensor_type& stored : gguf_tensor_types) {
@@ -127,7 +128,7 @@ class gguf_header_parser {
   }
 
   /// A file may end before the padding after its header or its last tensor.
-  void place_tensors() {
+  TENON_COLD void place_tensors() {
     const auto header_size = static_cast<std::size_t>(in_.position() - bytes_.data());
     const std::size_t start = std::min(header_size + gguf_padding(header_size, alignment_), bytes_.size());
     const std::size_t present = bytes_.size() - start;
@@ -147,7 +148,7 @@ class gguf_header_parser {
     refuse_overlaps();
   }
 
-  void refuse_overlaps() {
+  TENON_COLD void refuse_overlaps() {
     std::sort(ranges_.begin(), ranges_.end(),
               [](const data_range& a, const data_range& b) { return a.offset < b.offset; });
     const data_range* previous = nullptr;

@@ -110,7 +110,7 @@ struct gguf_pairs {
   }
 
   /// The bits of an integer of any width, or `otherwise` if there is no such key.
-  [[nodiscard]] std::uint64_t integer(std::string_view key, std::uint64_t otherwise) const {
+  [[nodiscard]] TENON_COLD std::uint64_t integer(std::string_view key, std::uint64_t otherwise) const {
     using enum gguf::value_type;
     const gguf_pair* pair = find(key);
     if (pair == nullptr) return otherwise;
@@ -120,7 +120,7 @@ struct gguf_pairs {
   }
 
   /// The specification asks for a multiple of 8, and ggml for a power of two. Either will do.
-  [[nodiscard]] std::size_t alignment() const {
+  [[nodiscard]] TENON_COLD std::size_t alignment() const {
     const gguf_pair* pair = find("general.alignment");
     if (pair == nullptr) return 32;
     if (pair->type != gguf::value_type::uint32) throw wrong_type(*pair, "a uint32");

@@ -19,7 +19,7 @@
 namespace tenon {
 namespace detail {
 
-inline gguf_pairs add_gguf_part(stored_file file, const limits& bounds, weight_index& index,
+TENON_COLD inline gguf_pairs add_gguf_part(stored_file file, const limits& bounds, weight_index& index,
                                 raw_store& store) {
   store.files.push_back(std::move(file));
   return gguf_header_parser(bounds, index.entries, store).parse();
@@ -39,7 +39,7 @@ struct gguf_split {
   friend bool operator==(const gguf_split&, const gguf_split&) = default;
 
   /// "-00001-of-00003.gguf"
-  [[nodiscard]] std::string name_ending() const {
+  [[nodiscard]] TENON_COLD std::string name_ending() const {
     const auto five_digits = [](std::uint64_t number) {
       const std::string digits = std::to_string(number);
       return std::string(5 - std::min<std::size_t>(digits.size(), 5), '0') + digits;
@@ -54,7 +54,7 @@ struct gguf_split {
 };
 
 /// What the names of all parts start with. Nothing else links them.
-inline std::string gguf_split_stem(const std::string& path, gguf_split split) {
+TENON_COLD inline std::string gguf_split_stem(const std::string& path, gguf_split split) {
   const gguf_split own = split;
   split.part = 0;
   const std::string ending = split.name_ending();
@@ -68,7 +68,7 @@ inline std::string gguf_split_stem(const std::string& path, gguf_split split) {
                                  "; to find the others, it must be opened by a path that ends in " + ending);
 }
 
-inline void add_later_gguf_parts(gguf_split split, const limits& bounds, weight_index& index,
+TENON_COLD inline void add_later_gguf_parts(gguf_split split, const limits& bounds, weight_index& index,
                                  raw_store& store) {
   const std::string stem = gguf_split_stem(index.file, split);
   while (++split.part < split.parts) {
@@ -91,7 +91,7 @@ inline void add_later_gguf_parts(gguf_split split, const limits& bounds, weight_
   }
 }
 
-TENON_DECL weight_file open_gguf(stored_file file, const limits& bounds) {
+TENON_COLD TENON_DECL weight_file open_gguf(stored_file file, const limits& bounds) {
   const auto store = std::make_shared<gguf_store>();
   weight_index index{.file = file.name(), .store = store};
   located_in({.file = index.file}, [&] {
