@@ -47,7 +47,8 @@ std::vector<std::byte> quantized_rows(ggml_type id) {
   std::vector<float> values(rows_in_cache * row_length);
   for (float& value : values) value = weights(random);
   std::vector<std::byte> bytes(rows_in_memory * ggml_row_size(id, row_length));
-  const std::size_t size = ggml_quantize_chunk(id, values.data(), bytes.data(), 0, rows_in_cache, row_length, nullptr);
+  const std::size_t size =
+      ggml_quantize_chunk(id, values.data(), bytes.data(), 0, rows_in_cache, row_length, nullptr);
   for (std::size_t at = size; at < bytes.size(); at += size) std::memcpy(&bytes[at], bytes.data(), size);
   return bytes;
 }
@@ -61,7 +62,8 @@ void measure_decoding(const block_type& type, std::vector<float>& ours, std::vec
     timing::keep(ours);
   };
   const auto to_float = [&](std::size_t rows) {
-    ggml_get_type_traits(type.id)->to_float(bytes.data(), theirs.data(), static_cast<std::int64_t>(rows * row_length));
+    ggml_get_type_traits(type.id)->to_float(bytes.data(), theirs.data(),
+                                            static_cast<std::int64_t>(rows * row_length));
   };
   const std::size_t result_bytes = ours.size() * sizeof(float);
   decode(all);
@@ -70,10 +72,13 @@ void measure_decoding(const block_type& type, std::vector<float>& ours, std::vec
 
   const std::string name(name_of(type.format));
   // Short samples, so that few of them are interrupted.
-  const auto small = timing::median_seconds({[&] { decode(few); }, [&] { to_float(rows_in_cache); }}, {.rounds = 1001, .sample_seconds = 50e-6});
+  const auto small = timing::median_seconds({[&] { decode(few); }, [&] { to_float(rows_in_cache); }},
+                                            {.rounds = 1001, .sample_seconds = 50e-6});
   constexpr double to_nanoseconds = 1e9 / (rows_in_cache * row_length);
-  std::printf("%s: %.3f ns a value, libggml %.3f\n", name.c_str(), small[0] * to_nanoseconds, small[1] * to_nanoseconds);
-  report::at_least(("Decode " + name + " in cache, against to_float").c_str(), small[1] / small[0], type.target);
+  std::printf("%s: %.3f ns a value, libggml %.3f\n", name.c_str(), small[0] * to_nanoseconds,
+              small[1] * to_nanoseconds);
+  report::at_least(("Decode " + name + " in cache, against to_float").c_str(), small[1] / small[0],
+                   type.target);
 
   const auto large = timing::median_seconds(
       {[&] { decode(all); }, [&] { std::memcpy(ours.data(), theirs.data(), result_bytes); }}, {.rounds = 7});
@@ -96,7 +101,8 @@ void write_model(const std::filesystem::path& path) {
   const std::vector<float> weight(256);
   std::vector<tenon::named_tensor> tensors;
   tensors.reserve(300);
-  for (int i = 0; i < 300; ++i) tensors.emplace_back("blk." + std::to_string(i) + ".attn_norm.weight", weight);
+  for (int i = 0; i < 300; ++i)
+    tensors.emplace_back("blk." + std::to_string(i) + ".attn_norm.weight", weight);
   tenon::gguf::write(path, tenon::weight_file(tensors),
                      {.metadata = {{"general.architecture", "llama"},
                                    {"tokenizer.ggml.tokens", tokens},
@@ -107,7 +113,9 @@ void write_model(const std::filesystem::path& path) {
 void measure_opening() {
   const report::scratch_file model("vocabulary.gguf");
   write_model(model.path);
-  const auto ours = [&] { report::require(tenon::gguf::open(model.path).entries().size() == 300, "tenon misread"); };
+  const auto ours = [&] {
+    report::require(tenon::gguf::open(model.path).entries().size() == 300, "tenon misread");
+  };
   const auto theirs = [&] {
     gguf_context* file = gguf_init_from_file(model.path.c_str(), {.no_alloc = true, .ctx = nullptr});
     report::require(file != nullptr && gguf_get_n_tensors(file) == 300, "libggml misread");

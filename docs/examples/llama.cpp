@@ -99,8 +99,12 @@ settings settings_in_gguf(const tenon::weight_file& file) {
   };
   const auto keys = tenon::params::values<llama_keys>(file, {.prefix = "llama"});
   require(keys.rope.scaling.type == "none", "this example lacks the RoPE scaling " + keys.rope.scaling.type);
-  return {tenon::params::values<std::string>(file, {.prefix = "general.architecture"}), keys.attention.head_count,
-          keys.attention.layer_norm_rms_epsilon, keys.rope.freq_base, {}, {}};
+  return {tenon::params::values<std::string>(file, {.prefix = "general.architecture"}),
+          keys.attention.head_count,
+          keys.attention.layer_norm_rms_epsilon,
+          keys.rope.freq_base,
+          {},
+          {}};
 }
 
 /// The angle by which each pair of a head's values turns from one position to the next.
@@ -131,7 +135,9 @@ struct matrix {
   const float* operator[](std::size_t row) const { return values.data() + row * width; }
 };
 
-float dot(const float* a, const float* b, std::size_t count) { return std::inner_product(a, a + count, b, 0.0F); }
+float dot(const float* a, const float* b, std::size_t count) {
+  return std::inner_product(a, a + count, b, 0.0F);
+}
 
 /// The one place that reads a weight. tenon converts or dequantizes it, and checks its shape.
 void decode_row(const tenon::stored_view& weight, std::size_t row, float* to, std::size_t width) {
@@ -212,8 +218,8 @@ matrix run(const weights& model, const settings& config, std::span<const std::in
   for (const layer& w : model.blk) {
     const std::size_t queries = w.attn_q.shape[0], keys = w.attn_k.shape[0];
     const std::size_t pairs = queries / std::max<std::size_t>(config.num_attention_heads, 1) / 2;
-    require(pairs != 0 && keys != 0 && queries == 2 * pairs * config.num_attention_heads && queries % keys == 0 &&
-                keys % (2 * pairs) == 0 && w.attn_v.shape[0] == keys,
+    require(pairs != 0 && keys != 0 && queries == 2 * pairs * config.num_attention_heads &&
+                queries % keys == 0 && keys % (2 * pairs) == 0 && w.attn_v.shape[0] == keys,
             "the number of heads does not fit the weights");
     const std::vector<double> angles = rope_angles(config, model, pairs);
 
@@ -227,7 +233,8 @@ matrix run(const weights& model, const settings& config, std::span<const std::in
                     [](float gate, float up) { return gate / (1 + std::exp(-gate)) * up; });
     x = elementwise(x, project(w.ffn_down, h), std::plus());
   }
-  return project(model.output.value_or(model.token_embd), normalize(x, model.output_norm, config.rms_norm_eps));
+  return project(model.output.value_or(model.token_embd),
+                 normalize(x, model.output_norm, config.rms_norm_eps));
 }
 
 }  // namespace
@@ -239,7 +246,8 @@ int main(int count, char** arguments) try {
   }
   const std::filesystem::path path = arguments[1];
   const tenon::weight_file file = tenon::params::open(path);
-  const bool is_gguf = !std::filesystem::is_directory(path) && tenon::identify(path) == tenon::file_kind::gguf;
+  const bool is_gguf =
+      !std::filesystem::is_directory(path) && tenon::identify(path) == tenon::file_kind::gguf;
   const settings config =
       is_gguf ? settings_in_gguf(file)
               : tenon::json::read<settings>(path / "config.json", {.unknown = tenon::unknown::ignore});

@@ -131,11 +131,13 @@ TEST_CASE("values keep their sign and width in either byte order") {
     CHECK(values<std::vector<double>>(file, {.prefix = "test.array.float64"}) == std::vector{0.1, -1e300});
     CHECK(values<std::vector<std::int64_t>>(file, {.prefix = "test.array.int64"}) ==
           std::vector<std::int64_t>{std::numeric_limits<std::int64_t>::min(), 9007199254740993});
-    CHECK(error_of([&] { return values<int>(file, {.prefix = "test.uint32"}); }).code() == errc::out_of_range);
+    CHECK(error_of([&] { return values<int>(file, {.prefix = "test.uint32"}); }).code() ==
+          errc::out_of_range);
   }
   CHECK(values<std::vector<std::vector<int>>>(open_fixture("metadata_nested"), {.prefix = "test.ragged"}) ==
         std::vector<std::vector<int>>{{1, 2, 3}, {}, {4}});
-  CHECK(values<std::string>(open_fixture("metadata_edges"), {.prefix = "tokenizer.chat_template"}) == "{{ x }}");
+  CHECK(values<std::string>(open_fixture("metadata_edges"), {.prefix = "tokenizer.chat_template"}) ==
+        "{{ x }}");
 }
 
 TEST_CASE("a struct's maps become keys, its enums names, and its weights nothing") {

@@ -20,7 +20,7 @@ namespace tenon {
 namespace detail {
 
 TENON_COLD inline gguf_pairs add_gguf_part(stored_file file, const limits& bounds, weight_index& index,
-                                raw_store& store) {
+                                           raw_store& store) {
   store.files.push_back(std::move(file));
   return gguf_header_parser(bounds, index.entries, store).parse();
 }
@@ -69,7 +69,7 @@ TENON_COLD inline std::string gguf_split_stem(const std::string& path, gguf_spli
 }
 
 TENON_COLD inline void add_later_gguf_parts(gguf_split split, const limits& bounds, weight_index& index,
-                                 raw_store& store) {
+                                            raw_store& store) {
   const std::string stem = gguf_split_stem(index.file, split);
   while (++split.part < split.parts) {
     stored_file file = store.files.front().open_neighbour(stem + split.name_ending(), store.files.size() - 1);

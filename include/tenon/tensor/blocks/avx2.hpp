@@ -26,6 +26,15 @@ using floats [[gnu::vector_size(32)]] = float;
   return loaded;
 }
 
+/// `half_at` in one instruction of F16C, which every processor with AVX2 has.
+[[gnu::target("avx2")]] inline float scale_at(bytes from) {
+  using four_floats [[gnu::vector_size(16)]] = float;
+  const four_words narrow{number_at<std::uint16_t>(from)};
+  four_floats wide;
+  asm("vcvtph2ps {%1, %0|%0, %1}" : "=x"(wide) : "x"(narrow));  // The compilers share no builtin for it.
+  return wide[0];
+}
+
 /// `mask` of each byte's bits from `shift` up. No instruction shifts bytes, so it shifts words.
 [[gnu::target("avx2")]] inline row bits_of(row packed, int shift, std::uint8_t mask) {
   return reinterpret_cast<row>(reinterpret_cast<words>(packed) >> shift) & mask;
@@ -67,12 +76,12 @@ template <int At>
 [[gnu::target("avx2")]] inline void q4_0(bytes block, float* to) {
   const auto packed = number_at<four_words>(block + 2);
   const words both = __builtin_shufflevector(packed, packed >> 4, 0, 1, 2, 3, 4, 5, 6, 7);
-  const float scale = half_at(block);
+  const float scale = scale_at(block);
   scale_row((reinterpret_cast<row>(both) & 15) - 8, scale, scale, 0, to);
 }
 
 [[gnu::target("avx2")]] inline void q8_0(bytes block, float* to) {
-  const float scale = half_at(block);
+  const float scale = scale_at(block);
   scale_row(row_at(block + 2), scale, scale, 0, to);
 }
 
@@ -81,9 +90,10 @@ template <bool FifthBits>
 [[gnu::target("avx2")]] void q4_k_or_q5_k(bytes block, float* to) {
   const auto own = std::bit_cast<four_words>(scales_and_minimums(block + 4));
   const auto dealt = reinterpret_cast<row>(__builtin_shufflevector(own, own, 0, 2, 0, 2, 1, 3, 1, 3));
-  const floats scales = widened<0>(dealt) * half_at(block);
-  const floats minimums = widened<4>(dealt) * half_at(block + 2);
+  const floats scales = widened<0>(dealt) * scale_at(block);
+  const floats minimums = widened<4>(dealt) * scale_at(block + 2);
   const bytes nibbles = block + (FifthBits ? 48 : 16);
+#pragma GCC unroll 8
   for (int j = 0; j < 8; ++j) {
     row values = bits_of(row_at(nibbles + j / 2 * 32), j % 2 * 4, 15);
     if constexpr (FifthBits) {
@@ -94,7 +104,7 @@ template <bool FifthBits>
 }
 
 [[gnu::target("avx2")]] inline void q6_k(bytes block, float* to) {
-  const float scale = half_at(block + 208);
+  const float scale = scale_at(block + 208);
   const auto* scales = reinterpret_cast<const std::int8_t*>(block + 192);
   for (int j = 0; j < 8; ++j) {
     const row low = bits_of(row_at(block + j / 4 * 64 + j % 2 * 32), j / 2 % 2 * 4, 15);
