@@ -69,6 +69,19 @@ TENON_COLD inline std::string_view leading_wrappers(const offered_weights& offer
   return shared ? first.substr(0, length - 1) : std::string_view();
 }
 
+/// The error for a prefix that takes nothing. It names the first longer one that ends in the same way.
+TENON_COLD inline error nothing_under(const weight_index& index, const std::string& prefix) {
+  std::string message = "no tensor is under the prefix " + in_quotes(prefix);
+  const std::string inner = '.' + prefix;
+  for (const weight_entry& entry : index.entries) {
+    const std::size_t dot = entry.name.find(inner);
+    if (dot == std::string::npos || !under_prefix(std::string_view(entry.name).substr(dot + 1), prefix)) continue;
+    message.append("; did you mean ").append(in_quotes(entry.name.substr(0, dot + inner.size()))).append("?");
+    break;
+  }
+  return {errc::missing, message, {.file = index.file}};
+}
+
 TENON_COLD inline std::string naming_advice(const offered_weights& offered,
                                             std::span<const weight_slot> slots, const load_report& report,
                                             const load_options& options) {

@@ -12,26 +12,25 @@ namespace detail {
 
 TENON_DECL load_report load_weights(const weight_file& file, const load_target& target,
                                     const load_options& options) {
-  const location where{.file = index_of(file).file};
+  const weight_index& index = index_of(file);
   const offered_weights offered = offer_weights(file, options);
   slot_collector collector(offered, options.limits);
   collector.keep_shapes = options.keep_shapes;
   collector.slots.reserve(offered.size());
-  located_in({.file = where.file}, [&] { target.call(target.walk, collector); });
+  located_in({.file = index.file}, [&] { target.call(target.walk, collector); });
 
   const bool lone = target.lone;
   match rule = target.unordered ? match::by_name : options.match;
-  if (!lone && offered.empty() && !options.prefix.empty() && !options.allow_missing) {
-    throw error(errc::missing, "no tensor is under the prefix " + in_quotes(options.prefix), where);
-  }
+  if (!lone && offered.empty() && !options.prefix.empty() && !options.allow_missing)
+    throw nothing_under(index, options.prefix);
   if (lone && offered.size() > 1 && rule == match::by_name && !offered.contains("")) {
     throw error(errc::invalid_argument,
                 "there are " + std::to_string(offered.size()) +
                     " tensors for one destination; give the name of one as .prefix",
-                where);
+                {.file = index.file});
   }
   if (lone && offered.empty()) collector.slots.front().name = options.prefix;
-  if (offered.size() == 1 && collector.slots.size() == 1 && (lone || index_of(file).nameless))
+  if (offered.size() == 1 && collector.slots.size() == 1 && (lone || index.nameless))
     rule = match::by_order;
 
   weight_plan plan(file, {options.allow_lossy, options.allow_missing, options.allow_unused});

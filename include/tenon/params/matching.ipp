@@ -39,6 +39,7 @@ class weight_matcher {
  public:
   weight_matcher(const weight_file& file, const offered_weights& offered, match rule, weight_plan& plan)
       : entries_(file.entries()), offered_(offered), by_order_(rule == match::by_order), plan_(plan) {
+    positions_.reserve(offered.size());
     for (const auto& item : offered) positions_.push_back(item.second);
     std::sort(positions_.begin(), positions_.end());
     used_.resize(positions_.size());
@@ -73,7 +74,9 @@ class weight_matcher {
  private:
   /// Adds the entry for `name` to `found_`, if there is one.
   bool take(const std::string& name) {
-    const auto namesake = offered_.find(name);
+    // Fields often come in the order of their names.
+    const auto namesake = guess_ != offered_.end() && guess_->first == name ? guess_ : offered_.find(name);
+    if (namesake != offered_.end()) guess_ = std::next(namesake);
     if (by_order_ ? next_ == positions_.size() : namesake == offered_.end()) return false;
     const auto place = by_order_ ? positions_.begin() + static_cast<std::ptrdiff_t>(next_++)
                                  : std::lower_bound(positions_.begin(), positions_.end(), namesake->second);
@@ -91,6 +94,7 @@ class weight_matcher {
 
   const std::vector<weight_entry>& entries_;
   const offered_weights& offered_;
+  offered_weights::const_iterator guess_ = offered_.begin();
   bool by_order_;
   weight_plan& plan_;
   std::vector<std::size_t> positions_;  // Of all that is on offer, in the order of the file.

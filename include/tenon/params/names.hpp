@@ -10,9 +10,10 @@
 #include <functional>
 #include <map>
 #include <optional>
-#include <set>
 #include <string>
 #include <string_view>
+#include <system_error>
+#include <vector>
 
 namespace tenon::detail {
 
@@ -32,16 +33,19 @@ TENON_DECL std::optional<std::string_view> under_prefix(std::string_view name, s
 /// Whether `name`, or a name below it, is on offer.
 TENON_DECL bool is_offered(const offered_weights& offered, std::string_view name);
 
-/// What follows `name` and a dot in the names on offer: all of it if `whole`, else up to the next dot.
-TENON_DECL std::set<std::string_view> children_of(const offered_weights& offered, std::string_view name,
-                                                  bool whole);
+/// What follows `name` and a dot in the names on offer: all of it if `whole`, else up to the next dot. Each
+/// comes once.
+TENON_DECL std::vector<std::string_view> children_of(const offered_weights& offered, std::string_view name,
+                                                     bool whole);
 
 /// The integer that `std::to_string` spells as `text`.
 template <std::integral Integer>
 std::optional<Integer> integer_key(std::string_view text) {
   Integer value{};
-  std::from_chars(text.data(), text.data() + text.size(), value);
-  return std::to_string(value) == text ? std::optional(value) : std::nullopt;
+  const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), value);
+  const bool padded = text.starts_with("-0") || (text.size() > 1 && text[0] == '0');
+  if (failure != std::errc() || end != text.data() + text.size() || padded) return std::nullopt;
+  return value;
 }
 
 }  // namespace tenon::detail

@@ -3,9 +3,9 @@
 #include <tenon/params/names.hpp>
 
 #include <optional>
-#include <set>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace tenon::detail {
 
@@ -30,14 +30,19 @@ TENON_DECL bool is_offered(const offered_weights& offered, std::string_view name
   return (below != offered.end() && below->first.starts_with(prefix)) || offered.contains(name);
 }
 
-TENON_DECL std::set<std::string_view> children_of(const offered_weights& offered, std::string_view name,
-                                                  bool whole) {
+TENON_DECL std::vector<std::string_view> children_of(const offered_weights& offered, std::string_view name,
+                                                     bool whole) {
   const std::string prefix = child_name(name, "");
-  std::set<std::string_view> found;
+  std::vector<std::string_view> found;
   for (auto below = offered.lower_bound(prefix); below != offered.end() && below->first.starts_with(prefix);
        ++below) {
     const std::string_view rest = std::string_view(below->first).substr(prefix.size());
-    found.insert(found.end(), whole ? rest : rest.substr(0, rest.find('.')));
+    const std::string_view child = whole ? rest : rest.substr(0, rest.find('.'));
+    if (!found.empty() && found.back() == child) continue;
+    // A name such as `a-b` can sort between `a` and `a.c`. Then `a` has been found already.
+    const bool again = child.size() < rest.size() && !found.empty() && found.back().starts_with(child) &&
+                       offered.contains(std::string_view(below->first).substr(0, prefix.size() + child.size()));
+    if (!again) found.push_back(child);
   }
   return found;
 }

@@ -5,11 +5,11 @@
 #include <tenon/error.hpp>
 #include <tenon/params/file.hpp>
 #include <tenon/params/options.hpp>
+#include <tenon/reflect/box.hpp>
 #include <tenon/tensor.hpp>
 
 #include <cstddef>
 #include <iterator>
-#include <optional>
 #include <span>
 #include <string>
 #include <utility>
@@ -34,7 +34,7 @@ class weight_viewer {
 struct weight_slot {
   std::string name;
   tensor_destination destination;
-  std::optional<extents> expected_shape{};  ///< Required of the entry, even if the tensor could be resized.
+  box<extents> expected_shape{};  ///< Required of the entry, even if the tensor could be resized.
   bool flat = false;                        ///< Only the element count of `expected_shape` is required.
   bool transposed = false;
   std::vector<std::string> parts{};  ///< The names that are joined if none is `name`.

@@ -8,7 +8,6 @@
 #include <cstddef>
 #include <functional>
 #include <iterator>
-#include <set>
 #include <string>
 #include <string_view>
 #include <utility>

@@ -16,127 +16,143 @@
 namespace tenon {
 namespace detail {
 
-/// What a view points to when it cannot point into the file.
-struct view_copy {
+/// What a view is to point to, where that is not simply one entry as the file lists it.
+struct view_content {
   std::string name{};
   std::optional<dtype> type{};
-  any_tensor elements{};
+  any_tensor copy{};
+  bool copied = true;
+  std::optional<tensor_source> elements{};  ///< Without them, all of `copy`.
 };
 
-/// The destination of a view's slot. Few views need a copy, so it is made only then.
-struct lazy_copy {
-  std::unique_ptr<view_copy> made{};
+/// Few views need such a content, so it is made only then. This is the destination of a view's slot.
+struct lazy_content {
+  std::unique_ptr<view_content> made{};
 };
 
 }  // namespace detail
 
 template <>
-struct tensor_traits<detail::lazy_copy> {
-  static void* data(const detail::lazy_copy& copy) { return copy.made->elements.data(); }
-  static const extents& shape(const detail::lazy_copy& copy) { return copy.made->elements.shape(); }
-  static memory_order order(const detail::lazy_copy& copy) { return copy.made->elements.order(); }
-  static tenon::dtype dtype(const detail::lazy_copy& copy) { return copy.made->elements.dtype(); }
-  static tenon::dtype dtype_for(const detail::lazy_copy& copy, tenon::dtype offered) {
-    return copy.made->type.value_or(offered);
+struct tensor_traits<detail::lazy_content> {
+  static void* data(const detail::lazy_content& to) { return to.made->copy.data(); }
+  static const extents& shape(const detail::lazy_content& to) { return to.made->copy.shape(); }
+  static memory_order order(const detail::lazy_content& to) { return to.made->copy.order(); }
+  static tenon::dtype dtype(const detail::lazy_content& to) { return to.made->copy.dtype(); }
+  static tenon::dtype dtype_for(const detail::lazy_content& to, tenon::dtype offered) {
+    return to.made->type.value_or(offered);
   }
-  static void resize(detail::lazy_copy& copy, std::span<const std::size_t> shape, tenon::dtype type) {
-    tensor_traits<any_tensor>::resize(copy.made->elements, shape, type);
+  static void resize(detail::lazy_content& to, std::span<const std::size_t> shape, tenon::dtype type) {
+    tensor_traits<any_tensor>::resize(to.made->copy, shape, type);
   }
 };
 
 namespace detail {
 
-/// Entries as one tensor that starts where the first does.
-struct stacked_source {
-  tensor_source elements;
-  bool adjacent = true;  ///< Otherwise `elements` says what they would be after a copy.
-};
-
-/// Nothing unless all are in place and, if they are several, dense rows of one kind.
-inline std::optional<stacked_source> stacked_in_place(const weight_index& index,
-                                                      std::span<const std::size_t> positions,
-                                                      const extents& shape) {
-  const auto first = index.store->in_place(positions[0], index.entries[positions[0]]);
-  if (!first) return std::nullopt;
-  stacked_source whole{*first};
-  if (positions.size() == 1) return whole;
-  whole.elements.shape = shape;
-  whole.elements.order = memory_order::row_major;
-  const void* end = first->data;
+/// Whether the parts are in place as dense rows of the kind of `first`, so that their bytes can be joined.
+/// Clears `adjacent` unless they are joined already.
+inline bool have_rows_like(const tensor_source& first, const weight_index& index,
+                           std::span<const std::size_t> positions, bool& adjacent) {
+  const void* end = first.data;
   for (const std::size_t position : positions) {
     const auto part = index.store->in_place(position, index.entries[position]);
-    if (!part || part->type != first->type || part->blocks != first->blocks || is_packed(part->type) ||
-        part->byte_order != first->byte_order || part->strides ||
+    if (!part || part->type != first.type || part->blocks != first.blocks || is_packed(part->type) ||
+        part->byte_order != first.byte_order || part->strides ||
         (part->order != memory_order::row_major && order_matters(part->shape)))
-      return std::nullopt;
-    whole.adjacent = whole.adjacent && part->data == end;
+      return false;
+    adjacent = adjacent && part->data == end;
     end = static_cast<const std::byte*>(part->data) + bytes_spanned(*part);
   }
-  return whole;
+  return true;
 }
 
 class pending_view final : public weight_viewer {
  public:
   explicit pending_view(const erased_view& view) : view_(view) {}
 
-  lazy_copy copy;
+  lazy_content content;
 
   bool take(const weight_index& index, std::span<const std::size_t> positions, const extents& shape,
             const weight_slot& slot) override {
-    auto found = stacked_in_place(index, positions, slot.transposed ? reversed(shape) : shape);
-    if (found && slot.transposed) found->elements = axes_reversed(found->elements);
-    const bool blocks = found && found->elements.blocks != block_format::none;
-    if (found && can_show(found->elements) && (blocks ? !slot.transposed : found->adjacent)) {
-      source_ = found->elements;
-      for (const std::size_t position : positions) {
-        if (index.store->has_checksum(position))
-          static_cast<void>(index.decoded(position));  // As `load` checks.
-      }
-      if (found->adjacent) return true;
+    const weight_entry& entry = index.entries[positions[0]];
+    const auto source = index.store->in_place(positions[0], entry);
+    if (source && positions.size() == 1 && !slot.transposed && is_as_listed(*source, entry) && can_show(*source)) {
+      entry_ = &entry;
+      data_ = start_of(*source);
+    } else {
+      content.made = std::make_unique<view_content>(
+          view_content{slot.name, view_.type, any_tensor(view_.type.value_or(dtype::float32), {0}, view_.order)});
+      if (!source || !rearrange(*source, index, positions, shape, slot.transposed)) return false;
     }
-    copy.made = std::make_unique<view_copy>(
-        view_copy{slot.name, view_.type, any_tensor(view_.type.value_or(dtype::float32), {0}, view_.order)});
-    if (source_) join_blocks(index, positions);
-    return source_.has_value();
+    for (const std::size_t position : positions) {
+      if (index.store->has_checksum(position)) static_cast<void>(index.decoded(position));  // As `load` checks.
+    }
+    return true;
   }
 
-  void point() {
-    if (!source_ && copy.made) source_ = source_of(copy.made->elements);
-    if (!source_) return;
-    if (element_count(source_->shape) == 0) source_->data = nullptr;
-    view_.point(view_.member, *source_);
+  void point() const {
+    if (entry_ != nullptr) {
+      view_.point(view_.member, {.data = data_, .type = entry_->dtype, .shape = entry_->shape, .order = entry_->order, .blocks = entry_->blocks});
+    } else if (content.made) {
+      view_.point(view_.member, content.made->elements ? *content.made->elements : source_of(content.made->copy));
+    }
   }
 
  private:
+  static bool is_as_listed(const tensor_source& source, const weight_entry& entry) {
+    return !source.strides && source.type == entry.dtype && source.order == entry.order && source.blocks == entry.blocks;
+  }
+
+  /// An entry without elements may lie at any address.
+  static const void* start_of(const tensor_source& source) {
+    return element_count(source.shape) == 0 ? nullptr : source.data;
+  }
+
   [[nodiscard]] bool can_show(const tensor_source& source) const {
     if (!view_.type) return source.byte_order == std::endian::native;
     return is_laid_out_as(source, *view_.type, view_.order) &&
-           (reinterpret_cast<std::uintptr_t>(source.data) % view_.alignment == 0 ||
-            element_count(source.shape) == 0);
+           reinterpret_cast<std::uintptr_t>(start_of(source)) % view_.alignment == 0;
+  }
+
+  /// Whether the view can show the entries that start with `whole`, with no element decoded.
+  bool rearrange(tensor_source whole, const weight_index& index, std::span<const std::size_t> positions,
+                 const extents& shape, bool transposed) {
+    bool adjacent = true;
+    if (positions.size() > 1) {
+      if (!have_rows_like(whole, index, positions, adjacent)) return false;
+      whole.shape = transposed ? reversed(shape) : shape;
+      whole.order = memory_order::row_major;
+    }
+    if (transposed) whole = axes_reversed(whole);
+    if (!can_show(whole) || (whole.blocks != block_format::none ? transposed : !adjacent)) return false;
+    if (!adjacent) whole.data = join_blocks(index, positions, bytes_spanned(whole));
+    whole.data = start_of(whole);
+    content.made->copied = !adjacent;
+    content.made->elements = whole;
+    return true;
   }
 
   /// Blocks are joined as they are, since decoding them would take several times the memory.
-  void join_blocks(const weight_index& index, std::span<const std::size_t> positions) {
-    auto* next = static_cast<std::byte*>(
-        tensor_destination(copy).prepare({bytes_spanned(*source_)}, dtype::uint8).data);
-    source_->data = next;
+  const void* join_blocks(const weight_index& index, std::span<const std::size_t> positions, std::size_t size) {
+    void* const joined = tensor_destination(content).prepare({size}, dtype::uint8).data;
+    auto* next = static_cast<std::byte*>(joined);
     for (const std::size_t position : positions) {
       const tensor_source part = *index.store->in_place(position, index.entries[position]);
       next = std::copy_n(static_cast<const std::byte*>(part.data), bytes_spanned(part), next);
     }
+    return joined;
   }
 
   erased_view view_;
-  std::optional<tensor_source> source_;
+  const weight_entry* entry_ = nullptr;
+  const void* data_ = nullptr;
 };
 
 TENON_DECL view_list::view_list() = default;
 TENON_DECL view_list::~view_list() = default;
 
-TENON_DECL weight_slot& view_list::add(slot_collector& slots, const std::string& name,
-                                       const erased_view& view) {
+TENON_DECL weight_slot& view_list::add(slot_collector& slots, const std::string& name, const erased_view& view) {
   pending_view& pending = *views_.emplace_back(std::make_unique<pending_view>(view));
-  weight_slot& slot = slots.add(name, tensor_destination(pending.copy));
+  weight_slot& slot = slots.add(name, tensor_destination(pending.content));
   slot.viewer = &pending;
   return slot;
 }
@@ -145,16 +161,16 @@ TENON_DECL std::shared_ptr<const void> view_list::point(const weight_file& file,
                                                         std::vector<std::string>& copied) {
   struct owner {
     weight_file file;
-    std::vector<std::unique_ptr<pending_view>> with_copies;
+    std::vector<lazy_content> copies;
   };
   const auto kept = std::make_shared<owner>(owner{file, {}});
   for (const auto& view : views_) {
-    if (view->copy.made) copied.push_back(view->copy.made->name);
+    if (view->content.made && view->content.made->copied) copied.push_back(view->content.made->name);
   }
-  kept->with_copies.reserve(copied.size());
-  for (auto& view : views_) {
+  kept->copies.reserve(copied.size());
+  for (const auto& view : views_) {
     view->point();
-    if (view->copy.made) kept->with_copies.push_back(std::move(view));
+    if (view->content.made && view->content.made->copied) kept->copies.push_back(std::move(view->content));
   }
   return kept;
 }
