@@ -70,14 +70,16 @@ TEST_CASE("the advice fits the way in which the names differ") {
 
 TEST_CASE("a prefix that takes nothing names a longer one that would") {
   stack model;
-  CHECK(message_of([&] { tenon::params::load(numbered("module.encoder.layers.", 2), model, {.prefix = "encoder"}); }) ==
-        "no tensor is under the prefix \"encoder\"; did you mean \"module.encoder\"?");
+  CHECK(message_of([&] {
+          tenon::params::load(numbered("module.encoder.layers.", 2), model, {.prefix = "encoder"});
+        }) == "no tensor is under the prefix \"encoder\"; did you mean \"module.encoder\"?");
 }
 
 TEST_CASE("each child of a name is listed once, whatever sorts between its names") {
-  const tenon::detail::offered_weights offered{{"x.a", 0},    {"x.a-b", 1}, {"x.a.c", 2}, {"x.a.d", 3},
+  const tenon::detail::offered_weights offered{{"x.a", 0},   {"x.a-b", 1}, {"x.a.c", 2}, {"x.a.d", 3},
                                                {"x.b-c", 4}, {"x.b.c", 5}, {"y", 6}};
-  CHECK(tenon::detail::children_of(offered, "x", false) == std::vector<std::string_view>{"a", "a-b", "b-c", "b"});
+  CHECK(tenon::detail::children_of(offered, "x", false) ==
+        std::vector<std::string_view>{"a", "a-b", "b-c", "b"});
 }
 
 TEST_CASE("a prefix takes exactly the names under it, in the order of the file") {

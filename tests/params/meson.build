@@ -1,6 +1,6 @@
 suites += {
   'params': {
-    'sources': files('adapters_test.cpp', 'corpus_test.cpp', 'interrupted_test.cpp', 'params_test.cpp'),
+    'sources': files('adapters_test.cpp', 'corpus_test.cpp', 'engine_test.cpp', 'interrupted_test.cpp', 'params_test.cpp'),
     'dependencies': [test_dep, eigen_dep],
   },
 }

@@ -75,7 +75,8 @@ TENON_COLD inline error nothing_under(const weight_index& index, const std::stri
   const std::string inner = '.' + prefix;
   for (const weight_entry& entry : index.entries) {
     const std::size_t dot = entry.name.find(inner);
-    if (dot == std::string::npos || !under_prefix(std::string_view(entry.name).substr(dot + 1), prefix)) continue;
+    if (dot == std::string::npos || !under_prefix(std::string_view(entry.name).substr(dot + 1), prefix))
+      continue;
     message.append("; did you mean ").append(in_quotes(entry.name.substr(0, dot + inner.size()))).append("?");
     break;
   }

@@ -30,8 +30,7 @@ TENON_DECL load_report load_weights(const weight_file& file, const load_target& 
                 {.file = index.file});
   }
   if (lone && offered.empty()) collector.slots.front().name = options.prefix;
-  if (offered.size() == 1 && collector.slots.size() == 1 && (lone || index.nameless))
-    rule = match::by_order;
+  if (offered.size() == 1 && collector.slots.size() == 1 && (lone || index.nameless)) rule = match::by_order;
 
   weight_plan plan(file, {options.allow_lossy, options.allow_missing, options.allow_unused});
   match_weights(file, offered, collector.slots, rule, plan);

@@ -40,8 +40,9 @@ TENON_DECL std::vector<std::string_view> children_of(const offered_weights& offe
     const std::string_view child = whole ? rest : rest.substr(0, rest.find('.'));
     if (!found.empty() && found.back() == child) continue;
     // A name such as `a-b` can sort between `a` and `a.c`. Then `a` has been found already.
-    const bool again = child.size() < rest.size() && !found.empty() && found.back().starts_with(child) &&
-                       offered.contains(std::string_view(below->first).substr(0, prefix.size() + child.size()));
+    const bool again =
+        child.size() < rest.size() && !found.empty() && found.back().starts_with(child) &&
+        offered.contains(std::string_view(below->first).substr(0, prefix.size() + child.size()));
     if (!again) found.push_back(child);
   }
   return found;

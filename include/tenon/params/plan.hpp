@@ -35,7 +35,7 @@ struct weight_slot {
   std::string name;
   tensor_destination destination;
   box<extents> expected_shape{};  ///< Required of the entry, even if the tensor could be resized.
-  bool flat = false;                        ///< Only the element count of `expected_shape` is required.
+  bool flat = false;              ///< Only the element count of `expected_shape` is required.
   bool transposed = false;
   std::vector<std::string> parts{};  ///< The names that are joined if none is `name`.
   weight_viewer* viewer = nullptr;

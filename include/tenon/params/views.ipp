@@ -75,31 +75,39 @@ class pending_view final : public weight_viewer {
             const weight_slot& slot) override {
     const weight_entry& entry = index.entries[positions[0]];
     const auto source = index.store->in_place(positions[0], entry);
-    if (source && positions.size() == 1 && !slot.transposed && is_as_listed(*source, entry) && can_show(*source)) {
+    if (source && positions.size() == 1 && !slot.transposed && is_as_listed(*source, entry) &&
+        can_show(*source)) {
       entry_ = &entry;
       data_ = start_of(*source);
     } else {
-      content.made = std::make_unique<view_content>(
-          view_content{slot.name, view_.type, any_tensor(view_.type.value_or(dtype::float32), {0}, view_.order)});
+      content.made = std::make_unique<view_content>(view_content{
+          slot.name, view_.type, any_tensor(view_.type.value_or(dtype::float32), {0}, view_.order)});
       if (!source || !rearrange(*source, index, positions, shape, slot.transposed)) return false;
     }
     for (const std::size_t position : positions) {
-      if (index.store->has_checksum(position)) static_cast<void>(index.decoded(position));  // As `load` checks.
+      if (index.store->has_checksum(position))
+        static_cast<void>(index.decoded(position));  // As `load` checks.
     }
     return true;
   }
 
   void point() const {
     if (entry_ != nullptr) {
-      view_.point(view_.member, {.data = data_, .type = entry_->dtype, .shape = entry_->shape, .order = entry_->order, .blocks = entry_->blocks});
+      view_.point(view_.member, {.data = data_,
+                                 .type = entry_->dtype,
+                                 .shape = entry_->shape,
+                                 .order = entry_->order,
+                                 .blocks = entry_->blocks});
     } else if (content.made) {
-      view_.point(view_.member, content.made->elements ? *content.made->elements : source_of(content.made->copy));
+      view_.point(view_.member,
+                  content.made->elements ? *content.made->elements : source_of(content.made->copy));
     }
   }
 
  private:
   static bool is_as_listed(const tensor_source& source, const weight_entry& entry) {
-    return !source.strides && source.type == entry.dtype && source.order == entry.order && source.blocks == entry.blocks;
+    return !source.strides && source.type == entry.dtype && source.order == entry.order &&
+           source.blocks == entry.blocks;
   }
 
   /// An entry without elements may lie at any address.
@@ -132,7 +140,8 @@ class pending_view final : public weight_viewer {
   }
 
   /// Blocks are joined as they are, since decoding them would take several times the memory.
-  const void* join_blocks(const weight_index& index, std::span<const std::size_t> positions, std::size_t size) {
+  const void* join_blocks(const weight_index& index, std::span<const std::size_t> positions,
+                          std::size_t size) {
     void* const joined = tensor_destination(content).prepare({size}, dtype::uint8).data;
     auto* next = static_cast<std::byte*>(joined);
     for (const std::size_t position : positions) {
@@ -150,7 +159,8 @@ class pending_view final : public weight_viewer {
 TENON_DECL view_list::view_list() = default;
 TENON_DECL view_list::~view_list() = default;
 
-TENON_DECL weight_slot& view_list::add(slot_collector& slots, const std::string& name, const erased_view& view) {
+TENON_DECL weight_slot& view_list::add(slot_collector& slots, const std::string& name,
+                                       const erased_view& view) {
   pending_view& pending = *views_.emplace_back(std::make_unique<pending_view>(view));
   weight_slot& slot = slots.add(name, tensor_destination(pending.content));
   slot.viewer = &pending;
