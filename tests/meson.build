@@ -10,6 +10,26 @@ testing_dep = declare_dependency(
 )
 test_dep = declare_dependency(dependencies: [testing_dep, own_dep])
 
+# Header-only, every suite would parse and instantiate all the engines again, so Clang does that once.
+if get_option('header_only') and meson.get_compiler('cpp').get_id() == 'clang'
+  sanitizer = get_option('b_sanitize') == 'none' ? [] : ['-fsanitize=' + get_option('b_sanitize')]
+  precompiled = custom_target(
+    input: meson.project_source_root() / 'include/tenon/tenon.hpp',
+    output: 'tenon.pch',
+    depfile: 'tenon.pch.d',
+    command: [
+      meson.get_compiler('cpp').cmd_array(), get_option('cpp_args'), sanitizer, '-std=c++20', '-pthread',
+      '-D_FILE_OFFSET_BITS=64', '-I' + meson.project_source_root() / 'include', '-fpch-instantiate-templates',
+      '-MD', '-MF', '@DEPFILE@', '-xc++-header', '@INPUT@', '-o', '@OUTPUT@',
+    ],
+  )
+  test_dep = declare_dependency(
+    sources: precompiled,
+    compile_args: ['-include-pch', precompiled.full_path()],
+    dependencies: test_dep,
+  )
+endif
+
 # For a suite whose own flags must reach the engines.
 header_only_test_dep = declare_dependency(dependencies: [testing_dep, tenon_dep])
 
