@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <span>
 #include <string_view>
+#include <vector>
 
 namespace tenon::detail {
 
@@ -21,10 +22,19 @@ enum class attribute_origin : std::uint8_t {
 };
 
 struct attribute_view {
-  std::string_view name;
-  const void* value;  ///< Of the framework's own type.
+  std::string_view name{};
+  const void* value = nullptr;  ///< Of the framework's own type.
   attribute_origin origin = attribute_origin::stated;
 };
+
+/// Sets the members in place. A whole view would be pushed through the stack, which stalls the processor.
+inline void add_attribute(std::vector<attribute_view>& list, std::string_view name, const void* value,
+                          attribute_origin origin = attribute_origin::stated) {
+  attribute_view& added = list.emplace_back();
+  added.name = name;
+  added.value = value;
+  added.origin = origin;
+}
 
 struct node_view {
   std::string_view name{};

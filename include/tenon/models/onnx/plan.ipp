@@ -157,7 +157,7 @@ TENON_DECL const node_view& onnx_plan::view(std::size_t node) {
   if (step.call != 0) name_ = flat_.name_of(node);
   attributes_.clear();
   for (const onnx_attribute& attribute : flat_.attributes_of(step)) {
-    attributes_.push_back({attribute.name, &attribute, attribute.origin});
+    add_attribute(attributes_, attribute.name, &attribute, attribute.origin);
   }
   view_ = {step.call != 0 ? name_ : step.name,
            op.full_name,

@@ -9,6 +9,7 @@
 #include <iterator>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace tenon {
@@ -29,7 +30,8 @@ class graph_def_needs {
   }
 
   [[nodiscard]] bool ends_loop(std::size_t node) const {
-    return graph_[node].op == "NextIteration" || graph_[node].op == "RefNextIteration";
+    const std::string_view op = graph_[node].op;
+    return op == "NextIteration" || op == "RefNextIteration";
   }
 
   [[nodiscard]] error cycle(std::span<const std::size_t> circle) const {

@@ -11,12 +11,12 @@ namespace tenon::detail {
 TENON_DECL const node_view& node_def_viewer::view_of(const node_def& node, std::span<const edge> inputs) {
   attributes_.clear();
   for (const auto& [name, value] : node.attr) {
-    if (holds_value(value)) attributes_.push_back({name, &value});
+    if (holds_value(value)) add_attribute(attributes_, name, &value);
   }
   view_ = {node.name, node.op, inputs, attributes_};
   if (trains_by_default(node.op) && attr_named(view_, "is_training") == nullptr) {
     static const attr_value yes{.b = true};
-    attributes_.push_back({"is_training", &yes, attribute_origin::training_default});
+    add_attribute(attributes_, "is_training", &yes, attribute_origin::training_default);
     view_.attributes = attributes_;
   }
   return view_;
