@@ -176,6 +176,22 @@ TEST_CASE("functions that double at each level stop at the limit") {
   CHECK(testing::contains(refusal(doubling(20), {.limits = {.depth = 10}}), "raise limits.depth"));
 }
 
+TEST_CASE("subgraphs may nest up to the limit") {
+  const auto nested = [](int levels) {
+    std::string body = graph("", "x", "");
+    for (int level = 1; level < levels; ++level) body = graph("", "r", node("r", "Loop", "_ _", with_graph("body", body)));
+    return model(node("y", "Loop", "_ _", with_graph("body", body)));
+  };
+  // The text format counts three messages for each graph, so the limit is met in the wire format.
+  const testing::scratch_folder folder;
+  const auto read = [&](int levels) {
+    const auto text = folder.file("nested.textproto", nested(levels));
+    return onnx::read<ops>(onnx::read_model(text), {.limits = {.depth = 5}});
+  };
+  CHECK(read(5).subgraphs.size() == 5);
+  CHECK(testing::error_of([&] { return read(6); }).code() == tenon::errc::limit);
+}
+
 TEST_CASE("progress ends at the whole, and can cancel") {
   std::vector<double> seen;
   const std::string text = model(node("y", "Relu", "x"));
