@@ -1,5 +1,5 @@
-// From an ONNX file to a bound program, beside libprotobuf's parse alone: with generated classes and an Arena, of
-// bytes that are in memory already. Both times include freeing the result.
+// From an ONNX file to a bound program, beside libprotobuf's parse alone: with generated classes and an
+// Arena, of bytes that are in memory already. Both times include freeing the result.
 
 #include <tenon/onnx.hpp>
 
@@ -68,7 +68,8 @@ void add_node(onnx_peer::GraphProto& graph, style names) {
   const std::string op = names == style::terse ? "LeakyRelu" : block[static_cast<std::size_t>(i % 4)];
   onnx_peer::NodeProto& node = *graph.add_node();
   node.set_op_type(op);
-  node.set_name(names == style::terse ? 'n' + std::to_string(i) : "/layers." + std::to_string(i / 4) + '/' + op);
+  node.set_name(names == style::terse ? 'n' + std::to_string(i)
+                                      : "/layers." + std::to_string(i / 4) + '/' + op);
   node.add_output(names == style::terse ? 'v' + std::to_string(i) : node.name() + "_output_0");
   node.add_input(result_of(i - 1));
   if (op == "Add") node.add_input(result_of(i - 3));
@@ -127,11 +128,13 @@ class model_file {
     std::size_t previous = program.inputs.at(0).node;
     const auto same = [&](const tenon::onnx::step<ops>& step, const onnx_peer::NodeProto& node) {
       const auto* leaky = std::get_if<leaky_relu>(&step.op);
-      const bool fed = leaky == nullptr || (leaky->x.from.node == previous && leaky->alpha == node.attribute(0).f());
+      const bool fed =
+          leaky == nullptr || (leaky->x.from.node == previous && leaky->alpha == node.attribute(0).f());
       previous = step.node;
       return fed && step.name == node.name() && tenon::class_name_of(step.op) == node.op_type();
     };
-    if (!std::equal(program.steps.begin(), program.steps.end(), graph.node().begin(), graph.node().end(), same)) {
+    if (!std::equal(program.steps.begin(), program.steps.end(), graph.node().begin(), graph.node().end(),
+                    same)) {
       throw std::logic_error("the program is not the graph");
     }
   }
@@ -143,8 +146,8 @@ class model_file {
 }  // namespace
 
 int main() {
-  std::printf("%-12s %12s %10s %12s %10s %12s\n", "milliseconds", "libprotobuf", "tenon", "as fast (1)", "10 x nodes",
-              "growth (12)");
+  std::printf("%-12s %12s %10s %12s %10s %12s\n", "milliseconds", "libprotobuf", "tenon", "as fast (1)",
+              "10 x nodes", "growth (12)");
   for (const style names : {style::exported, style::terse}) {
     const model_file small(100'000, names);
     const auto both = timing::median_seconds({[&] { small.parse(); }, [&] { small.bind(); }});

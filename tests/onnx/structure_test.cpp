@@ -179,10 +179,11 @@ TEST_CASE("functions that double at each level stop at the limit") {
 TEST_CASE("subgraphs may nest up to the limit") {
   const auto nested = [](int levels) {
     std::string body = graph("", "x", "");
-    for (int level = 1; level < levels; ++level) body = graph("", "r", node("r", "Loop", "_ _", with_graph("body", body)));
+    for (int level = 1; level < levels; ++level)
+      body = graph("", "r", node("r", "Loop", "_ _", with_graph("body", body)));
     return model(node("y", "Loop", "_ _", with_graph("body", body)));
   };
-  // The text format counts three messages for each graph, so the limit is met in the wire format.
+  // Text is bound by the limit too, and has three messages for each graph, so it is parsed apart.
   const testing::scratch_folder folder;
   const auto read = [&](int levels) {
     const auto text = folder.file("nested.textproto", nested(levels));
@@ -190,6 +191,14 @@ TEST_CASE("subgraphs may nest up to the limit") {
   };
   CHECK(read(5).subgraphs.size() == 5);
   CHECK(testing::error_of([&] { return read(6); }).code() == tenon::errc::limit);
+}
+
+TEST_CASE("a fault inside a subgraph names the way to it") {
+  const std::string twice = graph("", "r", node("r", "Relu", "x") + node("r", "Tanh", "x"));
+  CHECK(refusal(model(node("y", "local.F", "x")) +
+                function("F",
+                         node("y", "If", "x", R"(name: "choice" )" + branches(graph("", "x", ""), twice)))) ==
+        R"(y.choice.else_branch: two values are named "r")");
 }
 
 TEST_CASE("progress ends at the whole, and can cancel") {

@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <deque>
 #include <span>
 #include <string>
 #include <string_view>
@@ -35,23 +36,75 @@ class onnx_flattener {
         nodes_(flat, model_, whole_, structs, budget_) {}
 
   void flatten() {
-    onnx_scope main;
-    add_graph(main, model_.graph);
+    try {
+      add_graph(open_body(nullptr, {}, {}), model_.graph);
+      while (!bodies_.empty()) continue_with(bodies_.back());
+    } catch (const error& failure) {
+      throw placed(failure);
+    }
     options_.progress({"parse", whole_.size(), whole_.size()});
   }
 
  private:
-  void add_graph(onnx_scope& scope, std::span<const std::string_view> parts) {
+  /// A graph or a call whose own functions and subgraphs are not all added yet. These stack up on the heap,
+  /// since a thread's stack may be small.
+  struct body {
+    const body* around = nullptr;
+    std::string_view node_name{};       // Of the call, or of the node that holds the graph.
+    std::string_view attribute_name{};  // That holds the graph.
+    std::size_t depth = 0;
+    onnx_frame frame{};
+    onnx_scope scope{};
+    onnx_later_passes later{};
+    std::size_t done = 0;  // Of its calls, and then of its nodes with subgraphs.
+  };
+
+  body& open_body(const body* around, std::string_view node_name, std::string_view attribute_name) {
+    body& opened = bodies_.emplace_back();
+    opened.around = around;
+    opened.node_name = node_name;
+    opened.attribute_name = attribute_name;
+    opened.depth = around == nullptr ? 0 : around->depth + 1;
+    opened.scope.is_inlined = around != nullptr && around->scope.is_inlined;
+    if (opened.depth > options_.limits.depth) {
+      throw past_limit("the nesting of subgraphs and function calls", "depth", options_.limits.depth);
+    }
+    return opened;
+  }
+
+  void continue_with(body& open) {
+    const std::size_t next = open.done++;
+    const std::size_t calls = open.later.calls.size();
+    if (next < calls) {
+      inline_call(open, open.later.calls[next]);
+    } else if (next - calls < open.later.owners.size()) {
+      add_subgraphs(open, open.later.owners[next - calls]);
+    } else {
+      bodies_.pop_back();
+    }
+  }
+
+  /// An error is always of the body that was opened last.
+  [[nodiscard]] TENON_COLD error placed(error failure) const {
+    for (const body* place = bodies_.empty() ? nullptr : &bodies_.back(); place != nullptr;
+         place = place->around) {
+      failure = relocated(relocated(failure, {.path = place->attribute_name}), {.path = place->node_name});
+    }
+    return failure;
+  }
+
+  void add_graph(body& open, std::span<const std::string_view> parts) {
+    onnx_scope& scope = open.scope;
     const onnx_graph_record graph(parts, whole_);
     const std::size_t given =
         graph.inputs.size() + graph.initializers.size() + graph.sparse_initializers.size();
-    budget_.spend_on_nodes(given, flat_.call_paths[scope.call_path()]);
+    if (scope.is_inlined) budget_.spend_on_nodes(given, flat_.call_paths[scope.call_path()]);
     make_room(flat_.nodes, graph.nodes.size() + given);
     make_room(scope.values.items, graph.nodes.size() + given);
     add_given_values(flat_, scope, graph, tensors_, model_.ir_version);
-    add_body(scope, graph.nodes);
+    add_nodes(open, graph.nodes);
     std::vector<named_edge>& outputs = flat_.graphs[scope.graph].outputs;
-    if (depth_ == 0) {
+    if (open.depth == 0) {
       for (const std::string& name : options_.outputs) outputs.push_back(scope.output(name));
       if (!outputs.empty()) return;
     }
@@ -60,31 +113,20 @@ class onnx_flattener {
     }
   }
 
-  void add_body(onnx_scope& scope, const wire_parts& nodes) {
-    if (depth_ > options_.limits.depth) {
-      throw past_limit("the nesting of subgraphs and function calls", "depth", options_.limits.depth);
-    }
-    onnx_later_passes later;
-    make_room(later.inputs, 2 * nodes.size());
+  void add_nodes(body& open, const wire_parts& nodes) {
+    make_room(open.later.inputs, 2 * nodes.size());
     make_room(flat_.attributes, 2 * nodes.size());
     constexpr std::size_t nodes_per_report = 1U << 14U;
     for (std::size_t i = 0; i < nodes.size(); ++i) {
-      if (depth_ == 0 && i % nodes_per_report == 0) {
+      if (open.depth == 0 && i % nodes_per_report == 0) {
         options_.progress(
             {"parse", static_cast<std::size_t>(nodes[i].data() - whole_.data()), whole_.size()});
       }
-      nodes_.add(scope, nodes[i], later);
+      nodes_.add(open.scope, nodes[i], open.later);
     }
-    scope.values.close("values");
-    if (depth_ == 0) cut_at(flat_, scope, options_.inputs);
-    add_edges(scope, later.inputs);
-    ++depth_;
-    for (onnx_call& site : later.calls)
-      located_in({.path = site.node.name}, [&] { inline_call(scope, site); });
-    for (const onnx_graph_owner& holder : later.owners) {
-      located_in({.path = flat_.nodes[holder.node].name}, [&] { add_subgraphs(holder); });
-    }
-    --depth_;
+    open.scope.values.close("values");
+    if (open.depth == 0) cut_at(flat_, open.scope, options_.inputs);
+    add_edges(open.scope, std::exchange(open.later.inputs, {}));
   }
 
   void add_edges(const onnx_scope& scope, const wire_parts& names) {
@@ -103,26 +145,31 @@ class onnx_flattener {
     }
   }
 
-  void inline_call(const onnx_scope& caller, onnx_call& site) {
+  void inline_call(const body& caller, onnx_call& site) {
     const onnx_function& function = *site.function;
-    check_call(caller, site);
-    std::string path = std::string(flat_.call_paths[caller.call_path()]).append(site.node.name) + '/';
+    body& open = open_body(&caller, site.node.name, {});
+    check_call(caller.scope, site);
+    std::string path = std::string(flat_.call_paths[caller.scope.call_path()]).append(site.node.name) + '/';
     budget_.spend(function.size + path.size());
-    onnx_frame frame{&function, caller.frame, flat_position(flat_.call_paths.size())};
+    open.frame.function = &function;
+    open.frame.caller = caller.scope.frame;
+    open.frame.path = flat_position(flat_.call_paths.size());
     flat_.call_paths.push_back(std::move(path));
-    frame.attributes.items = std::move(site.attributes);
-    frame.attributes.close("attributes");
+    open.frame.attributes.items = std::move(site.attributes);
+    open.frame.attributes.close("attributes");
 
-    onnx_scope scope{nullptr, &frame, caller.graph};
+    onnx_scope& scope = open.scope;
+    scope.frame = &open.frame;
+    scope.graph = caller.scope.graph;
+    scope.is_inlined = true;
     const std::span<const edge> given = flat_.inputs_of(site.node);
     for (std::size_t i = 0; i < function.inputs.size(); ++i) {
       scope.values.items.push_back({function.inputs[i], i < given.size() ? given[i] : omitted_input});
     }
-    ++budget_.open_calls;
-    add_body(scope, function.nodes);
-    --budget_.open_calls;
-    for (const auto& [output, place] : site.results)
+    add_nodes(open, function.nodes);
+    for (const auto& [output, place] : site.results) {
       flat_.edges[place] = scope.output(function.outputs[output]).from;
+    }
   }
 
   void check_call(const onnx_scope& caller, const onnx_call& site) const {
@@ -141,17 +188,20 @@ class onnx_flattener {
   }
 
   /// The node then needs its subgraphs' outputs, and through them every outer value that they read.
-  void add_subgraphs(const onnx_graph_owner& holder) {
+  void add_subgraphs(const body& around, const onnx_graph_owner& holder) {
     const std::span<const edge> inputs = flat_.inputs_of(flat_.nodes[holder.node]);
     std::vector<edge> needs(inputs.begin(), inputs.end());
-    for (const auto& [position, home] : holder.graphs) add_graphs_in(position, *home, needs);
+    for (const auto& [position, home] : holder.graphs) {
+      add_graphs_in(around, flat_.nodes[holder.node].name, position, *home, needs);
+    }
     onnx_node& node = flat_.nodes[holder.node];
     node.first_edge = flat_position(flat_.edges.size());
     node.need_count = flat_position(needs.size());
     flat_.edges.insert(flat_.edges.end(), needs.begin(), needs.end());
   }
 
-  void add_graphs_in(std::size_t position, const onnx_scope& home, std::vector<edge>& needs) {
+  void add_graphs_in(const body& around, std::string_view node_name, std::size_t position,
+                     const onnx_scope& home, std::vector<edge>& needs) {
     onnx_attribute& attribute = flat_.attributes[position];  // Valid only until a graph is added.
     const wire_parts parts = value_parts(attribute, whole_);
     const std::string_view name = attribute.name;
@@ -162,9 +212,12 @@ class onnx_flattener {
     attribute.count = flat_position(count);
     flat_.graphs.resize(first + count);
     for (std::size_t i = 0; i < count; ++i) {
-      onnx_scope scope{&home, home.frame, flat_position(first + i)};
+      body& open = open_body(&around, node_name, name);
+      open.scope.outer = &home;
+      open.scope.frame = home.frame;
+      open.scope.graph = flat_position(first + i);
       const std::span<const std::string_view> all(parts);
-      located_in({.path = name}, [&] { add_graph(scope, is_list ? all.subspan(i, 1) : all); });
+      add_graph(open, is_list ? all.subspan(i, 1) : all);
       for (const named_edge& output : flat_.graphs[first + i].outputs) needs.push_back(output.from);
     }
   }
@@ -183,7 +236,7 @@ class onnx_flattener {
   onnx_model_record model_;
   inlining_budget budget_;
   onnx_node_adder nodes_;
-  std::size_t depth_ = 0;
+  std::deque<body> bodies_;
 };
 
 }  // namespace tenon::detail

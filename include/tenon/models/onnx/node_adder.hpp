@@ -22,8 +22,6 @@ class inlining_budget {
   /// What a node that inlining makes counts as, beyond its bytes in the file.
   static constexpr std::size_t node_bytes = 100;
 
-  std::size_t open_calls = 0;
-
   explicit inlining_budget(const limits& most) : most_(most.header_bytes) {}
 
   void spend(std::size_t bytes) {
@@ -31,9 +29,9 @@ class inlining_budget {
     if (spent_ > most_) throw past_limit("the size in bytes of the inlined functions", "header_bytes", most_);
   }
 
-  /// Nodes outside every call are free. The name of any other starts with `call_path`.
+  /// The name of each node starts with `call_path`.
   void spend_on_nodes(std::size_t count, std::string_view call_path) {
-    if (open_calls != 0) spend(count * (node_bytes + call_path.size()));
+    spend(count * (node_bytes + call_path.size()));
   }
 
  private:
@@ -87,7 +85,7 @@ class onnx_node_adder {
                    .first_attribute = flat_position(flat_.attributes.size()),
                    .output_count = flat_position(record_.outputs.size())};
     located_in({.path = node.name}, [&] {
-      budget_.spend_on_nodes(1, flat_.call_paths[scope.call_path()]);
+      if (scope.is_inlined) budget_.spend_on_nodes(1, flat_.call_paths[scope.call_path()]);
       gather_attributes(scope, meaning);
     });
     if (meaning.is_inlined) return add_call(scope, {node, meaning.function, attributes_, {}}, later);

@@ -87,6 +87,7 @@ struct onnx_scope {
   const onnx_scope* outer = nullptr;  ///< A function's body has none.
   const onnx_frame* frame = nullptr;  ///< Null outside functions.
   std::uint32_t graph = 0;            ///< The graph that its nodes become part of.
+  bool is_inlined = false;  ///< Whether a call brought it in. A graph that is passed to one has no frame.
   named_items<named_edge> values{};
 
   [[nodiscard]] const named_edge* find(std::string_view name) const {
