@@ -46,11 +46,11 @@ endif
 
 subdir('include')
 
-# What the examples, tests and benchmarks build with.
+# What the tests and benchmarks build with. The examples and tools always share the compiled engines.
 own_dep = get_option('header_only') ? tenon_dep : tenon_compiled_dep
 if get_option('tools')
   foreach name : ['convert', 'inspect']
-    executable('tenon-' + name, 'docs/examples' / name + '.cpp', dependencies: own_dep, install: true)
+    executable('tenon-' + name, 'docs/examples' / name + '.cpp', dependencies: tenon_compiled_dep, install: true)
   endforeach
 endif
 if get_option('examples') or get_option('development')

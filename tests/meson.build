@@ -34,10 +34,10 @@ endif
 header_only_test_dep = declare_dependency(dependencies: [testing_dep, tenon_dep])
 
 # For the scripts that run the compiler themselves.
-compiler = meson.get_compiler('cpp').cmd_array() + ['-I' + meson.project_source_root() / 'include']
-if not get_option('header_only')
-  compiler += '-DTENON_SEPARATE_COMPILATION'
-endif
+compiler = meson.get_compiler('cpp').cmd_array() + [
+  '-I' + meson.project_source_root() / 'include',
+  '-DTENON_SEPARATE_COMPILATION',
+]
 
 # Each folder adds to these two: `suites` maps a name to the arguments of its executable, and
 # `compile_failures` lists programs whose first line gives the error that they must cause.
