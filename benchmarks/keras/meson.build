@@ -12,3 +12,9 @@ benchmark(
   suite: 'keras',
   timeout: 0,
 )
+benchmark(
+  'keras_archive',
+  executable('keras_archive', 'archive.cpp', dependencies: [own_dep, libhdf5]),
+  suite: 'keras',
+  timeout: 0,
+)
