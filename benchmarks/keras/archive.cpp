@@ -76,7 +76,7 @@ int main() {
   const std::vector<double> seconds = timing::median_seconds(
       {[&] { read_plainly(archive); }, [&] { timing::keep(tenon::keras::read<layers>(archive.path)); },
        [&] { timing::keep(tenon::keras::read<layers>(archive.path, {.verify_checksums = true})); }});
-  std::printf("read() %.1f ms, keras::read %.1f ms, with checksums %.1f ms\n", 1e3 * seconds[0], 1e3 * seconds[1],
-              1e3 * seconds[2]);
+  std::printf("read() %.1f ms, keras::read %.1f ms, with checksums %.1f ms\n", 1e3 * seconds[0],
+              1e3 * seconds[1], 1e3 * seconds[2]);
   report::at_most("200 MB from a stored archive, time beside read()", seconds[1] / seconds[0], 1.1);
 }

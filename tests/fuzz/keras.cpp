@@ -15,7 +15,8 @@ const fuzz::registration keras("keras", [](std::string_view input) {
     tenon::keras::read_options options = lax;
     options.weights = path;
     return tenon::keras::parse<keras_test::layers>(
-        R"({"class_name": "Sequential", "config": [{"class_name": "Dense", "config": {"name": "mix"}}]})", options);
+        R"({"class_name": "Sequential", "config": [{"class_name": "Dense", "config": {"name": "mix"}}]})",
+        options);
   });
 });
 

@@ -143,6 +143,16 @@ TEST_CASE("a quantized layer needs a member for its scale, whatever the options 
   }
 }
 
+TEST_CASE("scales that only the weights show may not go unused") {
+  const tenon::tensor<std::int8_t> codes({1, 1}, {3});
+  const saved::weight scale({1}, {2});
+  const keras::read_options options{
+      .weights = tenon::weight_file({{"d/kernel", codes}, {"d/kernel_scale", scale}}), .allow_unused = true};
+  CHECK(contains(
+      testing::message_of([&] { return keras::parse<saved::layers>(sequential({unit("d")}), options); }),
+      "d/kernel_scale: this layer is quantized"));
+}
+
 TEST_CASE("an input is declared under any of its keys") {
   using shape = std::vector<std::int64_t>;
   CHECK(load("camel_input_shape.a.json").inputs.at(0).shape == shape{keras::any, 2});
@@ -259,6 +269,13 @@ TEST_CASE("a lone variable, and those of a built-in layer inside a custom one, n
   CHECK(block.inner.kernel[0] == 1);
   CHECK((*block.inner.bias)[0] == 2);
   CHECK(block.gate[0] == 3);
+}
+
+TEST_CASE("a layer's member may join and transpose its weights") {
+  const auto net = saved::with_weights(sequential({layer("Fused", "f")}), {"f/right", "f/left"});
+  const saved::weight& both = std::get<saved::fused>(net.layers.at(0)).both;
+  CHECK(both.shape() == tenon::extents{1, 2});
+  CHECK(both[0] == 2);
 }
 
 }  // namespace reported

@@ -10,6 +10,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <variant>
 #include <vector>
 
@@ -98,10 +99,24 @@ struct scaled_dense {
   weight kernel, kernel_scale;
 };
 
+struct fused {
+  static constexpr std::string_view class_name = "Fused";
+  weight both;
+};
+
+}  // namespace saved
+
+template <>
+struct tenon::describe<saved::fused> {
+  static constexpr std::tuple fields{field<&saved::fused::both>.joined("left", "right").transposed()};
+};
+
+namespace saved {
+
 struct wrapper;
 struct stack;
 using layers = tenon::registry<dense, weightless, softmax, normalization, batch_normalization, recurrent,
-                               shift_gain, unordered, block, scaled_dense, wrapper, stack>;
+                               shift_gain, unordered, block, scaled_dense, fused, wrapper, stack>;
 
 struct wrapper {
   static constexpr std::string_view class_name = "RNN";

@@ -28,36 +28,39 @@ inline bool is_shard_map(std::string_view bytes) {
          bytes.find(R"(/vars")") != std::string_view::npos;
 }
 
+/// The names of the shards in a map, as keys. A group has one name or a list of them.
+TENON_COLD inline std::map<std::string, std::size_t> shards_in(std::string_view map, const limits& bounds) {
+  if (map.size() > bounds.header_bytes) throw past_limit("the map", "header_bytes", bounds.header_bytes);
+  const config document = parse_json(map, bounds);
+  const config* listed = find_key(document, "weight_map");
+  if (listed == nullptr || !listed->is_object())
+    throw error(errc::syntax, R"(expected an object under "weight_map")");
+  std::map<std::string, std::size_t> shards;
+  for (const auto& [group, files] : members_of(*listed)) {
+    for (std::size_t i = 0; i < (files.is_array() ? files.size() : 1); ++i) {
+      const config& file = files.is_array() ? files[i] : files;
+      if (!file.is_string()) throw unexpected_value("the name of a shard", file);
+      shards[text_of(file)] = 0;
+    }
+  }
+  return shards;
+}
+
 /// The shards that `map` names, as one file. The variables of one layer may lie in several.
-inline hdf5_contents open_hdf5_shards(const stored_file& map, const limits& bounds) {
-  return located_in({.file = map.name()}, [&] {
-    if (map.bytes().size() > bounds.header_bytes)
-      throw past_limit("the map", "header_bytes", bounds.header_bytes);
-    const config document = parse_json(map.bytes(), bounds);
-    const config* listed = find_key(document, "weight_map");
-    if (listed == nullptr || !listed->is_object())
-      throw error(errc::syntax, R"(expected an object under "weight_map")");
-    std::map<std::string, std::size_t> shards;
-    for (const config& files : *listed) {
-      for (const config& file : files) {  // One name iterates as a list of one.
-        if (!file.is_string()) throw unexpected_value("the name of a shard", file);
-        shards[text_of(file)] = 0;
-      }
-    }
-    hdf5_contents all;
-    renamed_file joined(map.name());
-    std::size_t opened = 0;
-    for (const auto& name : shards) {
-      hdf5_contents shard =
-          open_hdf5_with_groups(whole_hdf5_image(map.open_neighbour(name.first, opened++)), bounds);
-      joined.take_from(shard.datasets);
-      for (std::size_t i = 0; i < shard.datasets.entries().size(); ++i)
-        joined.add(i, shard.datasets.entries()[i].name);
-      for (hdf5_group& group : shard.groups) all.groups.push_back(std::move(group));
-    }
-    all.datasets = joined.finish();
-    return all;
-  });
+TENON_COLD inline hdf5_contents open_hdf5_shards(const stored_file& map, const limits& bounds) {
+  hdf5_contents all;
+  renamed_file joined(map.name());
+  std::size_t opened = 0;
+  for (const auto& name : located_in({.file = map.name()}, [&] { return shards_in(map.bytes(), bounds); })) {
+    hdf5_contents shard =
+        open_hdf5_with_groups(whole_hdf5_image(map.open_neighbour(name.first, opened++)), bounds);
+    joined.take_from(shard.datasets);
+    for (std::size_t i = 0; i < shard.datasets.entries().size(); ++i)
+      joined.add(i, shard.datasets.entries()[i].name);
+    for (hdf5_group& group : shard.groups) all.groups.push_back(std::move(group));
+  }
+  all.datasets = joined.finish();
+  return all;
 }
 
 /// A `.keras` archive, its folder, or an HDF5 file.
@@ -71,17 +74,17 @@ class container {
   static bool takes(std::string_view bytes) { return starts_like_zip(bytes) || starts_like_hdf5(bytes); }
 
   /// The file of weights in a model's folder; empty if it has none.
-  static std::filesystem::path weights_in(const std::filesystem::path& folder) {
+  TENON_COLD static std::filesystem::path weights_in(const std::filesystem::path& folder) {
     for (const char* name : {"model.weights.h5", "model.weights.json"}) {
       if (std::error_code absent; std::filesystem::exists(folder / name, absent)) return folder / name;
     }
     return {};
   }
 
-  container(std::filesystem::path folder, const keras::read_options& options)
+  TENON_COLD container(std::filesystem::path folder, const keras::read_options& options)
       : options_(options), folder_(std::move(folder)) {}
 
-  container(stored_file file, const keras::read_options& options) : options_(options) {
+  TENON_COLD container(stored_file file, const keras::read_options& options) : options_(options) {
     if (starts_like_zip(file.bytes())) {
       archive_.emplace(file.bytes(), options.limits);
       file_ = std::move(file);
@@ -93,7 +96,7 @@ class container {
   /// False for a file of weights alone.
   [[nodiscard]] bool has_config() const { return !contents_ || legacy_config() != nullptr; }
 
-  [[nodiscard]] config read_config() const {
+  [[nodiscard]] TENON_COLD config read_config() const {
     if (archive_) return archive_config();
     if (!contents_) {
       const stored_file file(folder_ / "config.json");
@@ -106,7 +109,7 @@ class container {
   }
 
   /// Only once, and after the config.
-  hdf5_contents take_weights() {
+  TENON_COLD hdf5_contents take_weights() {
     if (contents_) return std::move(*contents_);
     if (archive_) {
       const stored_crc crc = options_.verify_checksums ? stored_crc::check : stored_crc::ignore;
@@ -128,7 +131,7 @@ class container {
     return texts == nullptr || texts->size() != 1 ? nullptr : texts->data();
   }
 
-  [[nodiscard]] const zip_member& member(std::string_view name) const {
+  [[nodiscard]] TENON_COLD const zip_member& member(std::string_view name) const {
     if (const zip_member* found = archive_->find(name)) return *found;
     if (archive_->find("model.weights.npz") != nullptr && name != "config.json")
       throw error(errc::unsupported,
@@ -137,7 +140,7 @@ class container {
     throw error(errc::missing, "this archive has no member " + in_quotes(name));
   }
 
-  [[nodiscard]] config archive_config() const {
+  [[nodiscard]] TENON_COLD config archive_config() const {
     const zip_member& text = member("config.json");
     if (text.size > options_.limits.header_bytes)
       throw past_limit("config.json", "header_bytes", options_.limits.header_bytes);
@@ -145,7 +148,7 @@ class container {
     return parse_part(zip_contents(*archive_, text, inflated, stored_crc::check), "config.json");
   }
 
-  [[nodiscard]] config parse_part(std::string_view text, const std::string& part) const {
+  [[nodiscard]] TENON_COLD config parse_part(std::string_view text, const std::string& part) const {
     try {
       return parse_json(text, options_.limits);
     } catch (const error& failure) {

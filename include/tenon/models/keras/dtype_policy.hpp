@@ -68,7 +68,7 @@ class input_dtypes {
     for (const config& part : item) agree_with_records(common, part);
   }
 
-  void follow_calls() {
+  TENON_COLD void follow_calls() {
     layers_.resize(tagged_.size());
     std::vector<std::string_view> values(model_.value_count, unknown);
     for (const keras::port& input : model_.inputs) {

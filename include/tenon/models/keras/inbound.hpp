@@ -4,10 +4,12 @@
 
 #include <tenon/codecs/config/config.hpp>
 #include <tenon/codecs/config/tagged.hpp>
+#include <tenon/models/keras/layer_config.hpp>
 
 #include <algorithm>
 #include <concepts>
 #include <cstddef>
+#include <map>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -42,18 +44,24 @@ inline tensor_reference reference_in(const config& item) {
   return {text_of(item[0]), item[1].get<std::size_t>(), item[2].get<std::size_t>()};
 }
 
-/// Calls `use(name, part)` on the items of a list by index, or on those of a dictionary sorted by key, which
-/// is how Keras flattens one.
-template <std::invocable<const std::string&, const config&> Use>
-void each_part(const config& whole, const Use& use) {
+struct named_part {
+  std::string name;
+  const config* content;
+};
+
+/// The items of a list by index, or those of a dictionary sorted by key, which is how Keras flattens one.
+inline std::vector<named_part> parts_of(const config& whole) {
+  std::vector<named_part> parts(whole.size());
   if (whole.is_array()) {
-    for (std::size_t i = 0; i < whole.size(); ++i) use(std::to_string(i), whole[i]);
-    return;
+    for (std::size_t i = 0; i < parts.size(); ++i) parts[i] = {std::to_string(i), &whole[i]};
+    return parts;
   }
-  std::vector<const config::object_t::value_type*> sorted;
-  for (const auto& member : members_of(whole)) sorted.push_back(&member);
-  std::ranges::sort(sorted, [](const auto* a, const auto* b) { return a->first < b->first; });
-  for (const auto* member : sorted) use(member->first, member->second);
+  const auto* const members = members_of(whole).data();
+  std::map<std::string, std::size_t> sorted;
+  for (std::size_t i = 0; i < parts.size(); ++i) sorted[members[i].first] = i;
+  auto next = parts.begin();
+  for (const auto& [key, index] : sorted) *next++ = {excerpt(key), &members[index].second};
+  return parts;
 }
 
 /// Calls `use(place, list)` on each list that starts with a name, through any lists and dictionaries.
@@ -62,9 +70,8 @@ void each_reference(const config& item, const std::string& place, const Use& use
   const config& whole = without_tuple(item);
   if (starts_with_name(whole)) return use(place, whole);
   if (!whole.is_structured()) throw unexpected_value("[layer, call, output]", whole);
-  each_part(whole, [&](const std::string& name, const config& part) {
-    each_reference(part, join_path(place, excerpt(name)), use);
-  });
+  for (const named_part& part : parts_of(whole))
+    each_reference(*part.content, join_path(place, part.name), use);
 }
 
 inline bool is_keras3_call(const config& node) {
@@ -87,7 +94,7 @@ class inbound_reader {
   void keras3_call(const config& node) {
     const config& positional = without_tuple(*find_key(node, "args"));
     if (!positional.is_array()) throw unexpected_value(R"(a list under "args")", positional);
-    each_part(positional, [this](const std::string& place, const config& part) { argument(place, part); });
+    for (const named_part& part : parts_of(positional)) argument(part.name, *part.content);
     keywords(*find_key(node, "kwargs"));
     const config* first = positional.empty() ? find_key(*find_key(node, "kwargs"), "inputs") : &positional[0];
     call_.keyed = first != nullptr && without_tuple(*first).is_object() && as_tensor(*first) == nullptr;
@@ -101,7 +108,7 @@ class inbound_reader {
     each_reference(lone ? node[0] : node, "0", [&](const std::string& place, const config& item) {
       if (item.size() > 3) others = &item[3];
       if (item.size() >= 3 && text_of(item[0]) == "_CONSTANT_VALUE") {
-        literals_.emplace_back(place, item[2]);
+        add_member(literals_, place, item[2]);
       } else {
         tensor(place, item);
       }
@@ -118,11 +125,9 @@ class inbound_reader {
     const config& whole = without_tuple(item);
     if (const config* reference = as_tensor(whole)) return tensor(place, *reference);
     if (holds_tensor(whole)) {
-      each_part(whole, [&](const std::string& name, const config& part) {
-        argument(join_path(place, excerpt(name)), part);
-      });
+      for (const named_part& part : parts_of(whole)) argument(join_path(place, part.name), *part.content);
     } else {
-      literals_.emplace_back(place, whole);
+      add_member(literals_, place, whole);
     }
   }
 

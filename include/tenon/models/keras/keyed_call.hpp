@@ -14,7 +14,7 @@ namespace tenon::detail {
 /// Puts a dictionary that a sub-model is called with in the order of that model's inputs. A key names an
 /// input by the model's own key, or else by its layer. As in Keras, spare items are dropped, and a dictionary
 /// that lacks a name stays sorted by key.
-inline void order_by_keys(const keras::topology& callee, keras::topology::call& call) {
+TENON_COLD inline void order_by_keys(const keras::topology& callee, keras::topology::call& call) {
   std::map<std::string, std::size_t> given;
   for (std::size_t i = 0; i < call.places.size(); ++i) {
     const std::string& place = call.places[i];

@@ -7,14 +7,31 @@
 
 #include <array>
 #include <cstddef>
+#include <string>
 #include <string_view>
+#include <utility>
 
 namespace tenon::detail {
+
+/// Whether `name` from a file is `key`, or the same in camelCase, which is shorter. Nearly all pairs differ
+/// at once.
+inline bool is_key(std::string_view name, std::string_view key) {
+  return name == key || (name.size() < key.size() && name.starts_with(key[0]) && is_respelling(name, key));
+}
+
+/// The one way in which a list of members grows, since each other would be compiled anew.
+inline void add_member(member_list& members, std::string key, config content) {
+  members.emplace_back(std::move(key), std::move(content));
+}
 
 /// What `settings` holds under `key` in either case. Null if that is nothing or null, or if `settings` is no
 /// object, as the config of an early Sequential is not.
 inline const config* setting_in(const config& settings, std::string_view key) {
-  return settings.is_object() ? find_setting(settings, key) : nullptr;
+  if (!settings.is_object()) return nullptr;
+  for (const auto& [name, content] : members_of(settings)) {
+    if (is_key(name, key)) return content.is_null() ? nullptr : &content;
+  }
+  return nullptr;
 }
 
 inline bool flag_in(const config& settings, std::string_view key, bool fallback) {
@@ -49,6 +66,18 @@ constexpr bool mentions(std::string_view name, std::string_view words) {
 }
 
 inline constexpr std::array<std::string_view, 3> wrapper_keys{"layer", "backward_layer", "cell"};
+
+/// False for nearly every layer, at the cost of one look at its config: it then wraps none and stacks none.
+inline bool may_wrap(const config& tagged) {
+  const config& settings = body_of(tagged);
+  if (!settings.is_object()) return false;
+  for (const auto& [key, content] : members_of(settings)) {
+    if (content.is_structured() &&
+        (key.ends_with("layer") || key.ends_with("Layer") || key.starts_with("cell")))
+      return true;
+  }
+  return false;
+}
 
 /// The tagged layer under `key` in the config of a wrapper; null if there is none.
 inline const config* wrapped_layer(const config& tagged, std::string_view key) {

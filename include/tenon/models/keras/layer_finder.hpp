@@ -33,6 +33,7 @@ class layer_finder {
       for (std::size_t level = 0; level < most_levels && name.find('/') != std::string_view::npos; ++level) {
         name.remove_prefix(name.find('/') + 1);
         layers_[name].inner.push_back(layer);
+        has_inner_ = true;
       }
     }
     for (std::size_t layer = 0; layer < names.size(); ++layer) {
@@ -52,6 +53,9 @@ class layer_finder {
   [[nodiscard]] std::optional<found> find_exactly(std::string_view name) const {
     return leftmost(name, true);
   }
+
+  /// If not, no two layers go by one name.
+  [[nodiscard]] bool has_inner_layers() const { return has_inner_; }
 
   /// Every layer that goes by `name`.
   [[nodiscard]] std::vector<std::size_t> namesakes(std::string_view name) const {
@@ -98,6 +102,7 @@ class layer_finder {
   std::string prefix_;
   std::unordered_map<std::string_view, bearers> layers_;
   std::size_t longest_ = 0;
+  bool has_inner_ = false;
 };
 
 }  // namespace tenon::detail

@@ -47,7 +47,7 @@ struct expected_variable {
   std::string_view variable;
   bool trainable;
 
-  [[nodiscard]] bool fits(std::string_view path) const {
+  [[nodiscard]] TENON_COLD bool fits(std::string_view path) const {
     const std::string_view stem = variable_stem(path);
     const bool kernels =
         is_among(stem, "kernel depthwise_kernel") && is_among(variable, "kernel depthwise_kernel");
@@ -67,7 +67,8 @@ struct expected_variable {
 };
 
 /// Moves the trainable variables to the front, as a legacy file lists them.
-inline std::vector<expected_variable> trainable_first(const std::vector<expected_variable>& variables) {
+TENON_COLD inline std::vector<expected_variable> trainable_first(
+    const std::vector<expected_variable>& variables) {
   std::vector<expected_variable> ordered;
   for (const bool trainable : {true, false}) {
     for (const expected_variable& variable : variables) {
@@ -80,7 +81,8 @@ inline std::vector<expected_variable> trainable_first(const std::vector<expected
 class legacy_layer {
  public:
   /// `name` is the layer's full name.
-  legacy_layer(const config& tagged, const std::string& name) : name_(name), own_name_(own_name(tagged)) {
+  TENON_COLD legacy_layer(const config& tagged, const std::string& name)
+      : name_(name), own_name_(own_name(tagged)) {
     for (const variable_set& set : variable_lister::sets_of(tagged)) {
       is_frozen = is_frozen || !set.trainable;
       for (const std::string_view variable : set.variables) {
@@ -95,7 +97,7 @@ class legacy_layer {
   bool is_frozen = false;
 
   /// Names `weights`, which are this layer's in their stored order. Gives whether it has all that it expects.
-  bool name(std::span<legacy_weight* const> weights) const {
+  TENON_COLD bool name(std::span<legacy_weight* const> weights) const {
     std::vector<expected_variable> waiting = trainable_first(expected);
     std::vector<legacy_weight*> others;
     for (legacy_weight* weight : weights) {
@@ -114,7 +116,7 @@ class legacy_layer {
 
  private:
   /// For variables that the table does not have. Those that were made without names get numbers.
-  void keep_names(const std::vector<legacy_weight*>& weights) const {
+  TENON_COLD void keep_names(const std::vector<legacy_weight*>& weights) const {
     std::string_view scope = weights[0]->path.substr(0, weights[0]->path.rfind('/') + 1);
     const std::size_t first_scope = scope.size();
     bool nameless = expected.empty();

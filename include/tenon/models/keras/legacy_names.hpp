@@ -35,7 +35,7 @@ inline const hdf5_group* legacy_root(const hdf5_contents& stored) {
 
 class legacy_namer {
  public:
-  legacy_namer(const hdf5_contents& stored, const hdf5_group& root)
+  TENON_COLD legacy_namer(const hdf5_contents& stored, const hdf5_group& root)
       : stored_(stored),
         root_(root),
         named_(index_of(stored.datasets).file),
@@ -47,7 +47,7 @@ class legacy_namer {
   }
 
   /// A group that is no layer of `model` keeps its stored names. Without a model, each does.
-  weight_file name(const keras::topology* model) && {
+  TENON_COLD weight_file name(const keras::topology* model) && {
     std::map<std::string, std::size_t> layers;
     for (std::size_t i = 0; model != nullptr && i < model->layers.size(); ++i)
       layers[model->layers[i].name] = i;
@@ -66,7 +66,7 @@ class legacy_namer {
 
  private:
   /// An attribute holds at most 64 kB, so a long list is split into `key0`, `key1`, and so on.
-  static std::vector<std::string_view> list(const hdf5_group& group, const std::string& key) {
+  TENON_COLD static std::vector<std::string_view> list(const hdf5_group& group, const std::string& key) {
     std::map<std::string, std::size_t> attributes;
     for (std::size_t i = 0; i < group.texts.size(); ++i) attributes[group.texts[i].first] = i;
     std::vector<std::string_view> items;
@@ -85,13 +85,16 @@ class legacy_namer {
     return root_.path.empty() ? layer : root_.path + '/' + layer;
   }
 
-  std::vector<legacy_weight> weights_in(const std::string& layer) {
-    const auto group = groups_.extract(path_of(layer));
-    if (!group)
+  TENON_COLD std::vector<legacy_weight> weights_in(const std::string& layer) {
+    const std::string inside = path_of(layer);
+    const auto group = groups_.find(inside);
+    if (group == groups_.end())
       throw error(errc::missing, "layer_names lists this layer twice, or the file has no group for it");
+    const hdf5_group& listing = stored_.groups[group->second];
+    groups_.erase(group);
     std::vector<legacy_weight> weights;
-    for (std::string_view path : list(stored_.groups[group.mapped()], "weight_names")) {
-      const weight_entry* entry = stored_.datasets.find(group.key() + '/' + std::string(path));
+    for (std::string_view path : list(listing, "weight_names")) {
+      const weight_entry* entry = stored_.datasets.find(inside + '/' + std::string(path));
       if (entry == nullptr)
         throw error(errc::missing, "weight_names lists " + in_quotes(path) + ", which is not stored");
       const std::size_t position = index_of(stored_.datasets).position_of(*entry);
@@ -103,7 +106,7 @@ class legacy_namer {
     return weights;
   }
 
-  void name_layer(const std::string& name, const keras::topology::layer* layer) {
+  TENON_COLD void name_layer(const std::string& name, const keras::topology::layer* layer) {
     std::vector<legacy_weight> weights = weights_in(name);
     if (weights.empty()) return;
     if (layer == nullptr) {

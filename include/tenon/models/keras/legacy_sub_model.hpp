@@ -21,7 +21,7 @@ class legacy_sub_model {
   }
 
   /// Goes by the stored names if they fit the layers, and else by the order if that does.
-  void name(std::vector<legacy_weight>& weights) const {
+  TENON_COLD void name(std::vector<legacy_weight>& weights) const {
     std::vector<legacy_weight> ordered = weights;
     const bool names_fit = assign(weights, false);
     const bool order_fits = assign(ordered, true);
@@ -43,7 +43,7 @@ class legacy_sub_model {
   }
 
  private:
-  void list_layers(const keras::topology& model, const std::string& prefix) {
+  TENON_COLD void list_layers(const keras::topology& model, const std::string& prefix) {
     for (const keras::topology::layer& layer : model.layers) {
       if (layer.model) {
         list_layers(*layer.model, prefix + layer.name + '/');
@@ -56,7 +56,7 @@ class legacy_sub_model {
   }
 
   /// Only its name can tell a variable of a class that the table lacks, even `by_order`.
-  bool assign(std::vector<legacy_weight>& weights, bool by_order) const {
+  TENON_COLD bool assign(std::vector<legacy_weight>& weights, bool by_order) const {
     const layer_finder finder(name_, names_);
     std::vector<std::vector<legacy_weight*>> owned(layers_.size());
     std::vector<legacy_weight*> queue;

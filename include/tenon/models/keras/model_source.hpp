@@ -25,20 +25,24 @@ struct model_weights {
 };
 
 /// Turns the paths of Keras's own files into "SUB/LAYER/VARIABLE". Any other file keeps its names.
-inline model_weights translate(const hdf5_contents& stored, const keras::topology* model, bool same_save) {
-  return located_in({.file = index_of(stored.datasets).file}, [&]() -> model_weights {
-    if (const hdf5_group* root = legacy_root(stored)) return {legacy_namer(stored, *root).name(model), true};
-    bool positional = false;
-    for (const hdf5_group& group : stored.groups) positional = positional || group.path == "vars";
-    for (const weight_entry& entry : stored.datasets.entries())
-      positional = positional || is_layer_variable(entry.name);
-    if (positional) return {positional_namer(stored, same_save).name(model), true};
-    return {without_optimizer_state(stored.datasets), false};
-  });
+TENON_COLD inline model_weights translate(const hdf5_contents& stored, const keras::topology* model,
+                                          bool same_save) {
+  bool positional = false;
+  for (const hdf5_group& group : stored.groups) positional = positional || group.path == "vars";
+  for (const weight_entry& entry : stored.datasets.entries())
+    positional = positional || is_layer_variable(entry.name);
+  const hdf5_group* root = legacy_root(stored);
+  if (root == nullptr && !positional) return {without_optimizer_state(stored.datasets), false};
+  const auto rename = [&] {
+    return root != nullptr ? legacy_namer(stored, *root).name(model)
+                           : positional_namer(stored, same_save).name(model);
+  };
+  return {located_in({.file = index_of(stored.datasets).file}, rename), true};
 }
 
 /// Any parameter file. Only those of Keras come with groups.
-inline hdf5_contents open_any_weights(const std::filesystem::path& path, const keras::read_options& options) {
+TENON_COLD inline hdf5_contents open_any_weights(const std::filesystem::path& path,
+                                                 const keras::read_options& options) {
   if (container::is_folder(path) && !container::weights_in(path).empty())
     return container(path, options).take_weights();
   if (std::error_code absent;
@@ -56,7 +60,8 @@ inline bool gives_weights(const keras::read_options& options) {
 }
 
 /// What `options.weights` gives.
-inline model_weights given_weights(const keras::topology& model, const keras::read_options& options) {
+TENON_COLD inline model_weights given_weights(const keras::topology& model,
+                                              const keras::read_options& options) {
   if (options.skip_weights) throw error(errc::invalid_argument, "give .weights or .skip_weights, not both");
   const auto* path = std::get_if<std::filesystem::path>(&options.weights);
   const hdf5_contents stored = path == nullptr ? hdf5_contents{std::get<weight_file>(options.weights), {}}
@@ -86,7 +91,10 @@ struct model_source {
       throw error(errc::invalid_argument,
                   "a text has no folder to find its shards in; give .weights or .skip_weights");
     }
-    return model_weights{without_optimizer_state(open_model_weights(text, file->name())), false};
+    const weight_file all = open_model_weights(text, file->name());
+    // Few manifests put a weight in a group, and finding those that do takes another pass.
+    return model_weights{
+        text.find(R"(group")") != std::string_view::npos ? without_optimizer_state(all) : all, false};
   }
 };
 

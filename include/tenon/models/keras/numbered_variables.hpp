@@ -21,7 +21,7 @@ class numbered_variables {
   numbered_variables(const weight_file& file, offered_weights& offered) : file_(file), offered_(offered) {}
 
   /// The positions in the file of the variables of `object`, up to the first gap.
-  [[nodiscard]] std::vector<std::size_t> of(const std::string& object) const {
+  [[nodiscard]] TENON_COLD std::vector<std::size_t> of(const std::string& object) const {
     std::vector<std::size_t> positions;
     for (auto next = offered_.find(path(object, 0)); next != offered_.end();
          next = offered_.find(path(object, positions.size())))
@@ -41,7 +41,8 @@ class numbered_variables {
   }
 
   /// Offers the variables of `object` as the members `names` of `owner`.
-  void name(const std::string& object, const std::string& owner, std::span<const std::string_view> names) {
+  TENON_COLD void name(const std::string& object, const std::string& owner,
+                       std::span<const std::string_view> names) {
     for (std::size_t i = 0; i < names.size(); ++i) {
       const auto numbered = offered_.find(path(object, i));
       if (numbered == offered_.end()) return;
@@ -52,7 +53,7 @@ class numbered_variables {
   }
 
   /// Applies the `variable_order` of the struct at `object`.
-  void follow_order(const std::string& object, std::span<const std::string_view> order) {
+  TENON_COLD void follow_order(const std::string& object, std::span<const std::string_view> order) {
     const std::vector<std::size_t> positions = of(object);
     if (!positions.empty() && positions.size() != order.size()) {
       throw error(
@@ -65,7 +66,7 @@ class numbered_variables {
 
   /// For one of Keras's layers inside a custom layer. The file has no config for it, so its variables are
   /// named only where their count leaves no doubt, and where none is an integer, as in a quantized layer.
-  void follow_class(const std::string& object, std::string_view class_name) {
+  TENON_COLD void follow_class(const std::string& object, std::string_view class_name) {
     for (const variable_set& set : variable_lister::sets_of(with_tag(class_name, nullptr))) {
       for (const std::string_view privacy : {"", "_"}) {
         const std::string inner = below(object, std::string(privacy) + set.group);

@@ -28,7 +28,7 @@ struct read_options {
   tenon::limits limits{};
   /// Follows the reading of the weights.
   progress_callback progress{};
-  /// Checks the weights of an archive against their CRC-32, which takes longer than reading them.
+  /// Checks the weights of an archive against their CRC-32, which costs another pass over them.
   bool verify_checksums = false;
 };
 

@@ -26,7 +26,7 @@ inline std::string_view shape_key(const config& settings) {
 }
 
 /// With the batch, which `input_shape` leaves out. Null if `settings` declare no shape.
-inline config declared_shape(const config& settings) {
+TENON_COLD inline config declared_shape(const config& settings) {
   const std::string_view key = shape_key(settings);
   if (key.empty()) return nullptr;
   const config& declared = without_tuple(*setting_in(settings, key));
@@ -46,7 +46,7 @@ inline std::string_view dtype_key(const config& settings) {
   return "dtype";
 }
 
-inline std::vector<std::int64_t> shape_in(const config& list) {
+TENON_COLD inline std::vector<std::int64_t> shape_in(const config& list) {
   if (!list.is_array()) throw unexpected_value("a shape", list);
   std::vector<std::int64_t> shape;
   for (const config& extent : list) {
@@ -56,7 +56,7 @@ inline std::vector<std::int64_t> shape_in(const config& list) {
   return shape;
 }
 
-inline void describe_input(const config& settings, keras::topology::port& port) {
+TENON_COLD inline void describe_input(const config& settings, keras::topology::port& port) {
   port.dtype = tenon::get<std::string>(settings, dtype_key(settings), "float32");
   const config declared = declared_shape(settings);
   if (declared.is_null()) return;
@@ -67,7 +67,8 @@ inline void describe_input(const config& settings, keras::topology::port& port) 
   }
 }
 
-inline void describe_ports(const keras::topology& model, std::vector<keras::topology::port>& ports) {
+TENON_COLD inline void describe_ports(const keras::topology& model,
+                                      std::vector<keras::topology::port>& ports) {
   std::map<std::string, std::size_t> uses;
   for (keras::topology::port& port : ports) {
     const keras::topology::layer& layer = model.layers[model.calls[port.source.call].layer];

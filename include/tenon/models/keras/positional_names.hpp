@@ -30,7 +30,7 @@ inline bool is_layer_variable(std::string_view path) {
 class positional_namer {
  public:
   /// `same_save` says that the config was saved with the weights, so that their layer names must agree.
-  positional_namer(const hdf5_contents& stored, bool same_save)
+  TENON_COLD positional_namer(const hdf5_contents& stored, bool same_save)
       : file_(stored.datasets), same_save_(same_save), named_(index_of(file_).file) {
     named_.take_from(file_);
     for (std::size_t position = 0; position < file_.entries().size(); ++position) {
@@ -85,7 +85,7 @@ class positional_namer {
   }
 
   /// The groups directly inside `list`, each with 1 if it holds a dataset.
-  [[nodiscard]] std::map<std::string, std::size_t> groups_in(const std::string& list) const {
+  [[nodiscard]] TENON_COLD std::map<std::string, std::size_t> groups_in(const std::string& list) const {
     std::map<std::string, std::size_t> found;
     const auto level = [&](const std::string& path) {
       return path.substr(list.size(), path.find('/', list.size()) - list.size());
@@ -99,7 +99,8 @@ class positional_namer {
     return found;
   }
 
-  void name_model(const keras::topology& model, const std::string& group, const std::string& name) {
+  TENON_COLD void name_model(const keras::topology& model, const std::string& group,
+                             const std::string& name) {
     const bool early = !has_data_below(group + "layers/");
     const std::string list = group + std::string(early ? early_layer_list : "layers") + '/';
     std::map<std::string, class_members> classes;
@@ -129,8 +130,8 @@ class positional_namer {
     }
   }
 
-  void name_class(const class_members& members, const std::vector<std::string>& groups,
-                  const std::string& name) {
+  TENON_COLD void name_class(const class_members& members, const std::vector<std::string>& groups,
+                             const std::string& name) {
     check_names(members, groups);
     for (std::size_t k = 0; k < groups.size(); ++k) {
       const keras::topology::layer& layer = *members.layers[k];
@@ -148,7 +149,7 @@ class positional_namer {
 
   /// Weights that were saved apart may be those of a model with other names, but not with the same names in
   /// another order.
-  void check_names(const class_members& members, const std::vector<std::string>& groups) const {
+  TENON_COLD void check_names(const class_members& members, const std::vector<std::string>& groups) const {
     std::map<std::string, std::size_t> in_config;
     for (const keras::topology::layer* layer : members.layers) in_config[layer->name] = 0;
     std::size_t wrong = groups.size();
@@ -165,7 +166,8 @@ class positional_namer {
                 {.path = excerpt(groups[wrong] + "vars")});
   }
 
-  void name_set(const variable_set& set, const std::string& layer_group, const std::string& layer_name) {
+  TENON_COLD void name_set(const variable_set& set, const std::string& layer_group,
+                           const std::string& layer_name) {
     std::string group = layer_group + set.group;
     // Some versions and classes make the projections of attention private.
     if (group.ends_with("_dense/") && !set.group.empty() && !has_data_below(group))
@@ -197,8 +199,8 @@ class positional_namer {
     name_the_rest(group, layer_name + set.members);
   }
 
-  void check_count(const variable_set& set, const std::vector<std::size_t>& positions,
-                   const std::string& group) const {
+  TENON_COLD void check_count(const variable_set& set, const std::vector<std::size_t>& positions,
+                              const std::string& group) const {
     // Only int4 by blocks has zero points and a group index, which come last.
     const bool per_channel = positions.size() + 2 == set.variables.size() &&
                              set.variables.back() == "g_idx" &&
@@ -213,7 +215,7 @@ class positional_namer {
                                           (codes ? "; the first is int8, as in a quantized model" : ""));
   }
 
-  void name_the_rest(const std::string& group, const std::string& name) {
+  TENON_COLD void name_the_rest(const std::string& group, const std::string& name) {
     for (auto next = datasets_.lower_bound(group); next != datasets_.end() && next->first.starts_with(group);
          next = datasets_.erase(next))
       named_.add(next->second, name + next->first.substr(group.size()));

@@ -28,6 +28,7 @@ inline void offer_scales(const config& tagged, const std::string& path, offered_
     offered.emplace(
         child_name(path, mentions(tag_of(tagged), "Embedding") ? "embeddings_scale" : "kernel_scale"),
         not_stored);
+  if (!may_wrap(tagged)) return;
   for (const std::string_view key : wrapper_keys) {
     if (const config* inner = wrapped_layer(tagged, key))
       offer_scales(*inner, child_name(path, key), offered);
@@ -35,8 +36,8 @@ inline void offer_scales(const config& tagged, const std::string& path, offered_
 }
 
 /// Throws if the config says that `layer` is quantized and its struct has no member for the scale.
-inline void require_scales(const config& tagged, std::size_t layer, const layer_walker& walk,
-                           const limits& bounds) {
+inline void require_scales(const config& tagged, const std::string& name, std::size_t layer,
+                           const layer_walker& walk, const limits& bounds) {
   offered_weights scales;
   offer_scales(tagged, "", scales);
   if (scales.empty()) return;
@@ -44,7 +45,8 @@ inline void require_scales(const config& tagged, std::size_t layer, const layer_
   layer_slots members(offered, bounds);
   walk(layer, members);
   for (const weight_slot& slot : members.slots) scales.erase(slot.name);
-  if (!scales.empty()) throw error(errc::unsupported, quantized_advice(scales.begin()->first));
+  if (!scales.empty())
+    throw error(errc::unsupported, quantized_advice(scales.begin()->first), {.path = excerpt(name)});
 }
 
 }  // namespace tenon::detail

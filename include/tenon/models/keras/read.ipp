@@ -60,6 +60,7 @@ inline void make_layers(const keras::wiring& model, std::span<const config* cons
     reader.path.enter(model.layer_names[i]);
     try {
       takes_arguments.push_back(layers.add(*tagged[i], reader));
+      if (!first_failure) require_scales(*tagged[i], model.layer_names[i], i, layers.walk, options.limits);
     } catch (const error& failure) {
       if (!first_failure) first_failure = failure;
       if (reader.missing_class.empty()) continue;
@@ -74,10 +75,6 @@ inline void make_layers(const keras::wiring& model, std::span<const config* cons
   }
   if (!missing.empty()) throw unknown_classes(missing, layers.class_names);
   if (first_failure) throw error(*first_failure);
-  for (std::size_t i = 0; i < tagged.size(); ++i) {
-    located_in({.path = model.layer_names[i]},
-               [&] { require_scales(*tagged[i], i, layers.walk, options.limits); });
-  }
   for (const keras::call& call : model.calls) {
     if (call.literals.is_null() || takes_arguments[call.layer] || options.unknown == unknown::ignore)
       continue;

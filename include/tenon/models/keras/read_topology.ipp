@@ -39,19 +39,28 @@ inline bool is_sub_model(const config& entry, class_test has_class) {
   return is_model_subclass(entry) && (has_class == nullptr || !find_class(entry, has_class));
 }
 
+/// Sets `key`, in whichever case `object` has it.
+TENON_COLD inline void set_member(config& object, const std::string& key, config content) {
+  member_list members;
+  for (auto& [name, other] : object.get_ref<config::object_t&>()) {
+    if (!is_key(name, key)) add_member(members, name, std::move(other));
+  }
+  add_member(members, key, std::move(content));
+  object = object_of(std::move(members));
+}
+
 /// Keras 2 leaves out a backward layer that mirrors the forward one.
 inline void complete_bidirectional(config& tagged) {
   config* settings = find_key_to_take(tagged, "config");
   config* wrapped = settings == nullptr ? nullptr : find_key_to_take(*settings, "layer");
   if (wrapped == nullptr) return;
   if (tag_of(tagged) != "Bidirectional") return complete_bidirectional(*wrapped);
-  if (find_setting(*settings, "backward_layer") != nullptr) return;
+  if (setting_in(*settings, "backward_layer") != nullptr) return;
   config backward = *wrapped;
   config* inner = find_key_to_take(backward, "config");
   if (inner == nullptr || !inner->is_object()) return;
-  const bool reversed = tenon::get(*inner, "go_backwards", false);
-  (*inner)[find_key(*inner, "goBackwards") == nullptr ? "go_backwards" : "goBackwards"] = !reversed;
-  (*settings)["backward_layer"] = std::move(backward);
+  set_member(*inner, "go_backwards", !flag_in(*inner, "go_backwards", false));
+  set_member(*settings, "backward_layer", std::move(backward));
 }
 
 inline keras::topology::layer take_layer(config& entry, std::size_t index, std::size_t name_budget,

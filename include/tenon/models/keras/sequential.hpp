@@ -13,21 +13,22 @@
 namespace tenon::detail {
 
 /// The InputLayer that Keras puts before a first layer that is none.
-inline keras::topology::layer implied_input(const keras::topology::layer& first,
-                                            const config& model_settings) {
+TENON_COLD inline keras::topology::layer implied_input(const keras::topology::layer& first,
+                                                       const config& model_settings) {
   const config* source = &body_of(first.tagged);
   if (first.model && !first.model->inputs.empty()) {
     const keras::topology& inner = *first.model;
     source = &body_of(inner.layers[inner.calls[inner.inputs.front().source.call].layer].tagged);
   }
   const std::string name = first.name + "_input";
-  member_list settings{{"name", name}};
+  member_list settings;
+  add_member(settings, "name", name);
   config shape = declared_shape(*source);
   // The policy of a layer of Keras 3 says what the layer computes in, and nothing of the input.
   const config* dtype = setting_in(*source, dtype_key(*source));
-  if (dtype != nullptr && (!dtype->is_object() || !shape.is_null())) settings.emplace_back("dtype", *dtype);
+  if (dtype != nullptr && (!dtype->is_object() || !shape.is_null())) add_member(settings, "dtype", *dtype);
   if (shape.is_null()) shape = declared_shape(model_settings);
-  if (!shape.is_null()) settings.emplace_back("batch_input_shape", std::move(shape));
+  if (!shape.is_null()) add_member(settings, "batch_input_shape", std::move(shape));
   return {name, std::string(input_layer_class), with_tag(input_layer_class, object_of(std::move(settings)))};
 }
 

@@ -102,8 +102,7 @@ inline constexpr auto null_meanings = std::to_array<null_meaning>({
 /// Null for the keys whose null asks for the default.
 inline const null_meaning* meaning_of_null(const config& tagged, std::string_view key) {
   for (const null_meaning& row : null_meanings) {
-    if ((row.key == key || is_respelling(key, row.key)) &&
-        (row.in_classes.empty() || mentions(tag_of(tagged), row.in_classes)))
+    if (is_key(key, row.key) && (row.in_classes.empty() || mentions(tag_of(tagged), row.in_classes)))
       return &row;
   }
   return nullptr;

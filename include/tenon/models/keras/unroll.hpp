@@ -42,8 +42,8 @@ class unroller {
     bool unrolled = false;
   };
 
-  static std::vector<keras::port> ports(const std::vector<keras::topology::port>& listed,
-                                        const std::vector<std::size_t>& values) {
+  TENON_COLD static std::vector<keras::port> ports(const std::vector<keras::topology::port>& listed,
+                                                   const std::vector<std::size_t>& values) {
     std::vector<keras::port> all;
     all.reserve(listed.size());
     for (const keras::topology::port& port : listed)

@@ -22,8 +22,8 @@ struct variable_set {
   bool trainable = true;
   std::vector<std::string_view> variables{};
 
-  [[nodiscard]] variable_set below(std::string_view in_group, std::string_view in_name,
-                                   std::string_view in_members) const {
+  [[nodiscard]] TENON_COLD variable_set below(std::string_view in_group, std::string_view in_name,
+                                              std::string_view in_members) const {
     const auto joined = [](const std::string& path, std::string_view level) {
       return level.empty() ? path : std::string(path).append(level) + '/';
     };
@@ -60,7 +60,7 @@ class variable_lister {
   }
 
  private:
-  void add(const config& tagged, variable_set own) {
+  TENON_COLD void add(const config& tagged, variable_set own) {
     const std::string family = family_of(tagged);
     own.trainable = own.trainable && flag_in(body_of(tagged), "trainable", true);
     own.known = list_variables(tagged, family, own.variables);
@@ -79,13 +79,13 @@ class variable_lister {
   }
 
   /// For an inner layer that has no config of its own.
-  void add_part(variable_set part, const variable_set& whole) {
+  TENON_COLD void add_part(variable_set part, const variable_set& whole) {
     part.known = whole.known;
     part.variables = whole.variables;
     sets_.push_back(std::move(part));
   }
 
-  void add_projections(const config& tagged, const variable_set& own) {
+  TENON_COLD void add_projections(const config& tagged, const variable_set& own) {
     for (const std::string_view part : {"query", "key", "gate", "value", "output"}) {
       if (part == "gate" && !flag_in(body_of(tagged), "use_gate", false)) continue;
       const std::string_view name = part == "output" ? "attention_output" : part;
@@ -94,7 +94,7 @@ class variable_lister {
   }
 
   /// Keras 2 leaves "forward_" out of the config, and a backward layer of the user's own keeps its name.
-  void add_directions(const config& tagged, const variable_set& own) {
+  TENON_COLD void add_directions(const config& tagged, const variable_set& own) {
     const config* forward = wrapped_layer(tagged, "layer");
     const config* backward = wrapped_layer(tagged, "backward_layer");
     if (forward == nullptr || backward == nullptr) return;
@@ -106,7 +106,7 @@ class variable_lister {
                              "backward_layer"));
   }
 
-  void add_wrapped(const config& tagged, const variable_set& own) {
+  TENON_COLD void add_wrapped(const config& tagged, const variable_set& own) {
     for (const std::string_view key : {"layer", "cell"}) {
       if (const config* inner = wrapped_layer(tagged, key)) add(*inner, own.below(key, "", key));
     }

@@ -37,7 +37,8 @@ inline bool skip_level(std::string_view& name, std::string_view level) {
 inline std::string member_path(const config& tagged, std::string_view rest);
 
 /// Keras 3 leaves a backward layer of the user's own with its name.
-inline bool skip_backward_level(const config& tagged, const config& backward, std::string_view& rest) {
+TENON_COLD inline bool skip_backward_level(const config& tagged, const config& backward,
+                                           std::string_view& rest) {
   const config* forward = wrapped_layer(tagged, "layer");
   if (std::string_view copy = rest; forward != nullptr && skip_level(copy, own_name(*forward))) return false;
   const std::string_view level = first_level(rest);
@@ -47,7 +48,7 @@ inline bool skip_backward_level(const config& tagged, const config& backward, st
 }
 
 /// Keras names a stacked cell's weights after the cell, and TensorFlow.js after its index. Empty for others.
-inline std::string stacked_member_path(const config& cells, std::string_view rest) {
+TENON_COLD inline std::string stacked_member_path(const config& cells, std::string_view rest) {
   if (first_level(rest).starts_with("stacked_rnn_cells")) skip_level(rest, first_level(rest));
   const bool indexed = skip_level(rest, "cells");
   for (std::size_t i = 0; i < cells.size(); ++i) {
@@ -87,7 +88,7 @@ inline std::string wrapped_member_path(const config& tagged, std::string_view re
 /// "forward_lstm/lstm_cell/kernel".
 inline std::string member_path(const config& tagged, std::string_view rest) {
   const bool positional = is_positional(rest);
-  std::string path = wrapped_member_path(tagged, rest);
+  std::string path = may_wrap(tagged) ? wrapped_member_path(tagged, rest) : std::string();
   if (!path.empty()) return path;
   for (std::string_view part = first_level(rest); !part.empty(); part = first_level(rest)) {
     if (positional || (part != own_name(tagged) && part.find("_cell") == std::string_view::npos))

@@ -2,9 +2,9 @@
 
 // Sorts the weights of a file by the layers that they belong to.
 
+#include <tenon/models/keras/layer_config.hpp>
 #include <tenon/models/keras/layer_finder.hpp>
 #include <tenon/models/keras/model.hpp>
-#include <tenon/models/keras/weight_names.hpp>
 
 #include <cstddef>
 #include <map>
@@ -16,11 +16,11 @@
 
 namespace tenon::detail {
 
-/// The field path and the position in the file of each weight of a layer.
+/// For each weight of a layer, what follows the layer in its name, and its position in the file.
 using layer_weights = std::vector<std::pair<std::string, std::size_t>>;
 
 /// Equal but for the ids that Keras gives an object from its second mention on.
-inline bool same_settings(const config& a, const config& b) {
+TENON_COLD inline bool same_settings(const config& a, const config& b) {
   if (!a.is_object() || !b.is_object()) return print_json(a, 0) == print_json(b, 0);
   constexpr std::string_view id = "shared_object_id";
   for (const auto& [key, content] : members_of(a)) {
@@ -58,7 +58,7 @@ class weight_sorter {
 
   /// A layer that several models use is in each one's config, and its weights are stored once.
   void share() {
-    if (exact_) return;
+    if (exact_ || !finder_.has_inner_layers()) return;
     for (const auto& [name, weights] : undecided_) decide(finder_.namesakes(name), weights);
     for (std::size_t layer = 0; layer < stored.size(); ++layer) {
       if (called_[layer].empty()) continue;
@@ -73,11 +73,11 @@ class weight_sorter {
 
  private:
   void give(std::size_t layer, std::string_view rest, std::size_t position) {
-    stored[layer].emplace_back(member_path(*tagged_[layer], rest), position);
+    stored[layer].emplace_back(rest, position);
   }
 
   /// Keras 2 makes the variables of these preprocessing layers outside any scope.
-  void add_bare(std::string_view name, std::size_t position) {
+  TENON_COLD void add_bare(std::string_view name, std::size_t position) {
     const bool statistic = is_among(name, "mean variance count");
     if (exact_ || (!statistic && name != "summary")) return;
     std::vector<std::size_t> takers;
@@ -99,7 +99,7 @@ class weight_sorter {
   }
 
   /// The layers are one if they are alike and none has weights under a name of its own.
-  void decide(const std::vector<std::size_t>& layers, const layer_weights& weights) {
+  TENON_COLD void decide(const std::vector<std::size_t>& layers, const layer_weights& weights) {
     bool one = true;
     for (const std::size_t layer : layers) one = one && stored[layer].empty() && are_twins(layers[0], layer);
     for (const auto& [rest, position] : weights) {
@@ -109,7 +109,7 @@ class weight_sorter {
   }
 
   /// The file says that the layer is shared, so its weights may be named after another sub-model.
-  void follow_id(std::size_t layer) {
+  TENON_COLD void follow_id(std::size_t layer) {
     std::vector<std::size_t> donors;
     for (const std::size_t other : finder_.namesakes(own_name(*tagged_[layer]))) {
       if (!called_[other].empty() && are_twins(layer, other)) donors.push_back(other);

@@ -30,7 +30,7 @@ class weight_loader {
         translated_(translated),
         model_(model),
         options_(options),
-        plan_(file, options.allow_lossy),
+        plan_(file, plan_options{options.allow_lossy, options.allow_missing, options.allow_unused}),
         settled_(file.entries().size()) {}
 
   load_report load(std::span<const config* const> tagged, const layer_walker& walk) {
@@ -48,7 +48,8 @@ class weight_loader {
     for (std::size_t layer = 0; layer < tagged.size(); ++layer) {
       const std::string& name = model_.layer_names[layer];
       offered.clear();
-      for (const auto& [path, position] : stored[layer]) offer(offered, path, position);
+      for (const auto& [rest, position] : stored[layer])
+        offer(offered, member_path(*tagged[layer], rest), position);
       follow_config(*tagged[layer], "", offered);
       has_numbers = !numbered.unnamed().empty();
       located_in({.path = name}, [&] { walk(layer, collector); });
@@ -58,12 +59,10 @@ class weight_loader {
       refuse_unused_scales(stored[layer]);
     }
     for (std::size_t position = 0; position < settled_.size(); ++position) {
-      if (settled_[position]) continue;
-      report_.unused.push_back(file_.entries()[position].name);
-      if (!options_.allow_unused) plan_.unused(position);
+      if (!settled_[position]) plan_.unused(position);
     }
     plan_.run(options_.progress);
-    return std::move(report_);
+    return std::move(plan_.report);
   }
 
  private:
@@ -104,8 +103,8 @@ class weight_loader {
   }
 
   /// One variable goes to the one member that waits for it. Several could swap, so they need an order.
-  void settle_numbered(const std::string& layer, numbered_variables& numbered, const offered_weights& offered,
-                       std::vector<weight_slot>& slots) {
+  TENON_COLD void settle_numbered(const std::string& layer, numbered_variables& numbered,
+                                  const offered_weights& offered, std::vector<weight_slot>& slots) {
     for (const std::string& object : numbered.unnamed()) {
       std::vector<std::string_view> waiting;
       for (const weight_slot& slot : slots) {
@@ -132,29 +131,39 @@ class weight_loader {
       const dtype type = file_.entries()[weight.second].dtype;
       has_codes = has_codes || type == dtype::int8 || type == dtype::uint8;
     }
-    for (const auto& [path, position] : stored) {
-      if (has_codes && !settled_[position] && decodes_kernel(last_level(path, '.')))
-        refuse(position, quantized_advice(path), errc::unsupported);
+    if (!has_codes) return;
+    for (const auto& [rest, position] : stored) {
+      const std::string_view variable = last_level(last_level(rest), '.');
+      if (!settled_[position] && decodes_kernel(variable))
+        refuse(position, quantized_advice(variable), errc::unsupported);
+    }
+  }
+
+  static void expect(bool exists, const std::string& path, offered_weights& offered) {
+    if (exists) {
+      offered.emplace(path, not_stored);
+    } else {
+      offered.erase(path);
     }
   }
 
   /// Applies the settings that say whether a weight exists, and offers a depthwise kernel by both its names.
   static void follow_config(const config& tagged, const std::string& path, offered_weights& offered) {
     using rule = std::pair<std::string_view, std::string_view>;
-    for (const auto& [key, weight] :
-         {rule{"use_bias", "bias"}, rule{"center", "beta"}, rule{"scale", "gamma"}}) {
-      const config* setting = setting_in(body_of(tagged), key);
-      if (setting == nullptr || !setting->is_boolean()) continue;
-      if (setting->get<bool>()) {
-        offered.emplace(child_name(path, weight), not_stored);
-      } else {
-        offered.erase(child_name(path, weight));
+    if (!body_of(tagged).is_object()) return;
+    for (const auto& [name, setting] : members_of(body_of(tagged))) {
+      if (!setting.is_boolean()) continue;
+      for (const auto& [key, weight] :
+           {rule{"use_bias", "bias"}, rule{"center", "beta"}, rule{"scale", "gamma"}}) {
+        if (is_key(name, key))
+          expect(has_variable({}, body_of(tagged), weight), child_name(path, weight), offered);
       }
     }
     if (is_depthwise(tagged)) {
       const auto kernel = offered.find(child_name(path, "kernel"));
       if (kernel != offered.end()) offered.emplace(child_name(path, "depthwise_kernel"), kernel->second);
     }
+    if (!may_wrap(tagged)) return;
     for (const std::string_view key : wrapper_keys) {
       if (const config* inner = wrapped_layer(tagged, key))
         follow_config(*inner, child_name(path, key), offered);
@@ -164,20 +173,32 @@ class weight_loader {
       follow_config((*cells)[i], child_name(path, "cells." + std::to_string(i)), offered);
   }
 
+  /// Sets `found_` to the slot's entry, or else to those that it joins. Gives whether all are stored.
+  bool find_entries(const offered_weights& offered, const weight_slot& slot) {
+    const auto add = [&](const std::string& path) {
+      const auto found = offered.find(path);
+      if (found != offered.end() && found->second != not_stored) found_.push_back(found->second);
+    };
+    found_.clear();
+    add(slot.name);
+    if (!found_.empty() || slot.parts.empty()) return !found_.empty();
+    for (const std::string& part : slot.parts) add(part);
+    return found_.size() == slot.parts.size();
+  }
+
   void assign(const std::string& layer, const offered_weights& offered, layer_slots& collector) {
     for (weight_slot& slot : collector.slots) {
-      const auto found = offered.find(slot.name);
       const auto stated = collector.stated_shapes.extract(slot.name);
+      const bool complete = find_entries(offered, slot);
       slot.name = layer + '/' + slot.name;
-      if (found == offered.end() || found->second == not_stored) {
-        report_.missing.push_back(slot.name);
-        if (!options_.allow_missing) plan_.missing(slot.name);
+      if (!complete) {
+        plan_.missing(slot.name);
         continue;
       }
-      settled_[found->second] = true;
-      const weight_entry& entry = file_.entries()[found->second];
-      if (!stated || !entry.unreadable.empty() || has_shape(entry, stated.mapped()))
-        plan_.assign(found->second, slot);
+      for (const std::size_t position : found_) settled_[position] = true;
+      const weight_entry& entry = file_.entries()[found_[0]];
+      const bool checked = stated && found_.size() == 1 && entry.unreadable.empty();
+      if (!checked || has_shape(entry, stated.mapped())) plan_.assign(found_, slot);
     }
     collector.slots.clear();
     if (!collector.stated_shapes.empty()) {
@@ -209,8 +230,8 @@ class weight_loader {
   const keras::wiring& model_;
   const keras::read_options& options_;
   weight_plan plan_;
-  load_report report_;
-  std::vector<bool> settled_;  // For each entry: taken, dropped or complained of.
+  std::vector<bool> settled_;       // For each entry: taken, dropped or complained of.
+  std::vector<std::size_t> found_;  // For the present slot.
 };
 
 }  // namespace tenon::detail
