@@ -118,6 +118,12 @@ TEST_CASE("the tensor and parameter classes of early versions are read") {
   CHECK(read_all(open_pickle("ctorch.nn.parameter\nParameter\n" + early + "\x85R"))[0].size() == 4);
 }
 
+TEST_CASE("a module's plain attributes are no entries, but its packed weights are") {
+  const std::string state =
+      "}(U\13_parameters}U\10_modules}U\5plain" + tensor() + "U\16_packed_params" + tensor() + "\x85u";
+  CHECK(names_in(open_pickle("cnet\nLinear\n)\x81" + state + 'b')) == names{"_packed_params.0"});
+}
+
 TEST_CASE("a container that holds itself is named once") {
   CHECK(names_in(open_pickle("]q\1h\1a" + tensor() + 'a')) == names{"1"});
 }

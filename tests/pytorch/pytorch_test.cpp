@@ -1,6 +1,6 @@
 // The fixtures are cases of the corpus, or were made by make_fixtures.py.
 
-#include <tenon/params/values.hpp>
+#include <tenon/params.hpp>
 #include <tenon/pytorch.hpp>
 
 #include <cstdint>
@@ -30,6 +30,10 @@ constexpr std::pair<const char*, const char*> answered[] = {
     {"whole_module.pt", "whole_module"},
 };
 
+struct one_weight {
+  tenon::tensor<float> anything;
+};
+
 struct parameter_group {
   double lr = 0;
   std::vector<double> betas;
@@ -48,6 +52,26 @@ struct training_state {
 
 TEST_CASE("the corpus of checkpoints gives its answers" * needs_corpus()) {
   check_cases("torch", &pytorch::open, "tar_format.pth");
+  check_cases("torch", &tenon::params::open, "tar_format.pth");
+}
+
+TEST_CASE("four extensions choose what is written, and none what is read") {
+  const scratch_folder folder;
+  for (const char* name : {"x.pt", "x.pth", "x.bin", "x.CKPT"}) {
+    tenon::params::write(folder / name, {{"w", floats{1}}});
+    CHECK(tensor_in<floats>(pytorch::open(folder / name), "w") == floats{1});
+    const std::string bytes = read_file(folder / name);
+    CHECK(names_in(tenon::params::open_bytes(bytes)) == names{"w"});
+    tenon::safetensors::write(folder / name, {{"other", floats{1}}});
+    CHECK(names_in(tenon::params::open(folder / name)) == names{"other"});
+  }
+}
+
+TEST_CASE("a file that is one tensor loads into an object's only weight") {
+  one_weight model;
+  tenon::params::load(fixture("bare_tensor.pt"), model);
+  CHECK(model.anything ==
+        tensor_in<tenon::tensor<float>>(pytorch::open(fixture("bare_tensor.pt")), "tensor"));
 }
 
 TEST_CASE("entries come in the order of the pickle" * needs_corpus()) {
