@@ -58,11 +58,11 @@ int main(int count, char** arguments) {
       },
       {.rounds = 21, .sample_seconds = 0.03});
   const auto row = [&](const char* task, std::size_t own, std::size_t peer) {
-    std::printf("%-26s %8.2f %12.2f %7.2fx\n", task, seconds[own] * 1e3, seconds[peer] * 1e3,
+    std::printf("%-40s %8.2f %12.2f %7.2fx\n", task, seconds[own] * 1e3, seconds[peer] * 1e3,
                 seconds[peer] / seconds[own]);
   };
-  std::printf("%-26s %8s %12s %8s\n", "milliseconds", "tenon", "libprotobuf", "speed");
-  row("parse (target: 1x)", 0, 1);
-  row("parse, peer with an Arena", 0, 2);
-  row("write, deterministic", 3, 4);
+  std::printf("%-40s %8s %12s %8s\n", "milliseconds", "tenon", "libprotobuf", "speed");
+  row("parse", 0, 1);
+  row("parse, peer with an Arena (target: 1x)", 0, 2);
+  row("write, deterministic (target: 1.2x)", 3, 4);
 }

@@ -2,6 +2,7 @@
 
 #include <tenon/base/varint.hpp>
 #include <tenon/codecs/pb/open_message.hpp>
+#include <tenon/graph.hpp>
 #include <tenon/pb.hpp>
 
 #include <pthread.h>
@@ -135,6 +136,31 @@ void check_refused(std::string_view digits, errc code, std::string_view message)
   CHECK(std::string(failure.what()) == std::string(message));
 }
 
+template <class Message>
+bool is_too_deep_on_small_stack(std::string input) {
+  // A sanitizer makes frames several times as large.
+#if defined(__SANITIZE_ADDRESS__)
+  constexpr std::size_t stack = 2048 << 10;
+#elif defined(__has_feature)
+  constexpr std::size_t stack = (__has_feature(address_sanitizer) ? 2048 : 128) << 10;
+#else
+  constexpr std::size_t stack = 128 << 10;
+#endif
+  const auto parse = [](void* bytes) -> void* {
+    const auto failure = testing::error_of([&] { return tenon::pb::parse<Message>(*static_cast<std::string*>(bytes)); });
+    return failure.code() == errc::limit ? bytes : nullptr;
+  };
+  pthread_attr_t attributes;
+  pthread_t thread;
+  void* result = nullptr;
+  pthread_attr_init(&attributes);
+  REQUIRE(pthread_attr_setstacksize(&attributes, stack) == 0);
+  REQUIRE(pthread_create(&thread, &attributes, parse, &input) == 0);
+  pthread_join(thread, &result);
+  pthread_attr_destroy(&attributes);
+  return result != nullptr;
+}
+
 sample nested(std::size_t levels) {
   return levels == 0 ? sample{} : sample{.children = {nested(levels - 1)}};
 }
@@ -198,6 +224,7 @@ TEST_CASE("a present value is written even at its default") {
 TEST_CASE("values that differ from an unusual default survive") {
   check_both_ways({.preset = {.id = 0}}, "9201 02 0800");
   check_both_ways({.inner = part{.sizes = {}}}, "1a 02 1200");
+  check_both_ways({.preset = {.id = 0, .sizes = {}}}, "9201 04 0800 1200");
 }
 
 TEST_CASE("an empty list that would read back as its default is refused") {
@@ -279,14 +306,6 @@ TEST_CASE("nesting stops at the limit") {
 }
 
 TEST_CASE("nesting past the limit is refused on a small stack, by each way down") {
-  // A sanitizer makes frames several times as large.
-#if defined(__SANITIZE_ADDRESS__)
-  constexpr std::size_t stack = 2048 << 10;
-#elif defined(__has_feature)
-  constexpr std::size_t stack = (__has_feature(address_sanitizer) ? 2048 : 128) << 10;
-#else
-  constexpr std::size_t stack = 128 << 10;
-#endif
   const auto around = [](std::string_view tag, const std::string& content) {
     std::array<char, tenon::detail::longest_varint> length{};
     return hex(tag).append(length.data(), tenon::detail::put_varint(length.data(), content.size())) + content;
@@ -296,22 +315,8 @@ TEST_CASE("nesting past the limit is refused on a small stack, by each way down"
     inputs = {around("0a", inputs[0]), around("12", inputs[1]), around("12", inputs[2]) + hex("0a00"),
               around("1a", hex("0a00") + around("12", inputs[3])), around("22", inputs[4])};
   }
-  for (std::string& input : inputs) {
-    const auto parse = [](void* bytes) -> void* {
-      const auto failure =
-          testing::error_of([&] { return tenon::pb::parse<nest>(*static_cast<std::string*>(bytes)); });
-      return failure.code() == errc::limit ? bytes : nullptr;
-    };
-    pthread_attr_t attributes;
-    pthread_t thread;
-    void* result = nullptr;
-    pthread_attr_init(&attributes);
-    REQUIRE(pthread_attr_setstacksize(&attributes, stack) == 0);
-    REQUIRE(pthread_create(&thread, &attributes, parse, &input) == 0);
-    pthread_join(thread, &result);
-    pthread_attr_destroy(&attributes);
-    CHECK(result == &input);
-  }
+  for (const std::string& input : inputs) CHECK(is_too_deep_on_small_stack<nest>(input));
+  CHECK(is_too_deep_on_small_stack<tenon::graph_def>(testing::read_file(testing::source("tests/pb/fixtures/too_deep.pb"))));
 }
 
 TEST_CASE("an array's values may lie in several records") {

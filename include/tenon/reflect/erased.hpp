@@ -11,6 +11,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <utility>
 #include <variant>
 #include <vector>
@@ -92,7 +93,7 @@ struct erased_map : erased<Map> {
   static void* slot([[maybe_unused]] void* map, [[maybe_unused]] std::string_view key) {
     if constexpr (std::derived_from<key_type, std::string>) {
       const std::size_t size = self(map).size();
-      auto& value = self(map).try_emplace(self(map).end(), key_type(key.data(), key.size()))->second;
+      auto& value = self(map).emplace_hint(self(map).end(), std::piecewise_construct, std::tuple(key.data(), key.size()), std::tuple())->second;
       if (self(map).size() == size) value = typename Map::mapped_type();
       return std::addressof(value);
     } else {
@@ -100,16 +101,13 @@ struct erased_map : erased<Map> {
     }
   }
 
-  static std::vector<map_item> items(const void* map) {
-    std::vector<map_item> all;
-    all.reserve(self(map).size());
+  static void append_items(const void* map, std::vector<map_item>& all) {
     for (const auto& [key, value] : self(map)) all.push_back({&key, std::addressof(value)});
     if constexpr (!requires { requires std::same_as<typename Map::key_compare, std::less<key_type>>; }) {
-      std::sort(all.begin(), all.end(), [](const map_item& a, const map_item& b) {
+      std::sort(all.end() - std::ssize(self(map)), all.end(), [](const map_item& a, const map_item& b) {
         return erased<key_type>::self(a.key) < erased<key_type>::self(b.key);
       });
     }
-    return all;
   }
 };
 

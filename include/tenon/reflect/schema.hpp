@@ -70,6 +70,7 @@ struct enum_schema : schema {
 struct field_schema : field_info {
   const schema* type;
   std::size_t offset;
+  std::uint64_t bit = ~std::uint64_t{0};  ///< The member's, in what `message_layout::filled` gives.
 
   [[nodiscard]] void* in(void* object) const { return static_cast<char*>(object) + offset; }
   [[nodiscard]] const void* in(const void* object) const { return static_cast<const char*>(object) + offset; }
@@ -84,12 +85,18 @@ inline bool same_name(std::string_view a, std::string_view b) {
   return std::memcmp(a.data(), b.data(), 4) == 0 && std::memcmp(&a[size - 4], &b[size - 4], 4) == 0;
 }
 
+/// The members from the 64th on share the last bit.
+constexpr std::uint64_t member_bit(std::size_t index) { return std::uint64_t{1} << (index < 63 ? index : 63); }
+
 struct message_layout {
   /// Without weights and skipped fields; by number where they have one, the rest after them in order.
   std::vector<field_schema> fields{};
   std::optional<std::size_t> unknown_offset{};
   bool presets_oneof = false;  ///< Whether a member of a oneof is set by default.
   bool counts_matter = false;  ///< Whether a field is required, or may have a fixed length.
+  /// A bit for each member of an object that may be other than absent, empty or zero, in one call. Null if the format has no use for it.
+  std::uint64_t (*filled)(const void* object) = nullptr;
+  std::uint64_t filled_by_default = 0;
 
   /// Fields mostly come in order, so the search starts at `hint`, the one found before.
   [[nodiscard]] const field_schema* find(std::string_view name, const field_schema* hint = nullptr) const {
@@ -165,9 +172,16 @@ struct map_schema : schema {
   void (*insert)(void* map, void* entry);  ///< Moves from `entry`; a key that is there gets the new value.
   void (*clear)(void* map);
   std::size_t (*length)(const void* map);
-  std::vector<map_item> (*items)(const void* map);  ///< Sorted by key.
+  void (*append_items)(const void* map, std::vector<map_item>& list);  ///< Sorted by key.
   /// A fresh value under `key`, made in place. Only for a map whose keys are strings.
   void* (*slot)(void* map, std::string_view key);
+
+  [[nodiscard]] std::vector<map_item> items(const void* map) const {
+    std::vector<map_item> all;
+    all.reserve(length(map));
+    append_items(map, all);
+    return all;
+  }
 };
 
 struct alternative_schema {

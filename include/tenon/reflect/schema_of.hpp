@@ -10,10 +10,12 @@
 #include <array>
 #include <concepts>
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <type_traits>
 #include <utility>
 #include <variant>
+#include <vector>
 
 namespace tenon::detail {
 
@@ -26,6 +28,8 @@ struct basic_format {
   static constexpr bool has_own_schema = false;
   /// Whether `own_alternative<Variant, Index>(names)` gives the tables of a variant's alternatives.
   static constexpr bool has_own_alternatives = false;
+  /// Whether the format uses `message_layout::filled`.
+  static constexpr bool skips_empty_members = false;
   /// The place for the format's static assertions on each struct that is reached.
   template <class T>
   static constexpr void check_struct() {}
@@ -48,13 +52,39 @@ constexpr const schema* member_schema() {
   }
 }
 
+template <class Member>
+bool is_filled([[maybe_unused]] const Member& member) {
+  if constexpr (optional_type<Member>) {
+    return static_cast<bool>(member);
+  } else if constexpr (is_instance<Member, std::vector> || std::derived_from<Member, std::string>) {
+    return !member.empty();
+  } else if constexpr (std::integral<Member> || std::is_enum_v<Member>) {
+    return member != Member{};
+  } else {
+    return true;
+  }
+}
+
+/// A required member always counts.
+template <class T, std::size_t... Index>
+std::uint64_t filled_members(const void* object) {
+  return detail::apply_members(*const_cast<T*>(static_cast<const T*>(object)), [](const auto&... members) {
+    return (std::uint64_t{0} | ... | (fields_of<T>[Index].required || detail::is_filled(members) ? member_bit(Index) : 0));
+  });
+}
+
 template <class Format, class T, std::size_t... Index>
 message_layout lay_out_struct(std::index_sequence<Index...>) {
   const erased_object probe = erased<T>::make();
   return detail::apply_members(erased<T>::self(probe.get()), [&]<class... Members>(Members&... members) {
     const schema* const types[] = {member_schema<Format, T, Index, Members>()..., nullptr};
     const void* const addresses[] = {__builtin_addressof(members)..., nullptr};
-    return lay_out(fields_of<T>, types, addresses, probe.get());
+    message_layout layout = lay_out(fields_of<T>, types, addresses, probe.get());
+    if constexpr (Format::skips_empty_members) {
+      layout.filled = &filled_members<T, Index...>;
+      layout.filled_by_default = layout.filled(probe.get());
+    }
+    return layout;
   });
 }
 
@@ -185,7 +215,7 @@ constexpr auto container_table() {
                       &erased_map<T>::insert,
                       &calls::clear,
                       &calls::length,
-                      &erased_map<T>::items,
+                      &erased_map<T>::append_items,
                       &erased_map<T>::slot};
   }
 }

@@ -15,6 +15,7 @@ inline constexpr std::string_view format_name = "pb";
 
 struct format : basic_format {
   static constexpr bool wraps_nested_lists = true;
+  static constexpr bool skips_empty_members = true;
 
   template <class T>
   static constexpr bool has_own_schema = variant_type<T> || std::same_as<T, std::monostate>;

@@ -14,6 +14,7 @@
 #include <cstdint>
 #include <string>
 #include <utility>
+#include <vector>
 
 namespace tenon::detail::wire {
 
@@ -39,16 +40,21 @@ class writer {
   void write_fields(const schema& type, const void* object, const void* usual) {
     if (type.kind == schema_kind::built) return write_built(type.as<built_schema>(), object);
     const message_layout& layout = type.as<message_schema>().layout();
+    // Most fields are empty, and by default too, so nothing is written for them.
+    std::uint64_t wanted = ~std::uint64_t{0};
+    if (layout.filled != nullptr && !writes_defaults_)
+      wanted = layout.filled(object) | (usual != nullptr ? layout.filled(usual) : layout.filled_by_default);
     if (usual == nullptr) usual = type.as<message_schema>().defaults();
     bool in_a_oneof = false;
     for (const field_schema& field : layout.fields) {
+      if ((wanted & field.bit) == 0) continue;
       try {
         if (field.type->kind != schema_kind::optional) {
           write_plain(field, *field.type, field.in(object), field.in(usual));
         } else if (const void* value = field.type->as<optional_schema>().get(field.in(object))) {
           if (field.oneof != 0 && std::exchange(in_a_oneof, true))
             check_alone_in_oneof(layout, field, object);
-          write_present(field, *field.type->as<optional_schema>().content, value);
+          write_present(field, field.type->as<optional_schema>().content, value);
         } else if (field.oneof == 0) {
           if (field.required) refuse_unset();
           if (field.type->as<optional_schema>().get(field.in(usual)) != nullptr) refuse_to_omit("no value");
@@ -66,12 +72,13 @@ class writer {
   }
 
   /// The content of an optional field, which is written whatever its value.
-  void write_present(const field_schema& field, const schema& type, const void* object) {
-    if (type.kind != schema_kind::optional) return write_field(field, type, object, nullptr, false);
-    const void* value = type.as<optional_schema>().get(object);
-    if (value == nullptr && field.required) refuse_unset();
-    if (value == nullptr) refuse_to_omit("no value");
-    write_present(field, *type.as<optional_schema>().content, value);
+  [[gnu::always_inline]] void write_present(const field_schema& field, const schema* type, const void* object) {
+    for (; type->kind == schema_kind::optional; type = type->as<optional_schema>().content) {
+      object = type->as<optional_schema>().get(object);
+      if (object == nullptr && field.required) refuse_unset();
+      if (object == nullptr) refuse_to_omit("no value");
+    }
+    write_field(field, *type, object, nullptr, false);
   }
 
   /// `equal`, without a call for the kinds that most fields have.
@@ -99,8 +106,7 @@ class writer {
   }
 
   /// `type` is neither optional nor repeated.
-  void write_value(std::uint32_t number, const schema& type, const void* object, integer_encoding encoding,
-                   const void* usual = nullptr) {
+  [[gnu::always_inline]] void write_value(std::uint32_t number, const schema& type, const void* object, integer_encoding encoding, const void* usual = nullptr) {
     if (!type.is_scalar()) {
       const std::size_t content = out_.open(number);
       write_fields(type, object, usual);
@@ -108,9 +114,14 @@ class writer {
     } else if (type.size == 0) {
       out_.put_string(number, string_at(object));
     } else {
-      out_.put_tag(number, wire_type_of(type, encoding));
-      out_.put_number(wire_type_of(type, encoding), wire_bits(type, object, encoding));
+      write_number(number, type, object, encoding);
     }
+  }
+
+  void write_number(std::uint32_t number, const schema& type, const void* object, integer_encoding encoding) {
+    const wire_type encoded = wire_type_of(type, encoding);
+    out_.put_tag(number, encoded);
+    out_.put_number(encoded, wire_bits(type, object, encoding));
   }
 
   void write_elements(const field_schema& field, const sequence_schema& type, const void* list,
@@ -135,15 +146,20 @@ class writer {
   void write_entries(const field_schema& field, const map_schema& type, const void* map, bool implied) {
     if (!implied && type.length(map) == 0) refuse_to_omit("an empty list or map");
     const schema& value = without_optional(*type.value);
-    for (const map_item& item : type.items(map)) {
+    const std::size_t first = items_.size();
+    type.append_items(map, items_);
+    for (std::size_t i = first; i < items_.size(); ++i) {
+      const map_item item = items_[i];
       const std::size_t content = out_.open(field.number);
       write_value(1, *type.key, item.key, field.encoding);
       write_value(2, value, present(type.value, item.value), field.encoding);
       out_.close(content);
     }
+    items_.resize(first);
   }
 
   bool writes_defaults_;
+  std::vector<map_item> items_;  // One stack for all levels, so that a map allocates nothing.
   output out_;
 };
 
