@@ -11,6 +11,7 @@
 #include "run_model/run_graph.hpp"
 #include "run_model/run_keras.hpp"
 #include "run_model/run_onnx.hpp"
+#include "tools/printable.hpp"
 
 namespace {
 
@@ -32,7 +33,7 @@ int main(int argc, char** argv) {
     const app::command_line command = app::parse_command_line({argv + 1, argv + argc});
     app::write_outputs(command.out, run(command));
   } catch (const std::exception& failure) {
-    std::cerr << failure.what() << '\n';
+    std::cerr << printable_lines(failure.what()) << '\n';
     return 1;
   }
 }
