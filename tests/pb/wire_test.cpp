@@ -147,7 +147,8 @@ bool is_too_deep_on_small_stack(std::string input) {
   constexpr std::size_t stack = 128 << 10;
 #endif
   const auto parse = [](void* bytes) -> void* {
-    const auto failure = testing::error_of([&] { return tenon::pb::parse<Message>(*static_cast<std::string*>(bytes)); });
+    const auto failure =
+        testing::error_of([&] { return tenon::pb::parse<Message>(*static_cast<std::string*>(bytes)); });
     return failure.code() == errc::limit ? bytes : nullptr;
   };
   pthread_attr_t attributes;
@@ -316,7 +317,8 @@ TEST_CASE("nesting past the limit is refused on a small stack, by each way down"
               around("1a", hex("0a00") + around("12", inputs[3])), around("22", inputs[4])};
   }
   for (const std::string& input : inputs) CHECK(is_too_deep_on_small_stack<nest>(input));
-  CHECK(is_too_deep_on_small_stack<tenon::graph_def>(testing::read_file(testing::source("tests/pb/fixtures/too_deep.pb"))));
+  CHECK(is_too_deep_on_small_stack<tenon::graph_def>(
+      testing::read_file(testing::source("tests/pb/fixtures/too_deep.pb"))));
 }
 
 TEST_CASE("an array's values may lie in several records") {

@@ -93,7 +93,10 @@ struct erased_map : erased<Map> {
   static void* slot([[maybe_unused]] void* map, [[maybe_unused]] std::string_view key) {
     if constexpr (std::derived_from<key_type, std::string>) {
       const std::size_t size = self(map).size();
-      auto& value = self(map).emplace_hint(self(map).end(), std::piecewise_construct, std::tuple(key.data(), key.size()), std::tuple())->second;
+      auto& value = self(map)
+                        .emplace_hint(self(map).end(), std::piecewise_construct,
+                                      std::tuple(key.data(), key.size()), std::tuple())
+                        ->second;
       if (self(map).size() == size) value = typename Map::mapped_type();
       return std::addressof(value);
     } else {

@@ -86,7 +86,9 @@ inline bool same_name(std::string_view a, std::string_view b) {
 }
 
 /// The members from the 64th on share the last bit.
-constexpr std::uint64_t member_bit(std::size_t index) { return std::uint64_t{1} << (index < 63 ? index : 63); }
+constexpr std::uint64_t member_bit(std::size_t index) {
+  return std::uint64_t{1} << (index < 63 ? index : 63);
+}
 
 struct message_layout {
   /// Without weights and skipped fields; by number where they have one, the rest after them in order.
@@ -94,7 +96,8 @@ struct message_layout {
   std::optional<std::size_t> unknown_offset{};
   bool presets_oneof = false;  ///< Whether a member of a oneof is set by default.
   bool counts_matter = false;  ///< Whether a field is required, or may have a fixed length.
-  /// A bit for each member of an object that may be other than absent, empty or zero, in one call. Null if the format has no use for it.
+  /// A bit for each member of an object that may be other than absent, empty or zero, in one call. Null if
+  /// the format has no use for it.
   std::uint64_t (*filled)(const void* object) = nullptr;
   std::uint64_t filled_by_default = 0;
 

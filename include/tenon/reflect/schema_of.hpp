@@ -69,7 +69,8 @@ bool is_filled([[maybe_unused]] const Member& member) {
 template <class T, std::size_t... Index>
 std::uint64_t filled_members(const void* object) {
   return detail::apply_members(*const_cast<T*>(static_cast<const T*>(object)), [](const auto&... members) {
-    return (std::uint64_t{0} | ... | (fields_of<T>[Index].required || detail::is_filled(members) ? member_bit(Index) : 0));
+    return (std::uint64_t{0} | ... |
+            (fields_of<T>[Index].required || detail::is_filled(members) ? member_bit(Index) : 0));
   });
 }
 

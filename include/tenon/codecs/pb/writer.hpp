@@ -72,7 +72,8 @@ class writer {
   }
 
   /// The content of an optional field, which is written whatever its value.
-  [[gnu::always_inline]] void write_present(const field_schema& field, const schema* type, const void* object) {
+  [[gnu::always_inline]] void write_present(const field_schema& field, const schema* type,
+                                            const void* object) {
     for (; type->kind == schema_kind::optional; type = type->as<optional_schema>().content) {
       object = type->as<optional_schema>().get(object);
       if (object == nullptr && field.required) refuse_unset();
@@ -106,7 +107,8 @@ class writer {
   }
 
   /// `type` is neither optional nor repeated.
-  [[gnu::always_inline]] void write_value(std::uint32_t number, const schema& type, const void* object, integer_encoding encoding, const void* usual = nullptr) {
+  [[gnu::always_inline]] void write_value(std::uint32_t number, const schema& type, const void* object,
+                                          integer_encoding encoding, const void* usual = nullptr) {
     if (!type.is_scalar()) {
       const std::size_t content = out_.open(number);
       write_fields(type, object, usual);

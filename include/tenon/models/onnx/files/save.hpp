@@ -82,11 +82,11 @@ class onnx_save {
 
   static constexpr std::string_view data_ending = "weights.data";
 
-  /// Gives the offset in the data file. A large tensor starts on a page, so that a reader can map it alone.
+  /// Gives the offset in the data file. A tensor starts on a cache line, and a large one on a page, so that a
+  /// reader can map it alone.
   std::uint64_t append(std::string_view data) {
     constexpr std::size_t page = 4096;
-    constexpr std::size_t cache_line = 64;
-    const std::size_t alignment = data.size() >= 16 * page ? page : cache_line;
+    const std::size_t alignment = data.size() >= 16 * page ? page : 64;
     const std::size_t gap = (alignment - data_size_ % alignment) % alignment;
     if (data_file_ == nullptr)
       data_file_ = &files_.emplace(path_, std::vector{std::string(data_ending)}).next();
