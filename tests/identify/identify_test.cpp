@@ -34,6 +34,8 @@ TEST_CASE("a file without an extension is known by its content") {
       {"GGUF\x03\0\0\0"s, gguf},
       {"tjgg\x03\0\0\0"s, ggml},
       {legacy_checkpoint, pytorch},
+      {"L119547037146038801333356L\n.", pytorch},
+      {"PK\x03\x04"s + std::string(22, '\0') + "\x0C\0\0\0data.pkl.npy"s, npz},
       {"\x80\x04}\x94.", pickle},
       {"\x80\x02\0\0\0\0\0\0{\"a\""s, safetensors},  // A header of 640 bytes.
       {small_onnx, onnx},

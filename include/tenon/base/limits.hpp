@@ -16,9 +16,10 @@ struct limits {
   std::size_t depth = 100;
   /// Keys in one JSON object of a config. The largest vocabularies have some hundred thousand.
   std::size_t keys = 2'000'000;
-  /// Bytes in the header or index of a parameter file.
+  /// Bytes in the header or index of a parameter file, and in what a reader builds from one.
   std::uint64_t header_bytes = 100'000'000;
-  /// Bytes that a graph's constants may fill by repeating their last value, or by being copied into many ops.
+  /// Bytes that a file may fill beyond those that it holds: by repeating a value, by sparse or overlapping
+  /// tensors, or by extreme compression.
   std::uint64_t constant_bytes = std::uint64_t{1} << 31U;
 };
 

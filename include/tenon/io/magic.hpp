@@ -63,6 +63,11 @@ inline file_kind zip_kind(std::string_view bytes) {
     return bytes.substr(0, 512).find(part) != std::string_view::npos ||
            tail.find(part) != std::string_view::npos;
   };
+  constexpr std::size_t name_at =
+      30;  // An array may be named as another kind's members are, so that comes first.
+  if (bytes.size() > name_at &&
+      bytes.substr(name_at, static_cast<unsigned char>(bytes[26])).ends_with(".npy"))
+    return file_kind::npz;
   if (names("data.pkl")) return file_kind::pytorch;
   if (names("model.weights.")) return file_kind::keras_archive;
   return names(".npy") ? file_kind::npz : file_kind::zip;
@@ -101,6 +106,11 @@ inline file_kind kind_by_magic(std::string_view bytes) {
   if (bytes.starts_with("PK\x03\x04") || bytes.starts_with("PK\x05\x06")) return zip_kind(bytes);
   if (bytes.starts_with("\x1F\x8B\x08")) return file_kind::gzip;
   if (bytes.size() >= 8 && bytes.substr(4, 4) == "TFL3") return file_kind::tflite;
+  if (bytes.starts_with("L119547037146038801333356L"))
+    return file_kind::pytorch;  // Its number, in protocol 1.
+  if (bytes.size() > 262 && bytes.substr(257, 5) == "ustar" &&
+      bytes.substr(0, 2048).find("sys_info") != std::string_view::npos)
+    return file_kind::pytorch;
   if (bytes.starts_with('\x80')) return pickle_kind(bytes);
   return bytes.starts_with('\x08') ? versioned_message_kind(bytes) : marked_text_kind(bytes);
 }

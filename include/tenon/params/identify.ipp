@@ -16,7 +16,7 @@ namespace tenon {
 namespace detail {
 
 /// The shards' names tell the formats apart: each is a string, or for Keras a list of them.
-inline file_kind index_kind(json_view weight_map) {
+inline file_kind index_kind(const json_view& weight_map) {
   const std::vector<json_view> parts = weight_map.parts();
   if (parts.size() < 2) return file_kind::safetensors_index;
   if (!parts[1].is_string()) return file_kind::keras_index;
@@ -26,7 +26,7 @@ inline file_kind index_kind(json_view weight_map) {
                                                                           : file_kind::safetensors_index;
 }
 
-inline file_kind json_kind(json_view root) {
+inline file_kind json_kind(const json_view& root) {
   if (root.is_list()) {
     const std::vector<json_view> groups = root.parts();
     const bool manifest = !groups.empty() && groups[0].is_object() && json_object(groups[0]).find("weights");

@@ -9,6 +9,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <iterator>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -23,7 +24,10 @@ namespace tenon::detail {
 class json_view {
  public:
   /// For a text that a parser has accepted.
-  static json_view of_parsed(std::string_view text) { return json_view(without_leading_blanks(text)); }
+  static json_view of_parsed(std::string_view text) {
+    text = without_leading_blanks(text);
+    return {text, std::make_shared<const bracket_table>(brackets_in(text)), 0};
+  }
 
   /// Checks the whole text first.
   static json_view of(std::string_view text, const limits& bounds) {
@@ -57,11 +61,16 @@ class json_view {
     constexpr std::size_t usual = 8;
     std::vector<json_view> found;
     found.reserve(usual);
-    for (std::size_t at = 1;;) {
+    std::size_t inner = bracket_ + 1;
+    for (std::size_t at = 1;; at += found.back().text_.size()) {
       while (is_separator(text_[at])) ++at;
       if (text_[at] == ']' || text_[at] == '}') return found;
-      const std::size_t start = std::exchange(at, end_of_value(at));
-      found.push_back(json_view(text_.substr(start, at - start)));
+      if (text_[at] == '[' || text_[at] == '{') {
+        found.push_back({text_.substr(at, (*brackets_)[inner].length), brackets_, inner});
+        inner = (*brackets_)[inner].next;
+      } else {
+        found.push_back({text_.substr(at, end_of_scalar(at) - at), nullptr, 0});
+      }
     }
   }
 
@@ -76,33 +85,58 @@ class json_view {
  private:
   static constexpr std::string_view blanks = " \t\r\n";
 
-  explicit json_view(std::string_view text) : text_(text) {}
+  /// A list or an object. The table has them in the order of their opening brackets.
+  struct bracketed {
+    std::size_t length;
+    std::size_t next;  ///< The first in the table that is not inside this one.
+  };
+  using bracket_table = std::vector<bracketed>;
+
+  json_view(std::string_view text, std::shared_ptr<const bracket_table> brackets, std::size_t bracket)
+      : text_(text), brackets_(std::move(brackets)), bracket_(bracket) {}
+
+  static std::size_t closing_quote(std::string_view text, std::size_t at) {
+    for (++at; text[at] != '"'; ++at) at += text[at] == '\\' ? 1U : 0U;
+    return at;
+  }
+
+  /// One pass finds where each ends, so that no level has to scan those below it again.
+  static bracket_table brackets_in(std::string_view text) {
+    bracket_table table;
+    std::size_t open = 0;  // While one is open, it holds its start and the one around it.
+    for (std::size_t at = 0; at < text.size(); ++at) {
+      if (const char c = text[at]; c == '"') {
+        at = closing_quote(text, at);
+      } else if (c == '[' || c == '{') {
+        table.push_back({at, std::exchange(open, table.size())});
+      } else if (c == ']' || c == '}') {
+        bracketed& closed = table[open];
+        open = closed.next;
+        closed = {at + 1 - closed.length, table.size()};
+      }
+    }
+    return table;
+  }
 
   static bool is_separator(char c) {
     return c == ' ' || c == '\n' || c == '\r' || c == '\t' || c == ',' || c == ':';
   }
 
-  [[nodiscard]] std::size_t end_of_value(std::size_t at) const {
-    for (std::size_t depth = 0;; ++at) {
-      const char c = text_[at];
-      if (depth == 0 && (is_separator(c) || c == ']' || c == '}')) return at;
-      if (c == '"') {
-        for (++at; text_[at] != '"'; ++at) at += text_[at] == '\\' ? 1U : 0U;
-      } else if (c == '[' || c == '{') {
-        ++depth;
-      } else if (c == ']' || c == '}') {
-        --depth;
-      }
-    }
+  [[nodiscard]] std::size_t end_of_scalar(std::size_t at) const {
+    if (text_[at] == '"') return closing_quote(text_, at) + 1;
+    while (!is_separator(text_[at]) && text_[at] != ']' && text_[at] != '}') ++at;
+    return at;
   }
 
   std::string_view text_;
+  std::shared_ptr<const bracket_table> brackets_;  // Null for a scalar.
+  std::size_t bracket_;
 };
 
 /// The members of a `json_view`, by key.
 class json_object {
  public:
-  explicit json_object(json_view object) {
+  explicit json_object(const json_view& object) {
     if (!object.is_object()) throw object.unexpected("an object");
     parts_ = object.parts();
   }

@@ -14,7 +14,7 @@
 
 namespace tenon::detail {
 
-inline bool has_topology(json_view root) {
+inline bool has_topology(const json_view& root) {
   return root.is_object() && json_object(root).find("modelTopology").has_value();
 }
 

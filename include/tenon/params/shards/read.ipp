@@ -30,9 +30,9 @@ class manifest_reader {
   explicit manifest_reader(const stored_file& manifest)
       : manifest_(manifest), index_{.file = manifest.name(), .store = store_} {}
 
-  weight_file read(json_view root) && {
+  weight_file read(const json_view& root) && {
     located_in({.file = index_.file}, [&] {
-      for (const json_view group : manifest_groups(root)) read_group(group);
+      for (const json_view& group : manifest_groups(root)) read_group(group);
     });
     store_->manifest = root.text();
     index_.manifest = store_->manifest;
@@ -40,7 +40,7 @@ class manifest_reader {
   }
 
  private:
-  void read_group(json_view group) {
+  void read_group(const json_view& group) {
     const std::string place = "weightsManifest[" + std::to_string(store_->groups.size()) + ']';
     shard_group& shards = store_->groups.emplace_back();
     std::vector<json_object> weights;
@@ -48,8 +48,8 @@ class manifest_reader {
     located_in({.path = place}, [&] {
       const json_object parts(group);
       const std::vector<json_view> listed = parts.list("weights");
-      for (const json_view path : parts.list("paths")) shards.add(open_shard(path));
-      for (const json_view weight : listed)
+      for (const json_view& path : parts.list("paths")) shards.add(open_shard(path));
+      for (const json_view& weight : listed)
         index_.entries.push_back({weights.emplace_back(weight).string("name")});
     });
     try {
@@ -69,7 +69,7 @@ class manifest_reader {
     }
   }
 
-  stored_file open_shard(json_view name) {
+  stored_file open_shard(const json_view& name) {
     if (!name.is_string()) throw name.unexpected("a path");
     const std::filesystem::path path = shard_path({}, name.string());
     if (!opened_.insert(path.string()).second)
@@ -84,7 +84,7 @@ class manifest_reader {
 
   /// Moves `offset` past the weight.
   void read_weight(const json_object& weight, weight_entry& entry, std::size_t& offset) {
-    for (const json_view extent : weight.list("shape")) {
+    for (const json_view& extent : weight.list("shape")) {
       const json_atom length = extent.is_number() ? extent.atom() : nullptr;
       if (!std::holds_alternative<std::uint64_t>(length)) throw extent.unexpected("the length of an axis");
       entry.shape.push_back(std::get<std::uint64_t>(length));
