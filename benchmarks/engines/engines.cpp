@@ -126,15 +126,19 @@ void bind_sparse(const char* what) {
 
 void layer_by_layer() {
   const std::vector<float> values{1, 2};
-  const auto load_each = [](const tenon::weight_file& file) {
+  // Each round has a fresh file, since the first load by prefix sorts the names.
+  const auto seconds_for = [&](std::size_t layers) {
+    const tenon::weight_file file = repeated(values, layers);
     layer<std::vector<float>> one;
-    for (std::size_t i = 0; i < file.entries().size(); ++i)
-      tenon::params::load(file, one, {.prefix = name_of_layer(i)});
-    report::require(one.weight.size() == 2, "a layer was not loaded");
+    const double seconds = timing::seconds_of([&] {
+      for (std::size_t i = 0; i < layers; ++i) tenon::params::load(file, one, {.prefix = name_of_layer(i)});
+    });
+    report::require(one.weight == values, "a layer was not loaded");
+    return seconds;
   };
-  const auto seconds = timing::median_seconds(
-      {[&] { load_each(repeated(values, 2000)); }, [&] { load_each(repeated(values, 20'000)); }});
-  report::at_most("load by prefix, 20,000 layers over 2,000", seconds[1] / seconds[0], 12);
+  std::vector<double> ratios(15);
+  for (double& ratio : ratios) ratio = seconds_for(20'000) / seconds_for(2000);
+  report::at_most("load by prefix, 20,000 layers over 2,000", timing::median(ratios), 12);
 }
 
 }  // namespace

@@ -1,6 +1,8 @@
 #include <tenon/load.hpp>
 
+#include <cstddef>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "weights/support.hpp"
@@ -25,6 +27,7 @@ struct wrapped {
 tenon::weight_file numbered(const std::string& before, int count, const std::string& after = ".weight") {
   static const floats values{1};
   std::vector<tenon::named_tensor> tensors;
+  tensors.reserve(static_cast<std::size_t>(count));
   for (int i = 0; i < count; ++i) tensors.emplace_back(before + std::to_string(i) + after, values);
   return tenon::weight_file(tensors);
 }

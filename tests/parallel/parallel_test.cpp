@@ -14,7 +14,6 @@
 #include "weights/support.hpp"
 
 using namespace testing;
-using tenon::errc;
 using tenon::memory_order;
 namespace params = tenon::params;
 

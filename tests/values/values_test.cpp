@@ -65,7 +65,7 @@ std::string refusal_of(const std::string& json) {
   return message_of([&] { return value_of<T>(json); });
 }
 
-enum class pooling { mean = 1, cls = 2 };
+enum class pooling { none, mean, cls };
 
 struct attention {
   int head_count = 0;
@@ -93,7 +93,8 @@ struct chain {
 
 template <>
 struct tenon::describe<values_test::pooling> {
-  static constexpr std::array values{value<values_test::pooling::mean>, value<values_test::pooling::cls>};
+  static constexpr std::array values{value<values_test::pooling::none>, value<values_test::pooling::mean>,
+                                     value<values_test::pooling::cls>};
 };
 
 template <>
@@ -154,7 +155,7 @@ TEST_CASE("a value that does not fit is an error that says where") {
   CHECK(refusal_of<std::uint64_t>("-1") ==
         "m: x: expected an integer from 0 to 18446744073709551615, found -1");
   CHECK(refusal_of<float>("1e300") == "m: x: this number does not fit a float");
-  CHECK(refusal_of<pooling>("3") == "m: x: expected one of mean, cls, found 3");
+  CHECK(refusal_of<pooling>("3") == "m: x: expected one of none, mean, cls, found 3");
   CHECK(refusal_of<shape>("3") == "m: x: expected values under this key, found 3");
   CHECK(refusal_of<std::vector<std::vector<int>>>("[[], [1, null]]") ==
         "m: x[1][1]: expected an integer, found null");

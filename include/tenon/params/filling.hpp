@@ -103,8 +103,11 @@ class weight_filler {
       if (shape[axis] > 1 && (!by_rows || shape[task.axis] == 1)) task.axis = axis;
     }
     const std::size_t length = shape[task.axis];
-    std::size_t step = std::max(task_elements / (elements / length), std::size_t{1});
-    // Many thin slices are cut on whole blocks, and so also on the cache lines of a transposed target.
+    // A transposing copy is slower at the edges of a piece, so its pieces are thicker.
+    const bool transposes = task.target.order != index_.entries[task.position].order && order_matters(shape);
+    const std::size_t piece = transposes ? std::min(4 * task_elements, elements / 2) : task_elements;
+    std::size_t step = std::max(piece / (elements / length), std::size_t{1});
+    // Slices that are thin enough to lie within a block are cut on whole blocks.
     if (step >= 16) step = (step + most_block_values - 1) / most_block_values * most_block_values;
     for (; task.first < length; task.first += step) {
       task.count = std::min(step, length - task.first);
