@@ -218,6 +218,8 @@ class onnx_flattener {
       open.scope.graph = flat_position(first + i);
       const std::span<const std::string_view> all(parts);
       add_graph(open, is_list ? all.subspan(i, 1) : all);
+      // A long list of plain graphs need not be open all at once.
+      if (open.later.calls.empty() && open.later.owners.empty()) bodies_.pop_back();
       for (const named_edge& output : flat_.graphs[first + i].outputs) needs.push_back(output.from);
     }
   }
