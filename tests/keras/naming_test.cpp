@@ -48,7 +48,7 @@ std::string unbiased(const std::string& name, const std::string& more = "") {
 }
 
 /// The config that a title of variable-order.json stands for: "Dense use_bias=false", "RNN(GRUCell)".
-config config_titled(std::string title, const std::string& name) {
+config config_titled(const std::string& title, const std::string& name) {
   config tagged = config::parse(layer(title.substr(0, title.find_first_of(" (")), name));
   config& settings = tagged["config"];
   if (const std::size_t open = title.find('('); open != std::string::npos) {
