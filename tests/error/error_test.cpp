@@ -2,7 +2,9 @@
 #include <tenon/error.hpp>
 
 #include <array>
+#include <cstdint>
 #include <string>
+#include <string_view>
 
 #include "support/testing.hpp"
 
@@ -50,4 +52,11 @@ TEST_CASE("no control character reaches what(), wherever it was put") {
                              {.file = "a\nb\a.bin", .path = "c\r"});
   CHECK(std::string(failure.what()) == "a?b?.bin: c?: one?[2J\ntwo ? ? \xC3\x9B");
   CHECK(failure.where().file == "a\nb\a.bin");
+}
+
+TEST_CASE("a message joins texts and integers of any width") {
+  using tenon::detail::text_from;
+  CHECK(text_from({"a", std::string("b\0c", 3), std::string_view()}) == std::string("ab\0c", 4));
+  CHECK(text_from({0, " ", std::int8_t{-5}, " ", std::uint8_t{200}}) == "0 -5 200");
+  CHECK(text_from({INT64_MIN, " ", UINT64_MAX}) == "-9223372036854775808 18446744073709551615");
 }

@@ -27,5 +27,9 @@
 
 #endif
 
+/// For a function with many callers, whose copies would take longer to compile than they save.
+/// GCC warns of it on an inline function that is also declared elsewhere, so not with `TENON_DECL`.
+#define TENON_NOINLINE [[gnu::noinline]]
+
 /// For a function that runs only on the way to an error: it is compiled small, and kept out of its callers.
 #define TENON_COLD [[gnu::cold]]

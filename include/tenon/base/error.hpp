@@ -58,12 +58,18 @@ class error : public std::runtime_error {
     location where;
   };
 
-  TENON_DECL static std::string render(const std::string& message, const location& where);
+  TENON_COLD TENON_DECL static std::string render(const std::string& message, const location& where);
 
   std::shared_ptr<const parts> parts_;  // Shared, so that copying an exception cannot throw.
 };
 
 namespace detail {
+
+/// `throw error(...)` as one call, which is all that the caller then has to compile.
+[[noreturn]] TENON_COLD TENON_DECL void throw_error(errc code, std::string_view message);
+[[noreturn]] TENON_COLD TENON_DECL void throw_error(errc code, std::string_view message, location where);
+[[noreturn]] TENON_COLD TENON_DECL void throw_error(errc code, text_pieces message);
+[[noreturn]] TENON_COLD TENON_DECL void throw_error(errc code, text_pieces message, location where);
 
 /// Joins the parts of a field path: `a` and `b` give `a.b`; `a` and `[0]` give `a[0]`.
 TENON_DECL std::string join_path(std::string_view outer, std::string_view inner);
@@ -79,6 +85,7 @@ struct error_place {
 
 /// `failure` as seen from `outer`. Every path grows through this function.
 TENON_COLD TENON_DECL error relocated(const error& failure, error_place outer);
+[[noreturn]] TENON_COLD TENON_DECL void throw_relocated(const error& failure, const error_place& outer);
 
 /// Runs `action`, and places an error from it in `outer`.
 template <std::invocable Action>
@@ -86,7 +93,7 @@ decltype(auto) located_in(const error_place& outer, Action&& action) {
   try {
     return std::forward<Action>(action)();
   } catch (const error& failure) {
-    throw relocated(failure, outer);
+    throw_relocated(failure, outer);
   }
 }
 

@@ -20,16 +20,27 @@ TENON_DECL std::string error::render(const std::string& message, const location&
   std::string text = where.file;
   for (const std::size_t number : {where.line, where.column}) {
     if (number == 0) break;
-    if (!text.empty()) text += ':';
-    text += std::to_string(number);
+    text += detail::text_from({text.empty() ? "" : ":", number});
   }
   if (!text.empty()) text += ": ";
-  if (!where.path.empty()) text += where.path + ": ";
+  if (!where.path.empty()) text.append(where.path).append(": ");
   // A list of problems has a line for each.
   return detail::without_controls(text).append(detail::without_controls(message, '\n'));
 }
 
 namespace detail {
+
+TENON_DECL void throw_error(errc code, std::string_view message) { throw_error(code, message, {}); }
+
+TENON_DECL void throw_error(errc code, std::string_view message, location where) {
+  throw error(code, std::string(message), std::move(where));
+}
+
+TENON_DECL void throw_error(errc code, text_pieces message) { throw_error(code, text_from(message)); }
+
+TENON_DECL void throw_error(errc code, text_pieces message, location where) {
+  throw_error(code, text_from(message), std::move(where));
+}
 
 TENON_DECL std::string join_path(std::string_view outer, std::string_view inner) {
   std::string path(outer);
@@ -41,9 +52,13 @@ TENON_DECL error relocated(const error& failure, error_place outer) {
   location where = failure.where();
   if (where.file.empty()) where.file = outer.file;
   std::string step = excerpt(outer.path);
-  if (outer.index != error_place::no_index) step += '[' + std::to_string(outer.index) + ']';
+  if (outer.index != error_place::no_index) step += text_from({"[", outer.index, "]"});
   where.path = join_path(step, where.path);
   return {failure.code(), failure.message(), std::move(where)};
+}
+
+TENON_DECL void throw_relocated(const error& failure, const error_place& outer) {
+  throw relocated(failure, outer);
 }
 
 }  // namespace detail

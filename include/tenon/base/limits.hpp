@@ -29,8 +29,7 @@ namespace detail {
 TENON_COLD inline error past_limit(std::string_view what, std::string_view name, std::uint64_t limit,
                                    location where = {}) {
   return {errc::limit,
-          std::string(what) + " is past the limit of " + std::to_string(limit) + "; raise limits." +
-              std::string(name) + " to allow it",
+          text_from({what, " is past the limit of ", limit, "; raise limits.", name, " to allow it"}),
           std::move(where)};
 }
 

@@ -2,11 +2,45 @@
 
 #include <tenon/base/compiler.hpp>
 
+#include <concepts>
+#include <cstdint>
+#include <initializer_list>
 #include <span>
 #include <string>
 #include <string_view>
 
 namespace tenon::detail {
+
+/// A text, which it only refers to, or an integer.
+class text_piece {
+ public:
+  text_piece(const char* text) : text_piece(std::string_view(text)) {}
+  text_piece(const std::string& text) : text_(text.data()), value_(text.size()) {}
+  text_piece(std::string_view text) : text_(text.data()), value_(text.size()) {}
+  text_piece(char) = delete;  // It could mean a character or its code.
+  template <std::integral Integer>
+  text_piece(Integer number)
+      : value_(static_cast<std::uint64_t>(+number)),
+        kind_(std::signed_integral<Integer> ? kind::signed_number : kind::unsigned_number) {}
+
+  TENON_DECL void append_to(std::string& text) const;
+
+ private:
+  enum class kind { text, signed_number, unsigned_number };
+
+  const char* text_ = nullptr;
+  std::uint64_t value_;  ///< The length of the text, or the number.
+  kind kind_ = kind::text;
+};
+
+using text_pieces = std::initializer_list<text_piece>;
+
+/// The pieces, one after another. A chain of `+` compiles to far more code, in each place that has one.
+TENON_NOINLINE inline std::string text_from(text_pieces pieces) {
+  std::string text;
+  for (const text_piece& piece : pieces) piece.append_to(text);
+  return text;
+}
 
 /// With a question mark for each character that a terminal would obey, but for `kept`.
 TENON_DECL std::string without_controls(std::string_view text, char kept = ' ');

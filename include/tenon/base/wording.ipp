@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <iterator>
 #include <numeric>
 #include <span>
@@ -14,6 +15,15 @@
 #include <vector>
 
 namespace tenon::detail {
+
+TENON_DECL void text_piece::append_to(std::string& text) const {
+  if (kind_ == kind::text) {
+    text += std::string_view(text_, static_cast<std::size_t>(value_));
+    return;
+  }
+  const bool negative = kind_ == kind::signed_number && static_cast<std::int64_t>(value_) < 0;
+  text.append(negative ? "-" : "").append(std::to_string(negative ? 0 - value_ : value_));
+}
 
 TENON_DECL std::string without_controls(std::string_view text, char kept) {
   std::string result;
@@ -31,10 +41,10 @@ TENON_DECL std::string excerpt(std::string_view text) {
   return without_controls(text.substr(0, longest)).append(text.size() > longest ? "..." : "");
 }
 
-TENON_DECL std::string in_quotes(std::string_view text) { return '"' + excerpt(text) + '"'; }
+TENON_DECL std::string in_quotes(std::string_view text) { return text_from({"\"", excerpt(text), "\""}); }
 
 /// Insertions, deletions, changes and swaps of neighbours between two names, ignoring ASCII case.
-inline std::size_t edit_distance(std::string_view a, std::string_view b) {
+TENON_COLD inline std::size_t edit_distance(std::string_view a, std::string_view b) {
   const auto lower = [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; };
   const auto same = [&](std::size_t i, std::size_t j) { return lower(a[i - 1]) == lower(b[j - 1]); };
   std::vector<std::size_t> older(b.size() + 1);
@@ -65,7 +75,7 @@ TENON_DECL std::string suggestion(std::string_view name, std::span<const std::st
       nearest = candidate;
     }
   }
-  return nearest.empty() ? std::string() : "; did you mean " + in_quotes(nearest) + '?';
+  return nearest.empty() ? std::string() : text_from({"; did you mean ", in_quotes(nearest), "?"});
 }
 
 }  // namespace tenon::detail

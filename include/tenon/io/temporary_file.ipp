@@ -20,7 +20,7 @@ TENON_DECL temporary_file::temporary_file(std::filesystem::path folder, const st
                                           std::string_view extension, last_look look)
     : folder_(std::move(folder)), ending_(extension), file_(descriptor::create_unnamed(folder_, like)) {
   // A file system without unnamed files may be a network's, where one machine need not see another's locks.
-  if (!file_) ending_.insert(0, '-' + std::to_string(std::hash<std::string>()(machine_name())));
+  if (!file_) ending_.insert(0, text_from({"-", std::hash<std::string>()(machine_name())}));
   remove_abandoned(look);
   if (file_) file_->lock();
   for (unsigned number = 0; !file_; ++number) {
@@ -52,7 +52,7 @@ TENON_DECL void temporary_file::rename_to(const std::filesystem::path& target) {
 }
 
 TENON_DECL std::filesystem::path temporary_file::slot(unsigned number) const {
-  return folder_ / (".tenon-" + std::to_string(number) + ending_);
+  return folder_ / (text_from({".tenon-", number, ending_}));
 }
 
 TENON_DECL void temporary_file::remove_abandoned(last_look look) const {
@@ -78,7 +78,7 @@ TENON_DECL folder_lock::folder_lock(const std::filesystem::path& folder, const s
     if (file_) {
       file_->lock();
     } else if (++refusals == most_refusals) {
-      throw error(errc::io, "cannot open " + name_.string() + " to lock it; remove it if no save is running",
+      throw_error(errc::io, {"cannot open ", name_.string(), " to lock it; remove it if no save is running"},
                   {.file = shown.string()});
     }
   }

@@ -26,9 +26,9 @@ inline std::size_t padded_extent(const extents& shape, std::size_t axis, const p
   const std::ptrdiff_t least = std::min(how.begin[axis], how.end[axis]);
   const std::ptrdiff_t most = std::max(how.begin[axis], how.end[axis]);
   const auto refusal = [&](errc code, const char* reason, const char* remedy = "") {
-    return error(code, "cannot pad axis " + std::to_string(axis) + " of shape " + shape_text(shape) + " by " +
-                           std::to_string(how.begin[axis]) + " and " + std::to_string(how.end[axis]) +
-                           " in " + std::string(name_of(how.mode)) + " mode: " + reason + remedy);
+    return error(
+        code, text_from({"cannot pad axis ", axis, " of shape ", shape_text(shape), " by ", how.begin[axis],
+                         " and ", how.end[axis], " in ", name_of(how.mode), " mode: ", reason, remedy}));
   };
   const auto webnn_requires = [&](bool holds, errc code, const char* reason) {
     if (!holds && !how.relaxed) throw refusal(code, reason, "; set .relaxed = true to allow it");
@@ -57,9 +57,9 @@ inline std::size_t padded_extent(const extents& shape, std::size_t axis, const p
 /// The shape that padding a tensor of `shape` gives. Throws what `pad` would throw of the widths.
 [[nodiscard]] inline extents padded_shape(const extents& shape, const pad_options& how) {
   if (how.begin.size() != shape.size() || how.end.size() != shape.size()) {
-    throw error(errc::shape_mismatch,
-                "begin and end need one width for each axis of shape " + detail::shape_text(shape) +
-                    ", but are " + detail::shape_text(how.begin) + " and " + detail::shape_text(how.end));
+    detail::throw_error(errc::shape_mismatch,
+                        {"begin and end need one width for each axis of shape ", detail::shape_text(shape),
+                         ", but are ", detail::shape_text(how.begin), " and ", detail::shape_text(how.end)});
   }
   detail::element_count(shape);
   extents padded;

@@ -98,16 +98,17 @@ TENON_COLD inline std::string naming_advice(const offered_weights& offered,
     if (options.rename) return found + "; remove that in .rename";
     const std::string_view name = report.unused.front();
     const std::size_t given = name.size() - under_prefix(name, options.prefix)->size();
-    return found + "; set .prefix = " + in_quotes(std::string(name.substr(0, given)).append(prefix));
+    return text_from(
+        {found, "; set .prefix = ", in_quotes(std::string(name.substr(0, given)).append(prefix))});
   }
   if (!wrapper.empty()) {
-    return "names in the file hold " + in_quotes(child_name(wrapper, "")) +
-           ", which a PyTorch wrapper adds; remove it with .rename";
+    return text_from({"names in the file hold ", in_quotes(child_name(wrapper, "")),
+                      ", which a PyTorch wrapper adds; remove it with .rename"});
   }
   const std::string_view member = none_match ? member_for(offered.begin()->first, report.missing) : "";
   if (member.empty()) return {};
-  return "the names in the file lack " + in_quotes(child_name(member, "")) +
-         "; load into that member, or add it with .rename";
+  return text_from({"the names in the file lack ", in_quotes(child_name(member, "")),
+                    "; load into that member, or add it with .rename"});
 }
 
 }  // namespace tenon::detail

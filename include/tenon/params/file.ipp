@@ -28,7 +28,7 @@ TENON_DECL location weight_index::where(std::size_t index) const {
 
 TENON_DECL void weight_index::require_readable(std::size_t index) const {
   if (!entries[index].unreadable.empty())
-    throw error(errc::unsupported, "cannot read this tensor: " + entries[index].unreadable, where(index));
+    throw_error(errc::unsupported, {"cannot read this tensor: ", entries[index].unreadable}, where(index));
 }
 
 TENON_DECL void weight_index::require_elements(std::size_t index) const {
@@ -129,9 +129,9 @@ TENON_DECL std::size_t weight_file::position_of(std::string_view name) const {
   if (const weight_entry* entry = find(name)) return index_->position_of(*entry);
   std::vector<std::string_view> names;
   for (const weight_entry& entry : entries()) names.emplace_back(entry.name);
-  throw error(errc::missing,
-              "no tensor is named " + detail::in_quotes(name) + detail::suggestion(name, names),
-              {.file = index_->file});
+  detail::throw_error(errc::missing,
+                      {"no tensor is named ", detail::in_quotes(name), detail::suggestion(name, names)},
+                      {.file = index_->file});
 }
 
 TENON_DECL void weight_file::read_into(std::size_t position, const detail::tensor_destination& to,
@@ -149,17 +149,19 @@ TENON_DECL detail::tensor_source weight_file::viewable(std::size_t position, dty
   index_->require_elements(position);
   const weight_entry& entry = entries()[position];
   const auto refusal = [&](errc code, const std::string& reason) {
-    return error(code, "cannot view this tensor: " + reason + "; read() copies it", index_->where(position));
+    return error(code, detail::text_from({"cannot view this tensor: ", reason, "; read() copies it"}),
+                 index_->where(position));
   };
   if (entry.dtype != type) {
     throw refusal(errc::type_mismatch,
-                  "it holds " + std::string(name_of(entry.dtype)) + ", not " + std::string(name_of(type)));
+                  detail::text_from({"it holds ", name_of(entry.dtype), ", not ", name_of(type)}));
   }
   auto source = index_->at(position, [&] { return index_->store->in_place(position, entry); });
   if (!source || source->byte_order != std::endian::native)
     throw refusal(errc::unsupported, "it is stored in another form");
   if (source->blocks != block_format::none)
-    throw refusal(errc::unsupported, "it is stored as " + std::string(name_of(source->blocks)) + " blocks");
+    throw refusal(errc::unsupported,
+                  detail::text_from({"it is stored as ", name_of(source->blocks), " blocks"}));
   if (source->strides) throw refusal(errc::unsupported, "its elements are not contiguous");
   if (detail::element_count(entry.shape) == 0) source->data = nullptr;
   if (reinterpret_cast<std::uintptr_t>(source->data) % alignment != 0)
@@ -175,11 +177,11 @@ TENON_DECL stored_view weight_file::stored(std::string_view name) const& {
       index.at(position, [&] { return index.store->in_place(position, entries()[position]); });
   if (!source || source->byte_order != std::endian::native) {
     index.require_elements(position);
-    throw error(errc::unsupported,
-                std::string("cannot view this tensor: it is ") +
-                    (source ? "big-endian" : "compressed, encoded or split between files") +
-                    "; read() copies it",
-                index.where(position));
+    detail::throw_error(
+        errc::unsupported,
+        {"cannot view this tensor: it is ",
+         source ? "big-endian" : "compressed, encoded or split between files", "; read() copies it"},
+        index.where(position));
   }
   return detail::view_of(*source);
 }

@@ -76,7 +76,7 @@ inline weight_file open_by_content(stored_file file, const open_options& options
   std::vector<std::string_view> known;
   known.reserve(format_readers.size());
   for (const format_reader& reader : format_readers) known.push_back(reader.name);
-  throw error(errc::wrong_format, "this is no " + as_choices(known), {.file = file.name()});
+  throw_error(errc::wrong_format, {"this is no ", as_choices(known)}, {.file = file.name()});
 }
 
 inline const format_writer& writer_for(const std::filesystem::path& path) {
@@ -89,7 +89,7 @@ inline const format_writer& writer_for(const std::filesystem::path& path) {
       known.push_back(extension);
     }
   }
-  throw error(errc::unsupported, "the extension must be " + as_choices(known) + ", to choose the format",
+  throw_error(errc::unsupported, {"the extension must be ", as_choices(known), ", to choose the format"},
               {.file = path.string()});
 }
 
@@ -97,10 +97,10 @@ TENON_DECL void write_by_extension(const std::filesystem::path& path, const weig
                                    const format_write_options& options) {
   const format_writer& writer = writer_for(path);
   if (options.metadata && !options.metadata->empty() && !writer.holds_metadata) {
-    throw error(errc::unsupported, "only safetensors and GGUF files hold metadata", {.file = path.string()});
+    throw_error(errc::unsupported, "only safetensors and GGUF files hold metadata", {.file = path.string()});
   }
   if (options.shard_bytes != 0 && extension_of(path) != ".json") {
-    throw error(
+    throw_error(
         errc::invalid_argument,
         "shard_bytes needs a format with shards: NAME.safetensors.index.json, or NAME.json for TensorFlow.js",
         {.file = path.string()});

@@ -24,10 +24,10 @@ TENON_DECL load_report load_weights(const weight_file& file, const load_target& 
   if (!lone && offered.empty() && !options.prefix.empty() && !options.allow_missing)
     throw nothing_under(index, options.prefix);
   if (lone && offered.size() > 1 && rule == match::by_name && !offered.contains("")) {
-    throw error(errc::invalid_argument,
-                "there are " + std::to_string(offered.size()) +
-                    " tensors for one destination; give the name of one as .prefix",
-                {.file = index.file});
+    throw_error(
+        errc::invalid_argument,
+        {"there are ", offered.size(), " tensors for one destination; give the name of one as .prefix"},
+        {.file = index.file});
   }
   if (lone && offered.empty()) collector.slots.front().name = options.prefix;
   if (offered.size() == 1 && collector.slots.size() == 1 && (lone || index.nameless)) rule = match::by_order;

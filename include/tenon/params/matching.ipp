@@ -26,9 +26,9 @@ TENON_DECL offered_weights offer_weights(const weight_file& file, const load_opt
     // Most files are sorted by name.
     if (const auto taken = offered.emplace_hint(offered.end(), std::move(path), position);
         taken->second != position) {
-      throw error(errc::duplicate,
-                  "this and " + in_quotes(index.entries[taken->second].name) + " both stand for " +
-                      in_quotes(taken->first),
+      throw_error(errc::duplicate,
+                  {"this and ", in_quotes(index.entries[taken->second].name), " both stand for ",
+                   in_quotes(taken->first)},
                   index.where(position));
     }
   }
@@ -85,8 +85,8 @@ class weight_matcher {
     if (namesake != offered_.end() && namesake->second != *place) {
       // Writers of safetensors sort by name, which would swap tensors of one shape in silence.
       plan_.refuse(errc::invalid_argument, name,
-                   "by order this takes " + in_quotes(entries_[*place].name) +
-                       ", though the file has a tensor of its own name; match by name");
+                   text_from({"by order this takes ", in_quotes(entries_[*place].name),
+                              ", though the file has a tensor of its own name; match by name"}));
       misordered_ = true;
     }
     return true;

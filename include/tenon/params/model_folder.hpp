@@ -133,7 +133,7 @@ class model_folder {
     std::string text;
     std::size_t shown = 0;
     for (const auto& [name, unused] : files) {
-      if (shown == most) return text + " and " + std::to_string(files.size() - most) + " more";
+      if (shown == most) return text_from({text, " and ", files.size() - most, " more"});
       text.append(shown++ == 0 ? "" : ", ").append(in_quotes(name));
     }
     return text;

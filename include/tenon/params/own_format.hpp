@@ -32,16 +32,16 @@ class own_format_store final : public weight_store {
  private:
   static tensor_source elements_in(const entry_bytes& found, const weight_entry& entry) {
     if (entry.dtype == dtype::string)
-      throw error(errc::unsupported, "bytes cannot stand for a tensor of strings");
+      throw_error(errc::unsupported, "bytes cannot stand for a tensor of strings");
     const tensor_source source{.data = found.bytes.data(),
                                .type = entry.dtype,
                                .shape = entry.shape,
                                .order = entry.order,
                                .blocks = entry.blocks};
     if (const std::size_t needed = bytes_spanned(source); found.bytes.size() != needed) {
-      throw error(found.bytes.size() < needed ? errc::truncated : errc::shape_mismatch,
-                  "a tensor of shape " + shape_text(entry.shape) + " takes " + std::to_string(needed) +
-                      " bytes, and there are " + std::to_string(found.bytes.size()));
+      throw_error(found.bytes.size() < needed ? errc::truncated : errc::shape_mismatch,
+                  {"a tensor of shape ", shape_text(entry.shape), " takes ", needed, " bytes, and there are ",
+                   found.bytes.size()});
     }
     // A view checks that rows are whole blocks.
     return entry.blocks == block_format::none ? source : source_of(view_of(source));

@@ -19,8 +19,8 @@ namespace tenon::detail {
 inline extents stacked(const extents& upper, const extents& lower) {
   if (upper.empty() || upper.size() != lower.size() ||
       !std::equal(upper.begin() + 1, upper.end(), lower.begin() + 1) || upper[0] + lower[0] < upper[0]) {
-    throw error(errc::shape_mismatch, "cannot join the shape " + shape_text(lower) + " to " +
-                                          shape_text(upper) + " along the first axis");
+    throw_error(errc::shape_mismatch, {"cannot join the shape ", shape_text(lower), " to ", shape_text(upper),
+                                       " along the first axis"});
   }
   extents whole;
   for (const std::size_t extent : upper) whole.push_back(whole.empty() ? extent + lower[0] : extent);
@@ -32,8 +32,8 @@ inline extents shape_for(const weight_slot& slot, const extents& shape) {
   if (slot.transposed && shape.size() != 2) throw not_a_matrix(shape);
   const extents taken = slot.transposed ? reversed(shape) : shape;
   if (slot.expected_shape && *slot.expected_shape != (slot.flat ? extents{element_count(taken)} : taken)) {
-    throw error(errc::shape_mismatch,
-                "expected the shape " + shape_text(*slot.expected_shape) + ", found " + shape_text(taken));
+    throw_error(errc::shape_mismatch,
+                {"expected the shape ", shape_text(*slot.expected_shape), ", found ", shape_text(taken)});
   }
   return taken;
 }
@@ -72,7 +72,7 @@ TENON_DECL void weight_plan::assign(std::span<const std::size_t> positions, cons
   } catch (const error& failure) {
     const bool renamed = !slot.name.empty() && slot.name != entry->name;
     refuse(failure.code(), entry->name,
-           failure.message() + (renamed ? " (for " + in_quotes(slot.name) + ')' : ""));
+           failure.message() + (renamed ? text_from({" (for ", in_quotes(slot.name), ")"}) : ""));
   }
 }
 

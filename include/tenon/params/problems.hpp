@@ -53,7 +53,7 @@ TENON_COLD inline error mismatch_error(const std::string& file, std::span<const 
   const weight_problem& first = problems.front();
   const bool lone = problems.size() == 1;
   std::string message =
-      lone ? first.message : std::to_string(problems.size()) + " tensors do not match:" + list_of(problems);
+      lone ? first.message : text_from({problems.size(), " tensors do not match:", list_of(problems)});
   if (!advice.empty()) message.append(lone ? "; " : "\n  ").append(advice);
   return {first.code, message, {.file = file, .path = lone ? excerpt(first.name) : ""}};
 }

@@ -22,7 +22,7 @@ class searchable_index : public weight_index {
   explicit searchable_index(weight_index&& index) : weight_index(std::move(index)), by_hash_(sorted(true)) {
     for (std::size_t i = 1; i < by_hash_.size(); ++i) {
       if (by_hash_[i - 1].hash == by_hash_[i].hash && by_hash_[i - 1].name == by_hash_[i].name)
-        throw error(errc::duplicate, "two tensors have this name", where(by_hash_[i].position));
+        throw_error(errc::duplicate, "two tensors have this name", where(by_hash_[i].position));
     }
   }
   searchable_index(const searchable_index&) = delete;

@@ -28,6 +28,11 @@ static_assert(std::endian::native == std::endian::little,
 class stored_file {
  public:
   TENON_DECL explicit stored_file(const std::filesystem::path& path);
+  TENON_NOINLINE stored_file(const stored_file&) = default;
+  TENON_NOINLINE stored_file(stored_file&&) noexcept = default;
+  TENON_NOINLINE stored_file& operator=(const stored_file&) = default;
+  TENON_NOINLINE stored_file& operator=(stored_file&&) noexcept = default;
+  TENON_NOINLINE ~stored_file() = default;
 
   /// `bytes` must outlive the result, unless `owner` keeps them. `name` is only for errors.
   [[nodiscard]] TENON_DECL static stored_file in_memory(std::string_view bytes, std::string name = {},

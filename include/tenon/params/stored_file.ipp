@@ -40,9 +40,9 @@ TENON_DECL stored_file stored_file::in_memory(std::string_view bytes, std::strin
 TENON_DECL stored_file stored_file::open_neighbour(const std::string& name, std::size_t siblings) const {
   constexpr std::size_t most_descriptors = 3;
   if (!has_folder_) {
-    throw error(errc::unsupported,
-                "these bytes name the file " + in_quotes(name) +
-                    ", but have no folder to find it in; open the model by its path",
+    throw_error(errc::unsupported,
+                {"these bytes name the file ", in_quotes(name),
+                 ", but have no folder to find it in; open the model by its path"},
                 {.file = name_});
   }
   return {descriptor::open_regular(neighbour_path(name_, name)), siblings < most_descriptors};
@@ -86,8 +86,8 @@ TENON_DECL std::filesystem::path shard_path(const std::filesystem::path& folder,
   const std::filesystem::path relative = std::filesystem::path(name).lexically_normal();
   if (relative.empty() || relative.has_root_path() || *relative.begin() == ".." ||
       name.find('\0') != std::string::npos) {
-    throw error(errc::unsupported,
-                "the shard " + in_quotes(name) + " is not a path inside the model's folder");
+    throw_error(errc::unsupported,
+                {"the shard ", in_quotes(name), " is not a path inside the model's folder"});
   }
   return folder / relative;
 }
@@ -103,15 +103,15 @@ TENON_DECL std::filesystem::path neighbour_path(const std::filesystem::path& nam
 
 TENON_DECL error truncation(std::string_view what, std::size_t needed, std::size_t present, location where) {
   return {errc::truncated,
-          "the file is truncated, as by a download that stopped: it has " + std::to_string(present) +
-              " of the " + std::to_string(needed) + " bytes of " + std::string(what),
+          text_from({"the file is truncated, as by a download that stopped: it has ", present, " of the ",
+                     needed, " bytes of ", what}),
           std::move(where)};
 }
 
 TENON_DECL void check_data_size(std::size_t needed, std::size_t present, location where) {
   if (present < needed) throw truncation("its data", needed, present, std::move(where));
   if (present > needed) {
-    throw error(errc::syntax, std::to_string(present - needed) + " bytes are left over after the last tensor",
+    throw_error(errc::syntax, {present - needed, " bytes are left over after the last tensor"},
                 std::move(where));
   }
 }

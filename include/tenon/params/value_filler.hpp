@@ -72,7 +72,7 @@ inline void fill_real(const schema& type, void* object, const value_piece& piece
   if (type.size == sizeof(double)) return store_as(object, real);
   const auto narrow = static_cast<float>(real);
   if (!ieee<float>::is_finite(narrow) && ieee<double>::is_finite(real))
-    throw error(errc::out_of_range, "this number does not fit a float");
+    throw_error(errc::out_of_range, "this number does not fit a float");
   store_as(object, narrow);
 }
 
@@ -122,15 +122,15 @@ class value_filler final : public value_sink {
 
   void opaque(std::string_view type_name) override {
     if (!lists_.empty()) ++lists_.back().length;
-    throw error(errc::unsupported,
-                "this value is of the type " + in_quotes(type_name) + ", which tenon does not decode");
+    throw_error(errc::unsupported,
+                {"this value is of the type ", in_quotes(type_name), ", which tenon does not decode"});
   }
 
   void end_list() override {
     const open_list list = lists_.back();
     lists_.pop_back();
     if (list.type->fixed_length > static_cast<std::ptrdiff_t>(list.length))
-      throw wrong_length(*list.type, "one of " + std::to_string(list.length));
+      throw wrong_length(*list.type, text_from({"one of ", list.length}));
   }
 
   /// `failure` at the item that was being filled.

@@ -47,7 +47,7 @@ class value_binder {
     for (std::size_t i = 0; i < store_->size(); ++i) {
       const auto path = under_prefix(store_->key(i), options.prefix);
       if (!path || offered_.emplace_hint(offered_.end(), std::string(*path), i)->second == i) continue;
-      throw error(errc::duplicate, "two values stand for " + in_quotes(*path),
+      throw_error(errc::duplicate, {"two values stand for ", in_quotes(*path)},
                   {.path = excerpt(store_->key(i))});
     }
   }
@@ -75,7 +75,7 @@ class value_binder {
     if (offered_.contains(path)) return {errc::missing, "this value is null", where(path)};
     std::vector<std::string_view> keys;
     for (std::size_t i = 0; i < store_->size(); ++i) keys.push_back(store_->key(i));
-    return {errc::missing, "no value has the key " + in_quotes(key) + suggestion(key, keys)};
+    return {errc::missing, text_from({"no value has the key ", in_quotes(key), suggestion(key, keys)})};
   }
 
  private:
@@ -174,7 +174,7 @@ class value_binder {
                   std::size_t depth) const {
     const std::size_t length = items_below(path);
     if (type.fixed_length >= 0 && static_cast<std::size_t>(type.fixed_length) != length)
-      throw relocated(wrong_length(type, "one of " + std::to_string(length)), {.path = key_of(path)});
+      throw relocated(wrong_length(type, text_from({"one of ", length})), {.path = key_of(path)});
     type.clear(object);
     for (std::size_t i = 0; i < length; ++i) {
       const std::string name = child_name(path, std::to_string(i));

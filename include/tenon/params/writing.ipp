@@ -71,8 +71,8 @@ TENON_DECL weight_file with_floats_as(const weight_file& tensors, std::optional<
                                       bool allow_lossy) {
   if (!type) return tensors;
   if (facts_of(*type).kind != dtype_kind::real) {
-    throw error(errc::invalid_argument,
-                ".dtype must be float16, bfloat16, float32 or float64, not " + std::string(name_of(*type)));
+    throw_error(errc::invalid_argument,
+                {".dtype must be float16, bfloat16, float32 or float64, not ", name_of(*type)});
   }
   weight_index index = index_of(tensors);
   for (weight_entry& entry : index.entries) {

@@ -36,8 +36,8 @@ inline bool fits(const schema& type, wide_integer number) {
 
 /// "0 to 255".
 inline std::string range_of(const schema& type) {
-  return (type.is_signed ? '-' + std::to_string(largest_value(type) + 1) : std::string("0")) + " to " +
-         std::to_string(largest_value(type));
+  return text_from({type.is_signed ? text_from({"-", largest_value(type) + 1}) : std::string("0"), " to ",
+                    largest_value(type)});
 }
 
 // By memcpy, because the object may be an enum, or `long long` where `std::int64_t` is `long`.

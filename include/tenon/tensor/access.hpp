@@ -133,7 +133,7 @@ void check_writable([[maybe_unused]] const T& tensor) {
   }
   if constexpr (requires { traits_of<T>::is_read_only(tensor); }) {
     if (traits_of<T>::is_read_only(tensor))
-      throw error(errc::invalid_argument, "the destination is marked read-only");
+      throw_error(errc::invalid_argument, "the destination is marked read-only");
   }
 }
 
@@ -174,7 +174,7 @@ void check_apart(const void* input, std::size_t size, const T& output) {
   extents covered = detail::shape_of(output);
   if (const auto strides = detail::gapped_strides_in(output)) covered = {elements_spanned(covered, *strides)};
   if (std::max(read, written) < std::min(read + size, written + bytes_in(output, covered))) {
-    throw error(errc::invalid_argument, "the input and the output overlap in memory");
+    throw_error(errc::invalid_argument, "the input and the output overlap in memory");
   }
 }
 

@@ -19,8 +19,8 @@ inline void move_box(const tensor_source& from, const tensor_target& to, const e
   if (!is_packed(to.type)) return box_mover(from, to)(part);
   check_conversion(from.type, to.type, true);
   if (to.strides || (from.order != to.order && order_matters(shape))) {
-    throw error(errc::unsupported,
-                "cannot change the memory order of a packed " + std::string(name_of(to.type)) + " tensor");
+    throw_error(errc::unsupported,
+                {"cannot change the memory order of a packed ", name_of(to.type), " tensor"});
   }
   packed_mover(from, to)(part);
 }

@@ -19,7 +19,7 @@ TENON_DECL std::size_t checked_product(std::span<const std::size_t> shape, std::
     if (extent == 0) {
       empty = true;
     } else if (__builtin_mul_overflow(product, extent, &product)) {
-      throw error(errc::limit, "the shape " + shape_text(shape) + " is too large: its size overflows");
+      throw_error(errc::limit, {"the shape ", shape_text(shape), " is too large: its size overflows"});
     }
   }
   return empty ? 0 : static_cast<std::size_t>(product);
@@ -32,16 +32,16 @@ TENON_DECL std::size_t padded_byte_count(std::span<const std::size_t> shape, dty
 
 TENON_DECL std::size_t byte_count(std::span<const std::size_t> shape, dtype type) {
   if (is_packed(widened(type)) && checked_product(shape, bits_of(type)) % 8 != 0) {
-    throw error(errc::shape_mismatch, "a " + std::string(name_of(type)) + " tensor of shape " +
-                                          shape_text(shape) + " does not fill whole bytes");
+    throw_error(errc::shape_mismatch,
+                {"a ", name_of(type), " tensor of shape ", shape_text(shape), " does not fill whole bytes"});
   }
   return padded_byte_count(shape, type);
 }
 
 TENON_DECL error not_contiguous(const extents& shape, const std::string& strides) {
-  return {errc::unsupported, "a tensor of shape " + shape_text(shape) + " with strides " + strides +
-                                 " is not contiguous in row-major or column-major order; "
-                                 "copy a block, region or slice into a tensor of its own"};
+  return {errc::unsupported, text_from({"a tensor of shape ", shape_text(shape), " with strides ", strides,
+                                        " is not contiguous in row-major or column-major order; "
+                                        "copy a block, region or slice into a tensor of its own"})};
 }
 
 TENON_DECL std::size_t elements_spanned(const extents& shape, const extents& strides) {
@@ -51,7 +51,7 @@ TENON_DECL std::size_t elements_spanned(const extents& shape, const extents& str
     std::ptrdiff_t reach = 0;
     if (__builtin_mul_overflow(shape[axis] - 1, strides[axis], &reach) ||
         __builtin_add_overflow(span, reach, &span)) {
-      throw error(errc::limit, "the strides " + shape_text(strides) + " are too large: their span overflows");
+      throw_error(errc::limit, {"the strides ", shape_text(strides), " are too large: their span overflows"});
     }
   }
   return static_cast<std::size_t>(span);

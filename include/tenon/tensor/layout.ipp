@@ -24,8 +24,8 @@ TENON_DECL std::size_t bytes_spanned(const tensor_source& source) {
 
 TENON_COLD inline error bad_slice(errc code, const extents& shape, std::size_t axis, std::size_t first,
                                   std::size_t count, const std::string& problem) {
-  return {code, "a slice of " + std::to_string(count) + " from " + std::to_string(first) + " along axis " +
-                    std::to_string(axis) + " of the shape " + shape_text(shape) + ' ' + problem};
+  return {code, text_from({"a slice of ", count, " from ", first, " along axis ", axis, " of the shape ",
+                           shape_text(shape), " ", problem})};
 }
 
 TENON_DECL tensor_source slice_of(const tensor_source& source, std::size_t axis, std::size_t first,
@@ -43,13 +43,13 @@ TENON_DECL tensor_source slice_of(const tensor_source& source, std::size_t axis,
   const std::size_t start = first * strides[axis];
   if (source.blocks != block_format::none &&
       (start % unit.values != 0 || count * strides[axis] % unit.values != 0)) {
-    throw bad_slice(errc::invalid_argument, shape, axis, first, count,
-                    "splits a " + std::string(name_of(source.blocks)) + " block; cut at multiples of " +
-                        std::to_string(unit.values));
+    throw bad_slice(
+        errc::invalid_argument, shape, axis, first, count,
+        text_from({"splits a ", name_of(source.blocks), " block; cut at multiples of ", unit.values}));
   }
   if (start % unit.values != 0) {
     throw bad_slice(errc::invalid_argument, shape, axis, first, count,
-                    "starts within a byte of " + std::string(name_of(source.type)) + " elements");
+                    text_from({"starts within a byte of ", name_of(source.type), " elements"}));
   }
   slice.data = static_cast<const std::byte*>(source.data) + start / unit.values * unit.bytes;
   return with_strides(slice, strides);

@@ -24,7 +24,8 @@ inline bool rows_are_blocks(const tensor_source& source) {
 }
 
 TENON_COLD inline error bad_view(const stored_view& view, const std::string& problem) {
-  return {errc::invalid_argument, "a stored_view of shape " + shape_text(view.shape) + ' ' + problem};
+  return {errc::invalid_argument,
+          text_from({"a stored_view of shape ", shape_text(view.shape), " ", problem})};
 }
 
 TENON_DECL tensor_source source_of(const stored_view& view) {
@@ -39,13 +40,12 @@ TENON_DECL tensor_source source_of(const stored_view& view) {
     source = with_strides(source, view.strides);
   }
   if (view.blocks != block_format::none && (view.dtype != dtype::float32 || !rows_are_blocks(source))) {
-    throw bad_view(view, "in " + std::string(name_of(view.blocks)) +
-                             " blocks must be float32, with rows of a multiple of " +
-                             std::to_string(block_values(view.blocks)) + " adjacent values");
+    throw bad_view(
+        view, text_from({"in ", name_of(view.blocks), " blocks must be float32, with rows of a multiple of ",
+                         block_values(view.blocks), " adjacent values"}));
   }
   if (const std::size_t needed = bytes_spanned(source); view.bytes.size() < needed)
-    throw bad_view(
-        view, "needs " + std::to_string(needed) + " bytes, and has " + std::to_string(view.bytes.size()));
+    throw bad_view(view, text_from({"needs ", needed, " bytes, and has ", view.bytes.size()}));
   return source;
 }
 

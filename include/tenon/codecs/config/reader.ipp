@@ -55,7 +55,7 @@ TENON_DECL const alternative_schema& config_reader::choose(const variant_schema&
   if (chosen == nullptr) chosen = choose_by_kind(type, item, options_.dialect);
   if (chosen != nullptr) return *chosen;
   const std::vector<std::string_view> known = type.class_names();
-  if (known.empty()) throw error(errc::type_mismatch, "no alternative of this field takes " + shown(item));
+  if (known.empty()) throw_error(errc::type_mismatch, {"no alternative of this field takes ", shown(item)});
   missing_class = class_label(item);
   throw unknown_class(missing_class, known);
 }
@@ -85,13 +85,13 @@ TENON_DECL void config_reader::message(const message_layout& layout, void* objec
       path.leave();
     } else if (options_.nulls == json::nulls::error) {
       enter(key);
-      throw error(errc::type_mismatch, "found null, which only an optional member can hold");
+      throw_error(errc::type_mismatch, "found null, which only an optional member can hold");
     }
   }
   const auto given = given_.begin() + static_cast<std::ptrdiff_t>(first_given);
   for (const field_schema& field : layout.fields) {
     if (field.required && std::find(given, given_.end(), &field) == given_.end()) {
-      throw error(errc::missing, "missing field " + in_quotes(field.name));
+      throw_error(errc::missing, {"missing field ", in_quotes(field.name)});
     }
   }
   given_.resize(first_given);
@@ -104,11 +104,11 @@ TENON_DECL void config_reader::mark_given(const field_schema& field, std::string
                                           std::size_t first_given) {
   for (std::size_t i = first_given; i < given_.size(); ++i) {
     if (given_[i] == &field) {
-      throw error(errc::duplicate,
-                  "the field " + in_quotes(field.name) + " is given again as " + in_quotes(key));
+      throw_error(errc::duplicate,
+                  {"the field ", in_quotes(field.name), " is given again as ", in_quotes(key)});
     }
     if (field.oneof != 0 && given_[i]->oneof == field.oneof) {
-      throw error(errc::duplicate, rivals_text(key, given_[i]->name));
+      throw_error(errc::duplicate, rivals_text(key, given_[i]->name));
     }
   }
   given_.push_back(&field);
@@ -126,10 +126,10 @@ TENON_DECL void config_reader::unnamed_key(const message_layout& layout, const s
     return;
   std::string hint = suggestion(key, layout.names());
   if (hint.empty() && policy_ != nullptr) {
-    hint = "; its value " + excerpt(print_json(content, 0)) +
-           " may change the result, so the struct needs a member for it";
+    hint = text_from({"; its value ", excerpt(print_json(content, 0)),
+                      " may change the result, so the struct needs a member for it"});
   }
-  throw error(errc::unknown_name, "unknown field " + in_quotes(key) + hint);
+  throw_error(errc::unknown_name, {"unknown field ", in_quotes(key), hint});
 }
 
 TENON_DECL void config_reader::sequence(const sequence_schema& type, void* object, const config& item) {
@@ -137,8 +137,7 @@ TENON_DECL void config_reader::sequence(const sequence_schema& type, void* objec
   const bool fixed = type.fixed_length >= 0;
   const auto length = static_cast<std::size_t>(type.fixed_length);
   if (fixed && list.is_array() && list.size() != length) {
-    throw error(errc::shape_mismatch,
-                "expected a list of " + std::to_string(length) + ", found " + shown(list));
+    throw_error(errc::shape_mismatch, {"expected a list of ", length, ", found ", shown(list)});
   }
   type.clear(object);
   // One value stands for every element of an array, as 3 does for a kernel size of [3, 3].
@@ -175,7 +174,7 @@ TENON_DECL void config_reader::string_map(const map_schema& type, void* object,
     const auto& [key, content] = *sorted[i].member;
     enter(key);
     read(*type.value, type.slot(object, key), content);
-    if (type.length(object) == i) throw error(errc::duplicate, "this key is given twice");
+    if (type.length(object) == i) throw_error(errc::duplicate, "this key is given twice");
     path.leave();
   }
 }
@@ -196,7 +195,7 @@ TENON_DECL void config_reader::map(const map_schema& type, void* object, const c
     read(*type.value, parts[1].in(entry.get()), content);
     const std::size_t before = type.length(object);
     type.insert(object, entry.get());
-    if (type.length(object) == before) throw error(errc::duplicate, "this key is given twice");
+    if (type.length(object) == before) throw_error(errc::duplicate, "this key is given twice");
     path.leave();
   }
 }

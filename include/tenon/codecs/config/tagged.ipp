@@ -18,7 +18,7 @@ TENON_DECL std::string_view tag_of(const config& item) {
 TENON_DECL std::string_view required_tag(const config& item) {
   if (!item.is_object()) throw unexpected_value(R"(an object with "class_name" and "config")", item);
   const std::string_view name = tag_of(item);
-  if (name.empty()) throw error(errc::missing, R"(expected the name of a class under "class_name")");
+  if (name.empty()) throw_error(errc::missing, R"(expected the name of a class under "class_name")");
   return name;
 }
 
@@ -42,7 +42,7 @@ TENON_DECL std::string class_label(const config& tagged) {
 }
 
 TENON_DECL error unknown_class(std::string_view name, std::span<const std::string_view> known) {
-  return {errc::unknown_name, "unknown class " + in_quotes(name) + suggestion(name, known)};
+  return {errc::unknown_name, text_from({"unknown class ", in_quotes(name), suggestion(name, known)})};
 }
 
 TENON_DECL const config& without_tuple(const config& item) {

@@ -90,7 +90,7 @@ class json_parser {
     }
     std::string name = in_.string();
     if (is_repeat(name, {first, members_.end()}, many_keys)) {
-      throw error(errc::duplicate, "the key " + in_quotes(name) + " is given twice", in_.where(offset));
+      throw_error(errc::duplicate, {"the key ", in_quotes(name), " is given twice"}, in_.where(offset));
     }
     if (!in_.take(':')) in_.expected(R"(":")");
     return name;

@@ -63,7 +63,7 @@ class json_printer {
         text_ += "null";
         return;
       default:
-        throw error(errc::unsupported, std::string("JSON has no ") + item.type_name() + " values");
+        throw_error(errc::unsupported, {"JSON has no ", item.type_name(), " values"});
     }
   }
 
@@ -110,12 +110,12 @@ TENON_DECL std::string print_json(const config& root, std::size_t indent) {
 
 TENON_DECL std::string shown(const config& item) {
   if (item.is_string()) return in_quotes(text_of(item));
-  if (item.is_array()) return "a list of " + std::to_string(item.size());
+  if (item.is_array()) return text_from({"a list of ", item.size()});
   return item.is_object() ? "an object" : print_json(item, 0);
 }
 
 TENON_DECL error unexpected_value(std::string_view wanted, const config& found) {
-  return {errc::type_mismatch, "expected " + std::string(wanted) + ", found " + shown(found)};
+  return {errc::type_mismatch, text_from({"expected ", wanted, ", found ", shown(found)})};
 }
 
 }  // namespace tenon::detail

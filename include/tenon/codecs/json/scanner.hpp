@@ -43,11 +43,11 @@ class json_scanner {
     return true;
   }
 
-  [[noreturn]] void expected(std::string_view what) const {
-    const std::string start = "expected " + std::string(what) + ", found ";
-    if (at_ == text_.size()) throw error(errc::truncated, start + "the end of the text", where(at_));
+  [[noreturn]] TENON_COLD void expected(std::string_view what) const {
+    const std::string start = text_from({"expected ", what, ", found "});
+    if (at_ == text_.size()) throw_error(errc::truncated, {start, "the end of the text"}, where(at_));
     const std::string_view rest = text_.substr(at_, 20);
-    throw error(errc::syntax, start + in_quotes(rest.substr(0, rest.find_first_of(" \t\r\n,:]}", 1))),
+    throw_error(errc::syntax, {start, in_quotes(rest.substr(0, rest.find_first_of(" \t\r\n,:]}", 1)))},
                 where(at_));
   }
 
@@ -66,12 +66,12 @@ class json_scanner {
         start = at_;
       } else if (c >= 0x80) {
         const std::size_t length = multibyte_length(text_.substr(at_));
-        if (length == 0) throw error(errc::syntax, "this string is not UTF-8", where(at_));
+        if (length == 0) throw_error(errc::syntax, "this string is not UTF-8", where(at_));
         at_ += length;
       } else if (at_ == text_.size()) {
         expected("a closing quote");
       } else {
-        throw error(errc::syntax, "a line break or control character in a string must be escaped",
+        throw_error(errc::syntax, "a line break or control character in a string must be escaped",
                     where(at_));
       }
     }
@@ -133,7 +133,7 @@ class json_scanner {
       if (std::int64_t whole = 0; negative && convert(start, whole) && whole != 0) return whole;
     }
     if (double real = 0; convert(start, real)) return real;
-    throw error(errc::out_of_range, excerpt(text_.substr(start, at_ - start)) + " does not fit a double",
+    throw_error(errc::out_of_range, {excerpt(text_.substr(start, at_ - start)), " does not fit a double"},
                 where(start));
   }
 
@@ -159,7 +159,7 @@ class json_scanner {
     std::uint32_t code = code_unit();
     if (code >= 0xD800 && code <= 0xDFFF) {
       const std::uint32_t low = code < 0xDC00 && take_word("\\u") ? code_unit() : 0;
-      if (low < 0xDC00 || low > 0xDFFF) throw error(errc::syntax, "half of a surrogate pair", where(start));
+      if (low < 0xDC00 || low > 0xDFFF) throw_error(errc::syntax, "half of a surrogate pair", where(start));
       code = 0x10000 + ((code - 0xD800) << 10U) + (low - 0xDC00);
     }
     put_utf8(std::back_inserter(result), code);

@@ -76,10 +76,10 @@ class json_view {
 
   [[nodiscard]] error unexpected(std::string_view wanted) const {
     const std::string found = is_string()   ? in_quotes(string())
-                              : is_list()   ? "a list of " + std::to_string(parts().size())
+                              : is_list()   ? text_from({"a list of ", parts().size()})
                               : is_object() ? "an object"
                                             : excerpt(text_.substr(0, text_.find_first_of(blanks)));
-    return {errc::type_mismatch, "expected " + std::string(wanted) + ", found " + found};
+    return {errc::type_mismatch, text_from({"expected ", wanted, ", found ", found})};
   }
 
  private:
@@ -148,7 +148,7 @@ class json_object {
       const std::string_view spelled = parts_[i].text().substr(1, parts_[i].text().size() - 2);
       if (spelled != key && (spelled.find('\\') == std::string_view::npos || parts_[i].string() != key))
         continue;
-      if (found) throw error(errc::duplicate, "the key " + in_quotes(key) + " is given twice");
+      if (found) throw_error(errc::duplicate, {"the key ", in_quotes(key), " is given twice"});
       found = parts_[i + 1];
     }
     return found;
@@ -173,8 +173,8 @@ class json_object {
   [[nodiscard]] json_view at(std::string_view key, bool (json_view::*is_wanted)() const,
                              std::string_view wanted) const {
     const std::optional<json_view> found = find(key);
-    if (!found) throw error(errc::missing, "missing field " + in_quotes(key));
-    if (!(*found.*is_wanted)()) throw found->unexpected(std::string(wanted) + " for " + in_quotes(key));
+    if (!found) throw_error(errc::missing, {"missing field ", in_quotes(key)});
+    if (!(*found.*is_wanted)()) throw found->unexpected(text_from({wanted, " for ", in_quotes(key)}));
     return *found;
   }
 

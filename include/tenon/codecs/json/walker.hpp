@@ -22,17 +22,13 @@ class json_walker {
   /// Calls `take(key)`, which must consume the value, for each member of an object.
   template <std::invocable<std::string> Take>
   void object(const Take& take) {
-    sequence('{', '}', "an object", [&] {
-      std::string key = string();
-      if (!in_.take(':')) in_.expected(R"(":")");
-      take(std::move(key));
-    });
+    for (bool more = enter('{', '}', "an object"); more; more = next('}')) take(key());
   }
 
   /// Calls `take()`, which must consume it, for each item of a list.
   template <std::invocable Take>
   void list(const Take& take) {
-    sequence('[', ']', "a list", take);
+    for (bool more = enter('[', ']', "a list"); more; more = next(']')) take();
   }
 
   std::string string() {
@@ -50,7 +46,7 @@ class json_walker {
 
   bool take_null() { return in_.peek() == 'n' && std::holds_alternative<std::nullptr_t>(in_.bare_value()); }
 
-  void skip() {
+  TENON_NOINLINE void skip() {
     const char first = in_.peek();
     if (first == '{') return object([&](const std::string& /*key*/) { skip(); });
     if (first == '[') return list([&] { skip(); });
@@ -63,17 +59,31 @@ class json_walker {
   }
 
  private:
-  template <class Take>
-  void sequence(char open, char close, std::string_view what, const Take& take) {
+  /// Whether a first item follows.
+  bool enter(char open, char close, std::string_view what) {
     if (!in_.take(open)) in_.expected(what);
-    if (++depth_ > most_depth_) throw past_limit("nesting", "depth", most_depth_, in_.where(in_.offset()));
-    if (!in_.take(close)) {
-      do {
-        take();
-      } while (in_.take(','));
-      if (!in_.take(close)) in_.expected(std::string(R"("," or ")") + close + '"');
-    }
+    if (depth_ >= most_depth_) refuse_depth();
+    if (in_.take(close)) return false;
+    ++depth_;
+    return true;
+  }
+
+  /// Whether another item follows.
+  bool next(char close) {
+    if (in_.take(',')) return true;
+    if (!in_.take(close)) in_.expected(close == '}' ? R"("," or "}")" : R"("," or "]")");
     --depth_;
+    return false;
+  }
+
+  TENON_NOINLINE std::string key() {
+    std::string text = string();
+    if (!in_.take(':')) in_.expected(R"(":")");
+    return text;
+  }
+
+  [[noreturn]] TENON_COLD void refuse_depth() const {
+    throw past_limit("nesting", "depth", most_depth_, in_.where(in_.offset()));
   }
 
   json_scanner in_;

@@ -48,7 +48,7 @@ class cursor {
   [[nodiscard]] const char* position() const { return at_; }
 
   [[noreturn]] TENON_COLD void fail(errc code, const char* culprit, std::string_view message) const {
-    throw error(code, std::string(message) + " at byte " + std::to_string(culprit - whole_->data()));
+    throw_error(code, {message, " at byte ", culprit - whole_->data()});
   }
 
   [[gnu::always_inline]] std::uint64_t varint() {
@@ -145,7 +145,7 @@ class cursor {
  private:
   [[noreturn]] TENON_COLD void refuse_type(const tag& field, wire_type wanted) const {
     fail(errc::type_mismatch, field.start,
-         "expected " + std::string(name_of(wanted)) + ", found " + std::string(name_of(field.type)));
+         text_from({"expected ", name_of(wanted), ", found ", name_of(field.type)}));
   }
 
   [[noreturn]] TENON_COLD void overrun(const char* start) const {

@@ -22,42 +22,39 @@ namespace tenon::detail::wire {
 }
 
 [[noreturn]] TENON_COLD inline void fail_under(const error& failure, std::string_view key) {
-  throw relocated(failure, {.path = '[' + in_quotes(key) + ']'});
+  throw relocated(failure, {.path = text_from({"[", in_quotes(key), "]"})});
 }
 
 [[noreturn]] TENON_COLD inline void refuse_depth(std::size_t offset, std::size_t limit) {
-  throw past_limit("nesting at byte " + std::to_string(offset), "depth", limit);
+  throw past_limit(text_from({"nesting at byte ", offset}), "depth", limit);
 }
 
 [[noreturn]] TENON_COLD inline void refuse_another(const cursor& from, std::size_t length) {
   from.fail(errc::shape_mismatch, from.position(),
-            "expected " + std::to_string(length) + " values, found another");
+            text_from({"expected ", length, " values, found another"}));
 }
 
 [[noreturn]] TENON_COLD inline void refuse_too_few(std::size_t offset, std::size_t length,
                                                    std::size_t found) {
-  throw error(errc::shape_mismatch, "expected " + std::to_string(length) + " values, found " +
-                                        std::to_string(found) + " in the message at byte " +
-                                        std::to_string(offset));
+  throw_error(errc::shape_mismatch,
+              {"expected ", length, " values, found ", found, " in the message at byte ", offset});
 }
 
 [[noreturn]] TENON_COLD inline void refuse_missing(std::size_t offset, const field_schema& field) {
-  throw error(errc::missing,
-              "missing field " + in_quotes(field.name) + " in the message at byte " + std::to_string(offset));
+  throw_error(errc::missing, {"missing field ", in_quotes(field.name), " in the message at byte ", offset});
 }
 
 /// An empty list or an absent value is written as nothing, which a reader takes for the default.
 [[noreturn]] TENON_COLD inline void refuse_to_omit(std::string_view what) {
-  throw error(errc::unsupported,
-              "the wire format cannot tell " + std::string(what) + " from this field's default");
+  throw_error(errc::unsupported, {"the wire format cannot tell ", what, " from this field's default"});
 }
 
 [[noreturn]] TENON_COLD inline void refuse_unset() {
-  throw error(errc::missing, "this required field is not set");
+  throw_error(errc::missing, "this required field is not set");
 }
 
 [[noreturn]] TENON_COLD inline void refuse_null() {
-  throw error(errc::unsupported, "the wire format has no null in a list or map");
+  throw_error(errc::unsupported, "the wire format has no null in a list or map");
 }
 
 }  // namespace tenon::detail::wire

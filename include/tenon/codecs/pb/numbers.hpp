@@ -23,7 +23,8 @@ inline void check_number(const cursor& from, const char* start, const schema& ty
   const auto as_signed = static_cast<std::int64_t>(bits);
   const auto text = [&] { return type.is_signed ? std::to_string(as_signed) : std::to_string(bits); };
   if (!fits(type, type.is_signed ? wide_integer::of(as_signed) : wide_integer{bits})) {
-    from.fail(errc::out_of_range, start, "expected a number from " + range_of(type) + ", found " + text());
+    from.fail(errc::out_of_range, start,
+              text_from({"expected a number from ", range_of(type), ", found ", text()}));
   }
   if (type.kind == schema_kind::enumeration) {
     const auto& known = type.as<enum_schema>();

@@ -98,7 +98,7 @@ class reader {
     if (unknown_fields* kept = message.layout.unknown_in(message.object)) {
       unknown_store::writable(*kept, format_name).append(next.start, from.position());
     } else if (options_.unknown == unknown::error) {
-      from.fail(errc::unknown_name, next.start, "unknown field number " + std::to_string(next.number));
+      from.fail(errc::unknown_name, next.start, text_from({"unknown field number ", next.number}));
     }
   }
 

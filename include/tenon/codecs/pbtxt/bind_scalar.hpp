@@ -33,7 +33,7 @@ inline std::string describe_type(const schema& type) {
 
 [[noreturn]] TENON_COLD inline void fail_mismatch(const schema& type, const std::string& found,
                                                   const char* at) {
-  fail(at, "expected " + describe_type(type) + ", found " + found, errc::type_mismatch);
+  fail(at, text_from({"expected ", describe_type(type), ", found ", found}), errc::type_mismatch);
 }
 
 inline std::optional<bool> boolean_word(const token& value) {
@@ -53,7 +53,8 @@ inline std::optional<std::uint64_t> fitting_integer(const schema& type, const to
 inline std::uint64_t checked_integer(const schema& type, const token& value) {
   if (!is_integer(value)) fail_mismatch(type, describe_token(value), value.at);
   if (const auto bits = fitting_integer(type, value)) return *bits;
-  fail(value.at, describe_token(value) + " is out of range (" + range_of(type) + ')', errc::out_of_range);
+  fail(value.at, text_from({describe_token(value), " is out of range (", range_of(type), ")"}),
+       errc::out_of_range);
 }
 
 inline std::uint64_t checked_enumerator(const enum_schema& type, const token& value) {
@@ -66,7 +67,7 @@ inline std::uint64_t checked_enumerator(const enum_schema& type, const token& va
   }
   std::vector<std::string_view> names;
   for (const enumerator& known : type.values) names.push_back(known.name);
-  fail(value.at, "unknown enum value " + describe_token(value) + suggestion(value.text, names),
+  fail(value.at, text_from({"unknown enum value ", describe_token(value), suggestion(value.text, names)}),
        errc::unknown_name);
 }
 

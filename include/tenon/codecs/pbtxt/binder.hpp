@@ -104,7 +104,7 @@ class binder final : public sink {
     for (const frame& level : frames_) {
       if (!joined.empty() && !level.name.empty()) joined += '.';
       joined += excerpt(level.name);
-      if (level.index != no_index) joined += '[' + std::to_string(level.index) + ']';
+      if (level.index != no_index) joined += text_from({"[", level.index, "]"});
     }
     return joined;
   }
@@ -233,7 +233,7 @@ class binder final : public sink {
     top.index = counts_[top.counter]++;
     if (const std::ptrdiff_t length = top.place.type->as<sequence_schema>().fixed_length;
         top.index == length) {
-      fail(at, "expected " + std::to_string(length) + " values, found more", errc::shape_mismatch);
+      fail(at, text_from({"expected ", length, " values, found more"}), errc::shape_mismatch);
     }
     return static_cast<std::size_t>(top.index);
   }

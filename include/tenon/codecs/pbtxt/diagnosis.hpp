@@ -38,17 +38,17 @@ inline std::string describe_found(std::string_view rest) {
   }
   if (rest.starts_with("${")) {
     const std::size_t length = std::min(rest.find_first_of("}\r\n"), rest.size() - 1) + 1;
-    return "the placeholder " + excerpt(rest.substr(0, length)) + "; fill in the template first";
+    return text_from({"the placeholder ", excerpt(rest.substr(0, length)), "; fill in the template first"});
   }
   if (rest[0] == '"' || rest[0] == '\'') return "a string";
-  if (is_control(rest[0])) return "the control byte " + std::to_string(rest[0]);
+  if (is_control(rest[0])) return text_from({"the control byte ", int{rest[0]}});
   const auto in_word = [](char c) { return is(letter | digit, c) || static_cast<unsigned char>(c) >= 0x80; };
   const auto word = static_cast<std::size_t>(std::ranges::find_if_not(rest, in_word) - rest.begin());
   return in_quotes(rest.substr(0, std::max<std::size_t>(word, 1)));
 }
 
 [[noreturn]] TENON_COLD inline void fail_expecting(std::string_view wanted, const char* at, const char* end) {
-  fail(at, "expected " + std::string(wanted) + ", found " + describe_found(between(at, end)),
+  fail(at, text_from({"expected ", wanted, ", found ", describe_found(between(at, end))}),
        at == end ? errc::truncated : errc::syntax);
 }
 
@@ -61,14 +61,14 @@ inline std::string describe_token(const token& value) {
 [[noreturn]] TENON_COLD inline void report(const failure& cause, std::string_view text, std::string path) {
   location where = locate(text, static_cast<std::size_t>(cause.at - text.data()));
   reject_foreign_text(text, where);
-  if (looks_binary(text)) throw error(errc::wrong_format, "this is a binary file, not protobuf text", where);
+  if (looks_binary(text)) throw_error(errc::wrong_format, "this is a binary file, not protobuf text", where);
   if (cause.at == skip(blank, text.data(), cause.at) &&
       between(cause.at, text.data() + text.size()).starts_with('{')) {
-    throw error(errc::wrong_format,
+    throw_error(errc::wrong_format,
                 "this starts with \"{\", like JSON; protobuf text starts with a field name", where);
   }
   where.path = std::move(path);
-  throw error(cause.code, cause.message, std::move(where));
+  throw_error(cause.code, cause.message, std::move(where));
 }
 
 }  // namespace tenon::detail::pbtxt

@@ -52,7 +52,7 @@ class document_builder final : public sink {
       if (level.name.empty()) break;
       joined += (joined.empty() ? "" : ".") + excerpt(level.name);
       const std::size_t earlier = level.message->all(level.name).size() - (&level == &frames_.back() ? 0 : 1);
-      if (earlier != 0) joined += '[' + std::to_string(earlier) + ']';
+      if (earlier != 0) joined += text_from({"[", earlier, "]"});
     }
     return joined;
   }

@@ -33,7 +33,7 @@ class printer {
 
  private:
   [[noreturn]] static void refuse(const std::string& what) {
-    throw error(errc::unsupported, "protobuf text cannot express " + what);
+    throw_error(errc::unsupported, {"protobuf text cannot express ", what});
   }
 
   static std::string_view checked_identifier(std::string_view name) {
@@ -86,7 +86,7 @@ class printer {
       values(field.name, *holder.content, content, nullptr);
       return true;
     }
-    if (field.required) throw error(errc::missing, "this required field is not set");
+    if (field.required) throw_error(errc::missing, "this required field is not set");
     if (field.oneof == 0 && holder.get(preset) != nullptr) refuse("an absent value whose default is present");
     return false;
   }
@@ -188,8 +188,7 @@ class printer {
         if (const enumerator* found = find_enumerator(type.as<enum_schema>().values, number))
           return out_.put(checked_identifier(found->name));
         if (type.as<enum_schema>().open) return integer(type, object);
-        throw error(errc::out_of_range,
-                    std::to_string(number) + " is not among the described values of its enum");
+        throw_error(errc::out_of_range, {number, " is not among the described values of its enum"});
       }
       default:
         return out_.put_quoted(string_at(object));

@@ -102,9 +102,10 @@ inline scanned_number scan_number(const char* at, const char* end) {
     number = scan_decimal(at, end);
   }
   if (number.end != end && (is(letter | digit, *number.end) || *number.end == '.')) {
-    fail(number.end, number.kind == token_kind::octal
-                         ? "a number that starts with 0 is an octal integer, with digits up to 7"
-                         : std::string("a number cannot go on with \"") + *number.end + '"');
+    fail(number.end,
+         number.kind == token_kind::octal
+             ? "a number that starts with 0 is an octal integer, with digits up to 7"
+             : text_from({"a number cannot go on with \"", std::string_view(number.end, 1), "\""}));
   }
   return number;
 }

@@ -49,7 +49,7 @@ inline config config_of_message(const document& message, const std::string& path
   member_list members;
   for (const std::vector<const entry*>& field : fields) {
     const entry& first = *field.front();
-    const std::string inner = path.empty() ? first.name : path + '.' + first.name;
+    const std::string inner = path.empty() ? first.name : text_from({path, ".", first.name});
     config values = config::array();
     for (const entry* one : field) {
       if (one->kind == value_kind::message) {

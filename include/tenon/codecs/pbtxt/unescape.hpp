@@ -91,7 +91,7 @@ class unescaper {
       const std::ptrdiff_t digits = kind == 'u' ? 4 : 8;
       code_point(start, hexadecimal(start, digits, digits));
     } else {
-      fail(start, "unknown escape " + excerpt({start, 2}) + R"(; write a backslash as \\)");
+      fail(start, text_from({"unknown escape ", excerpt({start, 2}), R"(; write a backslash as \\)"}));
     }
   }
 
@@ -105,7 +105,8 @@ class unescaper {
 
   std::uint32_t hexadecimal(const char* start, std::ptrdiff_t fewest, std::ptrdiff_t most) {
     if (const auto value = number(16, fewest, most)) return *value;
-    fail(start, "too few hexadecimal digits after " + excerpt({start, 2}) + R"(; write a backslash as \\)");
+    fail(start, text_from({"too few hexadecimal digits after ", excerpt({start, 2}),
+                           R"(; write a backslash as \\)"}));
   }
 
   /// As libprotobuf: a surrogate pair is joined, a lone half is encoded, and just past Unicode stays text.

@@ -79,7 +79,7 @@ TENON_DECL void descriptor::take_access_of(const std::filesystem::path& other) c
 }
 
 TENON_DECL bool descriptor::give_name(const std::filesystem::path& path) const {
-  const std::string own = open_files_folder + std::to_string(handle_);
+  const std::string own = text_from({open_files_folder, handle_});
   if (::linkat(AT_FDCWD, own.c_str(), AT_FDCWD, path.c_str(), AT_SYMLINK_FOLLOW) == 0) return true;
   if (errno != EEXIST) throw system_failure("write", path_, last_system_error());
   return false;

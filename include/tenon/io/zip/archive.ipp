@@ -14,7 +14,7 @@
 namespace tenon::detail {
 
 TENON_DECL error zip_failure(errc code, const zip_member& member, std::string_view complaint) {
-  return {code, "the member " + in_quotes(member.name) + ' ' + std::string(complaint)};
+  return {code, text_from({"the member ", in_quotes(member.name), " ", complaint})};
 }
 
 TENON_DECL bool starts_like_zip(std::string_view bytes) {
@@ -68,8 +68,8 @@ class zip_size_check {
 TENON_DECL zip_archive::zip_archive(std::string_view bytes, const limits& bounds) {
   auto directory = zip::find_directory(bytes);
   if (!directory) {
-    if (!starts_like_zip(bytes)) throw error(errc::wrong_format, "this is not a zip archive");
-    throw error(errc::truncated,
+    if (!starts_like_zip(bytes)) throw_error(errc::wrong_format, "this is not a zip archive");
+    throw_error(errc::truncated,
                 "the file is truncated, as by a download that stopped: it lacks the directory that ends a "
                 "zip archive");
   }
@@ -80,7 +80,7 @@ TENON_DECL zip_archive::zip_archive(std::string_view bytes, const limits& bounds
   zip_size_check sizes(before_directory_.size(), bounds);
   while (!directory->empty()) {
     const auto member = zip::next_entry(*directory);
-    if (!member) throw error(errc::syntax, "the directory of the zip archive is damaged");
+    if (!member) throw_error(errc::syntax, "the directory of the zip archive is damaged");
     sizes.add(*member);
     if (!by_name_.emplace(member->name, members_.size()).second)
       throw zip_failure(errc::duplicate, *member, "is in the archive twice");
@@ -101,7 +101,7 @@ TENON_DECL std::string zip_obstacle(const zip_member& member) {
                            : member.method == 14 ? " (LZMA)"
                            : member.method == 93 ? " (Zstandard)"
                                                  : "";
-  return "is compressed by method " + std::to_string(member.method) + name + "; only deflate is supported";
+  return text_from({"is compressed by method ", member.method, name, "; only deflate is supported"});
 }
 
 TENON_DECL std::string_view zip_archive::packed(const zip_member& member) const {

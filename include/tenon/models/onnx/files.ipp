@@ -122,7 +122,7 @@ void write_onnx_model(const std::filesystem::path& path, const onnx::model_proto
                       std::uint64_t most_bytes) {
   located_in({.file = path.string()}, [&] {
     const auto encoding = onnx_encoding_named_by(path);
-    if (!encoding) throw error(errc::invalid_argument, "a model is written as .onnx, .txtpb or .json");
+    if (!encoding) throw_error(errc::invalid_argument, "a model is written as .onnx, .txtpb or .json");
     onnx_value latest;
     onnx_save save(path, options, most_bytes, [&](const onnx::tensor_proto& tensor, const std::string& file) {
       latest = decode_onnx_tensor(tensor, file, {});
@@ -148,7 +148,7 @@ TENON_DECL onnx_value onnx_value_of(const std::filesystem::path& path, const lim
 
 TENON_DECL onnx::tensor_proto make_onnx_tensor(std::string name, const tensor_source& from) {
   if (onnx_data_type(from.type) == 0)
-    throw error(errc::unsupported, "ONNX has no " + std::string(name_of(from.type)), {.path = excerpt(name)});
+    throw_error(errc::unsupported, {"ONNX has no ", name_of(from.type)}, {.path = excerpt(name)});
   onnx::tensor_proto tensor{.data_type = onnx_data_type(from.type), .name = std::move(name)};
   for (const std::size_t extent : from.shape) tensor.dims.push_back(static_cast<std::int64_t>(extent));
   if (from.type == dtype::string) {

@@ -72,7 +72,8 @@ class collection {
   /// What is added to the result belongs to this collection too.
   [[nodiscard]] collection add_subcollection(std::string_view name = {}) {
     collection child = *this;
-    child.node_ = std::make_shared<node>(node{node_, node_->name + node_->subcollections.next(name) + '/'});
+    child.node_ = std::make_shared<node>(
+        node{node_, detail::text_from({node_->name, node_->subcollections.next(name), "/"})});
     return child;
   }
 

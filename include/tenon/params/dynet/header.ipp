@@ -17,23 +17,22 @@ TENON_DECL std::string dynet_header_line(const dynet_header& header) {
   line.append(" ").append(header.name).append(" {");
   for (std::size_t axis = 0; axis < rank; ++axis)
     line.append(axis == 0 ? "" : ",").append(std::to_string(header.shape[axis]));
-  if (header.batched) line += 'X' + std::to_string(header.shape[rank]);
-  return line + "} " + std::to_string(header.byte_count) +
-         (header.has_gradient ? " FULL_GRAD\n" : " ZERO_GRAD\n");
+  if (header.batched) line += text_from({"X", header.shape[rank]});
+  return text_from({line, "} ", header.byte_count, header.has_gradient ? " FULL_GRAD\n" : " ZERO_GRAD\n"});
 }
 
 TENON_DECL void check_dynet_name(std::string_view name) {
   if (name.empty() || std::ranges::any_of(name, [](unsigned char byte) { return byte <= ' '; })) {
-    throw error(errc::invalid_argument,
-                "the name " + in_quotes(name) +
-                    " could not be read back: it must not be empty, or hold spaces or control characters");
+    throw_error(errc::invalid_argument,
+                {"the name ", in_quotes(name),
+                 " could not be read back: it must not be empty, or hold spaces or control characters"});
   }
 }
 
 TENON_DECL void check_dynet_key(std::string_view key) {
   if (key == "/" || key.find_first_of(" #") != std::string_view::npos) {
-    throw error(errc::invalid_argument,
-                "the key " + in_quotes(key) + " must not hold a space or '#', or be \"/\" alone");
+    throw_error(errc::invalid_argument,
+                {"the key ", in_quotes(key), " must not hold a space or '#', or be \"/\" alone"});
   }
 }
 
@@ -41,7 +40,7 @@ TENON_DECL std::string dynet_prefix(std::string_view key) {
   if (key.empty()) return {};
   check_dynet_key(key);
   if (!key.starts_with('/'))
-    throw error(errc::invalid_argument, "a collection's key must start with '/', unlike " + in_quotes(key));
+    throw_error(errc::invalid_argument, {"a collection's key must start with '/', unlike ", in_quotes(key)});
   return std::string(key) + (key.ends_with('/') ? "" : "/");
 }
 

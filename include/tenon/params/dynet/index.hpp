@@ -62,20 +62,20 @@ class dynet_indexer {
   void reject_other_formats() const {
     reject_foreign_text(text_);
     if (is_boost_archive(text_)) {
-      throw error(errc::wrong_format,
+      throw_error(errc::wrong_format,
                   "this is a Boost archive from DyNet 1; load it there and save it with DyNet 2");
     }
   }
 
   dynet_record take_record(std::string_view line) {
     if (!line_ended_ && line.find('\r') != std::string_view::npos) {
-      throw error(errc::syntax, "lines end in CR alone; save the file with LF or CRLF",
+      throw_error(errc::syntax, "lines end in CR alone; save the file with LF or CRLF",
                   dynet_location(text_, line));
     }
     const std::string_view start = line.substr(0, lookup_tag.size());
     if (!line_ended_ && (line.starts_with(parameter_tag) || parameter_tag.starts_with(start) ||
                          lookup_tag.starts_with(start))) {
-      throw error(errc::truncated, "the file is truncated inside a header", dynet_location(text_, line));
+      throw_error(errc::truncated, "the file is truncated inside a header", dynet_location(text_, line));
     }
     dynet_record record{parse_header(line), {}, {}};
     const std::size_t line_bytes = record.byte_count / (record.has_gradient ? 2 : 1);
@@ -88,7 +88,7 @@ class dynet_indexer {
     try {
       return dynet_header_parser(line).parse();
     } catch (const error& failure) {
-      throw error(failure.code(), failure.message(), dynet_location(text_, line));
+      throw_error(failure.code(), failure.message(), dynet_location(text_, line));
     }
   }
 
@@ -116,10 +116,10 @@ class dynet_indexer {
     if (!line_ended_ && (count < size || (may_be_cut && count != 0))) {
       throw failure(errc::truncated, "the file is truncated inside the " + what);
     }
-    if (line.starts_with('#')) throw failure(errc::syntax, "expected the " + what + ", found a header");
+    if (line.starts_with('#'))
+      throw failure(errc::syntax, text_from({"expected the ", what, ", found a header"}));
     if (count != size) {
-      throw failure(errc::shape_mismatch,
-                    "expected " + std::to_string(size) + " numbers, found " + std::to_string(count));
+      throw failure(errc::shape_mismatch, text_from({"expected ", size, " numbers, found ", count}));
     }
     return line;
   }

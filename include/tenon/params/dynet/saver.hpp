@@ -104,9 +104,9 @@ class saver {
   template <class Action>
   void attempt(const Action& action) {
     if (state_ != state::open) {
-      throw error(errc::invalid_argument,
-                  state_ == state::closed ? "the saver is closed" : "an earlier save failed",
-                  {.file = name_});
+      detail::throw_error(errc::invalid_argument,
+                          state_ == state::closed ? "the saver is closed" : "an earlier save failed",
+                          {.file = name_});
     }
     state_ = state::failed;
     detail::located_in({.file = name_}, action);
@@ -146,9 +146,9 @@ class saver {
     try {
       action();
     } catch (const std::ios_base::failure& failure) {
-      throw error(errc::io, std::string("cannot write to the stream: ") + failure.what());
+      detail::throw_error(errc::io, {"cannot write to the stream: ", failure.what()});
     }
-    if (stream_->fail()) throw error(errc::io, "cannot write to the stream");
+    if (stream_->fail()) detail::throw_error(errc::io, "cannot write to the stream");
   }
 
   std::string name_;

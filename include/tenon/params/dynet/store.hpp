@@ -23,7 +23,7 @@ inline constexpr std::string_view gradient_suffix = "#grad";
 
 /// The name of the entry for the record that is the `count`th, from 1, to have `name`.
 inline std::string repeated_name(std::string_view name, std::size_t count) {
-  return count == 1 ? std::string(name) : std::string(name) + '#' + std::to_string(count);
+  return count == 1 ? std::string(name) : text_from({name, "#", count});
 }
 
 class dynet_store final : public weight_store {
@@ -65,7 +65,7 @@ class dynet_store final : public weight_store {
     std::string_view line = origins_[index].line;
     fill_from(line, memory_order::column_major, to);
     if (!dynet_numbers::next_word(line).empty()) {
-      throw error(errc::shape_mismatch, "the line has more numbers than the shape " + shape_text(to.shape),
+      throw_error(errc::shape_mismatch, {"the line has more numbers than the shape ", shape_text(to.shape)},
                   dynet_location(text_, line));
     }
   }

@@ -49,7 +49,7 @@ class gguf_key_collector {
 
  private:
   static std::string below(const std::string& key, std::string_view name) {
-    return key.empty() ? std::string(name) : key + '.' + std::string(name);
+    return key.empty() ? std::string(name) : text_from({key, ".", name});
   }
   static std::string below(const std::string& key, std::integral auto number) {
     return below(key, std::to_string(number));
@@ -58,7 +58,7 @@ class gguf_key_collector {
   template <described_enum Enum>
   static std::string_view name_in(const std::string& key, Enum choice) {
     if (const std::string_view name = tenon::name_of(choice); !name.empty()) return name;
-    throw error(errc::out_of_range, "this value of the enum has no name", {.path = key});
+    throw_error(errc::out_of_range, "this value of the enum has no name", {.path = key});
   }
 
   /// Arrays hold no structs, so those are numbered, as in `general.base_model.0.name`.

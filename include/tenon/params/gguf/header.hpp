@@ -25,15 +25,15 @@ namespace tenon::detail {
 inline std::endian gguf_byte_order(std::string_view bytes) {
   if (!starts_like_gguf(bytes)) {
     reject_foreign_text(bytes);
-    throw error(errc::wrong_format, "this is not a GGUF file: it does not start with \"GGUF\"");
+    throw_error(errc::wrong_format, "this is not a GGUF file: it does not start with \"GGUF\"");
   }
   return bytes.substr(gguf_magic.size()).starts_with('\0') ? std::endian::big : std::endian::little;
 }
 
 TENON_COLD inline std::string unknown_gguf_type(std::uint64_t id) {
-  const std::string type = "its GGUF type " + std::to_string(id);
+  const std::string type = text_from({"its GGUF type ", id});
   if (id == 9 || id == 15)
-    return type + (id == 9 ? " (Q8_1)" : " (Q8_K)") + " is ggml's own, for activations";
+    return text_from({type, id == 9 ? " (Q8_1)" : " (Q8_K)", " is ggml's own, for activations"});
   const bool withdrawn = id < gguf_tensor_types.back().id;
   return type + (withdrawn ? " has been withdrawn from the format" : " is unknown to this version of tenon");
 }
@@ -52,8 +52,8 @@ class gguf_header_parser {
   TENON_COLD gguf_pairs parse() && {
     in_.bytes(gguf_magic.size());
     if (const std::uint64_t version = in_.number(4); version != 2 && version != 3) {
-      throw error(errc::unsupported,
-                  "this is GGUF version " + std::to_string(version) + ", and tenon reads versions 2 and 3");
+      throw_error(errc::unsupported,
+                  {"this is GGUF version ", version, ", and tenon reads versions 2 and 3"});
     }
     const std::uint64_t tensor_count = in_.number(8);
     read_pairs(in_.number(8));
@@ -103,8 +103,7 @@ class gguf_header_parser {
     const std::size_t size = apply_type(in_.number(4), entry);
     const std::uint64_t offset = in_.number(8);
     if (offset % alignment_ != 0) {
-      throw error(errc::syntax, "the offset " + std::to_string(offset) +
-                                    " is not a multiple of the alignment, " + std::to_string(alignment_));
+      throw_error(errc::syntax, {"the offset ", offset, " is not a multiple of the alignment, ", alignment_});
     }
     ranges_.push_back({offset, size, entries_.size() - 1});
   }
@@ -118,8 +117,9 @@ class gguf_header_parser {
       entry.dtype = stored.type;
       entry.blocks = stored.blocks;
       if (stored.blocks != block_format::none && pairs_.byte_order == std::endian::big) {
-        entry.unreadable = "it has " + std::string(name_of(stored.blocks)) +
-                           " blocks in a big-endian file, and writers disagree on the byte order of those";
+        entry.unreadable =
+            text_from({"it has ", name_of(stored.blocks),
+                       " blocks in a big-endian file, and writers disagree on the byte order of those"});
       }
       return gguf_data_bytes(entry.shape, stored);
     }
@@ -135,9 +135,9 @@ class gguf_header_parser {
     for (const data_range& range : ranges_) {
       const std::size_t room = range.size == 0 ? present + gguf_padding(present, alignment_) : present;
       if (range.offset > room) {
-        throw error(errc::truncated,
-                    "the file is truncated or damaged: this tensor starts at byte " +
-                        std::to_string(range.offset) + " of the data, which has " + std::to_string(present),
+        throw_error(errc::truncated,
+                    {"the file is truncated or damaged: this tensor starts at byte ", range.offset,
+                     " of the data, which has ", present},
                     place_of(range));
       }
       if (range.size > room - range.offset)
@@ -155,7 +155,7 @@ class gguf_header_parser {
     for (const data_range& range : ranges_) {
       if (range.size == 0) continue;
       if (previous != nullptr && range.offset < previous->offset + previous->size) {
-        throw error(errc::syntax, "this tensor overlaps " + in_quotes(entries_[previous->entry].name),
+        throw_error(errc::syntax, {"this tensor overlaps ", in_quotes(entries_[previous->entry].name)},
                     place_of(range));
       }
       previous = &range;

@@ -72,9 +72,9 @@ inline constexpr std::array<gguf_tensor_type, 32> gguf_tensor_types{{
 inline std::size_t gguf_data_bytes(const extents& shape, const gguf_tensor_type& stored) {
   const std::size_t row = shape.empty() ? 1 : shape[shape.size() - 1];
   if (row % block_values(stored.blocks) != 0) {
-    throw error(errc::shape_mismatch, "the rows of the shape " + shape_text(shape) + " are not whole " +
-                                          std::string(name_of(stored.blocks)) + " blocks of " +
-                                          std::to_string(block_values(stored.blocks)) + " values");
+    throw_error(errc::shape_mismatch,
+                {"the rows of the shape ", shape_text(shape), " are not whole ", name_of(stored.blocks),
+                 " blocks of ", block_values(stored.blocks), " values"});
   }
   return bytes_spanned({.type = stored.type, .shape = shape, .blocks = stored.blocks});
 }
@@ -105,7 +105,7 @@ struct gguf_pairs {
     repeat_finder keys;
     for (const gguf_pair& pair : list) {
       if (keys.is_repeat(pair.key, [&](std::size_t i) { return list[i].key; }))
-        throw error(errc::duplicate, "this key is given twice", {.path = excerpt(pair.key)});
+        throw_error(errc::duplicate, "this key is given twice", {.path = excerpt(pair.key)});
     }
   }
 
@@ -126,14 +126,14 @@ struct gguf_pairs {
     if (pair->type != gguf::value_type::uint32) throw wrong_type(*pair, "a uint32");
     const std::size_t bytes = gguf_cursor(pair->bytes, byte_order).number(4);
     if (bytes != 0 && (bytes % 8 == 0 || std::has_single_bit(bytes))) return bytes;
-    throw error(errc::out_of_range, "expected a positive multiple of 8, found " + std::to_string(bytes),
+    throw_error(errc::out_of_range, {"expected a positive multiple of 8, found ", bytes},
                 {.path = std::string(pair->key)});
   }
 
  private:
   TENON_COLD static error wrong_type(const gguf_pair& pair, const std::string& expected) {
     return {errc::type_mismatch,
-            "expected " + expected + ", found the type " + std::string(name_of(pair.type)),
+            text_from({"expected ", expected, ", found the type ", name_of(pair.type)}),
             {.path = std::string(pair.key)}};
   }
 };

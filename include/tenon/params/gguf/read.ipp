@@ -44,12 +44,11 @@ struct gguf_split {
       const std::string digits = std::to_string(number);
       return std::string(5 - std::min<std::size_t>(digits.size(), 5), '0') + digits;
     };
-    return '-' + five_digits(part + 1) + "-of-" + five_digits(parts) + ".gguf";
+    return text_from({"-", five_digits(part + 1), "-of-", five_digits(parts), ".gguf"});
   }
 
   [[nodiscard]] TENON_COLD std::string description() const {
-    return "part " + std::to_string(part + 1) + " of " + std::to_string(parts) + " of a model with " +
-           std::to_string(tensors) + " tensors";
+    return text_from({"part ", part + 1, " of ", parts, " of a model with ", tensors, " tensors"});
   }
 };
 
@@ -59,13 +58,13 @@ TENON_COLD inline std::string gguf_split_stem(const std::string& path, gguf_spli
   split.part = 0;
   const std::string ending = split.name_ending();
   if (own.part != 0) {
-    throw error(errc::unsupported,
-                "this is " + own.description() + "; open the first part, whose name ends in " + ending);
+    throw_error(errc::unsupported,
+                {"this is ", own.description(), "; open the first part, whose name ends in ", ending});
   }
   const std::string name = std::filesystem::path(path).filename().string();
   if (name.ends_with(ending)) return name.substr(0, name.size() - ending.size());
-  throw error(errc::missing, "this is " + own.description() +
-                                 "; to find the others, it must be opened by a path that ends in " + ending);
+  throw_error(errc::missing, {"this is ", own.description(),
+                              "; to find the others, it must be opened by a path that ends in ", ending});
 }
 
 TENON_COLD inline void add_later_gguf_parts(gguf_split split, const limits& bounds, weight_index& index,
@@ -77,17 +76,16 @@ TENON_COLD inline void add_later_gguf_parts(gguf_split split, const limits& boun
     located_in({.file = name}, [&] {
       const gguf_pairs pairs = add_gguf_part(std::move(file), bounds, index, store);
       if (const gguf_split found(pairs); found != split) {
-        throw error(errc::syntax, "expected " + split.description() + ", found " +
-                                      (found.parts > 1 ? found.description() : "a whole model"));
+        throw_error(errc::syntax, {"expected ", split.description(), ", found ",
+                                   found.parts > 1 ? found.description() : "a whole model"});
       }
       if (pairs.byte_order != store.byte_order)
-        throw error(errc::syntax, "this part has another byte order than the first");
+        throw_error(errc::syntax, "this part has another byte order than the first");
     });
   }
   if (index.entries.size() != split.tensors) {
-    throw error(errc::shape_mismatch, "the parts hold " + std::to_string(index.entries.size()) +
-                                          " tensors, but split.tensors.count is " +
-                                          std::to_string(split.tensors));
+    throw_error(errc::shape_mismatch, {"the parts hold ", index.entries.size(),
+                                       " tensors, but split.tensors.count is ", split.tensors});
   }
 }
 

@@ -28,8 +28,8 @@ TENON_DECL std::vector<value> value::items() const {
 
 TENON_DECL void value::require(value_type found, value_type expected) {
   if (found == expected) return;
-  throw error(errc::type_mismatch, "expected the type " + std::string(name_of(expected)) + ", found " +
-                                       std::string(name_of(found)));
+  detail::throw_error(errc::type_mismatch,
+                      {"expected the type ", name_of(expected), ", found ", name_of(found)});
 }
 
 }  // namespace tenon::gguf

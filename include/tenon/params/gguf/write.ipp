@@ -44,8 +44,7 @@ inline const gguf_tensor_type& gguf_type_for(const weight_entry& entry, bool all
   for (const gguf_tensor_type& stored : gguf_tensor_types) {
     if (stored.type == type && stored.blocks == entry.blocks) return stored;
   }
-  throw error(errc::unsupported, "GGUF has no " + std::string(name_of(type)) + " tensors",
-              {.path = excerpt(entry.name)});
+  throw_error(errc::unsupported, {"GGUF has no ", name_of(type), " tensors"}, {.path = excerpt(entry.name)});
 }
 
 /// The pairs refer to `keys`.
@@ -65,10 +64,10 @@ inline gguf_pairs gguf_pairs_to_write(const gguf::metadata& keys) {
 }
 
 TENON_COLD inline error beyond_ggml(const std::string& limit, std::string_view name) {
-  return {
-      errc::limit,
-      "ggml would refuse the file: it reads " + limit + "; gguf::write with .beyond_ggml writes it anyway",
-      {.path = excerpt(name)}};
+  return {errc::limit,
+          text_from({"ggml would refuse the file: it reads ", limit,
+                     "; gguf::write with .beyond_ggml writes it anyway"}),
+          {.path = excerpt(name)}};
 }
 
 inline void require_ggml_limits(const gguf_pairs& pairs, const std::vector<weight_entry>& entries) {
@@ -90,7 +89,7 @@ class gguf_writer {
     // Without a limit, a few bytes of metadata could ask for gigabytes of padding.
     constexpr std::size_t most_alignment = std::size_t{1} << 24U;
     if (alignment_ > most_alignment)
-      throw error(errc::limit, "tenon writes alignments of at most 16 MiB", {.path = "general.alignment"});
+      throw_error(errc::limit, "tenon writes alignments of at most 16 MiB", {.path = "general.alignment"});
     append_gguf(header_, std::uint32_t{3});
     append_gguf(header_, std::uint64_t{entries.size()});
     append_gguf(header_, std::uint64_t{pairs.list.size()});

@@ -89,7 +89,7 @@ inline placement read_dataset(const address_space& space, attribute_reader& attr
   if (!bytes) return unreadable("was created, but its elements were never written");
   if (bytes->size() != size) {
     throw damage("a dataset of shape " + shape_text(entry.shape),
-                 "has " + std::to_string(bytes->size()) + " bytes, not " + std::to_string(size));
+                 text_from({"has ", bytes->size(), " bytes, not ", size}));
   }
   return {bytes->data(), number->byte_order};
 }

@@ -22,7 +22,7 @@ inline constexpr std::string_view rewrite_advice =
     "; copy the datasets to a new file with h5py's default settings, as in `new[name] = old[name][()]`";
 
 TENON_COLD inline error damage(std::string_view what, std::string_view complaint) {
-  return {errc::syntax, "the HDF5 file is damaged: " + std::string(what) + ' ' + std::string(complaint)};
+  return {errc::syntax, text_from({"the HDF5 file is damaged: ", what, " ", complaint})};
 }
 
 /// Takes the fields of one structure in turn. `what` names it for errors, as in "a group's heap".
@@ -96,8 +96,8 @@ class address_space {
 
  private:
   [[noreturn]] TENON_COLD void refuse_address(std::uint64_t address, std::string_view what) const {
-    throw damage(what, "at address " + std::to_string(address) + " passes the end of its " +
-                           std::to_string(bytes_.size()) + " bytes");
+    throw damage(what,
+                 text_from({"at address ", address, " passes the end of its ", bytes_.size(), " bytes"}));
   }
 
   std::string_view bytes_;

@@ -45,8 +45,7 @@ class walker {
     try {
       const object top = read_object(space_, root);
       if (!top.obstacle.empty()) {
-        throw error(errc::unsupported,
-                    "the root of this HDF5 file " + std::string(top.obstacle) + std::string(rewrite_advice));
+        throw_error(errc::unsupported, {"the root of this HDF5 file ", top.obstacle, rewrite_advice});
       }
       if (!top.is_group()) throw damage("its root", "is not a group");
       add_group(root, top, 0);
@@ -75,12 +74,11 @@ class walker {
   void add_member(const link& member, std::size_t depth) {
     if (member.kind != link_kind::hard) return add_unreadable(link_obstacle(member));
     const object found = read_object(space_, member.address);
-    if (!found.obstacle.empty())
-      return add_unreadable("it " + std::string(found.obstacle) + std::string(rewrite_advice));
+    if (!found.obstacle.empty()) return add_unreadable(text_from({"it ", found.obstacle, rewrite_advice}));
     if (found.is_group()) {
       const auto seen = is_open_.find(member.address);
       if (seen == is_open_.end()) return add_group(member.address, found, depth);
-      if (seen->second) throw error(errc::cycle, "this HDF5 group contains itself");
+      if (seen->second) throw_error(errc::cycle, "this HDF5 group contains itself");
       return add_unreadable("it is a second link to a group, whose datasets are listed under the first");
     }
     // A type that is stored under a name of its own holds no elements.
@@ -92,9 +90,9 @@ class walker {
 
   TENON_COLD static std::string link_obstacle(const link& member) {
     if (member.kind == link_kind::soft)
-      return "it is a soft link to " + in_quotes(member.target) + ", which tenon does not follow";
-    return "it is an external link to the file " + in_quotes(member.target) + ", which tenon never opens" +
-           std::string(rewrite_advice);
+      return text_from({"it is a soft link to ", in_quotes(member.target), ", which tenon does not follow"});
+    return text_from({"it is an external link to the file ", in_quotes(member.target),
+                      ", which tenon never opens", rewrite_advice});
   }
 
   weight_entry& add_entry() {
@@ -113,9 +111,9 @@ class walker {
     for (const std::string_view message : owner.attributes) {
       const attribute parts = read_attribute(message);
       space_.charge(path_.size() + sizeof(keyed_attribute));
-      std::string key = path_ + (path_.empty() ? "" : ".") + std::string(parts.name);
+      std::string key = text_from({path_, path_.empty() ? "" : ".", parts.name});
       if (keys_.is_repeat(key, [&](std::size_t i) -> std::string_view { return found_.attributes[i].key; }))
-        throw error(errc::duplicate, "two attributes have the key " + in_quotes(key));
+        throw_error(errc::duplicate, {"two attributes have the key ", in_quotes(key)});
       found_.attributes.push_back({std::move(key), parts});
     }
   }

@@ -21,7 +21,7 @@ namespace tenon::detail {
 /// The entry's dtype, or a wider one if NumPy lacks it.
 inline dtype npy_dtype_for(const weight_entry& entry) {
   if (!is_numeric(widened(entry.dtype))) {
-    throw error(errc::unsupported, "a .npy file cannot hold " + std::string(name_of(entry.dtype)),
+    throw_error(errc::unsupported, {"a .npy file cannot hold ", name_of(entry.dtype)},
                 {.path = excerpt(entry.name)});
   }
   return entry.dtype == dtype::bfloat16 ? dtype::float32 : widened(entry.dtype);
@@ -31,13 +31,12 @@ inline dtype npy_dtype_for(const weight_entry& entry) {
 inline std::string npy_preamble(dtype type, const extents& shape, memory_order order, bool big_endian) {
   const bool fortran = order == memory_order::column_major;
   std::string tuple = shape_text(shape);
-  tuple = '(' + tuple.substr(1, tuple.size() - 2) + (shape.size() == 1 ? ",)" : ")");
+  tuple = text_from({"(", tuple.substr(1, tuple.size() - 2), shape.size() == 1 ? ",)" : ")"});
   std::string header = "{'descr': '";
   const char byte_order = big_endian ? '>' : '<';
   header += bits_of(type) == 8 ? '|' : byte_order;
   header += std::ranges::find(npy_types, type, &dtype_code::type)->code;
-  header +=
-      std::string("', 'fortran_order': ") + (fortran ? "True" : "False") + ", 'shape': " + tuple + ", }";
+  header += text_from({"', 'fortran_order': ", fortran ? "True" : "False", ", 'shape': ", tuple, ", }"});
 
   // NumPy leaves room for the slowest axis to grow in place, then aligns the data.
   constexpr std::size_t growth_digits = 21;

@@ -66,9 +66,10 @@ class npy_header_parser {
     while (!accept("}")) {
       const std::string_view key = string();
       const auto which = static_cast<std::size_t>(std::ranges::find(keys, key) - keys.begin());
-      if (which == keys.size()) throw error(errc::syntax, "the header has the unknown key " + in_quotes(key));
+      if (which == keys.size())
+        throw_error(errc::syntax, {"the header has the unknown key ", in_quotes(key)});
       if (std::exchange(seen[which], true))
-        throw error(errc::duplicate, "the header repeats " + in_quotes(key));
+        throw_error(errc::duplicate, {"the header repeats ", in_quotes(key)});
       expect(":");
       if (key == "descr") describe(header);
       if (key == "fortran_order") header.array.order = order();
@@ -77,7 +78,7 @@ class npy_header_parser {
     }
     if (!next_is("") || !rest_.empty()) throw unexpected("nothing more");
     for (std::size_t i = 0; i < keys.size(); ++i) {
-      if (!seen[i]) throw error(errc::syntax, "the header lacks " + in_quotes(keys[i]));
+      if (!seen[i]) throw_error(errc::syntax, {"the header lacks ", in_quotes(keys[i])});
     }
     return header;
   }
@@ -96,7 +97,7 @@ class npy_header_parser {
       header.array.type = *type;
       if (descr.starts_with('>') && bits_of(*type) > 8) header.array.byte_order = std::endian::big;
     } else {
-      header.unsupported = "the dtype " + in_quotes(descr) + std::string(explanation(code));
+      header.unsupported = text_from({"the dtype ", in_quotes(descr), explanation(code)});
     }
   }
 
@@ -137,7 +138,7 @@ class npy_header_parser {
     return content;
   }
 
-  bool next_is(std::string_view token) {
+  TENON_NOINLINE bool next_is(std::string_view token) {
     rest_.remove_prefix(std::min(rest_.find_first_not_of(" \t\r\n"), rest_.size()));
     return rest_.starts_with(token);
   }
@@ -155,7 +156,7 @@ class npy_header_parser {
   [[nodiscard]] error unexpected(const std::string& wanted) const {
     constexpr std::size_t shown = 12;
     return {errc::syntax,
-            "expected " + wanted + " in the header, found " + in_quotes(rest_.substr(0, shown))};
+            text_from({"expected ", wanted, " in the header, found ", in_quotes(rest_.substr(0, shown))})};
   }
 
   std::string_view rest_;
@@ -176,8 +177,7 @@ inline npy_header_place find_npy_header(std::string_view lead, std::size_t size,
   const int major = static_cast<unsigned char>(lead[length_at - 2]);
   const int minor = static_cast<unsigned char>(lead[length_at - 1]);
   if (major < 1 || major > 3 || minor != 0) {
-    throw error(errc::unsupported,
-                ".npy version " + std::to_string(major) + '.' + std::to_string(minor) + " is not supported");
+    throw_error(errc::unsupported, {".npy version ", major, ".", minor, " is not supported"});
   }
   const std::size_t offset = length_at + (major == 1 ? 2 : 4);
   if (size < offset) throw truncation("its preamble", offset, size);

@@ -22,11 +22,11 @@ TENON_DECL bool starts_like_npy(std::string_view bytes) { return bytes.starts_wi
 inline tensor_source parse_npy(std::string_view bytes, const limits& bounds) {
   if (!npy_magic.starts_with(bytes.substr(0, npy_magic.size()))) {
     reject_foreign_file(bytes);
-    throw error(errc::wrong_format, "this is not a .npy file: it does not start with \\x93NUMPY");
+    throw_error(errc::wrong_format, "this is not a .npy file: it does not start with \\x93NUMPY");
   }
   const auto [offset, length] = find_npy_header(bytes, bytes.size(), bounds);
   auto [array, unsupported] = npy_header_parser(bytes.substr(offset, length)).parse();
-  if (!unsupported.empty()) throw error(errc::unsupported, unsupported + " is not supported");
+  if (!unsupported.empty()) throw_error(errc::unsupported, {unsupported, " is not supported"});
   bytes.remove_prefix(offset + length);
   check_data_size(byte_count(array.shape, array.type), bytes.size());
   array.data = bytes.data();

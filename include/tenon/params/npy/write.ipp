@@ -16,8 +16,8 @@ TENON_DECL void write(const std::filesystem::path& path, const weight_file& tens
                       const write_options& options) {
   detail::located_in({.file = path.string()}, [&] {
     if (tensors.entries().size() != 1) {
-      throw error(errc::unsupported,
-                  "a .npy file holds one tensor, not " + std::to_string(tensors.entries().size()));
+      detail::throw_error(errc::unsupported,
+                          {"a .npy file holds one tensor, not ", tensors.entries().size()});
     }
     const weight_file stored = detail::with_floats_as(tensors, options.dtype, options.allow_lossy);
     detail::weight_feed feed(stored, options.progress);

@@ -57,8 +57,8 @@ TENON_COLD inline npz_store::place describe_npz_member(const zip_archive& archiv
   if (!header.unsupported.empty()) {
     entry.unreadable = "it has " + header.unsupported;
   } else if (const std::size_t present = member.size - offset - length; present != needed) {
-    throw error(errc::syntax, "the shape " + shape_text(entry.shape) + " needs " + std::to_string(needed) +
-                                  " bytes, and its member of the archive has " + std::to_string(present));
+    throw_error(errc::syntax, {"the shape ", shape_text(entry.shape), " needs ", needed,
+                               " bytes, and its member of the archive has ", present});
   }
   return {&member, offset + length, header.array.byte_order};
 }
@@ -68,9 +68,9 @@ TENON_COLD inline void list_npz(stored_file file, const limits& bounds, weight_i
   const bool recognized = is_npz(bytes);
   if (!recognized) reject_foreign_file(bytes, {}, file_kind::npz);
   if (!starts_like_zip(bytes))
-    throw error(errc::wrong_format, "this is not an .npz file: it does not start as a zip archive does");
+    throw_error(errc::wrong_format, "this is not an .npz file: it does not start as a zip archive does");
   const auto store = std::make_shared<npz_store>(std::move(file), bounds);
-  if (!recognized) throw error(errc::wrong_format, "this zip archive is not an .npz file");
+  if (!recognized) throw_error(errc::wrong_format, "this zip archive is not an .npz file");
   index.store = store;
   for (const zip_member& member : store->archive().members()) {
     if (!member.name.ends_with(npz_suffix)) continue;

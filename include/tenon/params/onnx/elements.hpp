@@ -80,8 +80,7 @@ inline char* decode_onnx_run(wire::cursor run, dtype type, char* to) {
     const std::uint64_t entry = run.number(encoded);
     if (encoded == wire::wire_type::varint && !onnx_entry_fits(entry, type)) {
       run.fail(errc::out_of_range, start,
-               std::string(name_of(type)) + " cannot hold the " +
-                   std::to_string(static_cast<std::int64_t>(entry)));
+               text_from({name_of(type), " cannot hold the ", static_cast<std::int64_t>(entry)}));
     }
     std::memcpy(to, &entry, size);
   }
@@ -143,14 +142,14 @@ inline onnx_elements decode_onnx(const onnx_sparse& tensor, const std::string_vi
     for (const std::size_t extent : axes) {
       const auto at = static_cast<std::size_t>(*coordinate++);
       if (at >= extent) {
-        throw error(errc::out_of_range, "the index of sparse value " + std::to_string(index) +
-                                            " is outside the shape " + shape_text(tensor.shape));
+        throw_error(errc::out_of_range, {"the index of sparse value ", index, " is outside the shape ",
+                                         shape_text(tensor.shape)});
       }
       place = place * extent + at;
     }
     if (place < first_free) {
-      throw error(errc::syntax, "the index of sparse value " + std::to_string(index) +
-                                    " does not come after the one before it");
+      throw_error(errc::syntax,
+                  {"the index of sparse value ", index, " does not come after the one before it"});
     }
     first_free = place + 1;
     place_onnx_element(values, index, dense, place);

@@ -34,15 +34,15 @@ class onnx_locator {
   /// `record` was scanned from `parts`.
   onnx_dense locate(const onnx_record& record, message_parts parts) {
     refuse(record.obstacle());
-    if (record.data_type == 0) throw error(errc::missing, "the tensor has no data_type");
+    if (record.data_type == 0) throw_error(errc::missing, "the tensor has no data_type");
     onnx_dense tensor{*onnx_dtype(record.data_type), record.dims.checked()};
     const std::size_t size = padded_byte_count(tensor.shape, tensor.type);
     const bool listed = record.list != onnx_field::none;
     const bool raw = !record.raw_data.empty();
     if (record.has_two_lists || (listed && raw) || (record.is_external && (listed || raw)))
-      throw error(errc::duplicate, "the tensor has data in two places");
+      throw_error(errc::duplicate, "the tensor has data in two places");
     if (tensor.type == dtype::string && (raw || record.is_external))
-      throw error(errc::type_mismatch, "strings can only be stored in string_data");
+      throw_error(errc::type_mismatch, "strings can only be stored in string_data");
 
     if (record.is_external) {
       locate_external(record, size, tensor);
@@ -64,13 +64,13 @@ class onnx_locator {
     const extents& values = tensor.values.shape;
     const extents& indices = tensor.indices.shape;
     if (values.size() != 1 || (indices != values && indices != extents{values[0], tensor.shape.size()})) {
-      throw error(errc::shape_mismatch, "sparse values of shape " + shape_text(values) +
-                                            " and indices of shape " + shape_text(indices) +
-                                            " do not make a tensor of shape " + shape_text(tensor.shape));
+      throw_error(errc::shape_mismatch,
+                  {"sparse values of shape ", shape_text(values), " and indices of shape ",
+                   shape_text(indices), " do not make a tensor of shape ", shape_text(tensor.shape)});
     }
     if (facts_of(tensor.indices.type).kind != dtype_kind::signed_integer)
-      throw error(errc::type_mismatch,
-                  "the sparse indices are " + std::string(name_of(tensor.indices.type)) + ", not int64");
+      throw_error(errc::type_mismatch,
+                  {"the sparse indices are ", name_of(tensor.indices.type), ", not int64"});
     const std::size_t size = padded_byte_count(tensor.shape, tensor.values.type);
     if (size > bounds_.constant_bytes - expanded_)
       throw past_limit("the size of the expanded sparse tensors", "constant_bytes", bounds_.constant_bytes);
@@ -80,23 +80,21 @@ class onnx_locator {
 
  private:
   static void refuse(const std::string& obstacle) {
-    if (!obstacle.empty()) throw error(errc::unsupported, "cannot read this tensor: " + obstacle);
+    if (!obstacle.empty()) throw_error(errc::unsupported, {"cannot read this tensor: ", obstacle});
   }
 
   static void check_count(const onnx_dense& tensor, std::size_t needed, std::size_t found,
                           std::string_view unit) {
     if (needed == found) return;
-    throw error(errc::shape_mismatch, std::string(name_of(tensor.type)) + " of shape " +
-                                          shape_text(tensor.shape) + " needs " + std::to_string(needed) +
-                                          ' ' + std::string(unit) + ", but the tensor has " +
-                                          std::to_string(found));
+    throw_error(errc::shape_mismatch, {name_of(tensor.type), " of shape ", shape_text(tensor.shape),
+                                       " needs ", needed, " ", unit, ", but the tensor has ", found});
   }
 
   void locate_list(const onnx_record& record, message_parts parts, std::size_t size,
                    onnx_dense& tensor) const {
     if (record.list != onnx_field::none && record.list != onnx_list_for(tensor.type))
-      throw error(errc::type_mismatch,
-                  "the values are in a list that does not hold " + std::string(name_of(tensor.type)));
+      throw_error(errc::type_mismatch,
+                  {"the values are in a list that does not hold ", name_of(tensor.type)});
     check_count(tensor, size / onnx_entry_size(tensor.type), record.entries, "entries");
     // One packed run of floats or doubles is laid out as raw data is.
     if (wire_type_in(record.list) != wire::wire_type::varint && record.runs == 1 &&
@@ -112,12 +110,12 @@ class onnx_locator {
     std::size_t number = 0;
     const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), number);
     if (failure != std::errc() || end != text.data() + text.size())
-      throw error(errc::syntax, "the " + std::string(key) + ' ' + in_quotes(text) + " is no number of bytes");
+      throw_error(errc::syntax, {"the ", key, " ", in_quotes(text), " is no number of bytes"});
     return number;
   }
 
   void locate_external(const onnx_record& record, std::size_t size, onnx_dense& tensor) {
-    if (record.location.empty()) throw error(errc::missing, "the external data has no location");
+    if (record.location.empty()) throw_error(errc::missing, "the external data has no location");
     try {
       const std::size_t offset = record.offset ? decimal("offset", *record.offset) : 0;
       if (record.length) check_count(tensor, size, decimal("length", *record.length), "bytes");
@@ -128,8 +126,7 @@ class onnx_locator {
       tensor.data = bytes.data() + offset;
     } catch (const error& failure) {
       // The error leaves its file open for the model's name, so that both files are named.
-      throw error(failure.code(),
-                  "external data in " + in_quotes(record.location) + ": " + failure.message());
+      throw_error(failure.code(), {"external data in ", in_quotes(record.location), ": ", failure.message()});
     }
   }
 

@@ -80,8 +80,7 @@ struct onnx_dims {
   }
 
   [[nodiscard]] const extents& checked() const {
-    if (negative != 0)
-      throw error(errc::out_of_range, "the extent " + std::to_string(negative) + " is negative");
+    if (negative != 0) throw_error(errc::out_of_range, {"the extent ", negative, " is negative"});
     return shape;
   }
 };
@@ -114,7 +113,7 @@ struct onnx_record {
   /// Why tenon cannot decode this tensor, though it may be well formed; empty if it can.
   [[nodiscard]] std::string obstacle() const {
     if (data_type != 0 && !onnx_dtype(data_type))
-      return "its data_type " + std::to_string(data_type) + " is unknown";
+      return text_from({"its data_type ", data_type, " is unknown"});
     if (is_segment) return "it is a segment of a larger tensor";
     return dims.too_many ? "it has more than 16 axes" : "";
   }

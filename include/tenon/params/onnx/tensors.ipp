@@ -20,10 +20,10 @@ namespace tenon::detail {
 TENON_DECL bool starts_like_onnx(std::string_view bytes) { return kind_by_magic(bytes) == file_kind::onnx; }
 
 TENON_DECL void require_onnx_model(std::int64_t ir_version, bool has_graph, bool has_imports) {
-  if (!has_graph) throw error(errc::missing, "there is no graph: the file is cut short, or is no ONNX model");
+  if (!has_graph) throw_error(errc::missing, "there is no graph: the file is cut short, or is no ONNX model");
   if (ir_version >= 3 && !has_imports) {
-    throw error(errc::missing, "there is no opset_import, which IR version " + std::to_string(ir_version) +
-                                   " requires; the file may be cut short");
+    throw_error(errc::missing, {"there is no opset_import, which IR version ", ir_version,
+                                " requires; the file may be cut short"});
   }
 }
 

@@ -58,16 +58,17 @@ class legacy_storages final : public storage_table {
   void place_next(std::string_view key) {
     const auto found = by_key_.find(key);
     if (found == by_key_.end())
-      throw bad_record("lists the storage " + in_quotes(key) + ", but does not use it");
+      throw bad_record(text_from({"lists the storage ", in_quotes(key), ", but does not use it"}));
     storage& next = storages_[found->second];
-    if (next.place) throw bad_record("lists the storage " + in_quotes(key) + " twice", errc::duplicate);
+    if (next.place)
+      throw bad_record(text_from({"lists the storage ", in_quotes(key), " twice"}), errc::duplicate);
     constexpr std::size_t count_bytes = 8;
     const std::size_t size = checked_product(extents{next.record.count}, width_in(next.record));
     if (const std::size_t present = file_.size() - end_; present < count_bytes + size)
       throw truncation("the storage " + in_quotes(key), count_bytes + size, present);
     if (const std::uint64_t count = little_endian_at(file_, end_, count_bytes); count != next.record.count) {
-      throw bad_record("declares " + std::to_string(next.record.count) + " elements in the storage " +
-                       in_quotes(key) + ", which has " + std::to_string(count));
+      throw bad_record(text_from({"declares ", next.record.count, " elements in the storage ", in_quotes(key),
+                                  ", which has ", count}));
     }
     next.place = storage_place{.offset = end_ + count_bytes, .size = size};
     end_ += count_bytes + size;

@@ -89,9 +89,9 @@ class listing {
     const std::optional<storage_place> place = storages.find(storage.key);
     if (!place) throw bad_record("lacks the storage " + in_quotes(storage.key), errc::missing);
     if (storage.count > place->size / width_of(*storage.type)) {
-      throw bad_record("declares " + std::to_string(storage.count) + " elements of " +
-                       std::string(name_of(*storage.type)) + " in the storage " + in_quotes(storage.key) +
-                       ", which has " + std::to_string(place->size) + " bytes");
+      throw bad_record(
+          text_from({"declares ", storage.count, " elements of ", name_of(*storage.type), " in the storage ",
+                     in_quotes(storage.key), ", which has ", place->size, " bytes"}));
     }
     return *place;
   }
@@ -101,10 +101,9 @@ class listing {
     const std::size_t storage_width = width_of(*record.storage.type);
     const std::size_t present = record.storage.view_count * storage_width / width_of(record.type);
     if (record.offset > present || span > present - record.offset) {
-      throw error(errc::out_of_range, "the shape " + shape_text(record.shape) + " with strides " +
-                                          shape_text(record.strides) + " at offset " +
-                                          std::to_string(record.offset) + " reaches past its storage of " +
-                                          std::to_string(present) + " elements");
+      throw_error(errc::out_of_range,
+                  {"the shape ", shape_text(record.shape), " with strides ", shape_text(record.strides),
+                   " at offset ", record.offset, " reaches past its storage of ", present, " elements"});
     }
     return record.storage.view_first * storage_width + record.offset * width_of(record.type);
   }

@@ -76,7 +76,7 @@ class part_finder {
       const object& given = *container.argument(0);
       if (given.kind == kind::dict) return add_items(given, give_values);
       for (const object* pair : given.items) {
-        if (pair->items.size() != 2) throw error(errc::syntax, "an OrderedDict has an item that is no pair");
+        if (pair->items.size() != 2) throw_error(errc::syntax, "an OrderedDict has an item that is no pair");
         add({pair->items[1], pair->items[0], parts_.size(), give_values});
       }
     }
@@ -165,7 +165,7 @@ class part_finder {
     add_items(state, false);
     keep_if([&](std::string_view key) {
       work_.spend(declared->second.size() + key.size());
-      return declared->second.find('"' + std::string(key) + '"') != std::string::npos;
+      return declared->second.find(text_from({"\"", key, "\""})) != std::string::npos;
     });
     return true;
   }

@@ -80,15 +80,15 @@ class input {
   }
 
   [[nodiscard]] TENON_COLD error malformed(std::string_view complaint, errc code = errc::syntax) const {
-    return {code, "the pickle " + std::string(complaint) + ", before its byte " + std::to_string(position_)};
+    return {code, text_from({"the pickle ", complaint, ", before its byte ", position_})};
   }
 
  private:
   [[nodiscard]] TENON_COLD error lacking(std::uint64_t size) const {
     if (size <= whole_size_ - position_)
       return past_limit("the pickle's size", "header_bytes", allowed_.size());
-    return {errc::truncated, "the pickle is truncated: it ends after " + std::to_string(whole_size_) +
-                                 " bytes, without its STOP"};
+    return {errc::truncated,
+            text_from({"the pickle is truncated: it ends after ", whole_size_, " bytes, without its STOP"})};
   }
 
   std::size_t whole_size_;

@@ -113,7 +113,7 @@ class machine {
   [[nodiscard]] TENON_COLD error unknown(unsigned char code) const {
     if (std::string_view("FPSVgip").find(static_cast<char>(code)) != std::string_view::npos)
       return in_.malformed("uses protocol 0, which is not supported", errc::unsupported);
-    return in_.malformed("has the unknown opcode " + std::to_string(code));
+    return in_.malformed(text_from({"has the unknown opcode ", code}));
   }
 
   void number(integer value) { stack_.push_new(value.kind).bits = value.bits; }

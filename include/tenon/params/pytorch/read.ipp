@@ -37,14 +37,14 @@ TENON_COLD inline void list(weight_index& index, checkpoint_store& store, const 
   const std::string_view bytes = store.file.bytes();
   if (is_legacy(bytes)) return list_legacy(index, store, bounds);
   if (is_tar(bytes)) {
-    throw error(errc::unsupported,
+    throw_error(errc::unsupported,
                 "this checkpoint is a tar file, as the first versions of PyTorch wrote; load it there and "
                 "save it again");
   }
   if (kind_by_magic(bytes) != file_kind::zip && !zip_has_member(bytes, is_main_pickle))
     reject_foreign_file(bytes, {}, file_kind::pytorch);
   if (!starts_like_zip(bytes))
-    throw error(errc::wrong_format,
+    throw_error(errc::wrong_format,
                 "this is not a PyTorch checkpoint: it is neither a zip archive nor a pickle");
   zip_form(store, bounds).list(index);
 }

@@ -70,7 +70,8 @@ inline std::optional<scalar> numpy_scalar(const object& value) {
 }
 
 inline std::string qualified_name(const object& global) {
-  return global.kind == kind::global ? excerpt(global.head->text) + '.' + excerpt(global.text) : "object";
+  return global.kind == kind::global ? text_from({excerpt(global.head->text), ".", excerpt(global.text)})
+                                     : "object";
 }
 
 /// Of an object that has no parts, or whose parts mean nothing by themselves.

@@ -77,12 +77,12 @@ class walk {
 
   /// As Python's `str` spells it. A key that has no spelling, such as a tensor, is named by its position.
   TENON_COLD std::string key_text(const object& key, std::size_t position) {
-    if (key.kind != kind::tuple) return python_text(key).value_or('#' + std::to_string(position));
+    if (key.kind != kind::tuple) return python_text(key).value_or(text_from({"#", position}));
     std::string text = "(";
     for (const object* item : key.items) {
       work_.spend(item->text.size() + 1);
       const auto spelled = python_text(*item);
-      if (!spelled) return '#' + std::to_string(position);
+      if (!spelled) return text_from({"#", position});
       const char* const quote = item->kind == kind::text ? "'" : "";
       text.append(text.size() > 1 ? ", " : "").append(quote).append(*spelled).append(quote);
     }

@@ -24,7 +24,7 @@ inline const torch_dtype& dtype_to_write(const weight_entry& entry) {
       if (row.type == wanted) return row;
     }
   }
-  throw error(errc::unsupported, "a PyTorch checkpoint cannot hold " + std::string(name_of(entry.dtype)),
+  throw_error(errc::unsupported, {"a PyTorch checkpoint cannot hold ", name_of(entry.dtype)},
               {.path = excerpt(entry.name)});
 }
 
@@ -33,7 +33,7 @@ inline extents shape_to_write(const weight_entry& entry) {
   if (entry.dtype != dtype::float4_e2m1) return entry.shape;
   const std::size_t rank = entry.shape.size();
   if (rank == 0 || entry.shape[rank - 1] % 2 != 0) {
-    throw error(errc::unsupported, "PyTorch holds float4 in pairs, so the last axis must be even",
+    throw_error(errc::unsupported, "PyTorch holds float4 in pairs, so the last axis must be even",
                 {.path = excerpt(entry.name)});
   }
   extents pairs;
@@ -62,7 +62,7 @@ inline void write_archive(const std::filesystem::path& path, const weight_file& 
   for (std::size_t i = 0; i < tensors.entries().size(); ++i) {
     const dtype type = dtype_to_write(tensors.entries()[i]).type;
     feed.with(i, [&](const tensor_source& source) {
-      archive.add("archive/data/" + std::to_string(i), [&](const zip_writer::sink& put) {
+      archive.add(text_from({"archive/data/", i}), [&](const zip_writer::sink& put) {
         write_elements(source, type, memory_order::row_major, put);
       });
     });

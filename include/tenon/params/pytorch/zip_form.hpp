@@ -102,7 +102,7 @@ class zip_form {
       }
     }
     if (found == nullptr)
-      throw error(errc::wrong_format, "this zip archive is no PyTorch checkpoint: it has no data.pkl");
+      throw_error(errc::wrong_format, "this zip archive is no PyTorch checkpoint: it has no data.pkl");
     return *found;
   }
 

@@ -82,7 +82,7 @@ class safetensors_header_parser {
  private:
   static void once(bool& seen, std::string_view key) {
     if (std::exchange(seen, true))
-      throw error(errc::duplicate, "the key " + in_quotes(key) + " is given twice");
+      throw_error(errc::duplicate, {"the key ", in_quotes(key), " is given twice"});
   }
 
   void metadata() {
@@ -115,19 +115,18 @@ class safetensors_header_parser {
       }
     });
     if (!has_dtype || !has_shape || offsets != 2)
-      throw error(errc::syntax, "a tensor needs a dtype, a shape and two data_offsets");
+      throw_error(errc::syntax, "a tensor needs a dtype, a shape and two data_offsets");
     const std::size_t size = byte_count(entry.shape, entry.dtype);
     if (range.end < range.begin || range.end - range.begin != size) {
-      throw error(errc::shape_mismatch, std::string(name_of(entry.dtype)) + " of shape " +
-                                            shape_text(entry.shape) + " takes " + std::to_string(size) +
-                                            " bytes, but the data_offsets are " +
-                                            shape_text(std::array{range.begin, range.end}));
+      throw_error(errc::shape_mismatch,
+                  {name_of(entry.dtype), " of shape ", shape_text(entry.shape), " takes ", size,
+                   " bytes, but the data_offsets are ", shape_text(std::array{range.begin, range.end})});
     }
   }
 
   static dtype dtype_named(std::string_view code) {
     const auto* const known = std::ranges::find(safetensors_types, code, &dtype_code::code);
-    if (known == safetensors_types.end()) throw error(errc::unsupported, "unknown dtype " + in_quotes(code));
+    if (known == safetensors_types.end()) throw_error(errc::unsupported, {"unknown dtype ", in_quotes(code)});
     return known->type;
   }
 

@@ -32,7 +32,7 @@ inline std::string_view safetensors_header(std::string_view bytes, const limits&
   if (!starts_like_safetensors(bytes)) reject_foreign_file(bytes);
   if (bytes.size() < length_bytes) throw truncation("its header's length", length_bytes, bytes.size());
   if (bytes[length_bytes - 1] != '\0')
-    throw error(errc::wrong_format,
+    throw_error(errc::wrong_format,
                 "this is not a safetensors file: it does not start with a header's length");
   std::uint64_t length = 0;
   std::memcpy(&length, bytes.data(), length_bytes);
@@ -52,14 +52,13 @@ inline void check_coverage(std::vector<byte_range> ranges, std::size_t present, 
     const location where =
         range.begin == covered ? location() : location{.path = excerpt(index.entries[range.entry].name)};
     if (range.begin > covered)
-      throw error(errc::syntax,
-                  "there is a gap of " + std::to_string(range.begin - covered) + " bytes before this tensor",
+      throw_error(errc::syntax, {"there is a gap of ", range.begin - covered, " bytes before this tensor"},
                   where);
     if (range.begin < covered) {
       const std::string& other = index.entries[previous->entry].name;
       if (other == index.entries[range.entry].name)
-        throw error(errc::duplicate, "two tensors have this name", where);
-      throw error(errc::syntax, "this tensor overlaps " + in_quotes(other), where);
+        throw_error(errc::duplicate, "two tensors have this name", where);
+      throw_error(errc::syntax, {"this tensor overlaps ", in_quotes(other)}, where);
     }
     previous = &range;
     covered = range.end;

@@ -33,7 +33,7 @@ inline std::vector<safetensors_item> safetensors_items(const weight_file& tensor
   std::vector<safetensors_item> items;
   for (const weight_entry& entry : tensors.entries()) {
     if (entry.name == metadata_key || entry.dtype == dtype::string) {
-      throw error(
+      throw_error(
           errc::unsupported,
           entry.name == metadata_key ? "safetensors reserves this name" : "safetensors cannot hold strings",
           {.path = excerpt(entry.name)});
@@ -59,21 +59,22 @@ inline std::string safetensors_preamble(const std::vector<safetensors_item>& ite
   };
   if (metadata != nullptr) {
     json += json_string(metadata_key) + ":{";
-    for (const auto& [key, value] : *metadata) separate() += json_string(key) + ':' + json_string(value);
+    for (const auto& [key, value] : *metadata)
+      separate() += text_from({json_string(key), ":", json_string(value)});
     json += '}';
   }
   std::size_t offset = 0;
   for (const auto& [stored, entry] : items) {
-    separate() += json_string(entry->name) + R"(:{"dtype":")" + std::string(stored->code) + R"(","shape":[)";
+    separate() += text_from({json_string(entry->name), R"(:{"dtype":")", stored->code, R"(","shape":[)"});
     for (const std::size_t extent : entry->shape) separate() += std::to_string(extent);
-    json += R"(],"data_offsets":[)" + std::to_string(offset) + ',';
+    json += text_from({R"(],"data_offsets":[)", offset, ","});
     offset += byte_count(entry->shape, stored->type);
-    json += std::to_string(offset) + "]}";
+    json += text_from({offset, "]}"});
   }
   json += '}';
   json.resize((json.size() + 7) / 8 * 8, ' ');
   if (json.size() > limits().header_bytes)
-    throw error(errc::limit, "the header would be past the 100 MB that readers accept");
+    throw_error(errc::limit, "the header would be past the 100 MB that readers accept");
   const auto length = std::bit_cast<std::array<char, 8>>(std::uint64_t{json.size()});
   return json.insert(0, length.data(), length.size());
 }
@@ -112,7 +113,7 @@ inline std::vector<std::string> safetensors_endings(std::size_t count) {
   };
   std::vector<std::string> endings;
   while (endings.size() < count)
-    endings.push_back(padded(endings.size() + 1) + "-of-" + padded(count) + ".safetensors");
+    endings.push_back(text_from({padded(endings.size() + 1), "-of-", padded(count), ".safetensors"}));
   return endings;
 }
 
@@ -147,8 +148,8 @@ inline void write_safetensors_shards(const std::filesystem::path& path, const we
     }
     write_safetensors_items(shards.next(), part, &metadata, tensors, feed);
   }
-  shards.manifest().write("{\n  \"metadata\": {\n    \"total_size\": " + std::to_string(total) +
-                          "\n  },\n  \"weight_map\": {" + map + "\n  }\n}\n");
+  shards.manifest().write(text_from({"{\n  \"metadata\": {\n    \"total_size\": ", total,
+                                     "\n  },\n  \"weight_map\": {", map, "\n  }\n}\n"}));
   shards.commit();
 }
 
@@ -162,7 +163,8 @@ TENON_DECL void write(const std::filesystem::path& path, const weight_file& tens
     if (detail::lower_case(path.filename().string()).ends_with(".index.json"))
       return detail::write_safetensors_shards(path, tensors, options);
     if (options.shard_bytes != 0) {
-      throw error(errc::invalid_argument, "shard_bytes needs an index: save to NAME.safetensors.index.json");
+      detail::throw_error(errc::invalid_argument,
+                          "shard_bytes needs an index: save to NAME.safetensors.index.json");
     }
     detail::write_safetensors_file(path, tensors, options);
   });

@@ -41,7 +41,7 @@ class manifest_reader {
 
  private:
   void read_group(const json_view& group) {
-    const std::string place = "weightsManifest[" + std::to_string(store_->groups.size()) + ']';
+    const std::string place = text_from({"weightsManifest[", store_->groups.size(), "]"});
     shard_group& shards = store_->groups.emplace_back();
     std::vector<json_object> weights;
     const std::size_t first = index_.entries.size();
@@ -59,9 +59,9 @@ class manifest_reader {
         located_in({.path = entry.name}, [&] { read_weight(weights[i], entry, offset); });
       }
       if (offset == shards.size()) return;
-      throw error(errc::syntax,
-                  std::to_string(shards.size() - offset) + " bytes are left over after the last weight, in " +
-                      in_quotes(shards.files().back().name()),
+      throw_error(errc::syntax,
+                  {shards.size() - offset, " bytes are left over after the last weight, in ",
+                   in_quotes(shards.files().back().name())},
                   {.path = place});
     } catch (const error&) {
       for (const stored_file& file : shards.files()) reject_foreign_file(file.bytes(), {.file = file.name()});
@@ -73,7 +73,7 @@ class manifest_reader {
     if (!name.is_string()) throw name.unexpected("a path");
     const std::filesystem::path path = shard_path({}, name.string());
     if (!opened_.insert(path.string()).second)
-      throw error(errc::duplicate, "the shard " + in_quotes(name.string()) + " is listed twice");
+      throw_error(errc::duplicate, {"the shard ", in_quotes(name.string()), " is listed twice"});
     stored_file file = manifest_.open_neighbour(name.string(), opened_.size() - 1);
     // A pointer is about 130 bytes long, which the weights may happen to need.
     constexpr std::size_t longest_pointer = 200;
@@ -114,8 +114,7 @@ class manifest_reader {
   static void read_quantization(const json_object& how, dtype decoded, shard_weight& weight) {
     weight.stored = dtype_among(how, {dtype::uint8, dtype::uint16, dtype::float16});
     if (decoded != dtype::float32 && (decoded != dtype::int32 || weight.stored == dtype::float16)) {
-      throw error(errc::unsupported, std::string(name_of(decoded)) + " cannot be quantized as " +
-                                         std::string(name_of(weight.stored)));
+      throw_error(errc::unsupported, {name_of(decoded), " cannot be quantized as ", name_of(weight.stored)});
     }
     if (weight.stored == dtype::float16) return;
     weight.quantization = affine_quantization{how.number("scale"), how.number("min")};
@@ -124,7 +123,7 @@ class manifest_reader {
   static dtype dtype_among(const json_object& object, std::initializer_list<dtype> known) {
     const std::string name = object.string("dtype");
     const auto* const found = std::ranges::find(known, name, [](dtype type) { return name_of(type); });
-    if (found == known.end()) throw error(errc::unsupported, "unknown dtype " + in_quotes(name));
+    if (found == known.end()) throw_error(errc::unsupported, {"unknown dtype ", in_quotes(name)});
     return *found;
   }
 

@@ -43,12 +43,11 @@ class shard_group {
   /// Throws unless the group has `count` bytes from `offset`.
   void require(std::size_t offset, std::size_t count) const {
     if (count <= size() - offset) return;
-    throw error(errc::truncated, "the shards are truncated: they end " +
-                                     std::to_string(count - (size() - offset)) +
-                                     " bytes before this weight does");
+    throw_error(errc::truncated, {"the shards are truncated: they end ", count - (size() - offset),
+                                  " bytes before this weight does"});
   }
 
-  void copy(std::size_t offset, std::size_t count, char* to) const {
+  TENON_NOINLINE void copy(std::size_t offset, std::size_t count, char* to) const {
     require(offset, count);
     for (std::size_t i = file_at(offset); count != 0; ++i) {
       const std::size_t left = ends_[i] - offset;
@@ -95,7 +94,7 @@ struct affine_quantization {
   [[nodiscard]] std::int32_t decode_integer(std::uint16_t code) const {
     const double value = std::floor(decode(code) + 0.5);
     if (value >= -0x1p31 && value < 0x1p31) return static_cast<std::int32_t>(value);
-    throw error(errc::out_of_range, "the quantized value " + std::to_string(code) + " stands for no int32");
+    throw_error(errc::out_of_range, {"the quantized value ", code, " stands for no int32"});
   }
 };
 

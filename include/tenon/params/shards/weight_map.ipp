@@ -45,11 +45,11 @@ TENON_DECL weight_metadata parse_weight_map(std::string_view json, const limits&
     in.object([&](const std::string& name) {
       const std::string shard = in.string();
       if (shard_of.emplace(name, shard).first->second != shard)
-        throw error(errc::duplicate, "the index puts this tensor in two shards", {.path = excerpt(name)});
+        throw_error(errc::duplicate, "the index puts this tensor in two shards", {.path = excerpt(name)});
     });
   });
   in.finish();
-  if (!found) throw error(errc::missing, "the index has no weight_map");
+  if (!found) throw_error(errc::missing, "the index has no weight_map");
   return shard_of;
 }
 
@@ -77,7 +77,7 @@ inline weight_file join_shards(const stored_file& file, const limits& bounds, sh
   }
   if (unseen.empty()) return file_of(std::move(index));
   const auto& [name, shard] = *unseen.begin();
-  throw error(errc::missing, "the index puts this tensor in " + in_quotes(shard) + ", which lacks it",
+  throw_error(errc::missing, {"the index puts this tensor in ", in_quotes(shard), ", which lacks it"},
               {.path = excerpt(name)});
 }
 

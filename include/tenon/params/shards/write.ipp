@@ -41,15 +41,15 @@ inline std::string manifest_entry(const weight_entry& entry, dtype stored, const
                                ? R"("float32","quantization":{"dtype":"float16","original_dtype":"float32"})"
                                : json_string(name_of(stored));
   const auto group = groups.find(entry.name);
-  return R"({"name":)" + json_string(entry.name) + R"(,"shape":)" + shape + R"(,"dtype":)" + type +
-         (group == groups.end() ? "" : R"(,"group":)" + group->second) + '}';
+  return text_from({R"({"name":)", json_string(entry.name), R"(,"shape":)", shape, R"(,"dtype":)", type,
+                    group == groups.end() ? "" : R"(,"group":)" + group->second, "}"});
 }
 
 /// The JSON of one group. `weights` are its entries, joined by commas.
 inline std::string manifest_text(std::span<const std::string> shards, const std::string& weights) {
   std::string paths;
   for (const std::string& name : shards) paths.append(paths.empty() ? "" : ",").append(json_string(name));
-  return R"([{"paths":[)" + paths + R"(],"weights":[)" + weights + "]}]";
+  return text_from({R"([{"paths":[)", paths, R"(],"weights":[)", weights, "]}]"});
 }
 
 /// Passes on the bytes of one weight.
@@ -60,7 +60,7 @@ inline void write_shard_weight(const tensor_source& from, dtype stored,
   copy_elements(from, {strings.data(), stored, from.shape});
   for (const std::string& text : strings) {
     if (text.size() > std::numeric_limits<std::uint32_t>::max())
-      throw error(errc::limit, "a string is longer than 4 GiB");
+      throw_error(errc::limit, "a string is longer than 4 GiB");
     const auto length = std::bit_cast<std::array<char, 4>>(static_cast<std::uint32_t>(text.size()));
     write({length.data(), length.size()});
     write(text);
@@ -86,7 +86,7 @@ inline std::size_t shard_bytes_of(const weight_file& tensors, std::span<const dt
 inline std::vector<std::string> shard_endings(std::size_t total, std::size_t shard_bytes) {
   std::vector<std::string> endings(total == 0 ? 1 : (total - 1) / shard_bytes + 1);
   for (std::size_t i = 0; i < endings.size(); ++i)
-    endings[i] = "shard" + std::to_string(i + 1) + "of" + std::to_string(endings.size()) + ".bin";
+    endings[i] = text_from({"shard", i + 1, "of", endings.size(), ".bin"});
   return endings;
 }
 
@@ -94,7 +94,7 @@ TENON_DECL void write_shards(const std::filesystem::path& path, const weight_fil
                              const std::function<std::string(const std::string& manifest)>& document,
                              const shards::write_options& options) {
   located_in({.file = path.string()}, [&] {
-    if (options.shard_bytes == 0) throw error(errc::invalid_argument, "shard_bytes must not be 0");
+    if (options.shard_bytes == 0) throw_error(errc::invalid_argument, "shard_bytes must not be 0");
     weight_feed feed(tensors, options.progress);
     const weight_metadata groups = weight_groups(index_of(tensors).manifest);
     std::vector<dtype> stored;

@@ -12,10 +12,9 @@ namespace tenon::detail {
 
 TENON_DECL void require_decodable(block_format format) {
   if (is_decodable(format)) return;
-  throw error(errc::unsupported,
-              "blocks of type " + std::string(name_of(format)) +
-                  " cannot be decoded without ggml's look-up grids; they can only be viewed "
-                  "as stored, or written to another GGUF file");
+  throw_error(errc::unsupported, {"blocks of type ", name_of(format),
+                                  " cannot be decoded without ggml's look-up grids; they can only be viewed "
+                                  "as stored, or written to another GGUF file"});
 }
 
 TENON_DECL void decode_blocks(block_format format, const std::byte* from, std::size_t count, float* to) {
