@@ -34,7 +34,7 @@ TENON_COLD inline std::map<std::string, std::size_t> shards_in(std::string_view 
   const config document = parse_json(map, bounds);
   const config* listed = find_key(document, "weight_map");
   if (listed == nullptr || !listed->is_object())
-    throw error(errc::syntax, R"(expected an object under "weight_map")");
+    throw_error(errc::syntax, R"(expected an object under "weight_map")");
   std::map<std::string, std::size_t> shards;
   for (const auto& [group, files] : members_of(*listed)) {
     for (std::size_t i = 0; i < (files.is_array() ? files.size() : 1); ++i) {
@@ -103,7 +103,7 @@ class container {
       return located_in({.file = file.name()}, [&] { return parse_json(file.bytes(), options_.limits); });
     }
     if (const std::string* text = legacy_config()) return parse_part(*text, "model_config");
-    throw error(errc::wrong_format,
+    throw_error(errc::wrong_format,
                 "this HDF5 file holds weights alone, and a model needs a topology; read the config that "
                 "model.to_json() gives, with this file as its .weights");
   }
@@ -118,7 +118,7 @@ class container {
                                    options_.limits);
     }
     const std::filesystem::path path = weights_in(folder_);
-    if (path.empty()) throw error(errc::missing, R"(this folder has no "model.weights.h5")");
+    if (path.empty()) throw_error(errc::missing, R"(this folder has no "model.weights.h5")");
     stored_file file(path);
     if (is_shard_map(file.bytes())) return open_hdf5_shards(file, options_.limits);
     return open_hdf5_with_groups(whole_hdf5_image(std::move(file)), options_.limits);
@@ -134,10 +134,10 @@ class container {
   [[nodiscard]] TENON_COLD const zip_member& member(std::string_view name) const {
     if (const zip_member* found = archive_->find(name)) return *found;
     if (archive_->find("model.weights.npz") != nullptr && name != "config.json")
-      throw error(errc::unsupported,
+      throw_error(errc::unsupported,
                   "the weights are pickled in model.weights.npz; save the model with HDF5 weights");
     reject_foreign_file(holds_hdf5(file_->bytes()) ? std::string_view() : file_->bytes(), {}, file_kind::zip);
-    throw error(errc::missing, "this archive has no member " + in_quotes(name));
+    throw_error(errc::missing, {"this archive has no member ", in_quotes(name)});
   }
 
   [[nodiscard]] TENON_COLD config archive_config() const {
@@ -152,7 +152,7 @@ class container {
     try {
       return parse_json(text, options_.limits);
     } catch (const error& failure) {
-      throw error(failure.code(), "in " + part + ", " + failure.message(), failure.where());
+      throw_error(failure.code(), {"in ", part, ", ", failure.message()}, failure.where());
     }
   }
 

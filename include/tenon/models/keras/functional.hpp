@@ -61,7 +61,7 @@ class functional_wiring {
     };
     if (model_.layers[layer].class_name == input_layer_class) return add({});
     const config* nodes = setting_in(model_.layers[layer].tagged, "inbound_nodes");
-    if (nodes == nullptr) throw error(errc::missing, R"(missing field "inbound_nodes")");
+    if (nodes == nullptr) throw_error(errc::missing, R"(missing field "inbound_nodes")");
     if (!nodes->is_array()) throw unexpected_value(R"(a list under "inbound_nodes")", *nodes);
     for (const config& node : *nodes) {
       layers_[layer].keras3 = is_keras3_call(node);
@@ -72,7 +72,7 @@ class functional_wiring {
   std::vector<tensor_reference> add_ports(const config& settings, std::string_view key,
                                           std::vector<keras::topology::port>& ports) {
     const config* listed = setting_in(settings, key);
-    if (listed == nullptr) throw error(errc::missing, "missing field " + in_quotes(key));
+    if (listed == nullptr) throw_error(errc::missing, {"missing field ", in_quotes(key)});
     const bool keyed = without_tuple(*listed).is_object();
     std::vector<tensor_reference> tensors;
     located_in({.path = key}, [&] {
@@ -121,14 +121,13 @@ class functional_wiring {
       std::vector<std::string_view> names;
       names.reserve(model_.layers.size());
       for (const keras::topology::layer& layer : model_.layers) names.push_back(layer.name);
-      throw error(errc::missing,
-                  "no layer is named " + in_quotes(tensor.layer) + suggestion(tensor.layer, names));
+      throw_error(errc::missing,
+                  {"no layer is named ", in_quotes(tensor.layer), suggestion(tensor.layer, names)});
     }
     const layer_calls& calls = layers_[found->second];
     const std::size_t call = tensor.call - (counts_from_one(found->second, tensor, is_port) ? 1 : 0);
     if (call >= calls.count) {
-      throw error(errc::missing,
-                  "the layer " + in_quotes(tensor.layer) + " has no call " + std::to_string(tensor.call));
+      throw_error(errc::missing, {"the layer ", in_quotes(tensor.layer), " has no call ", tensor.call});
     }
     return {calls.first + call, tensor.output};
   }

@@ -39,7 +39,8 @@ inline bool starts_with_name(const config& item) {
 inline tensor_reference reference_in(const config& item) {
   if (!starts_with_name(item) || item.size() < 3 || !item[1].is_number_unsigned() ||
       !item[2].is_number_unsigned()) {
-    throw error(errc::type_mismatch, "expected [layer, call, output], found " + excerpt(print_json(item, 0)));
+    throw_error(errc::type_mismatch,
+                {"expected [layer, call, output], found ", excerpt(print_json(item, 0))});
   }
   return {text_of(item[0]), item[1].get<std::size_t>(), item[2].get<std::size_t>()};
 }
@@ -145,7 +146,7 @@ class inbound_reader {
     }
     if (tag_of(item) != "__keras_tensor__") return nullptr;
     const config* history = find_key(body_of(item), "keras_history");
-    if (history == nullptr) throw error(errc::missing, R"(a tensor has no "keras_history")");
+    if (history == nullptr) throw_error(errc::missing, R"(a tensor has no "keras_history")");
     return &without_tuple(*history);
   }
 

@@ -95,7 +95,7 @@ class layer_finder {
     }
     if (ends.size() < most_levels) return std::nullopt;
     const std::string most = std::to_string(most_levels);
-    throw error(errc::limit, "no layer is named in the first " + most + " levels of this weight's name",
+    throw_error(errc::limit, {"no layer is named in the first ", most, " levels of this weight's name"},
                 {.path = excerpt(name)});
   }
 

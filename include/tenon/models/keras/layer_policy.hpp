@@ -31,10 +31,9 @@ class layer_policy final : public class_policy {
       if (field == nullptr || config_reader::takes_null(*field->type)) continue;
       // A list can be empty, and so can stand for a reduction's default.
       if (field->type->kind == schema_kind::sequence && null_is_default(tagged, key)) continue;
-      throw error(
-          errc::type_mismatch,
-          "null means " + std::string(meaning->words) + " here, so the member must be a std::optional",
-          {.path = excerpt(key)});
+      throw_error(errc::type_mismatch,
+                  {"null means ", meaning->words, " here, so the member must be a std::optional"},
+                  {.path = excerpt(key)});
     }
   }
 

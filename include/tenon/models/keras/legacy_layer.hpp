@@ -88,7 +88,8 @@ class legacy_layer {
       for (const std::string_view variable : set.variables) {
         const bool statistic = mentions(variable, "moving_ renorm_ mean variance count summary vector_u");
         if (variable != repeated_variable)
-          expected.push_back({name + '/' + set.name, set.group, variable, set.trainable && !statistic});
+          expected.push_back(
+              {text_from({name, "/", set.name}), set.group, variable, set.trainable && !statistic});
       }
     }
   }
@@ -131,7 +132,7 @@ class legacy_layer {
       const bool inner = rest.size() != weights[i]->path.size() && rest.find('/') != std::string_view::npos;
       if (rest.size() == weights[i]->path.size()) rest.remove_prefix(scope.size());
       const bool numbered = nameless && scope.size() == first_scope && !inner;
-      weights[i]->name = name_ + '/' + (numbered ? "vars/" + std::to_string(i) : std::string(rest));
+      weights[i]->name = text_from({name_, "/", numbered ? text_from({"vars/", i}) : std::string(rest)});
     }
   }
 

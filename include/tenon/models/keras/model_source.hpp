@@ -62,7 +62,7 @@ inline bool gives_weights(const keras::read_options& options) {
 /// What `options.weights` gives.
 TENON_COLD inline model_weights given_weights(const keras::topology& model,
                                               const keras::read_options& options) {
-  if (options.skip_weights) throw error(errc::invalid_argument, "give .weights or .skip_weights, not both");
+  if (options.skip_weights) throw_error(errc::invalid_argument, "give .weights or .skip_weights, not both");
   const auto* path = std::get_if<std::filesystem::path>(&options.weights);
   const hdf5_contents stored = path == nullptr ? hdf5_contents{std::get<weight_file>(options.weights), {}}
                                                : located_in({.file = path->string()},
@@ -88,7 +88,7 @@ struct model_source {
     const config* manifest = find_key(document, "weightsManifest");
     if (manifest == nullptr || manifest->is_null()) return std::nullopt;
     if (file == nullptr) {
-      throw error(errc::invalid_argument,
+      throw_error(errc::invalid_argument,
                   "a text has no folder to find its shards in; give .weights or .skip_weights");
     }
     const weight_file all = open_model_weights(text, file->name());

@@ -56,10 +56,9 @@ class numbered_variables {
   TENON_COLD void follow_order(const std::string& object, std::span<const std::string_view> order) {
     const std::vector<std::size_t> positions = of(object);
     if (!positions.empty() && positions.size() != order.size()) {
-      throw error(
-          errc::shape_mismatch,
-          "variable_order has " + std::to_string(order.size()) + " names, and the file " + listed(positions),
-          {.path = excerpt(object)});
+      throw_error(errc::shape_mismatch,
+                  {"variable_order has ", order.size(), " names, and the file ", listed(positions)},
+                  {.path = excerpt(object)});
     }
     name(object, object, order);
   }
@@ -86,15 +85,16 @@ class numbered_variables {
     std::string names;
     for (std::size_t i = 0; i < positions.size(); ++i)
       names += (i == 0 ? "" : ", ") + in_quotes(members.size() == positions.size() ? members[i] : "NAME");
-    return "the file " + listed(positions) +
-           " without names; add `static constexpr std::array variable_order{" + names +
-           "};` to the struct, with the names put in Keras's order: those made trainable first, then the "
-           "others, each in the order of creation";
+    return text_from(
+        {"the file ", listed(positions), " without names; add `static constexpr std::array variable_order{",
+         names,
+         "};` to the struct, with the names put in Keras's order: those made trainable first, then the "
+         "others, each in the order of creation"});
   }
 
  private:
   static std::string path(const std::string& object, std::size_t index) {
-    return child_name(object, "vars." + std::to_string(index));
+    return child_name(object, text_from({"vars.", index}));
   }
 
   /// `levels` is empty or ends with a slash.
@@ -111,7 +111,7 @@ class numbered_variables {
     std::string shapes;
     for (const std::size_t position : positions)
       shapes += (shapes.empty() ? "" : ", ") + shape_text(file_.entries()[position].shape);
-    return "has " + std::to_string(positions.size()) + " variables (" + shapes + ')';
+    return text_from({"has ", positions.size(), " variables (", shapes, ")"});
   }
 
   const weight_file& file_;

@@ -51,7 +51,7 @@ TENON_COLD inline std::vector<std::int64_t> shape_in(const config& list) {
   std::vector<std::int64_t> shape;
   for (const config& extent : list) {
     shape.push_back(extent.is_null() ? keras::any : tenon::from_config<std::int64_t>(extent));
-    if (shape.back() < keras::any) throw error(errc::out_of_range, "a shape cannot hold " + shown(extent));
+    if (shape.back() < keras::any) throw_error(errc::out_of_range, {"a shape cannot hold ", shown(extent)});
   }
   return shape;
 }
@@ -73,8 +73,7 @@ TENON_COLD inline void describe_ports(const keras::topology& model,
   for (keras::topology::port& port : ports) {
     const keras::topology::layer& layer = model.layers[model.calls[port.source.call].layer];
     port.name = layer.name;
-    while (!uses.emplace(port.name, 0).second)
-      port.name = layer.name + '_' + std::to_string(++uses[layer.name]);
+    while (!uses.emplace(port.name, 0).second) port.name = text_from({layer.name, "_", ++uses[layer.name]});
     located_in({.path = layer.name}, [&] {
       if (layer.class_name == input_layer_class) describe_input(body_of(layer.tagged), port);
     });
@@ -89,11 +88,11 @@ class edge_checker {
     for (const keras::topology::port& port : model_.inputs) {
       const keras::topology::layer& layer = layer_of(port.source);
       if (layer.class_name != input_layer_class) {
-        throw error(errc::type_mismatch, in_quotes(layer.name) + " is no InputLayer",
+        throw_error(errc::type_mismatch, {in_quotes(layer.name), " is no InputLayer"},
                     {.path = "input_layers"});
       }
       if (is_input_[port.source.call]) {
-        throw error(errc::duplicate, in_quotes(layer.name) + " is listed twice", {.path = "input_layers"});
+        throw_error(errc::duplicate, {in_quotes(layer.name), " is listed twice"}, {.path = "input_layers"});
       }
       is_input_[port.source.call] = true;
       check(port.source, "input_layers");
@@ -111,10 +110,10 @@ class edge_checker {
     const keras::topology::layer& layer = model_.layers[call.layer];
     for (const keras::topology::edge& input : call.inputs) check(input, layer.name);
     if (layer.model && layer.model->inputs.size() != call.inputs.size()) {
-      throw error(errc::shape_mismatch,
-                  "this model has " + std::to_string(layer.model->inputs.size()) +
-                      " inputs, and is called with " + std::to_string(call.inputs.size()),
-                  {.path = excerpt(layer.name)});
+      throw_error(
+          errc::shape_mismatch,
+          {"this model has ", layer.model->inputs.size(), " inputs, and is called with ", call.inputs.size()},
+          {.path = excerpt(layer.name)});
     }
   }
 
@@ -122,12 +121,11 @@ class edge_checker {
     const keras::topology::layer& layer = layer_of(edge);
     const bool input = layer.class_name == input_layer_class;
     if (input && !is_input_[edge.call]) {
-      throw error(errc::missing, in_quotes(layer.name) + " is not among the model's inputs",
+      throw_error(errc::missing, {in_quotes(layer.name), " is not among the model's inputs"},
                   {.path = excerpt(user)});
     }
     if ((input && edge.output != 0) || (layer.model && edge.output >= layer.model->outputs.size())) {
-      throw error(errc::missing,
-                  "the layer " + in_quotes(layer.name) + " has no output " + std::to_string(edge.output),
+      throw_error(errc::missing, {"the layer ", in_quotes(layer.name), " has no output ", edge.output},
                   {.path = excerpt(user)});
     }
   }

@@ -18,8 +18,8 @@ inline bool decodes_kernel(std::string_view name) {
 }
 
 TENON_COLD inline std::string quantized_advice(std::string_view member) {
-  return "this layer is quantized, so its struct needs the member " + in_quotes(member) +
-         " and must apply it; or save the model without quantization";
+  return text_from({"this layer is quantized, so its struct needs the member ", in_quotes(member),
+                    " and must apply it; or save the model without quantization"});
 }
 
 /// Offers the scale of each quantized layer in `tagged`.
@@ -46,7 +46,7 @@ inline void require_scales(const config& tagged, const std::string& name, std::s
   walk(layer, members);
   for (const weight_slot& slot : members.slots) scales.erase(slot.name);
   if (!scales.empty())
-    throw error(errc::unsupported, quantized_advice(scales.begin()->first), {.path = excerpt(name)});
+    throw_error(errc::unsupported, quantized_advice(scales.begin()->first), {.path = excerpt(name)});
 }
 
 }  // namespace tenon::detail

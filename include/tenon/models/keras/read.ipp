@@ -29,10 +29,10 @@ using layers_by_class = std::map<std::string, std::string>;
 TENON_COLD inline error unknown_classes(const layers_by_class& missing,
                                         std::span<const std::string_view> known) {
   std::string message =
-      missing.size() == 1 ? "unknown class " : std::to_string(missing.size()) + " unknown classes:";
+      missing.size() == 1 ? "unknown class " : text_from({missing.size(), " unknown classes:"});
   for (const auto& [name, layers] : missing) {
-    message +=
-        (missing.size() == 1 ? "" : "\n  ") + in_quotes(name) + ", in " + layers + suggestion(name, known);
+    message += text_from(
+        {missing.size() == 1 ? "" : "\n  ", in_quotes(name), ", in ", layers, suggestion(name, known)});
   }
   return {errc::unknown_name, message};
 }
@@ -65,7 +65,7 @@ inline void make_layers(const keras::wiring& model, std::span<const config* cons
       if (!first_failure) first_failure = failure;
       if (reader.missing_class.empty()) continue;
       if (is_model_class(reader.missing_class) || wraps_model(*tagged[i])) {
-        throw error(errc::unsupported,
+        throw_error(errc::unsupported,
                     "a model inside a wrapper layer is not supported; wrap each of its layers instead",
                     {.path = excerpt(model.layer_names[i])});
       }

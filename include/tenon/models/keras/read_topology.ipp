@@ -31,7 +31,7 @@ inline keras::topology take_topology(config& tagged, std::size_t name_budget, cl
 inline bool is_sub_model(const config& entry, class_test has_class) {
   if (is_model_class(tag_of(entry))) return true;
   if (tag_of(entry) == "Merge" && listed_layers(entry, "layers") != nullptr) {
-    throw error(
+    throw_error(
         errc::unsupported,
         "a Merge layer that holds its branches, as in a Sequential model of Keras 1, is not supported; "
         "save the model in Functional form");
@@ -70,17 +70,16 @@ inline keras::topology::layer take_layer(config& entry, std::size_t index, std::
   if (layer.name.empty()) layer.name = find_text(body_of(entry), "name");
   try {
     layer.class_name = required_tag(entry);
-    if (layer.name.empty()) layer.name = snake_case(layer.class_name) + '_' + std::to_string(index);
+    if (layer.name.empty()) layer.name = text_from({snake_case(layer.class_name), "_", index});
     if (layer.name.size() >= name_budget) {
-      throw error(errc::limit, "with those of the models around it, this name is past the limit of " +
-                                   std::to_string(longest_layer_name) + " bytes");
+      throw_error(errc::limit, {"with those of the models around it, this name is past the limit of ",
+                                longest_layer_name, " bytes"});
     }
     if (is_sub_model(entry, has_class))
       layer.model = take_topology(entry, name_budget - layer.name.size() - 1, has_class);
     complete_bidirectional(entry);
   } catch (const error& failure) {
-    throw relocated(failure,
-                    {.path = layer.name.empty() ? "layers[" + std::to_string(index) + ']' : layer.name});
+    throw relocated(failure, {.path = layer.name.empty() ? text_from({"layers[", index, "]"}) : layer.name});
   }
   layer.tagged = std::move(entry);
   return layer;
@@ -90,7 +89,7 @@ inline layer_positions positions_of(const keras::topology& model) {
   layer_positions positions(model.layers.size());
   for (std::size_t i = 0; i < model.layers.size(); ++i) {
     if (!positions.emplace(model.layers[i].name, i).second) {
-      throw error(errc::duplicate, "two layers have this name", {.path = excerpt(model.layers[i].name)});
+      throw_error(errc::duplicate, "two layers have this name", {.path = excerpt(model.layers[i].name)});
     }
   }
   return positions;
@@ -103,7 +102,7 @@ inline keras::topology take_topology(config& tagged, std::size_t name_budget, cl
   config* entries =
       settings == nullptr || settings->is_array() ? settings : find_key_to_take(*settings, "layers");
   if (entries == nullptr || !entries->is_array() || entries->empty()) {
-    throw error(errc::missing, "the config of this model lists no layers");
+    throw_error(errc::missing, "the config of this model lists no layers");
   }
   keras::topology model{.name = std::string(find_text(*settings, "name"))};
   model.layers.reserve(entries->size() + 1);
@@ -136,18 +135,18 @@ TENON_DECL keras::topology take_outermost_topology(config& document, class_test 
     if (config* inner = find_key_to_take(*model, envelope)) model = inner;
   }
   if (model->is_string()) {
-    throw error(errc::wrong_format,
+    throw_error(errc::wrong_format,
                 "the model is one JSON string, as json.dump(model.to_json()) makes; write the text that "
                 "to_json() gives as it is");
   }
   if (find_key(*model, "node") != nullptr) {
-    throw error(errc::wrong_format,
+    throw_error(errc::wrong_format,
                 "this is a graph model, not a layers model; tenon::tensorflow::read takes it");
   }
   if (!is_sub_model(*model, nullptr)) {
-    throw error(errc::wrong_format, "expected a Sequential or Functional model, found " +
-                                        (tag_of(*model).empty() ? R"(no "class_name")"
-                                                                : "the class " + in_quotes(tag_of(*model))));
+    throw_error(errc::wrong_format,
+                {"expected a Sequential or Functional model, found ",
+                 tag_of(*model).empty() ? R"(no "class_name")" : "the class " + in_quotes(tag_of(*model))});
   }
   return take_topology(*model, longest_layer_name + 1, has_class);
 }

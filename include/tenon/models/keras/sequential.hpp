@@ -38,7 +38,7 @@ inline void connect_in_sequence(keras::topology& model) {
   for (std::size_t i = 0; i < model.layers.size(); ++i) {
     const keras::topology::layer& layer = model.layers[i];
     if (i != 0 && layer.class_name == input_layer_class) {
-      throw error(errc::syntax, "only the first layer of a Sequential model can be an InputLayer",
+      throw_error(errc::syntax, "only the first layer of a Sequential model can be an InputLayer",
                   {.path = excerpt(layer.name)});
     }
     keras::topology::call& call = model.calls.emplace_back();

@@ -55,7 +55,7 @@ class unroller {
     for (const keras::topology::layer& layer : source.layers) {
       scopes_[&source].layers.push_back(tagged.size());
       if (layer.model) {
-        list_layers(*layer.model, prefix + layer.name + '/');
+        list_layers(*layer.model, text_from({prefix, layer.name, "/"}));
       } else if (layer.class_name != input_layer_class) {
         model_.layer_names.push_back(prefix + layer.name);
         tagged.push_back(&layer.tagged);
@@ -65,8 +65,8 @@ class unroller {
 
   void spend(std::size_t amount) {
     if (amount > most_unrolled - spent_) {
-      throw error(errc::limit, "unrolling this model adds more calls, edges and results than the limit of " +
-                                   std::to_string(most_unrolled));
+      throw_error(errc::limit, {"unrolling this model adds more calls, edges and results than the limit of ",
+                                most_unrolled});
     }
     spent_ += amount;
   }

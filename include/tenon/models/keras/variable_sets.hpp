@@ -47,7 +47,7 @@ inline std::string group_stem(std::string_view class_name) {
 
 /// The group of the layer that has `earlier` layers of its class before it.
 inline std::string counted_group(const std::string& stem, std::size_t earlier) {
-  return earlier == 0 ? stem : stem + '_' + std::to_string(earlier);
+  return earlier == 0 ? stem : text_from({stem, "_", earlier});
 }
 
 /// Lists the sets of one layer in the order of their creation, each after those inside it.
@@ -115,7 +115,7 @@ class variable_lister {
     for (std::size_t i = 0; cells != nullptr && i < cells->size(); ++i) {
       const config& cell = (*cells)[i];
       const std::string stem = group_stem(tag_of(cell));
-      const std::string index = "cells/" + std::to_string(i);
+      const std::string index = text_from({"cells/", i});
       add(cell, own.below("cells/" + counted_group(stem, counts[stem]++),
                           own_name(cell).empty() ? std::string_view(index) : own_name(cell), index));
     }

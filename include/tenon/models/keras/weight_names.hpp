@@ -54,7 +54,7 @@ TENON_COLD inline std::string stacked_member_path(const config& cells, std::stri
   for (std::size_t i = 0; i < cells.size(); ++i) {
     const std::string index = std::to_string(i);
     if (skip_level(rest, indexed ? index : "RNNCell_" + index) || skip_level(rest, own_name(cells[i])))
-      return "cells." + index + '.' + member_path(cells[i], rest);
+      return text_from({"cells.", index, ".", member_path(cells[i], rest)});
   }
   return {};
 }
@@ -107,7 +107,7 @@ inline std::string stored_name(const config& tagged, std::string_view path) {
     if (tag_of(tagged) != "Bidirectional") return below;
     const config* forward = wrapped_layer(tagged, "layer");
     const std::string_view name = own_name(forward != nullptr ? *forward : *inner);
-    return (level == "layer" ? "forward_" : "backward_") + std::string(name) + '/' + below;
+    return text_from({level == "layer" ? "forward_" : "backward_", name, "/", below});
   }
   const bool stacked = stacked_cells(tagged) != nullptr && skip_level(path, "cells");
   std::string name(is_depthwise(tagged) && path == "kernel" ? "depthwise_kernel" : path);

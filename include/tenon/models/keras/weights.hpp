@@ -86,7 +86,8 @@ class weight_loader {
 
   void offer(offered_weights& offered, const std::string& path, std::size_t position) {
     if (const auto [other, fresh] = offered.emplace(path, position); !fresh) {
-      refuse(position, "this and " + in_quotes(file_.entries()[other->second].name) + " are one weight");
+      refuse(position,
+             text_from({"this and ", in_quotes(file_.entries()[other->second].name), " are one weight"}));
     }
   }
 
@@ -118,7 +119,7 @@ class weight_loader {
       if (positions.size() == 1 && waiting.size() == 1) {
         numbered.name(object, object, waiting);
       } else if (!waiting.empty() || !options_.allow_unused) {
-        throw error(errc::missing, numbered.advice(object, waiting),
+        throw_error(errc::missing, numbered.advice(object, waiting),
                     {.file = index_of(file_).file, .path = excerpt(join_path(layer, object))});
       }
     }
@@ -170,7 +171,7 @@ class weight_loader {
     }
     const config* cells = stacked_cells(tagged);
     for (std::size_t i = 0; cells != nullptr && i < cells->size(); ++i)
-      follow_config((*cells)[i], child_name(path, "cells." + std::to_string(i)), offered);
+      follow_config((*cells)[i], child_name(path, text_from({"cells.", i})), offered);
   }
 
   /// Sets `found_` to the slot's entry, or else to those that it joins. Gives whether all are stored.
@@ -190,7 +191,7 @@ class weight_loader {
     for (weight_slot& slot : collector.slots) {
       const auto stated = collector.stated_shapes.extract(slot.name);
       const bool complete = find_entries(offered, slot);
-      slot.name = layer + '/' + slot.name;
+      slot.name = text_from({layer, "/", slot.name});
       if (!complete) {
         plan_.missing(slot.name);
         continue;
@@ -202,9 +203,9 @@ class weight_loader {
     }
     collector.slots.clear();
     if (!collector.stated_shapes.empty()) {
-      throw error(errc::invalid_argument,
-                  "weight_shapes() lists " + in_quotes(collector.stated_shapes.begin()->first) +
-                      ", which is no weight of this layer",
+      throw_error(errc::invalid_argument,
+                  {"weight_shapes() lists ", in_quotes(collector.stated_shapes.begin()->first),
+                   ", which is no weight of this layer"},
                   {.path = excerpt(layer)});
     }
   }
@@ -221,7 +222,7 @@ class weight_loader {
       text.append(text.empty() ? "" : ", ").append(extent == keras::any ? "any" : std::to_string(extent));
     }
     plan_.refuse(errc::shape_mismatch, entry.name,
-                 "expected the shape [" + text + "], found " + shape_text(entry.shape));
+                 text_from({"expected the shape [", text, "], found ", shape_text(entry.shape)}));
     return false;
   }
 

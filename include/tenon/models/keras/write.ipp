@@ -49,7 +49,7 @@ class topology_writer {
     for (std::size_t i = 0; i < entries_.size(); ++i) enter(entries_[i], model_.layer_names[i]);
     for (const keras::call& call : model_.calls) {
       if (call.layer >= entries_.size())
-        throw error(errc::invalid_argument, "a call is of a layer that the model lacks");
+        throw_error(errc::invalid_argument, "a call is of a layer that the model lacks");
       located_in({.path = model_.layer_names[call.layer]}, [&] { add(call); });
     }
     for (config& entry : entries_) layers.push_back(std::move(entry));
@@ -63,13 +63,13 @@ class topology_writer {
  private:
   void enter(config& entry, const std::string& name) {
     if (!names_.insert(name).second)
-      throw error(errc::duplicate, "two layers or inputs are named " + in_quotes(name));
+      throw_error(errc::duplicate, {"two layers or inputs are named ", in_quotes(name)});
     entry["name"] = name;
     entry["inbound_nodes"] = config::array();
   }
 
   config input_layer(const keras::port& input) {
-    if (!input.shape) throw error(errc::missing, "TensorFlow.js needs the shape of this input");
+    if (!input.shape) throw_error(errc::missing, "TensorFlow.js needs the shape of this input");
     config shape = config::array();
     for (const std::int64_t extent : *input.shape)
       shape.push_back(extent == keras::any ? config() : config(extent));
@@ -118,7 +118,7 @@ class topology_writer {
   [[nodiscard]] const config& reference(std::size_t number) const {
     const auto found = sources_.find(number);
     if (found != sources_.end()) return found->second;
-    throw error(errc::invalid_argument, "no input or earlier call gives the value " + std::to_string(number));
+    throw_error(errc::invalid_argument, {"no input or earlier call gives the value ", number});
   }
 
   [[nodiscard]] config references(const std::vector<keras::port>& ports) const {
@@ -140,11 +140,11 @@ TENON_DECL void write_model(const std::filesystem::path& path, const keras::wiri
                             const shards::write_options& options) {
   located_in({.file = path.string()}, [&] {
     if (layer_count != model.layer_names.size())
-      throw error(errc::invalid_argument, "each layer needs one of the layer_names");
+      throw_error(errc::invalid_argument, "each layer needs one of the layer_names");
     std::vector<config> entries;
     layer_sources sources;
     sources.name_in_file = [&](const std::string& member) {
-      return model.layer_names[entries.size() - 1] + '/' + stored_name(entries.back(), member);
+      return text_from({model.layer_names[entries.size() - 1], "/", stored_name(entries.back(), member)});
     };
     for (std::size_t i = 0; i < layer_count; ++i) {
       located_in({.path = model.layer_names[i]},
@@ -156,12 +156,12 @@ TENON_DECL void write_model(const std::filesystem::path& path, const keras::wiri
     std::string opening = print_json(object_of(std::move(document)), 0);
     opening.back() = ',';
     const auto text_with = [&](const std::string& manifest) {
-      return opening + R"("weightsManifest":)" + manifest + '}';
+      return text_from({opening, R"("weightsManifest":)", manifest, "}"});
     };
     const weight_file weights(sources.tensors);
     for (const weight_entry& entry : weights.entries()) {
       if (element_count(entry.shape) == 0) {
-        throw error(errc::missing, "this weight is empty; load the weights before writing the model",
+        throw_error(errc::missing, "this weight is empty; load the weights before writing the model",
                     {.path = excerpt(entry.name)});
       }
     }
