@@ -87,3 +87,14 @@ TEST_CASE("a broken link is named, and no other file is opened in its place") {
   CHECK(error_of([&] { return tenon::params::open(folder.path()); }).where().file ==
         folder / "model.safetensors");
 }
+
+TEST_CASE("shards without their index are never passed over, or taken for the whole") {
+  const scratch_folder scratch;
+  const std::vector<float> values{1};
+  tenon::params::save(scratch / "model-00001-of-000163.safetensors", values);
+  CHECK(contains(message_of([&] { return tenon::params::open(scratch.path()); }),
+                 "shards, but not their index"));
+  tenon::params::save(scratch / "adapter_model.safetensors", values);
+  CHECK(
+      contains(message_of([&] { return tenon::params::open(scratch.path()); }), "several files of weights"));
+}

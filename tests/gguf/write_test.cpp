@@ -117,3 +117,17 @@ TEST_CASE("the metadata of another format becomes strings") {
   CHECK(tenon::gguf::metadata_of(opened(written(tenon::params::open(folder / "saved.safetensors")))) ==
         expected);
 }
+
+TEST_CASE("a file whose count of tensors reads as a brace is not taken for safetensors") {
+  const testing::scratch_folder scratch;
+  tenon::params::save(scratch / "m.gguf", std::vector<std::vector<float>>('{', {1}));
+  CHECK(tenon::params::open(scratch / "m.gguf").entries().size() == 123);
+}
+
+TEST_CASE("blocks that a format gives by value are refused, not written as floats") {
+  const testing::scratch_folder scratch;
+  const tenon::weight_file own({{.name = "w", .shape = {1, 32}, .blocks = tenon::block_format::q8_0}},
+                               [](const tenon::weight_entry&) { return std::vector<unsigned char>(34); });
+  CHECK(testing::error_of([&] { tenon::params::write(scratch / "m.gguf", own); }).code() ==
+        tenon::errc::unsupported);
+}

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <memory>
 #include <span>
 #include <string>
 #include <thread>
@@ -144,4 +145,30 @@ TEST_CASE("threads may load from one file by prefix at once") {
   std::vector<tensor_map> layers(4);
   tenon::threads(4)(4, [&](std::size_t i) { params::load(file, layers[i], {.prefix = std::to_string(i)}); });
   CHECK(layers == std::vector(4, tensor_map{{"w", tensor({1}, {1})}}));
+}
+
+namespace parallel_test {
+
+struct handle {
+  std::shared_ptr<std::vector<float>> values;
+};
+
+}  // namespace parallel_test
+
+template <>
+struct tenon::tensor_traits<parallel_test::handle> {
+  static float* data(const parallel_test::handle& t) { return t.values->data(); }
+  static extents shape(const parallel_test::handle& t) { return {t.values->size()}; }
+  static void resize(parallel_test::handle& t, std::span<const std::size_t> shape) {
+    *t.values = std::vector<float>(shape[0]);
+  }
+};
+
+TEST_CASE("handles of one tensor take entries of different sizes in turn") {
+  const std::vector<float> small(100, 1);
+  const std::vector<float> large(5000, 2);
+  const auto tied = std::make_shared<std::vector<float>>();
+  std::map<std::string, parallel_test::handle> handles{{"a", {tied}}, {"b", {tied}}};
+  params::load({{"a", large}, {"b", small}}, handles, {.parallel = tenon::threads(2)});
+  CHECK(*tied == small);
 }

@@ -39,24 +39,26 @@ class weight_filler {
     progress_.start();
   }
 
-  void fill() {
-    for (const fill_step& step : steps_) {
-      index_.fill(step.position, target_of(step));
-      progress_.finish(index_.entries[step.position]);
-    }
-  }
+  void fill() { fill_in_turn(steps_); }
 
   /// Other threads only copy. Between batches, this one resizes, reports and throws, in the order of `fill`.
   void fill_with(const task_runner& parallel) {
     for (std::size_t next = 0; next < steps_.size();) {
       std::vector<fill_task> tasks;
+      const std::size_t first = next;
+      const tensor_target before = whole_;
       std::exception_ptr unprepared;
       try {
-        next = gather_batch(next, tasks);
+        gather_batch(next, tasks);
       } catch (...) {
         unprepared = std::current_exception();
       }
-      run_batch(tasks, parallel);
+      if (const auto batch = steps_.subspan(first, next - first); share_a_tensor(batch)) {
+        whole_ = before;
+        fill_in_turn(batch);
+      } else {
+        run_batch(tasks, parallel);
+      }
       if (unprepared) std::rethrow_exception(unprepared);
     }
   }
@@ -66,6 +68,13 @@ class weight_filler {
   /// A batch has enough of both that threads seldom wait for its end.
   static constexpr std::size_t batch_elements = std::size_t{1} << 27U;
   static constexpr std::size_t batch_tasks = 64;
+
+  void fill_in_turn(std::span<const fill_step> steps) {
+    for (const fill_step& step : steps) {
+      index_.fill(step.position, target_of(step));
+      progress_.finish(index_.entries[step.position]);
+    }
+  }
 
   /// Resizes the destination at its first step.
   tensor_target target_of(const fill_step& step) {
@@ -79,15 +88,14 @@ class weight_filler {
     });
   }
 
-  /// Adds the tasks of the steps from `next`, and returns the first step that is left.
-  std::size_t gather_batch(std::size_t next, std::vector<fill_task>& tasks) {
+  /// Adds the tasks of the steps from `next`, and moves that past them.
+  void gather_batch(std::size_t& next, std::vector<fill_task>& tasks) {
     std::size_t elements = 0;
     for (; next < steps_.size() && (elements < batch_elements || tasks.size() < batch_tasks); ++next) {
       const fill_task whole{steps_[next].position, target_of(steps_[next])};
       elements += element_count(whole.target.shape);
       divide(whole, tasks);
     }
-    return next;
   }
 
   /// Cuts a large entry along the axis that varies slowest in the file.
@@ -116,19 +124,19 @@ class weight_filler {
     }
   }
 
-  /// Whether two entries go to one place, as they do when two members are handles of one tensor.
-  static bool share_a_target(const std::vector<fill_task>& tasks) {
+  /// Whether two members are handles of one tensor. Resizing the second may have freed the first's target.
+  static bool share_a_tensor(std::span<const fill_step> batch) {
     std::vector<std::size_t> starts;
-    for (const fill_task& task : tasks) {
-      if (task.last && element_count(task.target.shape) != 0)
-        starts.push_back(reinterpret_cast<std::uintptr_t>(task.target.data));
+    for (const fill_step& step : batch) {
+      const void* const data = step.first || &step == batch.data() ? step.destination.data() : nullptr;
+      if (data != nullptr) starts.push_back(reinterpret_cast<std::uintptr_t>(data));
     }
     std::sort(starts.begin(), starts.end());
     return std::adjacent_find(starts.begin(), starts.end()) != starts.end();
   }
 
   void run_batch(std::vector<fill_task>& tasks, const task_runner& parallel) {
-    if (tasks.size() > 1 && !share_a_target(tasks)) {
+    if (tasks.size() > 1) {
       parallel(tasks.size(), [&](std::size_t i) { run(tasks[i]); });
     } else {
       for (fill_task& task : tasks) run(task);

@@ -30,14 +30,14 @@ enum class folder_role {
 
 /// "00002" for `model-00002-of-00005.gguf`; empty for a name of another form.
 TENON_COLD inline std::string_view part_number(std::string_view name) {
-  constexpr std::string_view form = "-00000-of-00000";
+  constexpr std::string_view digits = "0123456789";
   const std::string_view stem = name.substr(0, name.rfind('.'));
-  if (stem.size() < form.size()) return {};
-  const std::string_view tail = stem.substr(stem.size() - form.size());
-  for (std::size_t i = 0; i < form.size(); ++i) {
-    if (form[i] == '0' ? tail[i] < '0' || tail[i] > '9' : tail[i] != form[i]) return {};
-  }
-  return tail.substr(1, 5);
+  const std::size_t of = stem.rfind("-of-");
+  if (of == std::string_view::npos || of + 4 == stem.size() ||
+      stem.find_first_not_of(digits, of + 4) != std::string_view::npos)
+    return {};
+  const std::string_view number = stem.substr(0, of).substr(stem.substr(0, of).find_last_not_of(digits) + 1);
+  return number.size() >= 5 ? number : std::string_view();
 }
 
 TENON_COLD inline folder_role role_by_extension(std::string_view name) {
@@ -83,6 +83,12 @@ class model_folder {
     if (found.empty()) found = candidates(folder_role::pickle);
     // Beside the files of transformers, other formats are exports of the same model.
     if (!has_usual_name(found)) found.merge(candidates(folder_role::other_format));
+    if (found.size() == 1 && !has_usual_name(found) && !found.begin()->first.ends_with(".index.json")) {
+      // Shards without their index are still a model, which an adapter beside them must not pass for.
+      for (const auto& [name, unused] : candidates(folder_role::shard)) {
+        if (!name.ends_with(".gguf")) found[name];
+      }
+    }
     if (found.empty()) {
       found = candidates(folder_role::shard);
       if (!found.empty() && found.begin()->first.find("-00001-of-00001.") == std::string::npos)

@@ -84,10 +84,6 @@ class pending_view final : public weight_viewer {
           slot.name, view_.type, any_tensor(view_.type.value_or(dtype::float32), {0}, view_.order)});
       if (!source || !rearrange(*source, index, positions, shape, slot.transposed)) return false;
     }
-    for (const std::size_t position : positions) {
-      if (index.store->has_checksum(position))
-        static_cast<void>(index.decoded(position));  // As `load` checks.
-    }
     return true;
   }
 

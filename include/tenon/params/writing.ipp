@@ -31,6 +31,10 @@ TENON_DECL weight_feed::weight_feed(const weight_file& tensors, const progress_c
 TENON_DECL std::optional<tensor_source> weight_feed::ready(std::size_t position) const {
   // Decoding an entry that has a checksum checks it, so that damage is not copied into a sound file.
   auto source = index_.divisible(position);
+  if (!source && blocks_ == block_policy::keep && index_.entries[position].blocks != block_format::none) {
+    throw error(errc::unsupported, "to copy blocks, the format's function must give a span or a reference",
+                index_.where(position));
+  }
   if (!source) return source;
   const bool taken = source->blocks == block_format::none ? !source->strides : blocks_ == block_policy::keep;
   return taken ? source : std::nullopt;

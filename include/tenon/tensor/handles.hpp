@@ -64,7 +64,8 @@ class tensor_destination {
   explicit tensor_destination(T& tensor)
       : tensor_(const_cast<std::remove_const_t<T>*>(std::addressof(tensor))),  // A const view is writable.
         check_(&check_as<T>),
-        prepare_(&prepare_as<T>) {}
+        prepare_(&prepare_as<T>),
+        data_([](void* erased) -> const void* { return detail::data_of(*static_cast<T*>(erased)); }) {}
 
   /// Throws unless the tensor can take `shape`, and changes nothing. Returns the dtype that it would hold
   /// values of dtype `offered` in, for `check_conversion`.
@@ -80,6 +81,9 @@ class tensor_destination {
 
   /// The same for a caller that writes to `data` itself: a tensor with gaps is refused.
   [[nodiscard]] TENON_DECL tensor_target prepare(const extents& shape, dtype offered) const;
+
+  /// Where its elements are now.
+  [[nodiscard]] const void* data() const { return data_(tensor_); }
 
  private:
   template <class T>
@@ -110,6 +114,7 @@ class tensor_destination {
   void* tensor_;
   dtype (*check_)(void*, const extents&, dtype);
   tensor_target (*prepare_)(void*, const extents&, dtype);
+  const void* (*data_)(void*);
 };
 
 }  // namespace tenon::detail

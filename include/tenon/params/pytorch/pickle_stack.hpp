@@ -104,7 +104,7 @@ class stack {
 
  private:
   /// One byte of a pickle can make an object, so the count of objects is held to the limit too.
-  static constexpr std::size_t bytes_for_a_push = 16;
+  static constexpr std::size_t bytes_for_a_push = 64;
 
   void count_push() {
     if (pushes_left_ == 0)

@@ -25,6 +25,7 @@ namespace detail {
 inline constexpr std::size_t length_bytes = sizeof(std::uint64_t);
 
 TENON_DECL bool starts_like_safetensors(std::string_view bytes) {
+  if (bytes.starts_with("GGUF")) return false;  // Its count of tensors stands where the brace would.
   return bytes.size() > length_bytes && bytes[length_bytes - 1] == '\0' && bytes[length_bytes] == '{';
 }
 
