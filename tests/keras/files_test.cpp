@@ -181,3 +181,24 @@ TEST_CASE("each broken model of the corpus is refused with its cause" * testing:
 }
 
 }  // namespace keras_files
+
+TEST_CASE("names that cross the order of layers never swap two weights") {
+  const std::filesystem::path crossed = testing::source("tests/keras/fixtures/crossed");
+  const auto refusal = [](const std::filesystem::path& path, const std::filesystem::path& weights = {}) {
+    return testing::message_of([&] { return tenon::keras::open_weights(path, {.weights = weights}); });
+  };
+  CHECK(testing::contains(refusal(crossed / "attributes"), "named after a Python attribute"));
+  CHECK(testing::contains(refusal(crossed / "frozen.h5"), "is by its position"));
+  CHECK(testing::contains(refusal(crossed / "reordered.json", crossed / "reordered.h5"),
+                          "and the file after it"));
+}
+
+TEST_CASE("a layer whose config has no name takes the group at its place") {
+  const std::filesystem::path crossed = testing::source("tests/keras/fixtures/crossed");
+  std::vector<float> first;
+  tenon::keras::open_weights(crossed / "nameless").read("shift_gain_2/vars/0", first);
+  CHECK(first == std::vector<float>{1, 2});
+  // The first layer was saved as "shift_gain_2", which is the name made up for the second.
+  tenon::keras::open_weights(crossed / "nameless.h5").read("shift_gain_1/gain", first);
+  CHECK(first == std::vector<float>{1, 2});
+}

@@ -4,6 +4,7 @@
 
 #include <tenon/codecs/config/from_config.hpp>
 #include <tenon/codecs/config/tagged.hpp>
+#include <tenon/models/keras/topology.hpp>
 
 #include <array>
 #include <cstddef>
@@ -40,6 +41,12 @@ inline bool flag_in(const config& settings, std::string_view key, bool fallback)
 }
 
 inline std::string_view own_name(const config& tagged) { return find_text(body_of(tagged), "name"); }
+
+/// A custom layer's config may lack its name. Then tenon makes one up, which says nothing about a file's
+/// groups.
+inline bool is_nameless(const keras::topology::layer& layer) {
+  return !layer.model && own_name(layer.tagged).empty() && find_text(layer.tagged, "name").empty();
+}
 
 /// An operation of Keras 3, such as `x * 2`, is listed among the layers and is none.
 inline bool is_operation(const config& tagged) {

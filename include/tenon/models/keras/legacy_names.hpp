@@ -7,10 +7,13 @@
 #include <tenon/models/keras/renamed_file.hpp>
 #include <tenon/params/hdf5/read.hpp>
 
+#include <algorithm>
 #include <cstddef>
+#include <iterator>
 #include <map>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace tenon::detail {
@@ -48,11 +51,11 @@ class legacy_namer {
 
   /// A group that is no layer of `model` keeps its stored names. Without a model, each does.
   TENON_COLD weight_file name(const keras::topology* model) && {
-    std::map<std::string, std::size_t> layers;
-    for (std::size_t i = 0; model != nullptr && i < model->layers.size(); ++i)
-      layers[model->layers[i].name] = i;
-    for (const std::string_view listed : list(root_, "layer_names")) {
-      const std::string name(listed);
+    const std::vector<std::string_view> listed = list(root_, "layer_names");
+    const std::map<std::string, std::size_t> layers =
+        model != nullptr ? layers_by_group(*model, listed) : std::map<std::string, std::size_t>();
+    for (const std::string_view group : listed) {
+      const std::string name(group);
       const auto layer = layers.find(name);
       located_in({.path = name},
                  [&] { name_layer(name, layer == layers.end() ? nullptr : &model->layers[layer->second]); });
@@ -65,6 +68,29 @@ class legacy_namer {
   }
 
  private:
+  /// A layer without a name takes the group at its place, counted from the end since an input may be
+  /// unlisted.
+  TENON_COLD static std::map<std::string, std::size_t> layers_by_group(
+      const keras::topology& model, const std::vector<std::string_view>& listed) {
+    std::map<std::string, std::size_t> layers;
+    for (std::size_t i = 0; i < model.layers.size(); ++i) {
+      if (!is_nameless(model.layers[i])) layers[model.layers[i].name] = i;
+    }
+    for (std::size_t back = 1; back <= std::min(model.layers.size(), listed.size()); ++back) {
+      const std::size_t i = model.layers.size() - back;
+      if (is_nameless(model.layers[i])) layers.emplace(listed[listed.size() - back], i);
+    }
+    return layers;
+  }
+
+  /// Keras goes by the order of the groups. Where that disagrees with their names, neither can be trusted.
+  TENON_COLD void check_order(const keras::topology::layer& layer) {
+    const keras::topology::layer* const before = std::exchange(last_layer_, &layer);
+    if (before == nullptr || before < &layer || before->class_name != layer.class_name) return;
+    throw error(errc::shape_mismatch,
+                "the config has this layer before " + in_quotes(before->name) + ", and the file after it");
+  }
+
   /// An attribute holds at most 64 kB, so a long list is split into `key0`, `key1`, and so on.
   TENON_COLD static std::vector<std::string_view> list(const hdf5_group& group, const std::string& key) {
     std::map<std::string, std::size_t> attributes;
@@ -109,6 +135,7 @@ class legacy_namer {
   TENON_COLD void name_layer(const std::string& name, const keras::topology::layer* layer) {
     std::vector<legacy_weight> weights = weights_in(name);
     if (weights.empty()) return;
+    if (layer != nullptr) check_order(*layer);
     if (layer == nullptr) {
       for (legacy_weight& weight : weights)
         weight.name = name + '/' + std::string(after_layer(weight.path, name));
@@ -118,7 +145,7 @@ class legacy_namer {
       std::vector<legacy_weight*> all;
       all.reserve(weights.size());
       for (legacy_weight& weight : weights) all.push_back(&weight);
-      legacy_layer(layer->tagged, name).name(all);
+      legacy_layer(layer->tagged, layer->name).name(all);
     }
     for (const legacy_weight& weight : weights) {
       weight_entry& entry = named_.add(weight.position, weight.name);
@@ -131,8 +158,9 @@ class legacy_namer {
   const hdf5_contents& stored_;
   const hdf5_group& root_;
   renamed_file named_;
-  std::vector<bool> taken_;                    // For each dataset.
-  std::map<std::string, std::size_t> groups_;  // Those that no layer has taken, and their indices.
+  std::vector<bool> taken_;                             // For each dataset.
+  std::map<std::string, std::size_t> groups_;           // Those that no layer has taken, and their indices.
+  const keras::topology::layer* last_layer_ = nullptr;  // Of those with weights.
   bool flips_kernels_ = false;
 };
 

@@ -31,8 +31,8 @@ class legacy_sub_model {
                                             " stored variables fit its layers");
     }
     if (!names_fit) weights = std::move(ordered);
-    // Versions differ in where they put what is frozen, so only without that is the order a witness.
-    if (!names_fit || !order_fits || has_frozen_) return;
+    // Versions differ in where they put frozen layers among others, so then the order is no witness.
+    if (!names_fit || !order_fits || (has_frozen_ && has_trainable_)) return;
     for (std::size_t i = 0; i < weights.size(); ++i) {
       if (weights[i].name == ordered[i].name) continue;
       throw error(errc::shape_mismatch,
@@ -50,7 +50,8 @@ class legacy_sub_model {
       } else if (layer.class_name != input_layer_class) {
         names_.push_back(prefix + layer.name);
         layers_.emplace_back(layer.tagged, name_ + '/' + names_.back());
-        has_frozen_ = has_frozen_ || layers_.back().is_frozen;
+        if (!layers_.back().expected.empty())
+          (layers_.back().is_frozen ? has_frozen_ : has_trainable_) = true;
       }
     }
   }
@@ -87,6 +88,7 @@ class legacy_sub_model {
   std::vector<std::string> names_;  // Within the sub-model.
   std::vector<legacy_layer> layers_;
   bool has_frozen_ = false;
+  bool has_trainable_ = false;
 };
 
 }  // namespace tenon::detail

@@ -128,6 +128,18 @@ class positional_namer {
         throw miscounted(list + stem, members);
       name_class(members, groups, name);
     }
+    for (const keras::topology::layer& layer : model.layers) check_attribute(group + layer.name + '/', layer);
+  }
+
+  /// A subclass stores layers under its Python attributes. Such a path will go to the layer that bears its
+  /// name, so the file must record that it is that layer.
+  TENON_COLD void check_attribute(const std::string& group, const keras::topology::layer& layer) const {
+    if (!has_data_below(group + "vars/")) return;
+    const auto recorded = groups_.find(group + "vars");
+    if (recorded != groups_.end() && recorded->second == layer.name) return;
+    throw error(errc::shape_mismatch,
+                "this group is named after a Python attribute, and is not recorded as the layer of that name",
+                {.path = excerpt(group + "vars")});
   }
 
   TENON_COLD void name_class(const class_members& members, const std::vector<std::string>& groups,
@@ -155,7 +167,7 @@ class positional_namer {
     std::size_t wrong = groups.size();
     for (std::size_t k = groups.size(); k-- > 0;) {
       const auto recorded = groups_.find(groups[k] + "vars");
-      if (recorded == groups_.end() || recorded->second.empty()) continue;
+      if (recorded == groups_.end() || recorded->second.empty() || is_nameless(*members.layers[k])) continue;
       if (!same_save_ && !in_config.contains(recorded->second)) return;
       if (recorded->second != members.layers[k]->name) wrong = k;
     }
