@@ -1,8 +1,10 @@
 #include <tenon/params/formats.hpp>
 #include <tenon/params/model_folder.hpp>
+#include <tenon/params/save.hpp>
 
 #include <filesystem>
 #include <string>
+#include <vector>
 
 #include "weights/support.hpp"
 
