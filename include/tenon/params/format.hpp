@@ -18,7 +18,7 @@ struct format_reader {
   /// it empty, because a file of an older format may bear their extensions, and must still open.
   std::string_view claimed_extension{};
   bool (*recognizes)(std::string_view bytes) = nullptr;
-  weight_file (*open)(stored_file file, const open_options& options) = nullptr;
+  weight_file (*open)(const stored_file& file, const open_options& options) = nullptr;
 };
 
 /// All that `params::write` and `params::save` can ask of a format.

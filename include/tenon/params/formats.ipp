@@ -69,9 +69,9 @@ inline const format_reader* reader_for(std::string_view extension, std::string_v
   return claimant;
 }
 
-inline weight_file open_by_content(stored_file file, const open_options& options) {
+inline weight_file open_by_content(const stored_file& file, const open_options& options) {
   if (const format_reader* reader = reader_for(extension_of(file.name()), file.bytes()))
-    return reader->open(std::move(file), options);
+    return reader->open(file, options);
   reject_foreign_text(file.bytes(), {.file = file.name()});
   std::vector<std::string_view> known;
   known.reserve(format_readers.size());

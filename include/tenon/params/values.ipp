@@ -73,8 +73,8 @@ class value_binder {
   [[nodiscard]] TENON_COLD error missing(const std::string& path) const {
     const std::string key = key_of(path);
     if (offered_.contains(path)) return {errc::missing, "this value is null", where(path)};
-    std::vector<std::string_view> keys;
-    for (std::size_t i = 0; i < store_->size(); ++i) keys.push_back(store_->key(i));
+    std::vector<std::string_view> keys(store_->size());
+    for (std::size_t i = 0; i < keys.size(); ++i) keys[i] = store_->key(i);
     return {errc::missing, text_from({"no value has the key ", in_quotes(key), suggestion(key, keys)})};
   }
 

@@ -40,7 +40,7 @@ TENON_DECL std::size_t byte_count(std::span<const std::size_t> shape, dtype type
 
 TENON_DECL error not_contiguous(const extents& shape, const std::string& strides) {
   return {errc::unsupported, text_from({"a tensor of shape ", shape_text(shape), " with strides ", strides,
-                                        " is not contiguous in row-major or column-major order; "
+                                        " is not contiguous in row-major or column-major order; ",
                                         "copy a block, region or slice into a tensor of its own"})};
 }
 

@@ -99,7 +99,7 @@ class open_message {
       if (rival.oneof != winner.oneof || !has_met(rival)) continue;
       rival.type->as<optional_schema>().reset(rival.in(object));
       flip(rival);
-      if (has_put_off()) put_off_.push_back({&rival, {at + 1, 0}, true});
+      if (has_put_off()) put_off_.push_back({&rival, {at + 1, at + 1}, true});
     }
   }
 

@@ -56,8 +56,7 @@ class writer {
             check_alone_in_oneof(layout, field, object);
           write_present(field, field.type->as<optional_schema>().content, value);
         } else if (field.oneof == 0) {
-          if (field.required) refuse_unset();
-          if (field.type->as<optional_schema>().get(field.in(usual)) != nullptr) refuse_to_omit("no value");
+          require_omissible(field, usual);
         }
       } catch (const error& failure) {
         fail_in(failure, field);
@@ -65,6 +64,11 @@ class writer {
     }
     if (const unknown_fields* kept = layout.unknown_in(object); kept != nullptr && !kept->empty())
       out_.put_bytes(unknown_store::readable(*kept, format_name));
+  }
+
+  [[gnu::always_inline]] void require_omissible(const field_schema& field, const void* usual) {
+    if (field.required) refuse_unset();
+    if (field.type->as<optional_schema>().get(field.in(usual)) != nullptr) refuse_to_omit("no value");
   }
 
   [[gnu::noinline]] void write_built(const built_schema& type, const void* object) {

@@ -30,9 +30,12 @@ class legacy_sub_model {
                                             std::to_string(weights.size()) +
                                             " stored variables fit its layers");
     }
-    if (!names_fit) weights = std::move(ordered);
+    if (!names_fit) {
+      weights = std::move(ordered);
+      return;
+    }
     // Versions differ in where they put frozen layers among others, so then the order is no witness.
-    if (!names_fit || !order_fits || (has_frozen_ && has_trainable_)) return;
+    if (!order_fits || (has_frozen_ && has_trainable_)) return;
     for (std::size_t i = 0; i < weights.size(); ++i) {
       if (weights[i].name == ordered[i].name) continue;
       throw error(errc::shape_mismatch,

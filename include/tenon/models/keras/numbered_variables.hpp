@@ -88,7 +88,7 @@ class numbered_variables {
     return text_from(
         {"the file ", listed(positions), " without names; add `static constexpr std::array variable_order{",
          names,
-         "};` to the struct, with the names put in Keras's order: those made trainable first, then the "
+         "};` to the struct, with the names put in Keras's order: those made trainable first, then the ",
          "others, each in the order of creation"});
   }
 

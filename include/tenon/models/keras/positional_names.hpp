@@ -99,6 +99,12 @@ class positional_namer {
     return found;
   }
 
+  /// `dense_2` as `dense`.
+  static std::string without_count(const std::string& group) {
+    const std::size_t end = group.find_last_not_of("0123456789");
+    return end < group.size() && group[end] == '_' ? group.substr(0, end) : group;
+  }
+
   TENON_COLD void name_model(const keras::topology& model, const std::string& group,
                              const std::string& name) {
     const bool early = !has_data_below(group + "layers/");
@@ -109,10 +115,7 @@ class positional_namer {
     }
     const std::map<std::string, std::size_t> stored = groups_in(list);
     for (const auto& [child, datasets] : stored) {
-      auto owner = classes.find(child);
-      if (const std::size_t end = child.find_last_not_of("0123456789");
-          owner == classes.end() && end < child.size() && child[end] == '_')
-        owner = classes.find(child.substr(0, end));
+      const auto owner = classes.find(classes.contains(child) ? child : without_count(child));
       if (owner == classes.end()) continue;
       ++owner->second.group_count;
       owner->second.has_data = owner->second.has_data || datasets != 0;

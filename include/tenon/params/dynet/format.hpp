@@ -5,7 +5,6 @@
 #include <tenon/params/format.hpp>
 
 #include <filesystem>
-#include <utility>
 
 namespace tenon::detail {
 
@@ -13,10 +12,8 @@ inline constexpr parameter_format dynet_format{
     .reader = {.name = "DyNet text file",
                .claimed_extension = ".dynet",
                .recognizes = &starts_like_dynet,
-               .open =
-                   [](stored_file file, const open_options& options) {
-                     return open_dynet(std::move(file), options.gradients);
-                   }},
+               .open = [](const stored_file& file,
+                          const open_options& options) { return open_dynet(file, options.gradients); }},
     .writer = {.extensions = {".dynet"},
                .write =
                    [](const std::filesystem::path& path, const weight_file& tensors,

@@ -5,17 +5,14 @@
 #include <tenon/params/gguf/write.hpp>
 
 #include <filesystem>
-#include <utility>
 
 namespace tenon::detail {
 
 inline constexpr parameter_format gguf_format{
     .reader = {.name = "GGUF file",
                .recognizes = &starts_like_gguf,
-               .open =
-                   [](stored_file file, const open_options& options) {
-                     return open_gguf(std::move(file), options.limits);
-                   }},
+               .open = [](const stored_file& file,
+                          const open_options& options) { return open_gguf(file, options.limits); }},
     .writer = {.extensions = {".gguf"},
                .holds_metadata = true,
                .write =

@@ -3,15 +3,13 @@
 #include <tenon/params/format.hpp>
 #include <tenon/params/hdf5/read.hpp>
 
-#include <utility>
-
 namespace tenon::detail {
 
 inline constexpr parameter_format hdf5_format{
     .reader = {.name = "HDF5 file",
                .recognizes = &holds_hdf5,
-               .open = [](stored_file file, const open_options& options) {
-                 return open_hdf5(std::move(file), options.limits);
+               .open = [](const stored_file& file, const open_options& options) {
+                 return open_hdf5(file, options.limits);
                }}};
 
 }  // namespace tenon::detail

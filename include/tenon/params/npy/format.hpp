@@ -5,7 +5,6 @@
 #include <tenon/params/npy/write.hpp>
 
 #include <filesystem>
-#include <utility>
 
 namespace tenon::detail {
 
@@ -13,8 +12,8 @@ inline constexpr parameter_format npy_format{
     .reader = {.name = ".npy file",
                .claimed_extension = ".npy",
                .recognizes = &starts_like_npy,
-               .open = [](stored_file file,
-                          const open_options& options) { return open_npy(std::move(file), options.limits); }},
+               .open = [](const stored_file& file,
+                          const open_options& options) { return open_npy(file, options.limits); }},
     .writer = {.extensions = {".npy"},
                .write =
                    [](const std::filesystem::path& path, const weight_file& tensors,

@@ -5,15 +5,14 @@
 #include <tenon/params/npz/write.hpp>
 
 #include <filesystem>
-#include <utility>
 
 namespace tenon::detail {
 
 inline constexpr parameter_format npz_format{
     .reader = {.name = ".npz archive",
                .recognizes = &is_npz,
-               .open = [](stored_file file,
-                          const open_options& options) { return open_npz(std::move(file), options.limits); }},
+               .open = [](const stored_file& file,
+                          const open_options& options) { return open_npz(file, options.limits); }},
     .writer = {.extensions = {".npz"},
                .write =
                    [](const std::filesystem::path& path, const weight_file& tensors,

@@ -8,7 +8,7 @@ namespace tenon::detail {
 inline constexpr parameter_format onnx_format{
     .reader = {.name = "ONNX model",
                .recognizes = &starts_like_onnx,
-               .open = [](stored_file file, const open_options& options) {
+               .open = [](const stored_file& file, const open_options& options) {
                  return with_newest(file, [&](const stored_file& newest) {
                    return onnx_tensors(newest, options.limits).initializers();
                  });

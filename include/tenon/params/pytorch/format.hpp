@@ -5,17 +5,14 @@
 #include <tenon/params/pytorch/write.hpp>
 
 #include <filesystem>
-#include <utility>
 
 namespace tenon::detail {
 
 inline constexpr parameter_format pytorch_format{
     .reader = {.name = "PyTorch checkpoint",
                .recognizes = &is_pytorch_checkpoint,
-               .open =
-                   [](stored_file file, const open_options& options) {
-                     return open_pytorch(std::move(file), options.limits);
-                   }},
+               .open = [](const stored_file& file,
+                          const open_options& options) { return open_pytorch(file, options.limits); }},
     .writer = {.extensions = {".pt", ".pth", ".bin", ".ckpt"},
                .write =
                    [](const std::filesystem::path& path, const weight_file& tensors,
@@ -29,7 +26,7 @@ inline constexpr parameter_format pytorch_index_format{
     .reader = {.name = "index of PyTorch shards",
                .claimed_extension = ".json",
                .recognizes = &is_pytorch_index,
-               .open = [](stored_file file, const open_options& options) {
+               .open = [](const stored_file& file, const open_options& options) {
                  return open_pytorch_index(file, options.limits);
                }}};
 

@@ -7,7 +7,6 @@
 
 #include <filesystem>
 #include <string_view>
-#include <utility>
 
 namespace tenon::detail {
 
@@ -21,10 +20,8 @@ inline constexpr parameter_format safetensors_format{
     .reader = {.name = "safetensors file",
                .claimed_extension = ".safetensors",
                .recognizes = &starts_like_safetensors,
-               .open =
-                   [](stored_file file, const open_options& options) {
-                     return open_safetensors(std::move(file), options.limits);
-                   }},
+               .open = [](const stored_file& file,
+                          const open_options& options) { return open_safetensors(file, options.limits); }},
     .writer = {.extensions = {".safetensors"}, .holds_metadata = true, .write = &write_safetensors},
 };
 
@@ -33,7 +30,7 @@ inline constexpr parameter_format safetensors_index_format{
                .claimed_extension = ".json",
                .recognizes = [](std::string_view json) { return first_shard_in(json).has_value(); },
                .open =
-                   [](stored_file file, const open_options& options) {
+                   [](const stored_file& file, const open_options& options) {
                      return open_weight_map(file, options.limits, &open_safetensors);
                    }},
     .writer = {.extensions = {".index.json"}, .holds_metadata = true, .write = &write_safetensors},

@@ -12,7 +12,7 @@ inline constexpr parameter_format shards_format{
     .reader = {.name = "TensorFlow.js manifest",
                .claimed_extension = ".json",
                .recognizes = &starts_like_json,
-               .open = [](stored_file file,
+               .open = [](const stored_file& file,
                           const open_options& options) { return open_manifest(file, options.limits); }},
     .writer = {.extensions = {".json"},
                .write =
