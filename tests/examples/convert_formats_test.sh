@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 source "$(dirname "$0")/tap.sh"
-convert=$1
+convert=$(realpath "$1")
 cd "$root/tests" || exit
 
 # gives FILE ANSWER: the tensors of the file are those of a safetensors file.

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 source "$(dirname "$0")/tap.sh"
-inspect=$1
+inspect=$(realpath "$1")
 cd "$root/tests" || exit
 
 # as_blob FILE WORDS: a copy without an extension, as in a download cache, is summarized.
