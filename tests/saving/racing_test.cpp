@@ -39,12 +39,13 @@ TEST_CASE("racing saves leave one whole model, and a reader never gets a mix") {
     const scratch_folder folder;
     save_shards(folder / name, 0);
     std::atomic<int> mixes = 0;
-    CHECK(race(4, [&](int writer) {
-            for (int round = 0; round < 8; ++round) {
-              save_shards(folder / name, static_cast<float>(writer));
-              for (int look = 0; look < 10; ++look) mixes += value_at(folder / name) < 0 ? 1 : 0;
-            }
-          }) == 0);
+    const int failures = race(4, [&](int writer) {
+      for (int round = 0; round < 8; ++round) {
+        save_shards(folder / name, static_cast<float>(writer));
+        for (int look = 0; look < 10; ++look) mixes += value_at(folder / name) < 0 ? 1 : 0;
+      }
+    });
+    CHECK(failures == 0);
     CHECK(mixes == 0);
     CHECK(files_at(folder.path()) == 4);
   }
@@ -99,10 +100,11 @@ TEST_CASE("an appender's records follow those of one that closed meanwhile") {
 
 TEST_CASE("racing appenders lose no record") {
   const scratch_folder folder;
-  CHECK(race(4, [&](int) {
-          for (int round = 0; round < 10; ++round)
-            tenon::dynet::saver(folder / "x", {.append = true}).save(record_named("/w"));
-        }) == 0);
+  const int failures = race(4, [&](int) {
+    for (int round = 0; round < 10; ++round)
+      tenon::dynet::saver(folder / "x", {.append = true}).save(record_named("/w"));
+  });
+  CHECK(failures == 0);
   CHECK(tenon::dynet::open(folder / "x").entries().size() == 40);
   CHECK(files_at(folder.path()) == 1);
 }
