@@ -13,3 +13,9 @@ suites += {
 }
 
 test('layers', find_program('layers_test.py'), args: meson.project_source_root())
+test(
+  'entry_points',
+  find_program('env'),
+  args: [compiler, '-std=c++20', '-UTENON_SEPARATE_COMPILATION', '-fsyntax-only', files('entry_points.cpp')],
+  timeout: 300,
+)

@@ -18,6 +18,7 @@
 
 /// Defines an entry point whose templates are costly. An inline function instantiates them even if nothing
 /// calls it. A friend of a class template does not, and is still an ordinary function.
+/// GCC 12 rejects local variables in such a friend, so a longer body goes in a function template.
 #define TENON_DEFINE_ON_USE(name, ...) \
   template <class>                     \
   struct name##_definition {           \

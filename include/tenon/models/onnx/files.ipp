@@ -80,9 +80,8 @@ std::string encode_onnx_model(const Model& model, onnx_encoding encoding) {
   return json::to_string(model, {.dialect = json::dialect::protobuf}) + '\n';
 }
 
-// clang-format off
-TENON_DEFINE_ON_USE(open_onnx_file,
-std::shared_ptr<onnx_tensors> open_onnx_model(const std::filesystem::path& path, const limits& bounds) {
+template <class = void>
+std::shared_ptr<onnx_tensors> open_onnx_by_encoding(const std::filesystem::path& path, const limits& bounds) {
   stored_file file(path);
   return located_in({.file = path.string()}, [&] {
     if (onnx_encoding_of(file.bytes(), path) == onnx_encoding::binary) {
@@ -92,6 +91,12 @@ std::shared_ptr<onnx_tensors> open_onnx_model(const std::filesystem::path& path,
     const auto model = parse_onnx_model<onnx::model_proto>(file.bytes(), path, {.limits = bounds});
     return onnx_tensors_in(pb::to_string(model), path.string(), bounds);
   });
+}
+
+// clang-format off
+TENON_DEFINE_ON_USE(open_onnx_file,
+std::shared_ptr<onnx_tensors> open_onnx_model(const std::filesystem::path& path, const limits& bounds) {
+  return open_onnx_by_encoding(path, bounds);
 })
 
 TENON_DEFINE_ON_USE(open_onnx_model,
@@ -99,27 +104,42 @@ std::shared_ptr<onnx_tensors> open_onnx_model(const onnx::model_proto& model, co
   require_onnx_model(model.ir_version.value_or(0), model.graph.has_value(), !model.opset_import.empty());
   return onnx_tensors_of(model, bounds);
 })
+// clang-format on
 
-TENON_DEFINE_ON_USE(decode_onnx_tensor,
-onnx_value decode_onnx_tensor(const onnx::tensor_proto& tensor, const std::string& model_file,
-                              const limits& bounds) {
+template <class = void>
+onnx_value decode_dense_onnx_tensor(const onnx::tensor_proto& tensor, const std::string& model_file,
+                                    const limits& bounds) {
   return located_in({.file = model_file, .path = tensor.name.value_or("")}, [&] {
     const auto tensors = onnx_tensors_in(pb::to_string(tensor), model_file, bounds);
     return onnx_value{tensors->dense(tensors->bytes()), tensors};
   });
-})
+}
 
-TENON_DEFINE_ON_USE(sparse_onnx_value,
-onnx_value onnx_value_of(const onnx::sparse_tensor_proto& tensor, const limits& bounds) {
+// clang-format off
+TENON_DEFINE_ON_USE(decode_onnx_tensor,
+onnx_value decode_onnx_tensor(const onnx::tensor_proto& tensor, const std::string& model_file,
+                              const limits& bounds) {
+  return decode_dense_onnx_tensor(tensor, model_file, bounds);
+})
+// clang-format on
+
+template <class = void>
+onnx_value decode_sparse_onnx_tensor(const onnx::sparse_tensor_proto& tensor, const limits& bounds) {
   const auto tensors = onnx_tensors_of(tensor, bounds);
   return located_in({.file = tensors->name(), .path = tensors->sparse_name(tensors->bytes())},
                     [&] { return onnx_value{tensors->sparse(tensors->bytes()), tensors}; });
-})
+}
 
-TENON_DEFINE_ON_USE(write_onnx_model,
-void write_onnx_model(const std::filesystem::path& path, const onnx::model_proto& model,
-                      onnx::model_proto* spare, const onnx::write_options& options,
-                      std::uint64_t most_bytes) {
+// clang-format off
+TENON_DEFINE_ON_USE(sparse_onnx_value,
+onnx_value onnx_value_of(const onnx::sparse_tensor_proto& tensor, const limits& bounds) {
+  return decode_sparse_onnx_tensor(tensor, bounds);
+})
+// clang-format on
+
+template <class = void>
+void save_onnx_model(const std::filesystem::path& path, const onnx::model_proto& model,
+                     onnx::model_proto* spare, const onnx::write_options& options, std::uint64_t most_bytes) {
   located_in({.file = path.string()}, [&] {
     const auto encoding = onnx_encoding_named_by(path);
     if (!encoding) throw_error(errc::invalid_argument, "a model is written as .onnx, .txtpb or .json");
@@ -137,6 +157,14 @@ void write_onnx_model(const std::filesystem::path& path, const onnx::model_proto
     if (encoding == onnx_encoding::binary) save.check_size(encoded.size());
     save.commit(encoded);
   });
+}
+
+// clang-format off
+TENON_DEFINE_ON_USE(write_onnx_model,
+void write_onnx_model(const std::filesystem::path& path, const onnx::model_proto& model,
+                      onnx::model_proto* spare, const onnx::write_options& options,
+                      std::uint64_t most_bytes) {
+  save_onnx_model(path, model, spare, options, most_bytes);
 })
 // clang-format on
 
@@ -162,6 +190,19 @@ TENON_DECL onnx::tensor_proto make_onnx_tensor(std::string name, const tensor_so
   return tensor;
 }
 
+template <class = void>
+onnx::model_proto read_onnx_model(const std::filesystem::path& path, const onnx::model_options& options) {
+  const mapped_file file(path);
+  onnx::model_proto model = located_in({.file = path.string()}, [&] {
+    return parse_onnx_model<onnx::model_proto>(file.bytes(), path, options);
+  });
+  const std::string origin = std::filesystem::absolute(path).string();
+  for_each_onnx_tensor(model, [&](onnx::tensor_proto& tensor) {
+    if (tensor.data_location == onnx::data_location::EXTERNAL) tensor.origin.file = origin;
+  });
+  return model;
+}
+
 }  // namespace detail
 
 namespace onnx {
@@ -169,15 +210,7 @@ namespace onnx {
 // clang-format off
 TENON_DEFINE_ON_USE(read_model,
 model_proto read_model(const std::filesystem::path& path, const model_options& options) {
-  const detail::mapped_file file(path);
-  model_proto model = detail::located_in({.file = path.string()}, [&] {
-    return detail::parse_onnx_model<model_proto>(file.bytes(), path, options);
-  });
-  const std::string origin = std::filesystem::absolute(path).string();
-  detail::for_each_onnx_tensor(model, [&](tensor_proto& tensor) {
-    if (tensor.data_location == data_location::EXTERNAL) tensor.origin.file = origin;
-  });
-  return model;
+  return detail::read_onnx_model(path, options);
 })
 
 TENON_DEFINE_ON_USE(write_model,

@@ -15,70 +15,89 @@ TENON_DECL json::read_options protobuf_json(const read_options& options) {
   return {json::dialect::protobuf, options.unknown, options.limits, options.progress};
 }
 
-TENON_DEFINE_ON_USE(
-    parse_json_graph, graph_file parse_json_graph(std::string_view text, const std::filesystem::path& path,
-                                                  bool weights, const read_options& options) {
-      const json::read_options how = protobuf_json(options);
-      const config root = json::parse(text, how);
-      const config* topology = find_key(root, "modelTopology");
-      const config& body = topology != nullptr ? *topology : root;
-      if (find_key(body, "class_name") != nullptr || find_key(body, "model_config") != nullptr) {
-        throw error(errc::wrong_format, "this is a layers model, not a graph; tenon::keras::read reads it");
-      }
-      if (body.is_object()) {
-        for (const auto& member : members_of(body)) refuse_field_of_other_message(member.first);
-      }
-      if (topology == nullptr) return {from_config<graph_def>(root, how)};
+template <class = void>
+graph_file graph_in_json(std::string_view text, const std::filesystem::path& path, bool weights,
+                         const read_options& options) {
+  const json::read_options how = protobuf_json(options);
+  const config root = json::parse(text, how);
+  const config* topology = find_key(root, "modelTopology");
+  const config& body = topology != nullptr ? *topology : root;
+  if (find_key(body, "class_name") != nullptr || find_key(body, "model_config") != nullptr) {
+    throw error(errc::wrong_format, "this is a layers model, not a graph; tenon::keras::read reads it");
+  }
+  if (body.is_object()) {
+    for (const auto& member : members_of(body)) refuse_field_of_other_message(member.first);
+  }
+  if (topology == nullptr) return {from_config<graph_def>(root, how)};
 
-      graph_file file{
-          located_in({.path = "modelTopology"}, [&] { return from_config<graph_def>(body, how); }),
-          signature_in(root)};
-      if (weights) {
-        if (options.unknown == unknown::error) refuse_initializer(root);
-        const bool listed = find_key(root, "weightsManifest") != nullptr;
-        store_weights(file.graph, listed ? open_model_weights(text, path) : weight_file(), options);
-      }
-      return file;
-    })
+  graph_file file{located_in({.path = "modelTopology"}, [&] { return from_config<graph_def>(body, how); }),
+                  signature_in(root)};
+  if (weights) {
+    if (options.unknown == unknown::error) refuse_initializer(root);
+    const bool listed = find_key(root, "weightsManifest") != nullptr;
+    store_weights(file.graph, listed ? open_model_weights(text, path) : weight_file(), options);
+  }
+  return file;
+}
 
-TENON_DEFINE_ON_USE(
-    parse_graph_file, graph_file parse_graph_file(std::string_view bytes, const std::filesystem::path& path,
-                                                  const tensorflow::graph_options& options) {
-      const read_options how{options.unknown, options.limits, options.progress};
-      return located_in({.file = path.string()}, [&]() -> graph_file {
-        switch (encoding_of(bytes, path)) {
-          case graph_encoding::json:
-            return parse_json_graph(bytes, path, !options.skip_weights, how);
-          case graph_encoding::text:
-            refuse_other_text_message(bytes);
-            return {tenon::pbtxt::parse<graph_def>(bytes, how)};
-          default:
-            refuse_other_binary_message(bytes);
-            return {pb::parse<graph_def>(bytes, how)};
-        }
-      });
-    })
+// clang-format off
+TENON_DEFINE_ON_USE(parse_json_graph,
+graph_file parse_json_graph(std::string_view text, const std::filesystem::path& path,
+                            bool weights, const read_options& options) {
+  return graph_in_json(text, path, weights, options);
+})
+// clang-format on
+
+template <class = void>
+graph_file parse_by_encoding(std::string_view bytes, const std::filesystem::path& path,
+                             const tensorflow::graph_options& options) {
+  const read_options how{options.unknown, options.limits, options.progress};
+  return located_in({.file = path.string()}, [&]() -> graph_file {
+    switch (encoding_of(bytes, path)) {
+      case graph_encoding::json:
+        return parse_json_graph(bytes, path, !options.skip_weights, how);
+      case graph_encoding::text:
+        refuse_other_text_message(bytes);
+        return {tenon::pbtxt::parse<graph_def>(bytes, how)};
+      default:
+        refuse_other_binary_message(bytes);
+        return {pb::parse<graph_def>(bytes, how)};
+    }
+  });
+}
+
+// clang-format off
+TENON_DEFINE_ON_USE(parse_graph_file,
+graph_file parse_graph_file(std::string_view bytes, const std::filesystem::path& path,
+                            const tensorflow::graph_options& options) {
+  return parse_by_encoding(bytes, path, options);
+})
+// clang-format on
+
+template <class = void>
+void write_by_name(const std::filesystem::path& path, const graph_def& graph) {
+  const auto named = encoding_named_by(path);
+  if (named == graph_encoding::text) return tenon::pbtxt::write(path, graph);
+  if (named == graph_encoding::binary) return pb::write(path, graph);
+  if (named == graph_encoding::json) return json::write(path, graph, {.dialect = json::dialect::protobuf});
+  throw error(errc::invalid_argument, "a graph is written as .pbtxt, .pb or .json", {.file = path.string()});
+}
 
 }  // namespace detail
 
 namespace tensorflow {
 
+// clang-format off
 TENON_DEFINE_ON_USE(read_graph,
-                    graph_def read_graph(const std::filesystem::path& path, const graph_options& options) {
-                      return detail::parse_graph_file(detail::mapped_file(path).bytes(), path, options).graph;
-                    }  // namespace tensorflow
-)
+graph_def read_graph(const std::filesystem::path& path, const graph_options& options) {
+  return detail::parse_graph_file(detail::mapped_file(path).bytes(), path, options).graph;
+})
 
 TENON_DEFINE_ON_USE(write_graph,
-                    void write_graph(const std::filesystem::path& path, const graph_def& graph) {
-                      const auto named = detail::encoding_named_by(path);
-                      if (named == detail::graph_encoding::text) return pbtxt::write(path, graph);
-                      if (named == detail::graph_encoding::binary) return pb::write(path, graph);
-                      if (named == detail::graph_encoding::json)
-                        return json::write(path, graph, {.dialect = json::dialect::protobuf});
-                      throw error(errc::invalid_argument, "a graph is written as .pbtxt, .pb or .json",
-                                  {.file = path.string()});
-                    })
+void write_graph(const std::filesystem::path& path, const graph_def& graph) {
+  detail::write_by_name(path, graph);
+})
+// clang-format on
 
 }  // namespace tensorflow
 }  // namespace tenon

@@ -17,32 +17,41 @@ namespace tenon {
 
 namespace detail {
 
-TENON_DEFINE_ON_USE(
-    parse_either_statistics,
-    either_statistics parse_either_statistics(const mapped_file& file, const read_options& options) {
-      switch (encoding_of(file.bytes(), file.path())) {
-        case graph_encoding::json:
-          return json::parse<either_statistics>(file.bytes(), protobuf_json(options));
-        case graph_encoding::text:
-          return tenon::pbtxt::parse<either_statistics>(file.bytes(), options);
-        default:
-          return {pb::parse<run_metadata>(file.bytes(), options).step_stats};
-      }  // namespace detail
-    }  // namespace detail
-)
+template <class = void>
+either_statistics statistics_by_encoding(const mapped_file& file, const read_options& options) {
+  switch (encoding_of(file.bytes(), file.path())) {
+    case graph_encoding::json:
+      return json::parse<either_statistics>(file.bytes(), protobuf_json(options));
+    case graph_encoding::text:
+      return tenon::pbtxt::parse<either_statistics>(file.bytes(), options);
+    default:
+      return {pb::parse<run_metadata>(file.bytes(), options).step_stats};
+  }
+}
 
+// clang-format off
+TENON_DEFINE_ON_USE(parse_either_statistics,
+either_statistics parse_either_statistics(const mapped_file& file, const read_options& options) {
+  return statistics_by_encoding(file, options);
+})
+// clang-format on
+
+template <class = void>
+step_stats find_statistics(const mapped_file& file, const read_options& options) {
+  return located_in({.file = file.path().string()}, [&]() -> step_stats {
+    either_statistics found = parse_either_statistics(file, options);
+    if (found.step_stats) return std::move(*found.step_stats);
+    if (!found.dev_stats.empty()) return {std::move(found.dev_stats)};
+    throw error(errc::wrong_format, "this holds no statistics: it has neither step_stats nor dev_stats");
+  });
+}
+
+// clang-format off
 TENON_DEFINE_ON_USE(parse_statistics,
-                    step_stats parse_statistics(const mapped_file& file, const read_options& options) {
-                      return located_in(
-                          {.file = file.path().string()},
-                          [&]() -> step_stats {
-                            either_statistics found = parse_either_statistics(file, options);
-                            if (found.step_stats) return std::move(*found.step_stats);
-                            if (!found.dev_stats.empty()) return {std::move(found.dev_stats)};
-                            throw error(errc::wrong_format,
-                                        "this holds no statistics: it has neither step_stats nor dev_stats");
-                          });
-                    })
+step_stats parse_statistics(const mapped_file& file, const read_options& options) {
+  return find_statistics(file, options);
+})
+// clang-format on
 
 /// Reports a part of the work as the percentages `from` to `to` of the stage "parse".
 inline progress_callback parse_stage(const progress_callback& whole, std::uint64_t from, std::uint64_t to) {
@@ -53,50 +62,60 @@ inline progress_callback parse_stage(const progress_callback& whole, std::uint64
   };
 }
 
-TENON_DEFINE_ON_USE(
-    load_profile, tensorflow::profile load_profile(std::string_view bytes, const std::filesystem::path& path,
-                                                   const tensorflow::profile_options& options) {
-      const progress_callback& report = options.progress;
-      report({"read graph", 20, 100});
-      report({"read statistics", 20, 100});
-      std::optional<mapped_file> statistics;
-      if (!options.statistics.empty()) statistics.emplace(options.statistics);
-      report({"read statistics", 40, 100});
+template <class = void>
+tensorflow::profile join_graph_and_run(std::string_view bytes, const std::filesystem::path& path,
+                                       const tensorflow::profile_options& options) {
+  const progress_callback& report = options.progress;
+  report({"read graph", 20, 100});
+  report({"read statistics", 20, 100});
+  std::optional<mapped_file> statistics;
+  if (!options.statistics.empty()) statistics.emplace(options.statistics);
+  report({"read statistics", 40, 100});
 
-      const std::size_t all_bytes = bytes.size() + (statistics ? statistics->bytes().size() : 0);
-      const std::uint64_t graph_end = 40 + 59 * bytes.size() / (all_bytes + 1);
-      tensorflow::profile loaded;
-      const tensorflow::graph_options how{.skip_weights = true,
-                                          .unknown = options.unknown,
-                                          .limits = options.limits,
-                                          .progress = parse_stage(report, 40, graph_end)};
-      loaded.graph = parse_graph_file(bytes, path, how).graph;
-      if (statistics) {
-        const step_stats run = parse_statistics(
-            *statistics, {unknown::ignore, options.limits, parse_stage(report, graph_end, 99)});
-        loaded.statistics = located_in({.file = path.string()},
-                                       [&] { return join_statistics(graph_index(loaded.graph), run); });
-      }
-      loaded.statistics.resize(loaded.graph.node.size());
-      report({"parse", 100, 100});
-      return loaded;
-    })
+  const std::size_t all_bytes = bytes.size() + (statistics ? statistics->bytes().size() : 0);
+  const std::uint64_t graph_end = 40 + 59 * bytes.size() / (all_bytes + 1);
+  tensorflow::profile loaded;
+  const tensorflow::graph_options how{.skip_weights = true,
+                                      .unknown = options.unknown,
+                                      .limits = options.limits,
+                                      .progress = parse_stage(report, 40, graph_end)};
+  loaded.graph = parse_graph_file(bytes, path, how).graph;
+  if (statistics) {
+    const step_stats run =
+        parse_statistics(*statistics, {unknown::ignore, options.limits, parse_stage(report, graph_end, 99)});
+    loaded.statistics =
+        located_in({.file = path.string()}, [&] { return join_statistics(graph_index(loaded.graph), run); });
+  }
+  loaded.statistics.resize(loaded.graph.node.size());
+  report({"parse", 100, 100});
+  return loaded;
+}
+
+// clang-format off
+TENON_DEFINE_ON_USE(load_profile,
+tensorflow::profile load_profile(std::string_view bytes, const std::filesystem::path& path,
+                                 const tensorflow::profile_options& options) {
+  return join_graph_and_run(bytes, path, options);
+})
+// clang-format on
 
 }  // namespace detail
 
 namespace tensorflow {
 
+// clang-format off
 TENON_DEFINE_ON_USE(read_profile,
-                    profile read_profile(const std::filesystem::path& path, const profile_options& options) {
-                      options.progress({"read graph", 0, 100});
-                      return detail::load_profile(detail::mapped_file(path).bytes(), path, options);
-                    })
+profile read_profile(const std::filesystem::path& path, const profile_options& options) {
+  options.progress({"read graph", 0, 100});
+  return detail::load_profile(detail::mapped_file(path).bytes(), path, options);
+})
 
 TENON_DEFINE_ON_USE(parse_profile,
-                    profile parse_profile(std::string_view text, const profile_options& options) {
-                      options.progress({"read graph", 0, 100});
-                      return detail::load_profile(text, {}, options);
-                    })
+profile parse_profile(std::string_view text, const profile_options& options) {
+  options.progress({"read graph", 0, 100});
+  return detail::load_profile(text, {}, options);
+})
+// clang-format on
 
 }  // namespace tensorflow
 }  // namespace tenon
