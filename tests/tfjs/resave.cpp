@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <variant>
 
 #include "../../docs/examples/run_model/keras_layers.hpp"
@@ -37,14 +38,23 @@ struct time_distributed {
   std::variant<app::keras::dense> layer;
 };
 
-using layers = tenon::registry<lstm, bidirectional, time_distributed>;
+/// The example's recurrent layers hold only the settings that they can run.
+template <class Layer>
+using replaced = std::conditional_t<
+    std::is_same_v<Layer, app::keras::lstm>, lstm,
+    std::conditional_t<std::is_same_v<Layer, app::keras::bidirectional>, bidirectional, Layer>>;
+
+template <class... Layers>
+tenon::registry<replaced<Layers>..., time_distributed> extended(tenon::registry<Layers...>);
+
+using layers = decltype(extended(app::keras::layers{}));
 
 }  // namespace recurrent
 
 int main(int argc, char** argv) {
   if (argc != 3) return 2;
   try {
-    const auto model = tenon::keras::read<tenon::joined<app::keras::layers, recurrent::layers>>(argv[1]);
+    const auto model = tenon::keras::read<recurrent::layers>(argv[1]);
     tenon::keras::write(argv[2], model, {.shard_bytes = 100'000});
   } catch (const tenon::error& failure) {
     std::cerr << failure.what() << '\n';
