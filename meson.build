@@ -25,6 +25,11 @@ foreach line : fs.read('include/tenon/src.hpp').split('\n')
 endforeach
 
 separate = declare_dependency(compile_args: '-DTENON_SEPARATE_COMPILATION', dependencies: tenon_dep)
+suites_only = get_option('development') and get_option('suites_only')
+if suites_only
+  subdir('tests/platforms/setup')
+  separate = declare_dependency(dependencies: [separate, standard_headers_dep])
+endif
 if get_option('library') or get_option('tools') or get_option('examples') or get_option('development')
   engines = static_library(
     'tenon',
@@ -32,7 +37,7 @@ if get_option('library') or get_option('tools') or get_option('examples') or get
     dependencies: separate,
     install: get_option('library') and not meson.is_subproject(),
     build_by_default: get_option('library'),
-    override_options: ['unity=off'],
+    override_options: suites_only ? [] : ['unity=off'],
   )
   tenon_compiled_dep = declare_dependency(link_with: engines, dependencies: separate)
 else
@@ -53,7 +58,7 @@ if get_option('tools')
     executable('tenon-' + name, 'docs/examples' / name + '.cpp', dependencies: tenon_compiled_dep, install: true)
   endforeach
 endif
-if get_option('examples') or get_option('development')
+if get_option('examples') or (get_option('development') and not suites_only)
   subdir('docs/examples')
 endif
 if get_option('development')

@@ -43,17 +43,24 @@ compiler = meson.get_compiler('cpp').cmd_array() + [
 # `compile_failures` lists programs whose first line gives the error that they must cause.
 suites = {}
 compile_failures = []
+# `suites_only` leaves out what needs the examples or this machine's libraries, and what compiles the engines again.
+left_out = suites_only ? ['adapters', 'docs', 'examples', 'fuzz', 'packaging', 'peers', 'structs', 'tfjs'] : []
 foreach folder : run_command('sh', '-c', 'LC_ALL=C ls */meson.build', check: true).stdout().split()
-  subdir(fs.parent(folder))
+  if fs.parent(folder) not in left_out
+    subdir(fs.parent(folder))
+  endif
 endforeach
 
 foreach name, arguments : suites
+  if suites_only and name.endswith('_fast_math')
+    continue
+  endif
   program = executable(name + '_tests', kwargs: {'dependencies': test_dep} + arguments)
   test(name, program, args: '--reporters=tap', protocol: 'tap', timeout: 600)
 endforeach
 
 expect_compile_error = find_program('support/expect_compile_error')
-foreach source : compile_failures
+foreach source : suites_only ? [] : compile_failures
   test(
     fs.stem(source),
     expect_compile_error,

@@ -4,4 +4,6 @@ compile_failures += files(
   'compile_fail/load_into_stored_view.cpp',
   'compile_fail/values_without_config.cpp',
 )
-test('silent_members', find_program('silent_members'), args: compiler, suite: 'compile_failures', timeout: 120)
+if not suites_only
+  test('silent_members', find_program('silent_members'), args: compiler, suite: 'compile_failures', timeout: 120)
+endif

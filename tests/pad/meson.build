@@ -1,7 +1,7 @@
 suites += {
   'pad': {'sources': files('pad_test.cpp', 'corpus_test.cpp')},
   # Alone, so that no copy of a function without AddressSanitizer's checks is linked in its place.
-  'pad_property': {
+  'pad_property': suites_only ? {'sources': files('property_test.cpp')} : {
     'sources': files('property_test.cpp'),
     'cpp_args': '-fsanitize=address',
     'link_args': '-fsanitize=address',

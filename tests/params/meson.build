@@ -1,6 +1,7 @@
+sources = files('corpus_test.cpp', 'engine_test.cpp', 'interrupted_test.cpp', 'params_test.cpp')
 suites += {
-  'params': {
-    'sources': files('adapters_test.cpp', 'corpus_test.cpp', 'engine_test.cpp', 'interrupted_test.cpp', 'params_test.cpp'),
+  'params': suites_only ? {'sources': sources} : {
+    'sources': files('adapters_test.cpp') + sources,
     'dependencies': [test_dep, eigen_dep],
   },
 }

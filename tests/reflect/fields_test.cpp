@@ -1,6 +1,8 @@
 #include <tenon/reflect.hpp>
 
+#if __has_include(<Eigen/Core>)
 #include <Eigen/Core>
+#endif
 #include <boost/pfr.hpp>
 #include <boost/preprocessor/repetition/repeat.hpp>
 
@@ -38,8 +40,13 @@ struct tree {
 
 struct awkward {
   std::any anything;
+#if __has_include(<Eigen/Core>)
   std::optional<Eigen::VectorXf> bias;
   Eigen::Matrix4f transform;
+#else
+  std::optional<std::vector<float>> bias;
+  std::array<std::array<float, 4>, 4> transform;
+#endif
   std::array<float, 1'000'000> table;
 };
 

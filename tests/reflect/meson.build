@@ -1,4 +1,4 @@
-eigen = dependency('eigen3', include_type: 'system')
+eigen = suites_only ? [] : dependency('eigen3', include_type: 'system')
 suites += {'reflect': {'sources': files('fields_test.cpp', 'values_test.cpp'), 'dependencies': [test_dep, eigen]}}
 compile_failures += files(
   'compile_fail/enum_not_described.cpp',

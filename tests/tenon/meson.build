@@ -1,4 +1,7 @@
 suites += {'tenon': {'sources': files('lifetime_test.cpp', 'saved_files_test.cpp', 'threads_test.cpp')}}
+if suites_only
+  subdir_done()
+endif
 
 # A definition that lacks `inline` fails to link, since each of these header-only files includes everything.
 # With the compiled engines beside them, the program also mixes the two modes.

@@ -1,0 +1,30 @@
+# What `suites_only` adds to every target. It comes before the engines, which use it too.
+cpp = meson.get_compiler('cpp')
+
+# A cross compiler must not see the system headers that lie beside these libraries.
+if meson.is_cross_build()
+  outside = meson.current_build_dir() / 'outside'
+  run_command('mkdir', '-p', outside, check: true)
+  foreach library : ['boost', 'doctest', 'fast_float', 'nlohmann']
+    run_command('ln', '-sfn', '/usr/include' / library, outside / library, check: true)
+  endforeach
+  add_project_arguments('-isystem', outside, language: 'cpp')
+endif
+
+# A header is precompiled only for one set of flags, so every target gets these.
+shared_flags = ['-pthread', '-D_FILE_OFFSET_BITS=64', '-fPIC']
+add_project_arguments(shared_flags, language: 'cpp')
+
+is_clang = cpp.get_id() == 'clang'
+standard_headers = custom_target(
+  input: 'standard_headers.hpp',
+  output: is_clang ? 'standard_headers.hpp.pch' : 'standard_headers.hpp.gch',
+  command: [
+    cpp.cmd_array(), get_option('cpp_args'), shared_flags, '-std=c++20',
+    is_clang ? '-fpch-instantiate-templates' : [], '-xc++-header', '@INPUT@', '-o', '@OUTPUT@',
+  ],
+)
+standard_headers_dep = declare_dependency(
+  sources: [standard_headers, configure_file(input: 'standard_headers.hpp', output: '@PLAINNAME@', copy: true)],
+  compile_args: ['-include', meson.current_build_dir() / 'standard_headers.hpp'],
+)
