@@ -2,6 +2,7 @@
 
 // One scalar of a struct to and from its config, in either dialect.
 
+#include <tenon/base/read_real.hpp>
 #include <tenon/codecs/config/base64.hpp>
 #include <tenon/codecs/config/options.hpp>
 #include <tenon/codecs/config/tagged.hpp>
@@ -144,10 +145,8 @@ inline void scalar_from_config(const schema& type, void* object, const config& i
 inline double widened(float narrow, json::dialect dialect) {
   const auto by_digits = [&](auto... format) {
     std::array<char, 32> text{};
-    double wide = 0;
-    std::from_chars(text.data(), std::to_chars(text.data(), text.data() + text.size(), narrow, format...).ptr,
-                    wide);
-    return wide;
+    char* const end = std::to_chars(text.data(), text.data() + text.size(), narrow, format...).ptr;
+    return read_real<double>({text.data(), end}).value();
   };
   // Protobuf writes six digits where they suffice, else nine.
   const double brief =

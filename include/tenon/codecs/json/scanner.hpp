@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/read_real.hpp>
 #include <tenon/base/text.hpp>
 #include <tenon/base/utf8.hpp>
 #include <tenon/error.hpp>
@@ -8,6 +9,7 @@
 #include <algorithm>
 #include <bit>
 #include <charconv>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <iterator>
@@ -112,8 +114,8 @@ class json_scanner {
     while (is_digit(here())) ++at_;
   }
 
-  template <class Number>
-  bool convert(std::size_t start, Number& number) const {
+  template <std::integral Integer>
+  bool convert(std::size_t start, Integer& number) const {
     return std::from_chars(text_.data() + start, text_.data() + at_, number).ec == std::errc();
   }
 
@@ -132,7 +134,8 @@ class json_scanner {
       // Only a float can keep the sign of -0.
       if (std::int64_t whole = 0; negative && convert(start, whole) && whole != 0) return whole;
     }
-    if (double real = 0; convert(start, real)) return real;
+    const auto real = read_real<double>(text_.substr(start, at_ - start));
+    if (!real.too_large && !real.too_small) return real.value();
     throw_error(errc::out_of_range, {excerpt(text_.substr(start, at_ - start)), " does not fit a double"},
                 where(start));
   }

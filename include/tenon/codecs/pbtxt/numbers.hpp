@@ -3,17 +3,16 @@
 // Numbers read as libprotobuf does. Special values are told by their bits, which -ffast-math
 // spares.
 
+#include <tenon/base/read_real.hpp>
 #include <tenon/base/text.hpp>
 #include <tenon/codecs/pbtxt/events.hpp>
 #include <tenon/reflect/scalars.hpp>
 #include <tenon/tensor/float16.hpp>
 
-#include <algorithm>
 #include <bit>
 #include <charconv>
 #include <cstddef>
 #include <cstdint>
-#include <limits>
 #include <optional>
 #include <string_view>
 #include <system_error>
@@ -37,26 +36,12 @@ inline std::optional<wide_integer> integer_of(const token& value) {
   return result.ec == std::errc() ? std::optional(number) : std::nullopt;
 }
 
-/// For a decimal that no double is near: whether it is too large, not too small.
-inline bool is_huge(std::string_view text) {
-  const std::size_t mark = std::min(text.find_first_of("eE"), text.size());
-  const auto point = static_cast<std::int64_t>(std::min(text.find('.'), mark));
-  const auto first_digit = static_cast<std::int64_t>(text.find_first_not_of("0."));
-  const std::size_t digits = std::min(text.find_first_not_of("eE+-", mark), text.size());
-  std::int64_t exponent = mark == text.size() ? 0 : std::numeric_limits<std::int64_t>::max();
-  std::from_chars(text.data() + digits, text.data() + text.size(), exponent);
-  return (text.find('-') != std::string_view::npos ? -exponent : exponent) > first_digit - point;
-}
-
 /// The bits of the double that `value` spells, if it spells one.
 inline std::optional<std::uint64_t> double_bits_of(const token& value) {
   using fields = ieee<double>;
   const std::uint64_t sign = value.negative ? fields::sign : 0;
   if (value.kind == token_kind::decimal || value.kind == token_kind::real) {
-    double number = 0;
-    const auto result = std::from_chars(value.text.data(), value.text.data() + value.text.size(), number);
-    if (result.ec != std::errc()) return sign | (is_huge(value.text) ? fields::infinity : 0);
-    return sign | std::bit_cast<std::uint64_t>(number);
+    return sign | read_real<double>(value.text).bits;
   }
   if (value.kind != token_kind::identifier) return std::nullopt;
   const std::string word = lower_case(value.text);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/read_real.hpp>
 #include <tenon/tensor/float16.hpp>
 
 #include <algorithm>
@@ -28,9 +29,7 @@ char* print_real(char* out, Float number) {
   // It takes the range error of strtof on a subnormal for a failure to read back.
   if (std::same_as<Float, double> || magnitude >= ieee<Float>::unit || magnitude == 0) {
     char* const end = print(limits::digits10);
-    Float back = 0;
-    std::from_chars(out, end, back);
-    if (ieee<Float>::magnitude(back) == magnitude) return end;
+    if (read_real<Float>({out, end}).bits == std::bit_cast<typename ieee<Float>::bits>(number)) return end;
   }
   return print(limits::max_digits10);
 }

@@ -1,7 +1,9 @@
 #pragma once
 
-// What a number in a DyNet file means, in terms of <charconv>. The fast paths must agree with this.
-// Floats are handled as bits, since -ffast-math assumes away NaNs, signed zeros and subnormals.
+// What a number in a DyNet file means, in terms of `read_real` and <charconv>. The fast paths must agree with
+// this. Floats are handled as bits, since -ffast-math assumes away NaNs, signed zeros and subnormals.
+
+#include <tenon/base/read_real.hpp>
 
 #include <algorithm>
 #include <bit>
@@ -10,7 +12,6 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
-#include <system_error>
 
 namespace tenon::detail::dynet_numbers {
 
@@ -27,18 +28,9 @@ inline std::optional<std::uint32_t> read_plain(std::string_view word) {
   const std::uint32_t sign = word.starts_with('-') ? sign_bit : 0;
   if (word.starts_with('-') || word.starts_with('+')) word.remove_prefix(1);
   if (word.starts_with('-')) return std::nullopt;
-  const char* const first = word.data();
-  const char* const last = first + word.size();
-  float value = 0;
-  const auto [end, failure] = std::from_chars(first, last, value);
-  if (end != last || failure == std::errc::invalid_argument) return std::nullopt;
-  if (failure == std::errc::result_out_of_range) {
-    double wide = 1;
-    std::from_chars(first, last, wide);
-    return wide < 1 ? std::optional(sign) : std::nullopt;
-  }
-  const auto bits = std::bit_cast<std::uint32_t>(value);
-  return sign | (bits > infinity ? quiet_nan : bits);
+  const auto found = read_real<float>(word);
+  if (word.empty() || found.length != word.size() || found.too_large) return std::nullopt;
+  return sign | (found.bits > infinity ? quiet_nan : found.bits);
 }
 
 /// Writes `%+.8e` and a space, at most `width` bytes, and gives their end.

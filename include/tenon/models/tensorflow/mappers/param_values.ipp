@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/read_real.hpp>
 #include <tenon/base/text.hpp>
 #include <tenon/models/tensorflow/constant.hpp>
 #include <tenon/models/tensorflow/mappers/param_values.hpp>
@@ -16,10 +17,8 @@ namespace tenon::detail {
 
 TENON_DECL double as_written(float number) {
   std::array<char, 32> text{};
-  const char* const end = std::to_chars(text.data(), text.data() + text.size(), number).ptr;
-  double wide = 0;
-  std::from_chars(text.data(), end, wide);
-  return wide;
+  char* const end = std::to_chars(text.data(), text.data() + text.size(), number).ptr;
+  return read_real<double>({text.data(), end}).value();
 }
 
 TENON_DECL config tfjs_dtype(std::optional<dtype> type) {

@@ -1,0 +1,1 @@
+suites += {'reals': {'sources': files('read_real_test.cpp')}}
