@@ -59,6 +59,16 @@ TEST_CASE("a repeated key is found among many, wherever its twin stands") {
   }
 }
 
+TEST_CASE("an object past the limit of keys is refused before its last keys are built") {
+  constexpr int most = 400'010;
+  const tenon::error refusal = testing::error_of([&] {
+    // Building the object would find this twin before it came to the limit.
+    return tenon::json::parse(labels(most - 1, ",\"label_0\":0,\n\"last\":0"), {.limits = {.keys = most}});
+  });
+  CHECK(refusal.code() == tenon::errc::limit);
+  CHECK(refusal.where().line == 2);
+}
+
 TEST_CASE("an error in a large map names its key") {
   using numbers = std::unordered_map<std::string, int>;
   CHECK(tenon::json::parse<numbers>(labels(3000)).at("label_2999") == 2999);

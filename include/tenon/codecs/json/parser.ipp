@@ -4,6 +4,7 @@
 #include <tenon/codecs/json/atoms.hpp>
 #include <tenon/codecs/json/parser.hpp>
 #include <tenon/codecs/json/scanner.hpp>
+#include <tenon/codecs/json/walker.hpp>
 #include <tenon/io/foreign_file.hpp>
 
 #include <algorithm>
@@ -34,6 +35,8 @@ class json_parser {
  private:
   static constexpr std::size_t bytes_between_reports = std::size_t{1} << 18U;
   static constexpr std::size_t keys_worth_hashing = 32;
+  /// More than any vocabulary has, so that real files are not read twice.
+  static constexpr std::size_t keys_worth_counting = 400'000;
 
   config any_value(std::size_t depth) {
     const char first = in_.peek();
@@ -85,15 +88,19 @@ class json_parser {
     const std::size_t offset = in_.offset();
     const auto first = members_.begin() + start;
     const auto count = static_cast<std::size_t>(members_.end() - first);
-    if (count >= limits_.keys) {
-      throw past_limit("the number of keys in this object", "keys", limits_.keys, in_.where(offset));
-    }
+    if (count == std::min(limits_.keys, keys_worth_counting)) allow_further_keys(limits_.keys - count);
     std::string name = in_.string();
     if (is_repeat(name, {first, members_.end()}, many_keys)) {
       throw_error(errc::duplicate, {"the key ", in_quotes(name), " is given twice"}, in_.where(offset));
     }
     if (!in_.take(':')) in_.expected(R"(":")");
     return name;
+  }
+
+  /// Counts the rest of an object without building it, so that one past the limit is refused early.
+  TENON_COLD void allow_further_keys(std::size_t most) const {
+    if (const auto excess = json_walker(in_, limits_).key_after(most))
+      throw past_limit("the number of keys in this object", "keys", limits_.keys, in_.where(*excess));
   }
 
   /// A few keys are compared one by one, and many through their hashes.

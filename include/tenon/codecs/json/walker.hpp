@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <iterator>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -17,7 +18,8 @@ namespace tenon::detail {
 /// Steps through JSON without building it, for tables too long to be a config.
 class json_walker {
  public:
-  json_walker(std::string_view text, const limits& bounds) : in_(text), most_depth_(bounds.depth) {}
+  json_walker(std::string_view text, const limits& bounds) : json_walker(json_scanner(text), bounds) {}
+  json_walker(const json_scanner& from, const limits& bounds) : in_(from), most_depth_(bounds.depth) {}
 
   /// Calls `take(key)`, which must consume the value, for each member of an object.
   template <std::invocable<std::string> Take>
@@ -51,6 +53,17 @@ class json_walker {
     if (first == '{') return object([&](const std::string& /*key*/) { skip(); });
     if (first == '[') return list([&] { skip(); });
     first == '"' ? static_cast<void>(in_.string()) : static_cast<void>(in_.bare_value());
+  }
+
+  /// At a key, steps over `count` members. Gives the offset of the next key, unless the object ends first.
+  std::optional<std::size_t> key_after(std::size_t count) {
+    for (++depth_; count != 0; --count) {
+      key();
+      skip();
+      if (!next('}')) return std::nullopt;
+    }
+    in_.peek();
+    return in_.offset();
   }
 
   void finish() {
