@@ -95,6 +95,12 @@ TEST_CASE("a malformed pickle is an error that says how") {
   says("X\xFF\xFF\xFF\x7F", "truncated");
 }
 
+TEST_CASE("a storage's key that is too long is called so") {
+  std::string pickle = tensor();
+  pickle.replace(pickle.find("U\0010"), 3, "X\1\1\0\0"s + std::string(257, 'k'));
+  CHECK(error_for(pickle).code() == errc::limit);
+}
+
 TEST_CASE("a tensor must lie within its storage") {
   CHECK(error_for(tensor("K\5")).code() == errc::out_of_range);
   CHECK(error_for(tensor("K\3", "K\2")).code() == errc::out_of_range);

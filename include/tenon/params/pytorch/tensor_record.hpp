@@ -58,8 +58,9 @@ inline bool is_storage(const object& value) {
 inline storage_record storage_in(const object& value) {
   constexpr std::size_t longest_key = 256;
   const objects id = value.head->items;
-  if (id.size() < 5 || id[2]->kind != kind::text || id[2]->text.size() > longest_key)
-    throw bad_record("has a malformed reference to a storage");
+  if (id.size() < 5 || id[2]->kind != kind::text) throw bad_record("has a malformed reference to a storage");
+  if (id[2]->text.size() > longest_key)
+    throw bad_record("names a storage with more than 256 bytes", errc::limit);
   storage_record storage{.key = id[2]->text, .class_name = id[1]->global_name()};
   if (const torch_dtype* row = find_dtype(&torch_dtype::storage, storage.class_name))
     storage.type = row->type;
