@@ -62,21 +62,19 @@ template <std::same_as<onnx::model_proto> Model>
 Model parse_onnx_model(std::string_view bytes, const std::filesystem::path& path,
                        const onnx::model_options& options) {
   const read_options how{.limits = options.limits, .progress = options.progress};
-  const onnx_encoding encoding = onnx_encoding_of(bytes, path);
-  if (encoding == onnx_encoding::binary) reject_foreign_file(bytes, {}, file_kind::onnx);
-  Model model =
-      encoding == onnx_encoding::binary ? pb::parse<Model>(bytes, how)
-      : encoding == onnx_encoding::text
-          ? tenon::pbtxt::parse<Model>(bytes, how)
-          : json::parse<Model>(bytes, {json::dialect::protobuf, how.unknown, how.limits, how.progress});
+  const message_encoding encoding = onnx_encoding_of(bytes, path);
+  if (encoding == message_encoding::binary) reject_foreign_file(bytes, {}, file_kind::onnx);
+  Model model = encoding == message_encoding::binary ? pb::parse<Model>(bytes, how)
+                : encoding == message_encoding::text ? tenon::pbtxt::parse<Model>(bytes, how)
+                                                     : json::parse<Model>(bytes, protobuf_json(how));
   require_onnx_model(model.ir_version.value_or(0), model.graph.has_value(), !model.opset_import.empty());
   return model;
 }
 
 template <std::same_as<onnx::model_proto> Model>
-std::string encode_onnx_model(const Model& model, onnx_encoding encoding) {
-  if (encoding == onnx_encoding::binary) return pb::to_string(model);
-  if (encoding == onnx_encoding::text) return tenon::pbtxt::to_string(model);
+std::string encode_onnx_model(const Model& model, message_encoding encoding) {
+  if (encoding == message_encoding::binary) return pb::to_string(model);
+  if (encoding == message_encoding::text) return tenon::pbtxt::to_string(model);
   return json::to_string(model, {.dialect = json::dialect::protobuf}) + '\n';
 }
 
@@ -84,7 +82,7 @@ template <class = void>
 std::shared_ptr<onnx_tensors> open_onnx_by_encoding(const std::filesystem::path& path, const limits& bounds) {
   stored_file file(path);
   return located_in({.file = path.string()}, [&] {
-    if (onnx_encoding_of(file.bytes(), path) == onnx_encoding::binary) {
+    if (onnx_encoding_of(file.bytes(), path) == message_encoding::binary) {
       require_onnx_model(file.bytes());
       return std::make_shared<onnx_tensors>(std::move(file), bounds);
     }
@@ -154,7 +152,7 @@ void save_onnx_model(const std::filesystem::path& path, const onnx::model_proto&
     if (moves) save.move_tensors(*spare);
     const onnx::model_proto& written = moves ? *spare : model;
     const std::string encoded = encode_onnx_model(written, *encoding);
-    if (encoding == onnx_encoding::binary) save.check_size(encoded.size());
+    if (encoding == message_encoding::binary) save.check_size(encoded.size());
     save.commit(encoded);
   });
 }

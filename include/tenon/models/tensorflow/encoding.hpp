@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tenon/base/text.hpp>
+#include <tenon/codecs/encoding.hpp>
 
 #include <algorithm>
 #include <filesystem>
@@ -10,19 +11,17 @@
 
 namespace tenon::detail {
 
-enum class graph_encoding { text, binary, json };
-
-inline std::optional<graph_encoding> encoding_named_by(const std::filesystem::path& path) {
+inline std::optional<message_encoding> encoding_named_by(const std::filesystem::path& path) {
   const std::string extension = extension_of(path);
-  if (extension == ".pbtxt" || extension == ".prototxt") return graph_encoding::text;
-  if (extension == ".json") return graph_encoding::json;
-  if (extension == ".pb") return graph_encoding::binary;
+  if (extension == ".pbtxt" || extension == ".prototxt") return message_encoding::text;
+  if (extension == ".json") return message_encoding::json;
+  if (extension == ".pb") return message_encoding::binary;
   return std::nullopt;
 }
 
 /// `tf.io.write_graph` writes text by default, whatever the name, so a `.pb` is judged by its content too.
-inline graph_encoding encoding_of(std::string_view bytes, const std::filesystem::path& path) {
-  using enum graph_encoding;
+inline message_encoding encoding_of(std::string_view bytes, const std::filesystem::path& path) {
+  using enum message_encoding;
   const auto named = encoding_named_by(path);
   if (named && named != binary) return *named;
   const std::string_view head = without_bom(bytes).substr(0, 4096);

@@ -32,8 +32,6 @@ struct graph_file {
   detail::signature signature{};
 };
 
-TENON_DECL json::read_options protobuf_json(const read_options& options);
-
 TENON_DECL graph_file parse_json_graph(std::string_view text, const std::filesystem::path& path, bool weights,
                                        const read_options& options);
 

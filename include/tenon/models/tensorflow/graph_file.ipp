@@ -11,10 +11,6 @@ namespace tenon {
 
 namespace detail {
 
-TENON_DECL json::read_options protobuf_json(const read_options& options) {
-  return {json::dialect::protobuf, options.unknown, options.limits, options.progress};
-}
-
 template <class = void>
 graph_file graph_in_json(std::string_view text, const std::filesystem::path& path, bool weights,
                          const read_options& options) {
@@ -54,9 +50,9 @@ graph_file parse_by_encoding(std::string_view bytes, const std::filesystem::path
   const read_options how{options.unknown, options.limits, options.progress};
   return located_in({.file = path.string()}, [&]() -> graph_file {
     switch (encoding_of(bytes, path)) {
-      case graph_encoding::json:
+      case message_encoding::json:
         return parse_json_graph(bytes, path, !options.skip_weights, how);
-      case graph_encoding::text:
+      case message_encoding::text:
         refuse_other_text_message(bytes);
         return {tenon::pbtxt::parse<graph_def>(bytes, how)};
       default:
@@ -77,9 +73,9 @@ graph_file parse_graph_file(std::string_view bytes, const std::filesystem::path&
 template <class = void>
 void write_by_name(const std::filesystem::path& path, const graph_def& graph) {
   const auto named = encoding_named_by(path);
-  if (named == graph_encoding::text) return tenon::pbtxt::write(path, graph);
-  if (named == graph_encoding::binary) return pb::write(path, graph);
-  if (named == graph_encoding::json) return json::write(path, graph, {.dialect = json::dialect::protobuf});
+  if (named == message_encoding::text) return tenon::pbtxt::write(path, graph);
+  if (named == message_encoding::binary) return pb::write(path, graph);
+  if (named == message_encoding::json) return json::write(path, graph, {.dialect = json::dialect::protobuf});
   throw error(errc::invalid_argument, "a graph is written as .pbtxt, .pb or .json", {.file = path.string()});
 }
 

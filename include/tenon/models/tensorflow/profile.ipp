@@ -20,9 +20,9 @@ namespace detail {
 template <class = void>
 either_statistics statistics_by_encoding(const mapped_file& file, const read_options& options) {
   switch (encoding_of(file.bytes(), file.path())) {
-    case graph_encoding::json:
+    case message_encoding::json:
       return json::parse<either_statistics>(file.bytes(), protobuf_json(options));
-    case graph_encoding::text:
+    case message_encoding::text:
       return tenon::pbtxt::parse<either_statistics>(file.bytes(), options);
     default:
       return {pb::parse<run_metadata>(file.bytes(), options).step_stats};
