@@ -4,7 +4,7 @@ project(
   version: '1.1.0',
   license: 'Apache-2.0',
   meson_version: '>=1.0',
-  default_options: ['cpp_std=c++20'],
+  default_options: ['cpp_std=c++20', 'buildtype=release'],
 )
 fs = import('fs')
 
