@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/compiler.hpp>
 #include <tenon/error.hpp>
 #include <tenon/graph/edge.hpp>
 
@@ -62,7 +63,7 @@ class name_index {
     return static_cast<std::uint32_t>(std::hash<std::string_view>()(name));
   }
 
-  void prefetch(std::uint32_t hash) const { __builtin_prefetch(&slots_[hash & (slots_.size() - 1)]); }
+  void prefetch(std::uint32_t hash) const { prefetch_line(&slots_[hash & (slots_.size() - 1)]); }
 
   /// The slot of the item that `matches`, or the vacant one where it belongs.
   [[nodiscard]] std::size_t probe(std::uint32_t hash, const auto& matches) const {

@@ -2,6 +2,7 @@
 
 // What AVX2 does faster. It is compiled whatever the flags, and chosen at run time.
 
+#include <tenon/base/compiler.hpp>
 #include <tenon/pad/moves.hpp>
 #include <tenon/pad/patches.hpp>
 #include <tenon/pad/plan.hpp>
@@ -11,13 +12,13 @@
 #include <cstddef>
 #include <cstring>
 
-#ifdef __x86_64__
+#ifdef TENON_AVX2
 
 #include <tmmintrin.h>
 
 namespace tenon::detail::padding::avx2 {
 
-inline bool is_available() { return __builtin_cpu_supports("avx2"); }
+inline bool is_available() { return has_fast_vectors(); }
 
 inline __m128i load(const void* from) { return _mm_loadu_si128(static_cast<const __m128i*>(from)); }
 inline void store(void* to, __m128i bytes) { _mm_storeu_si128(static_cast<__m128i*>(to), bytes); }
@@ -31,10 +32,10 @@ struct streaming_move {
     // shared with the next row is fetched early, or the stores behind it would wait.
     const std::ptrdiff_t first = to_boundary(to, line) % line;
     const std::ptrdiff_t last = size - (size - first) % line;
-    __builtin_prefetch(to + size);
+    prefetch_line(to + size);
     std::memmove(to, from, static_cast<std::size_t>(first));
     for (std::ptrdiff_t at = first; at < last; at += line) {
-      __builtin_prefetch(from + at + 16 * line);
+      prefetch_line(from + at + 16 * line);
       stream(to + at, load(from + at));
       stream(to + at + 16, load(from + at + 16));
       stream(to + at + 32, load(from + at + 32));
@@ -45,8 +46,8 @@ struct streaming_move {
 };
 
 template <class Move>
-[[gnu::target("avx2"), gnu::flatten]] void copy_each(write_places to, read_places from, std::ptrdiff_t size,
-                                                     std::ptrdiff_t count) {
+TENON_FAST_VECTORS TENON_FLATTEN void copy_each(write_places to, read_places from, std::ptrdiff_t size,
+                                                std::ptrdiff_t count) {
   padding::copy_each<Move>(to, from, size, count);
 }
 
@@ -95,14 +96,14 @@ class patched_rows {
     return row_.interior_size() - front_.covered - back_.covered;
   }
 
-  [[gnu::target("avx2")]] static void apply(const patch& piece, std::byte* to, const std::byte* from) {
+  TENON_FAST_VECTORS static void apply(const patch& piece, std::byte* to, const std::byte* from) {
     store(to + piece.to,
           _mm_shuffle_epi8(load(from + piece.from), load(&piece.picks)) | load(&piece.constant));
   }
 
   template <class Move, bool ManyPatches = false>
-  [[gnu::target("avx2"), gnu::flatten]] static void write_with(const patched_rows& self, std::ptrdiff_t count,
-                                                               write_places interiors, read_places planes) {
+  TENON_FAST_VECTORS TENON_FLATTEN static void write_with(const patched_rows& self, std::ptrdiff_t count,
+                                                          write_places interiors, read_places planes) {
     // Copies stay in registers, whereas any store of bytes might change a member.
     const pad_axis plane = self.plane_;
     const patch front = self.front_.patches[0];

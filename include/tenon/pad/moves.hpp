@@ -2,6 +2,8 @@
 
 // Ways to copy bytes, each the quickest for some sizes. Source and destination are apart, or the very same.
 
+#include <tenon/base/compiler.hpp>
+
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
@@ -32,7 +34,7 @@ struct fixed_move {
   static void copy(std::byte* to, const std::byte* from, std::ptrdiff_t size = Width) {
     if constexpr (Count == 1) {
       // Not `memmove`, which GCC splits at 16 bytes even with AVX2.
-      using vector [[gnu::vector_size(Width), gnu::aligned(1), gnu::may_alias]] = char;
+      using vector = typename vector_types<char, Width>::anywhere;
       *reinterpret_cast<vector*>(to) = *reinterpret_cast<const vector*>(from);
     } else {
       fixed_move<Width, Count - 1>::copy(to, from, least_size);

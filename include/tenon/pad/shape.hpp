@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/compiler.hpp>
 #include <tenon/base/error.hpp>
 #include <tenon/pad/options.hpp>
 #include <tenon/tensor/extents.hpp>
@@ -36,8 +37,7 @@ inline std::size_t padded_extent(const extents& shape, std::size_t axis, const p
 
   webnn_requires(least >= 0, errc::invalid_argument, "a width is negative");
   std::ptrdiff_t padded = 0;
-  const bool overflows =
-      __builtin_add_overflow(extent, least, &padded) || __builtin_add_overflow(padded, most, &padded);
+  const bool overflows = add_overflows(extent, least, padded) || add_overflows(padded, most, padded);
   if (overflows && most > 0) throw refusal(errc::limit, "the extent overflows");
   if (overflows || padded < 0) throw refusal(errc::invalid_argument, "that crops more than the axis has");
   if (how.mode != pad_mode::constant && padded > 0 && kept_extent(shape[axis], least, most) == 0) {

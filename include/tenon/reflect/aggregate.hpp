@@ -6,6 +6,7 @@
 //   private function of PFR takes a count from outside.
 // - It has names only from 1.84, and those rest on that count and refuse local types.
 
+#include <tenon/base/compiler.hpp>
 #include <tenon/reflect/boost.hpp>
 #include <tenon/reflect/spelling.hpp>
 
@@ -168,7 +169,7 @@ struct address {
 
 template <class Member>
 constexpr address<Member> address_of(Member& member) {
-  return {__builtin_addressof(member)};
+  return {TENON_ADDRESS_OF(member)};
 }
 
 template <class T, std::size_t Index>

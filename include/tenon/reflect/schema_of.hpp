@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/compiler.hpp>
 #include <tenon/reflect/bytes.hpp>
 #include <tenon/reflect/categories.hpp>
 #include <tenon/reflect/erased.hpp>
@@ -79,7 +80,7 @@ message_layout lay_out_struct(std::index_sequence<Index...>) {
   const erased_object probe = erased<T>::make();
   return detail::apply_members(erased<T>::self(probe.get()), [&]<class... Members>(Members&... members) {
     const schema* const types[] = {member_schema<Format, T, Index, Members>()..., nullptr};
-    const void* const addresses[] = {__builtin_addressof(members)..., nullptr};
+    const void* const addresses[] = {TENON_ADDRESS_OF(members)..., nullptr};
     message_layout layout = lay_out(fields_of<T>, types, addresses, probe.get());
     if constexpr (Format::skips_empty_members) {
       layout.filled = &filled_members<T, Index...>;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tenon/base/compiler.hpp>
+
 #include <array>
 #include <cstddef>
 #include <string_view>
@@ -8,7 +10,7 @@ namespace tenon::detail {
 
 template <auto Value>
 consteval const char* signature_with() {
-  return __PRETTY_FUNCTION__;
+  return TENON_SIGNATURE;
 }
 
 consteval std::string_view last_word(std::string_view text) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/compiler.hpp>
 #include <tenon/tensor/cast.hpp>
 #include <tenon/tensor/convert.hpp>
 #include <tenon/tensor/f16c.hpp>
@@ -31,7 +32,7 @@ constexpr bool is_common_cast =
     (std::is_same_v<From, float> && any_of_types<To, bfloat16, double>);
 
 template <class From, class To>
-void cast_each(const std::byte* __restrict from, std::byte* __restrict to, std::size_t count) {
+void cast_each(const std::byte* TENON_RESTRICT from, std::byte* TENON_RESTRICT to, std::size_t count) {
   const auto cast_one = [&](std::size_t i) {
     std::conditional_t<std::is_same_v<From, bool>, std::uint8_t, From> stored;  // A file's bool is any byte.
     std::memcpy(&stored, from + i * sizeof(From), sizeof(From));
@@ -57,7 +58,7 @@ void swap_each(const std::byte* from, std::byte* to, std::size_t count) {
   for (std::size_t i = 0; i < count; ++i) {
     Word word = 0;
     std::memcpy(&word, from + i * sizeof word, sizeof word);
-    word = static_cast<Word>(__builtin_bswap64(word) >> (64 - 8 * sizeof word));
+    word = static_cast<Word>(reversed_bytes(word) >> (64 - 8 * sizeof word));
     std::memcpy(to + i * sizeof word, &word, sizeof word);
   }
 }

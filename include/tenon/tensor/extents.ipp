@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/compiler.hpp>
 #include <tenon/tensor/extents.hpp>
 
 #include <array>
@@ -18,7 +19,7 @@ TENON_DECL std::size_t checked_product(std::span<const std::size_t> shape, std::
   for (const std::size_t extent : shape) {
     if (extent == 0) {
       empty = true;
-    } else if (__builtin_mul_overflow(product, extent, &product)) {
+    } else if (multiply_overflows(product, extent, product)) {
       throw_error(errc::limit, {"the shape ", shape_text(shape), " is too large: its size overflows"});
     }
   }
@@ -49,8 +50,7 @@ TENON_DECL std::size_t elements_spanned(const extents& shape, const extents& str
   std::ptrdiff_t span = 1;
   for (std::size_t axis = 0; axis < shape.size(); ++axis) {
     std::ptrdiff_t reach = 0;
-    if (__builtin_mul_overflow(shape[axis] - 1, strides[axis], &reach) ||
-        __builtin_add_overflow(span, reach, &span)) {
+    if (multiply_overflows(shape[axis] - 1, strides[axis], reach) || add_overflows(span, reach, span)) {
       throw_error(errc::limit, {"the strides ", shape_text(strides), " are too large: their span overflows"});
     }
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/compiler.hpp>
 #include <tenon/tensor/blocks/format.hpp>
 #include <tenon/tensor/convert.hpp>
 #include <tenon/tensor/dtype.hpp>
@@ -58,11 +59,11 @@ class line_reader {
 
   /// Asks for `count` adjacent elements that will soon be read. Blocks and packed elements are too small to
   /// need it.
-  [[gnu::always_inline]] void prefetch(std::size_t first, std::size_t count) const {
+  TENON_ALWAYS_INLINE void prefetch(std::size_t first, std::size_t count) const {
     if (unit_.values != 1) return;
     // By each last byte: a line that the first element shares with those before it is in the cache already.
     for (std::size_t byte = cache_line - 1; byte < count * unit_.bytes; byte += cache_line)
-      __builtin_prefetch(data_ + first * unit_.bytes + byte, 0, 2);
+      prefetch_to_level_2(data_ + first * unit_.bytes + byte);
   }
 
  private:

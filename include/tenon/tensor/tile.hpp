@@ -3,13 +3,12 @@
 // A change of memory order passes through a tile: its rows are read from the source, and its columns are
 // written to the target.
 
+#include <tenon/base/compiler.hpp>
+#include <tenon/base/vectors.hpp>
+
 #include <algorithm>
 #include <cstddef>
 #include <cstring>
-
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
 
 namespace tenon::detail {
 
@@ -48,31 +47,31 @@ void write_singly(const tile& from, tile_range rows, tile_range columns, const t
   }
 }
 
-#ifdef __SSE2__
+#ifdef TENON_SSE2
 
 /// Writes the square of one vector's side that starts at `row` and `column`.
 template <std::size_t Size>
-[[gnu::always_inline]] inline void write_square(const tile& from, std::size_t row, std::size_t column,
-                                                tile_place to) {
+TENON_ALWAYS_INLINE inline void write_square(const tile& from, std::size_t row, std::size_t column,
+                                             tile_place to) {
   constexpr std::size_t side = 16 / Size;
   __m128i lines[side];
-#pragma GCC unroll 8
+  TENON_UNROLL(8)
   for (std::size_t i = 0; i < side; ++i) std::memcpy(&lines[i], from.rows[row + i] + column * Size, 16);
   // Interleaving the two halves, once for each bit of an index, swaps the rows with the columns.
-#pragma GCC unroll 3
+  TENON_UNROLL(3)
   for (std::size_t round = 1; round < side; round *= 2) {
     __m128i mixed[side];
-#pragma GCC unroll 4
+    TENON_UNROLL(4)
     for (std::size_t i = 0; i < side / 2; ++i) {
       const __m128i a = lines[i];
       const __m128i b = lines[i + side / 2];
       mixed[2 * i] = Size == 2 ? _mm_unpacklo_epi16(a, b) : _mm_unpacklo_epi32(a, b);
       mixed[2 * i + 1] = Size == 2 ? _mm_unpackhi_epi16(a, b) : _mm_unpackhi_epi32(a, b);
     }
-#pragma GCC unroll 8
+    TENON_UNROLL(8)
     for (std::size_t i = 0; i < side; ++i) lines[i] = mixed[i];
   }
-#pragma GCC unroll 8
+  TENON_UNROLL(8)
   for (std::size_t j = 0; j < side; ++j) {
     std::byte* const place = to.first + (column + j) * to.pitch + row * Size;
     if (to.streams) {
@@ -93,9 +92,8 @@ void write_by_squares(const tile& from, std::size_t height, std::size_t width, t
   for (std::size_t j = 0; j < columns; j += side) {
     for (; !to.streams && fetched < std::min(j + ahead, width); ++fetched) {
       const std::byte* const column = to.first + fetched * to.pitch;
-      for (std::size_t byte = 0; byte < height * Size; byte += cache_line)
-        __builtin_prefetch(column + byte, 1);
-      __builtin_prefetch(column + height * Size - 1, 1);
+      for (std::size_t byte = 0; byte < height * Size; byte += cache_line) prefetch_to_write(column + byte);
+      prefetch_to_write(column + height * Size - 1);
     }
     for (std::size_t i = 0; i < rows; i += side) write_square<Size>(from, i, j, to);
   }
@@ -103,17 +101,12 @@ void write_by_squares(const tile& from, std::size_t height, std::size_t width, t
   write_singly<Size>(from, {0, height}, {columns, width}, to);
 }
 
-/// Orders the writes that passed the cache before any that follow, for the sake of other threads.
-inline void end_streaming() { _mm_sfence(); }
-
 #else
 
 template <std::size_t Size>
 void write_by_squares(const tile& from, std::size_t height, std::size_t width, tile_place to) {
   write_singly<Size>(from, {0, height}, {0, width}, to);
 }
-
-inline void end_streaming() {}
 
 #endif
 

@@ -51,13 +51,13 @@ class cursor {
     throw_error(code, {message, " at byte ", culprit - whole_->data()});
   }
 
-  [[gnu::always_inline]] std::uint64_t varint() {
+  TENON_ALWAYS_INLINE std::uint64_t varint() {
     if (at_ != end_ && static_cast<unsigned char>(*at_) < 0x80) [[likely]]
       return static_cast<unsigned char>(*at_++);
     return long_varint();
   }
 
-  [[gnu::always_inline]] tag next_tag() {
+  TENON_ALWAYS_INLINE tag next_tag() {
     const char* start = at_;
     const std::uint64_t bits = varint();
     if (bits < 8 || bits > UINT32_MAX || (bits & 7U) > 5) fail(errc::syntax, start, "invalid field tag");
@@ -75,7 +75,7 @@ class cursor {
     return true;
   }
 
-  [[gnu::always_inline]] std::string_view delimited() {
+  TENON_ALWAYS_INLINE std::string_view delimited() {
     const char* start = at_;
     return take(varint(), start);
   }
@@ -155,13 +155,13 @@ class cursor {
     fail(errc::syntax, start, "its message ends inside the value that starts");
   }
 
-  [[gnu::noinline]] std::uint64_t long_varint() {
+  TENON_NOINLINE std::uint64_t long_varint() {
     if (const auto value = take_varint(at_, end_)) return *value;
     if (static_cast<std::size_t>(end_ - at_) < longest_varint) overrun(at_);
     fail(errc::syntax, at_, "varint of more than 10 bytes");
   }
 
-  [[gnu::always_inline]] std::string_view take(std::uint64_t size, const char* start) {
+  TENON_ALWAYS_INLINE std::string_view take(std::uint64_t size, const char* start) {
     if (size > static_cast<std::uint64_t>(end_ - at_)) overrun(start);
     at_ += size;
     return {at_ - size, size};

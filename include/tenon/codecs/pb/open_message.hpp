@@ -50,7 +50,7 @@ class open_message {
   }
 
   /// Notes a record of `field` that starts `at`, and says whether it is the first.
-  [[gnu::always_inline]] bool meet(const field_schema& field, const char* at) {
+  TENON_ALWAYS_INLINE bool meet(const field_schema& field, const char* at) {
     if (has_met(field)) return false;
     if (field.oneof != 0 && (met_ != 0 || !also_met_.empty() || layout.presets_oneof))
       clear_rivals(field, at);
@@ -93,7 +93,7 @@ class open_message {
   }
 
   /// The last member of a oneof wins.
-  [[gnu::noinline]] void clear_rivals(const field_schema& winner, const char* at) {
+  TENON_NOINLINE void clear_rivals(const field_schema& winner, const char* at) {
     clear_preset_rivals(layout, winner, object);
     for (const field_schema& rival : layout.fields) {
       if (rival.oneof != winner.oneof || !has_met(rival)) continue;

@@ -2,6 +2,7 @@
 
 // From a field number to the place that its value goes.
 
+#include <tenon/base/compiler.hpp>
 #include <tenon/reflect/schema.hpp>
 
 #include <algorithm>
@@ -14,8 +15,8 @@ inline const field_schema* search_field(const message_layout& layout, std::uint3
   return found != layout.fields.end() && found->number == number ? &*found : nullptr;
 }
 
-[[gnu::always_inline]] inline const field_schema* find_field(const message_layout& layout,
-                                                             std::uint32_t number) {
+TENON_ALWAYS_INLINE inline const field_schema* find_field(const message_layout& layout,
+                                                          std::uint32_t number) {
   const auto& fields = layout.fields;
   if (fields.empty()) return nullptr;
   // Numbers mostly have no gaps.

@@ -59,14 +59,14 @@ class reader {
     --depth_;
   }
 
-  [[gnu::noinline]] void read_built(std::string_view bytes, const built_schema& type, void* object,
-                                    record_range more) {
+  TENON_NOINLINE void read_built(std::string_view bytes, const built_schema& type, void* object,
+                                 record_range more) {
     const erased_object settings = type.make_settings();
     read_message(bytes, *type.settings, settings.get(), more);
     type.build(object, settings.get());
   }
 
-  [[gnu::always_inline]] void read_record(cursor& from, open_message& message, bool in_last_part) {
+  TENON_ALWAYS_INLINE void read_record(cursor& from, open_message& message, bool in_last_part) {
     const tag next = from.next_tag();
     const field_schema* field = find_field(message.layout, next.number);
     if (field == nullptr) return read_unknown(from, next, message);
@@ -93,7 +93,7 @@ class reader {
     }
   }
 
-  [[gnu::noinline]] void read_unknown(cursor& from, const tag& next, const open_message& message) const {
+  TENON_NOINLINE void read_unknown(cursor& from, const tag& next, const open_message& message) const {
     from.skip(next, options_.limits.depth - (depth_ - 1));
     if (unknown_fields* kept = message.layout.unknown_in(message.object)) {
       unknown_store::writable(*kept, format_name).append(next.start, from.position());
@@ -116,8 +116,8 @@ class reader {
   }
 
   /// Reads the element at `index`, which for a vector is the next one whatever `index` says.
-  [[gnu::always_inline]] void read_element(cursor& from, const sequence_schema& type, void* list,
-                                           std::size_t index, integer_encoding encoding) {
+  TENON_ALWAYS_INLINE void read_element(cursor& from, const sequence_schema& type, void* list,
+                                        std::size_t index, integer_encoding encoding) {
     const schema& element = without_optional(*type.element);
     bool bit = false;
     void* object = type.slot != nullptr ? fresh_content(type.element, type.slot(list, index)) : &bit;
@@ -172,7 +172,7 @@ class reader {
   }
 
   /// For an entry as writers make it, a string key and then one message: reads that straight into the map.
-  [[gnu::always_inline]] bool read_in_place(std::string_view bytes, const map_schema& type, void* map) {
+  TENON_ALWAYS_INLINE bool read_in_place(std::string_view bytes, const map_schema& type, void* map) {
     cursor from(bytes, whole_);
     if (type.key->size != 0 || type.value->kind != schema_kind::message || !from.accept_delimited(1))
       return false;
@@ -191,7 +191,7 @@ class reader {
   }
 
   /// `bytes` is the message, for errors.
-  [[gnu::noinline]] void read_put_off(open_message& message, std::string_view bytes) {
+  TENON_NOINLINE void read_put_off(open_message& message, std::string_view bytes) {
     const record_range all = message.sort_put_off();
     for (record_range own{all.first, all.first}; own.last < all.last; own.first = own.last) {
       const field_schema& field = *put_off_[own.first].field;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/compiler.hpp>
 #include <tenon/codecs/pb/failures.hpp>
 #include <tenon/codecs/pb/format.hpp>
 #include <tenon/codecs/pb/numbers.hpp>
@@ -66,18 +67,17 @@ class writer {
       out_.put_bytes(unknown_store::readable(*kept, format_name));
   }
 
-  [[gnu::always_inline]] void require_omissible(const field_schema& field, const void* usual) {
+  TENON_ALWAYS_INLINE void require_omissible(const field_schema& field, const void* usual) {
     if (field.required) refuse_unset();
     if (field.type->as<optional_schema>().get(field.in(usual)) != nullptr) refuse_to_omit("no value");
   }
 
-  [[gnu::noinline]] void write_built(const built_schema& type, const void* object) {
+  TENON_NOINLINE void write_built(const built_schema& type, const void* object) {
     write_fields(*type.settings, type.settings_of(object).get(), nullptr);
   }
 
   /// The content of an optional field, which is written whatever its value.
-  [[gnu::always_inline]] void write_present(const field_schema& field, const schema* type,
-                                            const void* object) {
+  TENON_ALWAYS_INLINE void write_present(const field_schema& field, const schema* type, const void* object) {
     for (; type->kind == schema_kind::optional; type = type->as<optional_schema>().content) {
       object = type->as<optional_schema>().get(object);
       if (object == nullptr && field.required) refuse_unset();
@@ -87,7 +87,7 @@ class writer {
   }
 
   /// `equal`, without a call for the kinds that most fields have.
-  [[gnu::always_inline]] static bool is_usual(const schema& type, const void* object, const void* usual) {
+  TENON_ALWAYS_INLINE static bool is_usual(const schema& type, const void* object, const void* usual) {
     if (type.is_scalar())
       return type.size == 0 ? string_at(object) == string_at(usual)
                             : load_integer(type, object) == load_integer(type, usual);
@@ -95,15 +95,15 @@ class writer {
     return equal(type, object, usual);
   }
 
-  [[gnu::always_inline]] void write_plain(const field_schema& field, const schema& type, const void* object,
-                                          const void* usual) {
+  TENON_ALWAYS_INLINE void write_plain(const field_schema& field, const schema& type, const void* object,
+                                       const void* usual) {
     const bool implied = !field.required && is_usual(type, object, usual);
     if (!implied || writes_defaults_) write_field(field, type, object, usual, implied);
   }
 
   /// `implied` says that a reader gets this value even if nothing is written.
-  [[gnu::always_inline]] void write_field(const field_schema& field, const schema& type, const void* object,
-                                          const void* usual, bool implied) {
+  TENON_ALWAYS_INLINE void write_field(const field_schema& field, const schema& type, const void* object,
+                                       const void* usual, bool implied) {
     if (type.kind == schema_kind::sequence)
       return write_elements(field, type.as<sequence_schema>(), object, implied);
     if (type.kind == schema_kind::map) return write_entries(field, type.as<map_schema>(), object, implied);
@@ -111,8 +111,8 @@ class writer {
   }
 
   /// `type` is neither optional nor repeated.
-  [[gnu::always_inline]] void write_value(std::uint32_t number, const schema& type, const void* object,
-                                          integer_encoding encoding, const void* usual = nullptr) {
+  TENON_ALWAYS_INLINE void write_value(std::uint32_t number, const schema& type, const void* object,
+                                       integer_encoding encoding, const void* usual = nullptr) {
     if (!type.is_scalar()) {
       const std::size_t content = out_.open(number);
       write_fields(type, object, usual);

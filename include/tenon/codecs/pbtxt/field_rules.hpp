@@ -2,6 +2,7 @@
 
 // Which fields a message may have, and how often.
 
+#include <tenon/base/compiler.hpp>
 #include <tenon/base/wording.hpp>
 #include <tenon/codecs/pbtxt/events.hpp>
 #include <tenon/reflect/layout.hpp>
@@ -57,8 +58,8 @@ inline bool is_plain_zero(const message_state& message, const field_schema& fiel
 }
 
 /// Where the values of `field` go. A list in the text replaces the struct's default.
-[[gnu::always_inline]] inline slot start_field(const message_state& message, const field_schema& field,
-                                               const char* at) {
+TENON_ALWAYS_INLINE inline slot start_field(const message_state& message, const field_schema& field,
+                                            const char* at) {
   const bool first = message.count_of(field) == unseen;
   if (first) {
     if (field.oneof != 0 && (message.has_values || message.layout.presets_oneof))

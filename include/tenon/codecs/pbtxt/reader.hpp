@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/compiler.hpp>
 #include <tenon/codecs/pbtxt/diagnosis.hpp>
 #include <tenon/codecs/pbtxt/events.hpp>
 #include <tenon/codecs/pbtxt/scan.hpp>
@@ -132,7 +133,7 @@ class reader {
   [[nodiscard]] bool sees(const char* at, char wanted) const { return at != end_ && *at == wanted; }
   [[nodiscard]] bool sees_quote(const char* at) const { return sees(at, '"') || sees(at, '\''); }
 
-  [[gnu::always_inline]] bool advance(const char*& at, const char* token_end) const {
+  TENON_ALWAYS_INLINE bool advance(const char*& at, const char* token_end) const {
     at = skip_blanks(token_end, end_);
     return true;
   }

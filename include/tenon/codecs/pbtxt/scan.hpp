@@ -2,6 +2,8 @@
 
 // The lexical rules. Each function takes the start of a token and gives its end.
 
+#include <tenon/base/compiler.hpp>
+#include <tenon/base/vectors.hpp>
 #include <tenon/codecs/pbtxt/characters.hpp>
 #include <tenon/codecs/pbtxt/events.hpp>
 
@@ -13,10 +15,6 @@
 #include <cstring>
 #include <string>
 #include <string_view>
-
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
 
 namespace tenon::detail::pbtxt {
 
@@ -39,11 +37,11 @@ inline const char* skip_comment(const char* at, const char* end) {
 inline std::uint64_t little_endian_word(const char* at) {
   std::uint64_t word = 0;
   std::memcpy(&word, at, sizeof word);
-  return std::endian::native == std::endian::little ? word : __builtin_bswap64(word);
+  return std::endian::native == std::endian::little ? word : reversed_bytes(word);
 }
 
 /// Indentation is a third of a typical file, so spaces go eight at a time. It may stop short near the end.
-[[gnu::always_inline]] inline const char* skip_spaces(const char* at, const char* end) {
+TENON_ALWAYS_INLINE inline const char* skip_spaces(const char* at, const char* end) {
   for (; end - at >= 8; at += 8) {
     const std::uint64_t others = little_endian_word(at) ^ 0x2020202020202020U;
     if (others != 0) return at + std::countr_zero(others) / 8;
@@ -52,7 +50,7 @@ inline std::uint64_t little_endian_word(const char* at) {
 }
 
 /// White space and comments. Inlined, so that each place in the grammar has its own branch history.
-[[gnu::always_inline]] inline const char* skip_blanks(const char* at, const char* end) {
+TENON_ALWAYS_INLINE inline const char* skip_blanks(const char* at, const char* end) {
   while (at != end && is(blank | comment_mark, *at)) {
     if (*at == '#') {
       at = skip_comment(at, end);
@@ -111,21 +109,17 @@ inline scanned_number scan_number(const char* at, const char* end) {
 }
 
 /// A shortcut past `scan_string`: the closing quote if no escape or control byte comes before it, else null.
-inline const char* scan_plain_string([[maybe_unused]] const char* at, [[maybe_unused]] const char* end) {
-#ifdef __SSE2__
+inline const char* scan_plain_string(const char* at, const char* end) {
   const char quote = *at++;
   for (; end - at >= 16; at += 16) {
-    const __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(at));
+    const byte_vector bytes = vector_at(at);
     // The comparison is signed, so bytes beyond ASCII stop it too.
-    const __m128i stops = _mm_cmpeq_epi8(bytes, _mm_set1_epi8(quote)) |
-                          _mm_cmpeq_epi8(bytes, _mm_set1_epi8('\\')) |
-                          _mm_cmplt_epi8(bytes, _mm_set1_epi8(' '));
-    if (const auto mask = static_cast<unsigned>(_mm_movemask_epi8(stops)); mask != 0) {
-      at += std::countr_zero(mask);
+    const marked_bytes stops((bytes == static_cast<std::int8_t>(quote)) | (bytes == '\\') | (bytes < ' '));
+    if (stops.any()) {
+      at += stops.first();
       return *at == quote ? at : nullptr;
     }
   }
-#endif
   return nullptr;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/compiler.hpp>
 #include <tenon/io/zip/crc32.hpp>
 #include <tenon/io/zip/crc32_clmul.hpp>
 #include <tenon/io/zip/crc32_plain.hpp>
@@ -10,8 +11,8 @@
 namespace tenon::detail {
 
 TENON_DECL std::uint32_t crc32_of(std::string_view bytes, std::uint32_t before) {
-#ifdef TENON_DETAIL_CLMUL
-  if (crc::has_clmul()) return ~crc::advance_clmul(~before, bytes);
+#ifdef TENON_X86_64
+  if (has_clmul()) return ~crc::advance_clmul(~before, bytes);
 #endif
   return ~crc::advance_plain(~before, bytes);
 }

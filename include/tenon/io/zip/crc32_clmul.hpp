@@ -3,10 +3,10 @@
 // CRC-32 by carry-less multiplication. It is compiled whatever the target flags, and may be called only where
 // `has_clmul()`.
 
+#include <tenon/base/compiler.hpp>
 #include <tenon/io/zip/crc32_plain.hpp>
 
-#if defined(__x86_64__) && defined(__GNUC__)
-#define TENON_DETAIL_CLMUL 1
+#ifdef TENON_X86_64
 
 #include <wmmintrin.h>
 
@@ -17,8 +17,6 @@
 
 namespace tenon::detail::crc {
 
-inline bool has_clmul() { return __builtin_cpu_supports("pclmul"); }
-
 inline constexpr unsigned block_bytes = 64;
 
 /// x to the `power`, moved up by the bit that a product of reflected polynomials loses.
@@ -27,7 +25,7 @@ consteval long long folding_factor(unsigned power) { return 2LL * shifted(0x8000
 inline __m128i lane_at(const char* bytes) { return _mm_loadu_si128(reinterpret_cast<const __m128i*>(bytes)); }
 
 /// Moves `lane` one block ahead, and adds the bytes that lie there. The remainder stays the same.
-[[gnu::target("pclmul")]] inline __m128i fold(__m128i lane, const char* ahead) {
+TENON_CLMUL inline __m128i fold(__m128i lane, const char* ahead) {
   const __m128i factors =
       _mm_set_epi64x(folding_factor(8 * block_bytes - 32), folding_factor(8 * block_bytes + 32));
   return _mm_clmulepi64_si128(lane, factors, 0x00) ^ _mm_clmulepi64_si128(lane, factors, 0x11) ^
@@ -35,8 +33,7 @@ inline __m128i lane_at(const char* bytes) { return _mm_loadu_si128(reinterpret_c
 }
 
 /// Folds all whole blocks into the last one, and leaves that and the rest to the tables.
-[[gnu::target("pclmul")]] inline std::uint32_t advance_clmul(std::uint32_t remainder,
-                                                             std::string_view bytes) {
+TENON_CLMUL inline std::uint32_t advance_clmul(std::uint32_t remainder, std::string_view bytes) {
   if (bytes.size() < 2 * block_bytes) return advance_plain(remainder, bytes);
   __m128i lanes[] = {lane_at(bytes.data()) ^ _mm_cvtsi32_si128(static_cast<int>(remainder)),
                      lane_at(&bytes[16]), lane_at(&bytes[32]), lane_at(&bytes[48])};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/compiler.hpp>
 #include <tenon/params/dynet/numbers_avx2.hpp>
 #include <tenon/params/dynet/numbers_plain.hpp>
 #include <tenon/params/dynet/numbers_scalar.hpp>
@@ -22,8 +23,8 @@ struct codec {
 inline constexpr codec scalar_codec{read_scalar, write_scalar};
 
 inline codec fastest_codec() {
-#ifdef TENON_DETAIL_AVX2
-  if (has_avx2()) return {read_avx2, write_avx2};
+#ifdef TENON_AVX2
+  if (has_fast_vectors()) return {read_avx2, write_avx2};
 #endif
   return scalar_codec;
 }

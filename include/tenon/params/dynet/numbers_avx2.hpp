@@ -1,12 +1,12 @@
 #pragma once
 
 // The arithmetic of numbers_scalar.hpp on four numbers at a time. It is compiled whatever the target flags,
-// and may be called only where `has_avx2()`.
+// and may be called only where `has_fast_vectors()`.
 
+#include <tenon/base/compiler.hpp>
 #include <tenon/params/dynet/numbers_scalar.hpp>
 
-#if defined(__x86_64__) && defined(__GNUC__)
-#define TENON_DETAIL_AVX2 1
+#ifdef TENON_AVX2
 
 #include <immintrin.h>
 
@@ -17,22 +17,20 @@
 
 namespace tenon::detail::dynet_numbers {
 
-inline bool has_avx2() { return __builtin_cpu_supports("avx2"); }
-
 inline constexpr std::size_t lanes = 4;
 
 /// The same sixteen bytes for both numbers of a register.
-[[gnu::target("avx2")]] inline __m256i twice(std::uint64_t front, std::uint64_t back) {
+TENON_FAST_VECTORS inline __m256i twice(std::uint64_t front, std::uint64_t back) {
   return _mm256_broadcastsi128_si256(
       _mm_set_epi64x(static_cast<long long>(back), static_cast<long long>(front)));
 }
 
-[[gnu::target("avx2")]] inline __m128i each(std::uint32_t value) {
+TENON_FAST_VECTORS inline __m128i each(std::uint32_t value) {
   return _mm_set1_epi32(static_cast<int>(value));
 }
 
 /// `table[index]` in each lane. The gather instruction measured no faster.
-[[gnu::target("avx2")]] inline __m256d look_up(const double* table, __m128i index) {
+TENON_FAST_VECTORS inline __m256d look_up(const double* table, __m128i index) {
   const auto low = static_cast<std::uint64_t>(_mm_cvtsi128_si64(index));
   const auto high = static_cast<std::uint64_t>(_mm_extract_epi64(index, 1));
   return _mm256_setr_pd(table[low & 0xFFFF'FFFFU], table[low >> 32U], table[high & 0xFFFF'FFFFU],
@@ -41,7 +39,7 @@ inline constexpr std::size_t lanes = 4;
 
 /// Two numbers as four 32-bit fields each: four digits, four digits, the first digit, the index of the
 /// scale. A byte that is out of place sets a bit of `misfits`.
-[[gnu::target("avx2")]] inline __m256i read_fields(const char* text, __m256i& misfits) {
+TENON_FAST_VECTORS inline __m256i read_fields(const char* text, __m256i& misfits) {
   constexpr unsigned char none = 0x80;
   const __m256i bytes = _mm256_sub_epi8(_mm256_loadu_si256(reinterpret_cast<const __m256i*>(text)),
                                         twice(zero_front, zero_back));
@@ -55,7 +53,7 @@ inline constexpr std::size_t lanes = 4;
 }
 
 /// As `read_scalar`, but it may also stop at a number that the next call converts.
-[[gnu::target("avx2")]] inline std::size_t read_avx2(const char* text, std::span<float> values) {
+TENON_FAST_VECTORS inline std::size_t read_avx2(const char* text, std::span<float> values) {
   std::size_t i = 0;
   for (; i + lanes <= values.size(); i += lanes, text += lanes * width) {
     __m256i misfits = _mm256_setzero_si256();
@@ -85,19 +83,19 @@ inline constexpr std::size_t lanes = 4;
 }
 
 /// Splits each 16-bit number below 100 into two digits, the tens first.
-[[gnu::target("avx2")]] inline __m256i split_tens(__m256i twos) {
+TENON_FAST_VECTORS inline __m256i split_tens(__m256i twos) {
   const __m256i tens = _mm256_mulhi_epu16(twos, _mm256_set1_epi16(6554));
   return _mm256_sub_epi16(_mm256_slli_epi16(twos, 8),
                           _mm256_mullo_epi16(tens, _mm256_set1_epi16((10 << 8) - 1)));
 }
 
 /// The products of the lower 32 bits of each 64-bit lane.
-[[gnu::target("avx2")]] inline __m256i times(__m256i numbers, std::uint32_t factor) {
+TENON_FAST_VECTORS inline __m256i times(__m256i numbers, std::uint32_t factor) {
   return _mm256_mul_epu32(numbers, _mm256_set1_epi64x(factor));
 }
 
 /// As `write_scalar`, but it may also stop at a value that the next call converts.
-[[gnu::target("avx2")]] inline std::size_t write_avx2(std::span<const float> values, char* text) {
+TENON_FAST_VECTORS inline std::size_t write_avx2(std::span<const float> values, char* text) {
   std::size_t i = 0;
   for (; i + lanes <= values.size(); i += lanes, text += lanes * width) {
     const __m128i bits = _mm_castps_si128(_mm_loadu_ps(&values[i]));

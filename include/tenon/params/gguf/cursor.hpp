@@ -56,7 +56,7 @@ class gguf_cursor {
   std::uint64_t number(std::size_t width) {
     std::uint64_t bits = 0;
     std::memcpy(&bits, bytes(width).data(), width);
-    return order_ == std::endian::little ? bits : __builtin_bswap64(bits) >> (64 - 8 * width);
+    return order_ == std::endian::little ? bits : reversed_bytes(bits) >> (64 - 8 * width);
   }
 
   std::string_view string() { return bytes(number(8)); }
@@ -95,11 +95,11 @@ class gguf_cursor {
   }
 
   /// Most of the time that opening a model takes is spent here, in its vocabulary.
-  [[gnu::flatten, gnu::noinline]] void skip_strings(std::size_t count) {
+  TENON_FLATTEN TENON_NOINLINE void skip_strings(std::size_t count) {
     for (; count != 0; --count) string();
   }
 
-  [[noreturn, gnu::noinline]] TENON_COLD void refuse(std::uint64_t count, std::size_t unit,
+  [[noreturn]] TENON_NOINLINE TENON_COLD void refuse(std::uint64_t count, std::size_t unit,
                                                      std::string_view things) const {
     if (count <= (rest_.size() + beyond_limit_) / unit)
       throw past_limit("the header's size", "header_bytes", most_bytes_);

@@ -3,6 +3,7 @@
 // Checked access to the structures of an HDF5 file. Their layouts are those of the HDF5 File Format
 // Specification, version 3.0.
 
+#include <tenon/base/compiler.hpp>
 #include <tenon/base/error.hpp>
 #include <tenon/base/limits.hpp>
 
@@ -47,7 +48,7 @@ class fields {
   }
 
   /// Little-endian, of at most eight bytes.
-  [[gnu::always_inline]] std::uint64_t number(std::size_t width) {
+  TENON_ALWAYS_INLINE std::uint64_t number(std::size_t width) {
     std::uint64_t value = 0;
     std::memcpy(&value, bytes(width).data(), width);
     return value;

@@ -5,6 +5,7 @@
 // Every product here is exact, so neither a fused multiply-add nor another order of multiplying changes a
 // bit. Biases are subtracted from the integers, because distributing one would change the sign of a zero.
 
+#include <tenon/base/compiler.hpp>
 #include <tenon/tensor/blocks/fields.hpp>
 #include <tenon/tensor/blocks/format.hpp>
 
@@ -19,8 +20,8 @@ namespace tenon::detail::blocks {
 inline constexpr std::size_t group = 16;
 
 /// `(from[i] - bias) * scale - minimum`, for `count` values. Subtracting the default of +0 changes nothing.
-[[gnu::noinline]] inline void scale_groups(const std::int8_t* __restrict from, std::size_t count, int bias,
-                                           float scale, float* __restrict to, float minimum = 0) {
+TENON_NOINLINE inline void scale_groups(const std::int8_t* TENON_RESTRICT from, std::size_t count, int bias,
+                                        float scale, float* TENON_RESTRICT to, float minimum = 0) {
   for (; count != 0; count -= group, from += group, to += group) {
     for (std::size_t i = 0; i < group; ++i) to[i] = static_cast<float>(from[i] - bias) * scale - minimum;
   }

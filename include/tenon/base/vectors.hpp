@@ -1,0 +1,96 @@
+#pragma once
+
+// Steps that vector code needs on every processor, so that it can be written once.
+
+#include <tenon/base/compiler.hpp>
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+#ifdef TENON_SSE2
+#include <emmintrin.h>
+#endif
+
+namespace tenon::detail {
+
+/// The bytes of a register in a function with `TENON_FAST_VECTORS`.
+#ifdef TENON_AVX2
+inline constexpr std::size_t widest_vector = 32;
+#else
+inline constexpr std::size_t widest_vector = 16;
+#endif
+
+/// Sixteen bytes from any address.
+template <class Vector = byte_vector>
+Vector vector_at(const void* from) {
+  static_assert(sizeof(Vector) == 16);
+  Vector loaded;
+  std::memcpy(&loaded, from, sizeof loaded);
+  return loaded;
+}
+
+template <class Vector>
+void store_vector(void* to, Vector lanes) {
+  static_assert(sizeof(Vector) == 16);
+  std::memcpy(to, &lanes, sizeof lanes);
+}
+
+/// The bytes for which a comparison holds.
+class marked_bytes {
+ public:
+  /// Each byte of `marks` is -1 or 0.
+  explicit marked_bytes(byte_vector marks) : bits_(bits_of(marks)) {}
+
+  [[nodiscard]] bool any() const { return bits_ != 0; }
+
+  /// The lowest index, where `any()`.
+  [[nodiscard]] unsigned first() const {
+    constexpr bool lowest_first = std::endian::native == std::endian::little;
+    return static_cast<unsigned>(lowest_first ? std::countr_zero(bits_) : std::countl_zero(bits_)) /
+           bits_each;
+  }
+
+ private:
+#ifdef TENON_SSE2
+  using word = unsigned;
+  static constexpr unsigned bits_each = 1;
+
+  static word bits_of(byte_vector marks) {
+    return static_cast<word>(_mm_movemask_epi8(reinterpret_cast<__m128i>(marks)));
+  }
+#else
+  using word = std::uint64_t;
+  static constexpr unsigned bits_each = 4;
+
+  /// NEON cannot gather one bit of each byte, but it can keep the middle eight bits of each pair.
+  static word bits_of(byte_vector marks) {
+    using middles = vector_of<std::uint8_t, 8>;
+    const auto pairs = reinterpret_cast<vector_of<std::uint16_t>>(marks);
+    return reinterpret_cast<word>(TENON_CONVERT(pairs >> 4, middles));
+  }
+#endif
+
+  word bits_;
+};
+
+// `stream_vector` writes past the cache, to a multiple of 16, which spares reading the line that it
+// overwrites. `end_streaming` must follow, so that other threads see those writes before any later ones.
+#ifdef TENON_SSE2
+
+inline constexpr bool can_stream = true;
+inline void stream_vector(void* to, byte_vector bytes) {
+  _mm_stream_si128(static_cast<__m128i*>(to), reinterpret_cast<__m128i>(bytes));
+}
+inline void end_streaming() { _mm_sfence(); }
+
+#else
+
+inline constexpr bool can_stream = false;
+inline void stream_vector(void* to, byte_vector bytes) { store_vector(to, bytes); }
+inline void end_streaming() {}
+
+#endif
+
+}  // namespace tenon::detail
