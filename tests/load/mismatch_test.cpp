@@ -1,6 +1,7 @@
 #include <tenon/load.hpp>
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -76,6 +77,40 @@ TEST_CASE("a prefix that takes nothing names a longer one that would") {
   CHECK(message_of([&] {
           tenon::params::load(numbered("module.encoder.layers.", 2), model, {.prefix = "encoder"});
         }) == "no tensor is under the prefix \"encoder\"; did you mean \"module.encoder\"?");
+}
+
+TEST_CASE("a prefix that takes nothing names those that the file has, if they are few") {
+  const floats values{1};
+  const auto failure = [](const tenon::weight_file& file) {
+    stack model;
+    return message_of([&] { tenon::params::load(file, model, {.prefix = "state_dict"}); });
+  };
+  CHECK(failure({{"model.a", values}, {"step", values}, {"ema.a", values}, {"model.b", values}}) ==
+        "no tensor is under the prefix \"state_dict\"; the file has tensors under \"model\", \"ema\"");
+  CHECK(failure(numbered("layer", 7)) == "no tensor is under the prefix \"state_dict\"");
+}
+
+TEST_CASE("a gap in the file's indices is named, and the advice for it works") {
+  const floats values{1};
+  const tenon::weight_file file{{"layers.0.weight", values}, {"layers.2.weight", values}};
+  stack model;
+  CHECK(message_of([&] { tenon::params::load(file, model); }) ==
+        "layers.1.weight: missing from the file; the file skips \"layers.1\"; if that layer has no weights, "
+        "use a std::map or a vector of optionals");
+  std::vector<std::optional<layer>> layers;
+  tenon::params::load(file, layers, {.prefix = "layers"});
+  CHECK(layers.size() == 3);
+}
+
+TEST_CASE("a file that has too few layers has no gap") {
+  stack model{std::vector<layer>(3)};
+  CHECK(message_of([&] { tenon::params::load(numbered("layers.", 2), model); }) ==
+        "layers.2.weight: missing from the file");
+}
+
+TEST_CASE("a tensor in the place of a struct is named") {
+  CHECK(last_line(numbered("weight.", 2, ""), layer{}) ==
+        "the file has \"weight.0\", so \"weight\" must be a struct or a container of tensors");
 }
 
 TEST_CASE("each child of a name is listed once, whatever sorts between its names") {

@@ -69,18 +69,69 @@ TENON_COLD inline std::string_view leading_wrappers(const offered_weights& offer
   return shared ? first.substr(0, length - 1) : std::string_view();
 }
 
-/// The error for a prefix that takes nothing. It names the first longer one that ends in the same way.
+/// The first parts of the file's names, where there are a few to choose from, as in a training checkpoint.
+TENON_COLD inline std::string prefixes_to_choose(const weight_index& index) {
+  constexpr std::size_t most = 6;
+  std::string list;
+  std::size_t count = 0;
+  for (const weight_entry& entry : index.entries) {
+    const std::size_t dot = entry.name.find('.');
+    if (dot == std::string::npos) continue;
+    const std::string part = in_quotes(std::string_view(entry.name).substr(0, dot));
+    if (list.find(part) != std::string::npos) continue;
+    if (++count > most) return {};
+    list.append(list.empty() ? "; the file has tensors under " : ", ").append(part);
+  }
+  return count > 1 ? list : std::string();
+}
+
+/// The error for a prefix that takes nothing. It names the first longer one that ends in the same way, or
+/// else those to choose from.
 TENON_COLD inline error nothing_under(const weight_index& index, const std::string& prefix) {
-  std::string message = "no tensor is under the prefix " + in_quotes(prefix);
+  std::string hint = prefixes_to_choose(index);
   const std::string inner = '.' + prefix;
   for (const weight_entry& entry : index.entries) {
     const std::size_t dot = entry.name.find(inner);
     if (dot == std::string::npos || !under_prefix(std::string_view(entry.name).substr(dot + 1), prefix))
       continue;
-    message.append("; did you mean ").append(in_quotes(entry.name.substr(0, dot + inner.size()))).append("?");
+    hint = text_from({"; did you mean ", in_quotes(entry.name.substr(0, dot + inner.size())), "?"});
     break;
   }
-  return {errc::missing, message, {.file = index.file}};
+  return {errc::missing,
+          text_from({"no tensor is under the prefix ", in_quotes(prefix), hint}),
+          {.file = index.file}};
+}
+
+/// The start of `missing` up to an index that the file skips: `head.1` if it has `head.0` and `head.2`.
+TENON_COLD inline std::string_view skipped_item(const offered_weights& offered, std::string_view missing) {
+  std::string_view list;
+  for (std::size_t start = 0; start < missing.size();) {
+    const std::string_view item = missing.substr(0, missing.find('.', start));
+    if (!is_offered(offered, item)) {
+      const auto skipped = integer_key<std::size_t>(item.substr(start));
+      for (const std::string_view sibling : children_of(offered, list, false)) {
+        if (skipped && integer_key<std::size_t>(sibling).value_or(0) > *skipped) return item;
+      }
+      break;
+    }
+    list = item;
+    start = item.size() + 1;
+  }
+  return {};
+}
+
+/// Advice for a member whose type does not fit the way in which the file nests its names.
+TENON_COLD inline std::string nesting_advice(const offered_weights& offered, std::string_view missing) {
+  const std::string inside = child_name(missing, "");
+  if (const auto below = offered.lower_bound(inside);
+      below != offered.end() && below->first.starts_with(inside)) {
+    return text_from({"the file has ", in_quotes(below->first), ", so ", in_quotes(missing),
+                      " must be a struct or a container of tensors"});
+  }
+  const std::string_view item = skipped_item(offered, missing);
+  if (item.empty()) return {};
+  return text_from({"the file skips ", in_quotes(item),
+                    "; if that layer has no weights, use a std::map or a vector of optionals"});
 }
 
 TENON_COLD inline std::string naming_advice(const offered_weights& offered,

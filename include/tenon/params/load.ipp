@@ -34,8 +34,11 @@ TENON_DECL load_report load_weights(const weight_file& file, const load_target& 
 
   weight_plan plan(file, {options.allow_lossy, options.allow_missing, options.allow_unused});
   match_weights(file, offered, collector.slots, rule, plan);
-  if (plan.has_problems() && rule == match::by_name)
+  if (plan.has_problems() && rule == match::by_name) {
     plan.advice = naming_advice(offered, collector.slots, plan.report, options);
+    if (plan.advice.empty() && !lone && !options.allow_missing && !plan.report.missing.empty())
+      plan.advice = nesting_advice(offered, plan.report.missing.front());
+  }
   plan.run(options.progress, options.parallel);
   collector.keep();
   return std::move(plan.report);
