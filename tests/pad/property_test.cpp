@@ -115,7 +115,9 @@ void run_every_kind(const pad_machine& machine) {
 
 TEST_CASE("random paddings agree with the oracle") { run_every_kind({.rows_for_patches = 0}); }
 
-TEST_CASE("random paddings agree with the oracle without AVX2") { run_every_kind({.has_avx2 = false}); }
+TEST_CASE("random paddings agree with the oracle without the fast vectors") {
+  run_every_kind({.fast_vectors = false});
+}
 
 TEST_CASE("random paddings agree with the oracle when written past the cache") {
   trials({.cache_size = 0})

@@ -2,7 +2,9 @@
 
 // Carries out a plan, in one pass over the output.
 
-#include <tenon/pad/avx2.hpp>
+#include <tenon/base/compiler.hpp>
+#include <tenon/base/vectors.hpp>
+#include <tenon/pad/fast.hpp>
 #include <tenon/pad/moves.hpp>
 #include <tenon/pad/plan.hpp>
 
@@ -14,7 +16,7 @@ namespace tenon::detail::padding {
 
 /// What decides the fast paths. Tests set it, to reach each path with small tensors.
 struct pad_machine {
-  bool has_avx2 = avx2::is_available();
+  bool fast_vectors = has_fast_vectors();
   /// An output of more bytes is written past the cache, which could not keep it.
   std::ptrdiff_t cache_size = std::ptrdiff_t{32} << 20U;
   /// Fewer rows do not repay working out their patches.
@@ -23,14 +25,16 @@ struct pad_machine {
 
 class pad_writer {
  public:
-  pad_writer(const pad_plan& plan, const pad_machine& machine) : plan_(plan), has_avx2_(machine.has_avx2) {
+  pad_writer(const pad_plan& plan, const pad_machine& machine)
+      : plan_(plan), fast_vectors_(machine.fast_vectors) {
     constexpr std::ptrdiff_t shortest_streamed_row = 512;
     const pad_axis& row = plan.axes[0];
     const std::ptrdiff_t output_size = plan.axes[plan.rank - 1].block_size();
-    streams_ = has_avx2_ && output_size > machine.cache_size && row.interior_size() >= shortest_streamed_row;
-    copy_rows_ = streams_ ? avx2::streaming_copier() : copier_for(row.interior_size());
+    streams_ = can_stream && fast_vectors_ && output_size > machine.cache_size &&
+               row.interior_size() >= shortest_streamed_row;
+    copy_rows_ = streams_ ? fast::streaming_copier() : copier_for(row.interior_size());
     // Patches spill into the interior, which in place is yet to be read.
-    if (has_avx2_ && !streams_ && !plan.in_place &&
+    if (fast_vectors_ && !streams_ && !plan.in_place &&
         output_size / row.block_size() >= machine.rows_for_patches) {
       patched_.emplace(plan);
     }
@@ -38,7 +42,7 @@ class pad_writer {
 
   void write() const {
     write_block(plan_.rank - 1, plan_.output, plan_.input);
-    if (streams_) avx2::finish_streaming();
+    if (streams_) end_streaming();
   }
 
  private:
@@ -49,7 +53,7 @@ class pad_writer {
   }
 
   [[nodiscard]] copier copier_for(std::ptrdiff_t size) const {
-    return has_avx2_ && size > 32 ? avx2::copier_for(size) : portable_copier(size);
+    return fast_vectors_ && size > 32 ? fast::copier_for(size) : portable_copier(size);
   }
 
   void write_block(std::size_t level, std::byte* block, const std::byte* input) const {
@@ -131,10 +135,10 @@ class pad_writer {
   }
 
   const pad_plan& plan_;
-  bool has_avx2_;
+  bool fast_vectors_;
   bool streams_ = false;
   copier copy_rows_ = nullptr;
-  std::optional<avx2::patched_rows> patched_;
+  std::optional<fast::patched_rows> patched_;
 };
 
 }  // namespace tenon::detail::padding

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/vectors.hpp>
 #include <tenon/tensor/box.hpp>
 #include <tenon/tensor/dtype.hpp>
 #include <tenon/tensor/handles.hpp>
@@ -48,7 +49,8 @@ class box_mover {
   /// Takes as one band the lines that start side by side in the target.
   void move_by_tiles(copy_box& rest, const box_axis& line) const {
     const std::size_t pitch = line.step.to * size_;
-    const bool streams = pitch % cache_line == 0 && line.extent * rest.count() * size_ >= too_large_to_cache;
+    const bool streams =
+        can_stream && pitch % cache_line == 0 && line.extent * rest.count() * size_ >= too_large_to_cache;
     std::array<std::size_t, tile::most_rows> starts{};
     for (bool more = true; more;) {
       const std::size_t first = rest.place().to;

@@ -3,10 +3,10 @@
 #include <tenon/base/compiler.hpp>
 #include <tenon/tensor/cast.hpp>
 #include <tenon/tensor/convert.hpp>
-#include <tenon/tensor/f16c.hpp>
 #include <tenon/tensor/float16.hpp>
 #include <tenon/tensor/handles.hpp>
 #include <tenon/tensor/widen.hpp>
+#include <tenon/tensor/widen_halves.hpp>
 
 #include <algorithm>
 #include <bit>
@@ -48,7 +48,7 @@ void cast_each(const std::byte* TENON_RESTRICT from, std::byte* TENON_RESTRICT t
 }
 
 inline void widen_float16(const std::byte* from, std::byte* to, std::size_t count) {
-  const std::size_t done = widen_by_f16c(from, to, count);
+  const std::size_t done = widen_halves(from, to, count);
   if (done < count)
     cast_each<float16, float>(from + done * sizeof(float16), to + done * sizeof(float), count - done);
 }
@@ -120,8 +120,8 @@ TENON_DECL void converter::add_casts(dtype from, dtype to, std::size_t parts) {
   }
   visit_scalar(from, [&]<class From>(From) {
     using hub = hub_t<From>;
-    const bool by_f16c = from == dtype::float16 && has_f16c();
-    if (from != dtype_of<hub>) add(by_f16c ? &widen_float16 : &cast_each<From, hub>, parts);
+    const bool by_vectors = from == dtype::float16 && has_fast_vectors();
+    if (from != dtype_of<hub>) add(by_vectors ? &widen_float16 : &cast_each<From, hub>, parts);
     if (to != dtype_of<hub>) add(loop_from<hub>(to), parts);
   });
 }

@@ -8,7 +8,9 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <cstring>
+#include <type_traits>
 
 namespace tenon::detail {
 
@@ -47,26 +49,34 @@ void write_singly(const tile& from, tile_range rows, tile_range columns, const t
   }
 }
 
-#ifdef TENON_SSE2
+/// The elements of `Size` bytes in one half of `a` and of `b`, in turns. `Half` is 0 or 1.
+template <std::size_t Size, int Half, class Line>
+Line interleaved(Line a, Line b) {
+  constexpr int i = Half * 8 / static_cast<int>(Size);
+  if constexpr (Size == 2) {
+    return TENON_SHUFFLE(a, b, i, i + 8, i + 1, i + 9, i + 2, i + 10, i + 3, i + 11);
+  } else {
+    return TENON_SHUFFLE(a, b, i, i + 4, i + 1, i + 5);
+  }
+}
 
 /// Writes the square of one vector's side that starts at `row` and `column`.
 template <std::size_t Size>
 TENON_ALWAYS_INLINE inline void write_square(const tile& from, std::size_t row, std::size_t column,
                                              tile_place to) {
   constexpr std::size_t side = 16 / Size;
-  __m128i lines[side];
+  using line = vector_of<std::conditional_t<Size == 2, std::int16_t, std::int32_t>>;
+  line lines[side];
   TENON_UNROLL(8)
-  for (std::size_t i = 0; i < side; ++i) std::memcpy(&lines[i], from.rows[row + i] + column * Size, 16);
+  for (std::size_t i = 0; i < side; ++i) lines[i] = vector_at<line>(from.rows[row + i] + column * Size);
   // Interleaving the two halves, once for each bit of an index, swaps the rows with the columns.
   TENON_UNROLL(3)
   for (std::size_t round = 1; round < side; round *= 2) {
-    __m128i mixed[side];
+    line mixed[side];
     TENON_UNROLL(4)
     for (std::size_t i = 0; i < side / 2; ++i) {
-      const __m128i a = lines[i];
-      const __m128i b = lines[i + side / 2];
-      mixed[2 * i] = Size == 2 ? _mm_unpacklo_epi16(a, b) : _mm_unpacklo_epi32(a, b);
-      mixed[2 * i + 1] = Size == 2 ? _mm_unpackhi_epi16(a, b) : _mm_unpackhi_epi32(a, b);
+      mixed[2 * i] = interleaved<Size, 0>(lines[i], lines[i + side / 2]);
+      mixed[2 * i + 1] = interleaved<Size, 1>(lines[i], lines[i + side / 2]);
     }
     TENON_UNROLL(8)
     for (std::size_t i = 0; i < side; ++i) lines[i] = mixed[i];
@@ -75,9 +85,9 @@ TENON_ALWAYS_INLINE inline void write_square(const tile& from, std::size_t row, 
   for (std::size_t j = 0; j < side; ++j) {
     std::byte* const place = to.first + (column + j) * to.pitch + row * Size;
     if (to.streams) {
-      _mm_stream_si128(reinterpret_cast<__m128i*>(place), lines[j]);
+      stream_vector(place, reinterpret_cast<byte_vector>(lines[j]));
     } else {
-      std::memcpy(place, &lines[j], 16);
+      store_vector(place, lines[j]);
     }
   }
 }
@@ -100,15 +110,6 @@ void write_by_squares(const tile& from, std::size_t height, std::size_t width, t
   write_singly<Size>(from, {rows, height}, {0, columns}, to);
   write_singly<Size>(from, {0, height}, {columns, width}, to);
 }
-
-#else
-
-template <std::size_t Size>
-void write_by_squares(const tile& from, std::size_t height, std::size_t width, tile_place to) {
-  write_singly<Size>(from, {0, height}, {0, width}, to);
-}
-
-#endif
 
 /// Writes `height` rows and `width` columns of elements of `size` bytes.
 inline void write_columns(const tile& from, std::size_t size, std::size_t height, std::size_t width,

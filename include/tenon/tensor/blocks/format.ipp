@@ -1,7 +1,7 @@
 #pragma once
 
 #include <tenon/base/error.hpp>
-#include <tenon/tensor/blocks/avx2.hpp>
+#include <tenon/tensor/blocks/fast.hpp>
 #include <tenon/tensor/blocks/format.hpp>
 #include <tenon/tensor/blocks/plain.hpp>
 
@@ -20,7 +20,7 @@ TENON_DECL void require_decodable(block_format format) {
 TENON_DECL void decode_blocks(block_format format, const std::byte* from, std::size_t count, float* to) {
   require_decodable(format);
   const auto* first = reinterpret_cast<blocks::bytes>(from);
-  if (const blocks::run_decoder fast = blocks::avx2::decoder_for(format)) return fast(first, count, to);
+  if (const blocks::run_decoder decode = blocks::fast::decoder_for(format)) return decode(first, count, to);
   blocks::decode_plainly(format, first, count, to);
 }
 

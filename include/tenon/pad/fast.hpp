@@ -1,8 +1,10 @@
 #pragma once
 
-// What AVX2 does faster. It is compiled whatever the flags, and chosen at run time.
+// What AVX2 and NEON do faster. It is compiled whatever the flags, and may be called only where
+// `has_fast_vectors()`.
 
 #include <tenon/base/compiler.hpp>
+#include <tenon/base/vectors.hpp>
 #include <tenon/pad/moves.hpp>
 #include <tenon/pad/patches.hpp>
 #include <tenon/pad/plan.hpp>
@@ -12,17 +14,9 @@
 #include <cstddef>
 #include <cstring>
 
-#ifdef TENON_AVX2
+namespace tenon::detail::padding::fast {
 
-#include <tmmintrin.h>
-
-namespace tenon::detail::padding::avx2 {
-
-inline bool is_available() { return has_fast_vectors(); }
-
-inline __m128i load(const void* from) { return _mm_loadu_si128(static_cast<const __m128i*>(from)); }
-inline void store(void* to, __m128i bytes) { _mm_storeu_si128(static_cast<__m128i*>(to), bytes); }
-inline void stream(void* to, __m128i bytes) { _mm_stream_si128(static_cast<__m128i*>(to), bytes); }
+inline constexpr std::ptrdiff_t widest = widest_vector;
 
 /// At least a cache line, written past the cache, which spares reading each line before it is overwritten.
 struct streaming_move {
@@ -36,10 +30,10 @@ struct streaming_move {
     std::memmove(to, from, static_cast<std::size_t>(first));
     for (std::ptrdiff_t at = first; at < last; at += line) {
       prefetch_line(from + at + 16 * line);
-      stream(to + at, load(from + at));
-      stream(to + at + 16, load(from + at + 16));
-      stream(to + at + 32, load(from + at + 32));
-      stream(to + at + 48, load(from + at + 48));
+      stream_vector(to + at, vector_at(from + at));
+      stream_vector(to + at + 16, vector_at(from + at + 16));
+      stream_vector(to + at + 32, vector_at(from + at + 32));
+      stream_vector(to + at + 48, vector_at(from + at + 48));
     }
     std::memmove(to + last, from + last, static_cast<std::size_t>(size - last));
   }
@@ -53,13 +47,10 @@ TENON_FAST_VECTORS TENON_FLATTEN void copy_each(write_places to, read_places fro
 
 /// For more than 32 bytes.
 inline copier copier_for(std::ptrdiff_t size) {
-  return size <= 64 ? &copy_each<fixed_move<32, 2>> : &copy_each<vector_move<32>>;
+  return size <= 2 * widest ? &copy_each<fixed_move<widest, 2>> : &copy_each<vector_move<widest>>;
 }
 
 inline copier streaming_copier() { return &copy_each<streaming_move>; }
-
-/// Makes streamed stores visible to other threads.
-inline void finish_streaming() { _mm_sfence(); }
 
 /// Writes the rows of planes in one go: the front patches, the plain middle and the back patches of each.
 class patched_rows {
@@ -69,16 +60,16 @@ class patched_rows {
       : row_(plan.axes[0]), plane_(plan.axes[1]), front_(plan, side::front), back_(plan, side::back) {
     if (front_.count == 0 || back_.count == 0) return;
     const std::ptrdiff_t size = middle_size();
-    const bool wide = row_.interior_size() >= 32 && size > 16;
+    const bool wide = row_.interior_size() >= widest && size > 16;
     if (front_.count > 1 || back_.count > 1) {
-      write_ = wide ? &write_with<vector_move<32>, true> : &write_with<vector_move<16>, true>;
+      write_ = wide ? &write_with<vector_move<widest>, true> : &write_with<vector_move<16>, true>;
     } else if (wide) {
       // A short middle is copied without a loop, whose branches would cost as much as its stores.
-      constexpr std::array by_size{&write_with<fixed_move<32, 1>>, &write_with<fixed_move<32, 2>>,
-                                   &write_with<fixed_move<32, 3>>, &write_with<fixed_move<32, 4>>,
-                                   &write_with<fixed_move<32, 5>>, &write_with<fixed_move<32, 6>>,
-                                   &write_with<fixed_move<32, 7>>, &write_with<vector_move<32>>};
-      write_ = by_size[std::min(static_cast<std::size_t>(size - 1) / 32, by_size.size() - 1)];
+      constexpr std::array by_size{&write_with<fixed_move<widest, 1>>, &write_with<fixed_move<widest, 2>>,
+                                   &write_with<fixed_move<widest, 3>>, &write_with<fixed_move<widest, 4>>,
+                                   &write_with<fixed_move<widest, 5>>, &write_with<fixed_move<widest, 6>>,
+                                   &write_with<fixed_move<widest, 7>>, &write_with<vector_move<widest>>};
+      write_ = by_size[std::min(static_cast<std::size_t>(size - 1) / widest_vector, by_size.size() - 1)];
     } else {
       write_ = size > 16 ? &write_with<fixed_move<16, 2>> : &write_with<fixed_move<16>>;
     }
@@ -97,8 +88,8 @@ class patched_rows {
   }
 
   TENON_FAST_VECTORS static void apply(const patch& piece, std::byte* to, const std::byte* from) {
-    store(to + piece.to,
-          _mm_shuffle_epi8(load(from + piece.from), load(&piece.picks)) | load(&piece.constant));
+    store_vector(to + piece.to, picked_bytes(vector_at(from + piece.from), vector_at(&piece.picks)) |
+                                    vector_at(&piece.constant));
   }
 
   template <class Move, bool ManyPatches = false>
@@ -138,24 +129,4 @@ class patched_rows {
   void (*write_)(const patched_rows&, std::ptrdiff_t, write_places, read_places) = nullptr;
 };
 
-}  // namespace tenon::detail::padding::avx2
-
-#else
-
-namespace tenon::detail::padding::avx2 {
-
-// Other processors take the portable paths. These spare the writer an #ifdef at each choice.
-inline bool is_available() { return false; }
-inline copier copier_for(std::ptrdiff_t size) { return portable_copier(size); }
-inline copier streaming_copier() { return &copy_each<vector_move<16>>; }
-inline void finish_streaming() {}
-
-struct patched_rows {
-  explicit patched_rows(const pad_plan& /*plan*/) {}
-  [[nodiscard]] bool is_usable() const { return false; }
-  void write(write_places /*interiors*/, read_places /*planes*/, std::ptrdiff_t /*count*/) const {}
-};
-
-}  // namespace tenon::detail::padding::avx2
-
-#endif
+}  // namespace tenon::detail::padding::fast
