@@ -32,6 +32,9 @@ class layer_slots : public slot_collector {
                      std::span<const std::string_view> order)>
       on_struct;
 
+  /// The field paths of the present layer's weights.
+  [[nodiscard]] const offered_weights& offered() const { return wanted_; }
+
   /// A weight that is stated is needed, even if its member is an optional.
   template <class T>
   void object([[maybe_unused]] const std::string& name, [[maybe_unused]] T& layer) {

@@ -108,13 +108,16 @@ class weight_loader {
                                   const offered_weights& offered, std::vector<weight_slot>& slots) {
     for (const std::string& object : numbered.unnamed()) {
       std::vector<std::string_view> waiting;
+      bool takes_by_number = false;  // As a vector called `vars` does.
       for (const weight_slot& slot : slots) {
+        takes_by_number = takes_by_number || slot.name == child_name(object, "vars.0");
         const std::string_view member = last_level(slot.name, '.');
         const auto found = offered.find(slot.name);
         if (slot.name == child_name(object, member) &&
             (found == offered.end() || found->second == not_stored))
           waiting.push_back(member);
       }
+      if (takes_by_number) continue;
       const std::vector<std::size_t> positions = numbered.of(object);
       if (positions.size() == 1 && waiting.size() == 1) {
         numbered.name(object, object, waiting);

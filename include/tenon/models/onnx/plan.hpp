@@ -37,9 +37,9 @@ class onnx_plan {
 
   TENON_DECL const node_view& view(std::size_t node);
 
-  [[nodiscard]] std::optional<std::size_t> kind_of(std::size_t node) const {
-    return flat_.ops[flat_.nodes[node].op].kind;
-  }
+  [[nodiscard]] const onnx_op& op_of(std::size_t node) const { return flat_.ops[flat_.nodes[node].op]; }
+
+  [[nodiscard]] std::optional<std::size_t> kind_of(std::size_t node) const { return op_of(node).kind; }
 
   TENON_COLD TENON_DECL void refuse_unknown_ops() const;
 
