@@ -1,10 +1,11 @@
+sanitized = suites_only ? [] : ['-fsanitize=address']
 suites += {
   'pad': {'sources': files('pad_test.cpp', 'corpus_test.cpp')},
   # Alone, so that no copy of a function without AddressSanitizer's checks is linked in its place.
-  'pad_property': suites_only ? {'sources': files('property_test.cpp')} : {
+  'pad_property': {
     'sources': files('property_test.cpp'),
-    'cpp_args': '-fsanitize=address',
-    'link_args': '-fsanitize=address',
+    'cpp_args': sanitized,
+    'link_args': sanitized,
     'dependencies': header_only_test_dep,
   },
 }

@@ -12,6 +12,7 @@ if meson.is_cross_build()
 endif
 
 # A header is precompiled only for one set of flags, so every target gets these.
+# -Wpedantic counts too, since it changes one of GCC's macros.
 shared_flags = ['-pthread', '-D_FILE_OFFSET_BITS=64', '-fPIC']
 add_project_arguments(shared_flags, language: 'cpp')
 
@@ -20,7 +21,7 @@ standard_headers = custom_target(
   input: 'standard_headers.hpp',
   output: is_clang ? 'standard_headers.hpp.pch' : 'standard_headers.hpp.gch',
   command: [
-    cpp.cmd_array(), get_option('cpp_args'), shared_flags, '-std=c++20',
+    cpp.cmd_array(), get_option('cpp_args'), shared_flags, '-std=c++20', '-Wpedantic',
     is_clang ? '-fpch-instantiate-templates' : [], '-xc++-header', '@INPUT@', '-o', '@OUTPUT@',
   ],
 )
