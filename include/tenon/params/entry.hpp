@@ -41,9 +41,9 @@ struct source_collector;
 class named_tensor {
  public:
   template <tensor_like T>
-  named_tensor(std::string name, const T& tensor)
+  named_tensor(std::string name, const T& elements)
       : name_(std::move(name)),
-        source_(detail::located_in({.path = name_}, [&] { return detail::source_of(tensor); })) {}
+        source_(detail::located_in({.path = name_}, [&] { return detail::source_of(elements); })) {}
 
   named_tensor(std::string name, const stored_view& view)
       : name_(std::move(name)),

@@ -61,8 +61,8 @@ TENON_DECL void check_conversion(dtype from, dtype to, bool allow_lossy,
 class tensor_destination {
  public:
   template <tensor_storage T>
-  explicit tensor_destination(T& tensor)
-      : tensor_(const_cast<std::remove_const_t<T>*>(std::addressof(tensor))),  // A const view is writable.
+  explicit tensor_destination(T& filled)
+      : tensor_(const_cast<std::remove_const_t<T>*>(std::addressof(filled))),  // A const view is writable.
         check_(&check_as<T>),
         prepare_(&prepare_as<T>),
         data_([](void* erased) -> const void* { return detail::data_of(*static_cast<T*>(erased)); }) {}
