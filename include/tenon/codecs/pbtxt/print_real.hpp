@@ -16,8 +16,8 @@ namespace tenon::detail::pbtxt {
 
 inline constexpr std::size_t longest_number = 32;
 
-/// libprotobuf's rule: `%.6g` for a float and `%.15g` for a double if that reads back, else `%.9g` and
-/// `%.17g`.
+/// Prints as libprotobuf does: with 6 digits for a float and 15 for a double if they read back as the same
+/// number, and otherwise with 9 and 17.
 template <std::floating_point Float>
 char* print_real(char* out, Float number) {
   using limits = std::numeric_limits<Float>;
@@ -26,7 +26,7 @@ char* print_real(char* out, Float number) {
   const auto print = [&](int digits) {
     return std::to_chars(out, out + longest_number, number, std::chars_format::general, digits).ptr;
   };
-  // It takes the range error of strtof on a subnormal for a failure to read back.
+  // A subnormal float always gets nine digits, because libprotobuf's check of it meets a range error.
   if (std::same_as<Float, double> || magnitude >= ieee<Float>::unit || magnitude == 0) {
     char* const end = print(limits::digits10);
     if (read_real<Float>({out, end}).bits == std::bit_cast<typename ieee<Float>::bits>(number)) return end;
@@ -34,32 +34,68 @@ char* print_real(char* out, Float number) {
   return print(limits::max_digits10);
 }
 
-/// The same as `print_real`, but quick for a typical weight: from 0.0001 to 1, and in need of nine digits.
+/// The bits of the least float that is at least `edge`. Positive floats compare as their bits do.
+constexpr std::uint32_t least_float_from(double edge) {
+  const auto nearest = static_cast<float>(edge);
+  return std::bit_cast<std::uint32_t>(nearest) + (static_cast<double>(nearest) < edge ? 1 : 0);
+}
+
+constexpr std::uint64_t power_of_five(unsigned exponent) {
+  return exponent == 0 ? 1 : 5 * power_of_five(exponent - 1);
+}
+
+/// The floats that print as "0.", then some zeros, then nine digits.
+struct decade {
+  static constexpr unsigned digits = std::numeric_limits<float>::max_digits10;
+
+  constexpr decade(double from, unsigned leading_zeros)
+      : least_bits(least_float_from(from)), zeros(leading_zeros), fives(power_of_five(digits + zeros)) {}
+
+  std::uint32_t least_bits;
+  unsigned zeros;
+  /// Multiplying by 10^(digits + zeros) makes the digits an integer. This is that factor without its twos.
+  std::uint64_t fives;
+};
+
+/// Where most weights lie. Smaller numbers print with an exponent.
+inline constexpr std::array<decade, 4> decades{{{0.1, 0}, {0.01, 1}, {0.001, 2}, {0.0001, 3}}};
+
+/// `number` / 2^shift, to the nearest integer; a tie goes to the even one.
+constexpr std::uint64_t rounded_shift(std::uint64_t number, unsigned shift) {
+  const std::uint64_t half = std::uint64_t{1} << (shift - 1);
+  const std::uint64_t is_odd = number >> shift & 1U;
+  return (number + half - 1 + is_odd) >> shift;
+}
+
+/// The same as `print_real`, but quick for a typical weight: one that lies in `decades` and needs nine digits.
 inline char* print_float(char* out, float number) {
   using fields = ieee<float>;
-  // The bits of the least floats that reach 1, 0.1, ... 0.0001; and 5^9 to 5^12.
-  constexpr std::array<std::uint32_t, 5> decades{0x3f800000, 0x3dcccccd, 0x3c23d70b, 0x3a83126f, 0x38d1b718};
-  constexpr std::array<std::uint64_t, 4> powers_of_five{1'953'125, 9'765'625, 48'828'125, 244'140'625};
-
+  constexpr std::uint32_t one = least_float_from(1);
   const std::uint32_t magnitude = fields::magnitude(number);
-  if (magnitude >= decades.front() || magnitude < decades.back()) return print_real(out, number);
-  const auto zeros = static_cast<unsigned>(
-      std::ranges::count_if(decades, [&](std::uint32_t edge) { return magnitude < edge; }) - 1);
+  if (magnitude >= one || magnitude < decades.back().least_bits) return print_real(out, number);
+  std::size_t index = 0;  // Counted, since a search would take a branch that no processor can predict.
+  for (const decade& larger : decades) index += magnitude < larger.least_bits ? 1 : 0;
+  const decade& range = decades[index];
 
-  // The number times 10^(9 + zeros) is exactly `scaled` / 2^shift, and its neighbours are `step` away.
-  const std::uint64_t step = powers_of_five[zeros];
-  const std::uint64_t scaled = ((magnitude & (fields::unit - 1)) | fields::unit) * step;
-  const unsigned shift =
-      fields::bias + fields::fraction_bits - (magnitude >> fields::fraction_bits) - 9 - zeros;
-  const std::uint64_t digits =
-      (scaled + (std::uint64_t{1} << (shift - 1)) - 1 + (scaled >> shift & 1U)) >> shift;
-  const std::uint64_t from_six_digits = std::min(digits % 1000, 1000 - digits % 1000);
-  if (from_six_digits <= (step >> (shift + 1)) + 1) return print_real(out, number);
+  // The number is exactly significand / 2^halvings, so its digits are significand * fives / 2^shift.
+  const std::uint64_t significand = (magnitude & (fields::unit - 1)) | fields::unit;
+  const unsigned halvings = fields::bias + fields::fraction_bits - (magnitude >> fields::fraction_bits);
+  const unsigned shift = halvings - (decade::digits + range.zeros);
+  const std::uint64_t digits = rounded_shift(significand * range.fives, shift);
 
+  // Six digits read back only if they are nearer than halfway to the next float. `print_real` decides those
+  // cases. Both distances are in units of the ninth digit, and the 1 allows for the rounding above.
+  constexpr std::uint64_t sixth_digit = 1000;
+  const std::uint64_t to_six_digits = std::min(digits % sixth_digit, sixth_digit - digits % sixth_digit);
+  const std::uint64_t halfway_to_next = range.fives >> (shift + 1);
+  if (to_six_digits <= halfway_to_next + 1) return print_real(out, number);
+
+  // The sign and the zeros are always written, and overwritten where they are not wanted.
   *out = '-';
-  out += std::bit_cast<std::uint32_t>(number) >> 31U;
+  out += std::bit_cast<std::uint32_t>(number) / fields::sign;
   std::copy_n("0.000", 5, out);
-  out = std::to_chars(out + 2 + zeros, out + 2 + zeros + 9, static_cast<std::uint32_t>(digits)).ptr;
+  out += 2 + range.zeros;
+  out = std::to_chars(out, out + decade::digits, static_cast<std::uint32_t>(digits)).ptr;
   while (out[-1] == '0') --out;
   return out;
 }
