@@ -37,6 +37,14 @@ void store_vector(void* to, Vector lanes) {
   std::memcpy(to, &lanes, sizeof lanes);
 }
 
+/// Marks the bytes from `least` to `most`, which are ASCII.
+inline byte_vector within(byte_vector bytes, char least, char most) {
+  // Moving `least` to -128 leaves one signed comparison to make.
+  const auto moved =
+      reinterpret_cast<vector_of<std::uint8_t>>(bytes) + static_cast<std::uint8_t>(128 - least);
+  return reinterpret_cast<byte_vector>(moved) < static_cast<std::int8_t>(most - least - 127);
+}
+
 /// The bytes for which a comparison holds.
 class marked_bytes {
  public:

@@ -76,13 +76,15 @@ struct field_schema : field_info {
   [[nodiscard]] const void* in(const void* object) const { return static_cast<const char*>(object) + offset; }
 };
 
-/// `==` without its call to memcmp, for the short names that most fields have.
+/// `==` without a call to the C library, which would cost more than comparing a field's short name.
 inline bool same_name(std::string_view a, std::string_view b) {
   const std::size_t size = a.size();
   if (size != b.size() || a[0] != b[0]) return false;
   if (size < 4) return a[size / 2] == b[size / 2] && a[size - 1] == b[size - 1];
-  if (size > 8) return a == b;
-  return std::memcmp(a.data(), b.data(), 4) == 0 && std::memcmp(&a[size - 4], &b[size - 4], 4) == 0;
+  for (std::size_t i = 0; i + 4 < size; i += 4) {
+    if (std::memcmp(&a[i], &b[i], 4) != 0) return false;
+  }
+  return std::memcmp(&a[size - 4], &b[size - 4], 4) == 0;
 }
 
 /// The members from the 64th on share the last bit.

@@ -36,6 +36,10 @@ inline std::string describe_type(const schema& type) {
   fail(at, text_from({"expected ", describe_type(type), ", found ", found}), errc::type_mismatch);
 }
 
+[[noreturn]] TENON_COLD inline void fail_mismatch(const schema& type, const token& found) {
+  fail_mismatch(type, describe_token(found), found.at);
+}
+
 inline std::optional<bool> boolean_word(const token& value) {
   if (value.kind != token_kind::identifier || value.negative) return std::nullopt;
   if (value.text == "true" || value.text == "True" || value.text == "t") return true;
@@ -43,7 +47,7 @@ inline std::optional<bool> boolean_word(const token& value) {
   return std::nullopt;
 }
 
-/// Where `is_integer`. An unsigned type takes no minus sign, even before zero.
+/// The bits of a token that `is_integer`, if it fits `type`. An unsigned type refuses even `-0`.
 inline std::optional<std::uint64_t> fitting_integer(const schema& type, const token& value) {
   const std::optional<wide_integer> number = integer_of(value);
   if (!number || !fits(type, *number) || (value.negative && !type.is_signed)) return std::nullopt;
@@ -51,7 +55,7 @@ inline std::optional<std::uint64_t> fitting_integer(const schema& type, const to
 }
 
 inline std::uint64_t checked_integer(const schema& type, const token& value) {
-  if (!is_integer(value)) fail_mismatch(type, describe_token(value), value.at);
+  if (!is_integer(value)) fail_mismatch(type, value);
   if (const auto bits = fitting_integer(type, value)) return *bits;
   fail(value.at, text_from({describe_token(value), " is out of range (", range_of(type), ")"}),
        errc::out_of_range);
@@ -71,8 +75,8 @@ inline std::uint64_t checked_enumerator(const enum_schema& type, const token& va
        errc::unknown_name);
 }
 
-/// Whether a variant's alternative of this type is the one for `value`. A float is second best for an
-/// integer.
+/// Whether a variant's alternative of this type can take `value`. A float counts only as `second_best`, so
+/// that a whole number goes to an integer if the variant has one.
 inline bool suits(const schema& type, const token& value, bool second_best) {
   switch (type.kind) {
     case schema_kind::boolean:
@@ -92,16 +96,28 @@ inline bool suits(const schema& type, const token& value, bool second_best) {
   }
 }
 
-inline const alternative_schema& alternative_for(const variant_schema& type, const token& value) {
+TENON_NOINLINE inline const alternative_schema& alternative_for(const variant_schema& type,
+                                                                const token& value) {
   for (const bool second_best : {false, true}) {
     for (const alternative_schema& alternative : type.alternatives) {
       if (suits(*alternative.type, value, second_best)) return alternative;
     }
   }
-  fail_mismatch(type, describe_token(value), value.at);
+  fail_mismatch(type, value);
 }
 
-inline void bind_scalar(const schema& type, void* object, const token& value) {
+TENON_NOINLINE inline void store_string(std::string& target, std::string_view text) {
+  if (text.size() <= target.capacity()) {
+    target.clear();
+    target.append(text);
+  } else {
+    target = std::string(text);  // Appending would round the capacity up.
+  }
+}
+
+inline void bind_scalar(const schema& type, void* object, const token& value);
+
+TENON_NOINLINE inline void bind_other_scalar(const schema& type, void* object, const token& value) {
   switch (type.kind) {
     case schema_kind::boolean:
       if (const auto truth = boolean_word(value)) return store_as(object, *truth);
@@ -115,11 +131,6 @@ inline void bind_scalar(const schema& type, void* object, const token& value) {
         return type.size == sizeof(double) ? store_as(object, *bits) : store_as(object, narrowed_bits(*bits));
       }
       break;
-    case schema_kind::string:
-    case schema_kind::bytes:
-      if (value.kind != token_kind::string) break;
-      string_at(object) = std::string(value.text);  // Assigning the view would round the capacity up.
-      return;
     case schema_kind::optional:
       return bind_scalar(*type.as<optional_schema>().content, type.as<optional_schema>().emplace(object),
                          value);
@@ -130,7 +141,14 @@ inline void bind_scalar(const schema& type, void* object, const token& value) {
     default:
       break;
   }
-  fail_mismatch(type, describe_token(value), value.at);
+  fail_mismatch(type, value);
+}
+
+/// Most values are strings, so they do not wait for the choice among all the other kinds.
+inline void bind_scalar(const schema& type, void* object, const token& value) {
+  const bool takes_string = type.kind == schema_kind::string || type.kind == schema_kind::bytes;
+  if (takes_string && value.kind == token_kind::string) return store_string(string_at(object), value.text);
+  bind_other_scalar(type, object, value);
 }
 
 }  // namespace tenon::detail::pbtxt

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/compiler.hpp>
 #include <tenon/base/wording.hpp>
 #include <tenon/codecs/pbtxt/bind_scalar.hpp>
 #include <tenon/codecs/pbtxt/events.hpp>
@@ -8,7 +9,6 @@
 #include <tenon/reflect/read_options.hpp>
 #include <tenon/reflect/schema.hpp>
 
-#include <algorithm>
 #include <cstddef>
 #include <string>
 #include <string_view>
@@ -25,64 +25,63 @@ class binder final : public sink {
   }
 
   void name(std::string_view name, const char* at) override {
-    frame& top = frames_.back();
-    if (top.choice != nullptr) return choose_class(top, name, at);
-    const field_schema* const field = top.layout->find(name, top.field);
-    if (field == nullptr) return start_unknown(top, name, at);
-    top.name = name;
-    top.counter = top.first_counter + static_cast<std::size_t>(field - top.layout->fields.data());
-    top.place = start_field(state_of(top), *field, at);
-    top.field = field;
+    frame& top = *top_;
+    const field_schema* const field = top.layout->find(name);
+    if (field == nullptr) return start_other(top, name, at);
+    start_known(top, *field, name, at);
+  }
+
+  /// Fields mostly come in order, so this tries the last one given and those after it.
+  const char* expected_name(const char* at, const char* end) override {
+    frame& top = *top_;
+    const field_schema* const last = top.layout->fields.data() + top.layout->fields.size();
+    for (const auto* field = top.field != nullptr ? top.field : top.layout->fields.data(); field != last;
+         ++field) {
+      if (!starts_with_name(between(at, end), field->name)) continue;
+      const std::string_view name(at, field->name.size());
+      if (!start_simple_field(top, *field)) return start_known(top, *field, name, at);
+      top.name = name;
+      top.place = {field->type, field->in(top.object)};
+      return at + name.size();
+    }
+    return nullptr;
   }
 
   void scalar(const token& value) override {
-    frame& top = frames_.back();
+    frame& top = *top_;
     if (top.place.type == nullptr) return keep(top, value);
-    if (top.place.type->kind != schema_kind::sequence)
-      return bind_scalar(*top.place.type, top.place.object, value);
-    const auto& list = top.place.type->as<sequence_schema>();
-    list.append(top.place.object, next_index(top, value.at),
-                [&](void* element) { bind_scalar(*list.element, element, value); });
-    top.index = no_index;
+    if (top.place.type->kind == schema_kind::sequence) return append_scalar(top, value);
+    bind_scalar(*top.place.type, top.place.object, value);
   }
 
   void open(const char* at) override {
-    frame& top = frames_.back();
+    frame& top = *top_;
     const slot place = top.place;
     if (place.type == nullptr) {
-      if (top.keeps) kept_.open(top.name);
-      const bool keeps = top.keeps;
-      push(no_fields_, nullptr, at).keeps = keeps;
+      enter_unknown(at);
+    } else if (place.type->kind == schema_kind::message) {
+      enter_struct(place.type->as<message_schema>(), top.map != nullptr ? value_place(top) : place.object,
+                   at);
+    } else if (place.type->kind == schema_kind::map) {
+      top.index = count(top);
+      enter_entry(place.type->as<map_schema>(), place.object, at);
     } else if (place.type->kind == schema_kind::sequence) {
       const auto& list = place.type->as<sequence_schema>();
       list.append(place.object, next_index(top, at),
                   [&](void* element) { enter({list.element, element}, at); });
-    } else if (place.type->kind == schema_kind::map) {
-      const auto& map = place.type->as<map_schema>();
-      top.index = counts_[top.counter]++;
-      enter_staged(*map.entry, map.make_entry(), map.insert, place.object, at);
     } else {
       enter(place, at);
     }
   }
 
   void close() override {
-    frame& top = frames_.back();
-    if (top.type != nullptr) {
-      if (top.layout->counts_matter) check_complete(state_of(top), top.start);
-      if (top.staged) commit(top);
-    } else if (top.choice == nullptr) {
-      if (top.keeps) kept_.close();
-    } else if (top.place.type == nullptr) {
-      fail(top.start, "expected a message named after a class inside this one", errc::missing);
-    }
-    counters_in_use_ = top.first_counter;
-    frames_.pop_back();
-    if (!frames_.empty()) frames_.back().index = no_index;
+    if (top_->type == nullptr || top_->layout->counts_matter || top_->give != nullptr) finish(*top_);
+    --top_;
+    top_->index = no_index;
   }
 
   void open_list(const char* at, bool empty) override {
-    frame& top = frames_.back();
+    frame& top = *top_;
     if (top.place.type == nullptr) {
       if (top.keeps && empty) kept_.line(top.name, "[]");
     } else if (!top.place.type->is_repeated()) {
@@ -91,20 +90,17 @@ class binder final : public sink {
   }
 
   void end_field() override {
-    frame& top = frames_.back();
+    frame& top = *top_;
     top.name = {};
-    if (top.keeps && top.type != nullptr) {
-      unknown_store::writable(*top.layout->unknown_in(top.object), format_name) += kept_.take();
-      top.keeps = false;
-    }
+    if (top.keeps && top.type != nullptr) store_kept(top);
   }
 
   [[nodiscard]] std::string path() const override {
     std::string joined;
-    for (const frame& level : frames_) {
-      if (!joined.empty() && !level.name.empty()) joined += '.';
-      joined += excerpt(level.name);
-      if (level.index != no_index) joined += text_from({"[", level.index, "]"});
+    for (const frame* level = frames_.data(); level <= top_; ++level) {
+      if (!joined.empty() && !level->name.empty()) joined += '.';
+      joined += excerpt(level->name);
+      if (level->index != no_index) joined += text_from({"[", level->index, "]"});
     }
     return joined;
   }
@@ -112,58 +108,77 @@ class binder final : public sink {
  private:
   static constexpr std::ptrdiff_t no_index = -1;
 
-  /// An open message: a struct if it has a `type`, the choice of a class if it has a `choice`, else unknown.
-  struct frame {
-    frame(const message_layout* fields, void* target, const char* at, std::size_t counters)
-        : layout(fields), object(target), start(at), first_counter(counters) {}
-
-    const message_layout* layout;
-    void* object;
-    const char* start;
-    std::size_t first_counter;
-    const message_schema* type = nullptr;
+  /// An open message. It is a struct if it has a `type`, and the choice of a class if it has a `choice`. With
+  /// neither, it is the value of an unknown field.
+  struct frame : message_state {
+    const char* start = nullptr;
     const variant_schema* choice = nullptr;
     bool keeps = false;  ///< Whether the unknown field being read goes to `kept_`.
 
     // The field being read. An unknown one has no `place`.
-    const field_schema* field = nullptr;
     std::string_view name{};
     slot place{};
-    std::size_t counter = 0;
     std::ptrdiff_t index = no_index;
 
     // A map entry or a class's settings are read aside, and given to their owner when complete.
     erased_object staged = no_object();
     void (*give)(void* owner, void* staged) = nullptr;
     void* owner = nullptr;
+    const map_schema* map = nullptr;  ///< Set in an entry whose key is a string and whose value is a struct.
+    const map_schema* spare_for = nullptr;  ///< Set if `staged` is an entry of this map that can serve again.
   };
 
-  message_state state_of(const frame& level) {
-    return {*level.type, *level.layout, level.object, counts_.data() + level.first_counter,
-            level.field != nullptr};
+  TENON_ALWAYS_INLINE frame& push(const message_layout& layout, void* object, const char* at) {
+    if (top_ == &frames_.back() || top_[1].tallies.size() < layout.fields.size()) make_room(layout);
+    frame& top = *++top_;
+    ++top.serial;
+    top.type = nullptr;
+    top.layout = &layout;
+    top.object = object;
+    top.field = nullptr;
+    top.start = at;
+    top.choice = nullptr;
+    top.keeps = false;
+    top.place = {};
+    top.give = nullptr;
+    top.map = nullptr;
+    return top;
   }
 
-  frame& push(const message_layout& layout, void* object, const char* at) {
-    const std::size_t first = std::exchange(counters_in_use_, counters_in_use_ + layout.fields.size());
-    if (counts_.size() < counters_in_use_) counts_.resize(counters_in_use_);
-    std::fill_n(counts_.data() + first, layout.fields.size(), unseen);
-    return frames_.emplace_back(&layout, object, at, first);
+  TENON_NOINLINE void make_room(const message_layout& layout) {
+    if (top_ == &frames_.back()) top_ = &frames_.emplace_back() - 1;
+    if (top_[1].tallies.size() < layout.fields.size())
+      top_[1].tallies = std::vector<tally>(layout.fields.size());
+  }
+
+  TENON_NOINLINE frame& enter_struct(const message_schema& type, void* object, const char* at) {
+    frame& top = push(type.layout(), object, at);
+    top.type = &type;
+    return top;
+  }
+
+  /// For a message that is no struct.
+  TENON_NOINLINE frame& enter_fieldless(void* object, const char* at) { return push(no_fields_, object, at); }
+
+  TENON_NOINLINE void enter_unknown(const char* at) {
+    const bool keeps = top_->keeps;
+    if (keeps) kept_.open(top_->name);
+    enter_fieldless(nullptr, at).keeps = keeps;
   }
 
   void enter(slot place, const char* at) {
     switch (place.type->kind) {
-      case schema_kind::message: {
-        const auto& type = place.type->as<message_schema>();
-        push(type.layout(), place.object, at).type = &type;
+      case schema_kind::message:
+        enter_struct(place.type->as<message_schema>(), place.object, at);
         return;
-      }
       case schema_kind::optional: {
         const auto& type = place.type->as<optional_schema>();
         return enter({type.content, type.emplace(place.object)}, at);
       }
       case schema_kind::built: {
         const auto& type = place.type->as<built_schema>();
-        return enter_staged(*type.settings, type.make_settings(), type.build, place.object, at);
+        stage(enter_struct(*type.settings, nullptr, at), type.make_settings, type.build, place.object);
+        return;
       }
       case schema_kind::variant:
         return enter_variant(place.type->as<variant_schema>(), place.object, at);
@@ -172,13 +187,45 @@ class binder final : public sink {
     }
   }
 
-  void enter_staged(const message_schema& type, erased_object staged, void (*give)(void*, void*), void* owner,
-                    const char* at) {
-    enter({&type, staged.get()}, at);
-    frame& top = frames_.back();
-    top.staged = std::move(staged);
+  static void stage(frame& top, erased_object (*make)(), void (*give)(void*, void*), void* owner) {
+    if (make != nullptr) top.staged = make();
+    top.spare_for = nullptr;
+    top.object = top.staged.get();
     top.give = give;
     top.owner = owner;
+  }
+
+  void enter_entry(const map_schema& map, void* owner, const char* at) {
+    frame& top = enter_struct(*map.entry, nullptr, at);
+    const bool has_spare = top.spare_for == &map;
+    stage(top, has_spare ? nullptr : map.make_entry, map.insert, owner);
+    if (has_spare) key_of(top).clear();
+    if (map.key->kind == schema_kind::string && map.value->kind == schema_kind::message) top.map = &map;
+  }
+
+  static std::string& key_of(const frame& entry) {
+    return string_at(entry.layout->fields[0].in(entry.object));
+  }
+
+  /// Once an entry's key is final, its value is read straight into the map, and the staged entry stays as it
+  /// was. An empty key is not final, since it may be given again.
+  static void* value_place(frame& entry) {
+    if (key_of(entry).empty()) return entry.place.object;
+    entry.give = nullptr;
+    entry.spare_for = entry.map;
+    return entry.map->slot(entry.owner, key_of(entry));
+  }
+
+  /// What `close` must do for any message but a plain struct.
+  TENON_NOINLINE void finish(frame& top) {
+    if (top.type != nullptr) {
+      if (top.layout->counts_matter) check_complete(top, top.start);
+      if (top.give != nullptr) commit(top);
+    } else if (top.choice == nullptr) {
+      if (top.keeps) kept_.close();
+    } else if (top.place.type == nullptr) {
+      fail(top.start, "expected a message named after a class inside this one", errc::missing);
+    }
   }
 
   /// A class's constructor may refuse its settings.
@@ -192,7 +239,7 @@ class binder final : public sink {
 
   void enter_variant(const variant_schema& type, void* object, const char* at) {
     if (type.has_classes()) {
-      push(no_fields_, object, at).choice = &type;
+      enter_fieldless(object, at).choice = &type;
       return;
     }
     for (const alternative_schema& alternative : type.alternatives) {
@@ -209,7 +256,17 @@ class binder final : public sink {
     top.place = {chosen->type, chosen->emplace(top.object)};
   }
 
-  void start_unknown(frame& top, std::string_view name, const char* at) const {
+  /// Gives the end of `name`.
+  TENON_NOINLINE static const char* start_known(frame& top, const field_schema& field, std::string_view name,
+                                                const char* at) {
+    top.name = name;
+    top.place = start_field(top, field, at);
+    return name.data() + name.size();
+  }
+
+  /// For a name that is no field of a struct.
+  TENON_NOINLINE void start_other(frame& top, std::string_view name, const char* at) const {
+    if (top.choice != nullptr) return choose_class(top, name, at);
     if (top.type != nullptr) {
       top.keeps = top.layout->unknown_offset.has_value();
       if (!top.keeps && policy_ == unknown::error) fail_unknown("field", name, top.layout->names(), at);
@@ -218,7 +275,12 @@ class binder final : public sink {
     top.place = {};
   }
 
-  void keep(const frame& top, const token& value) {
+  TENON_NOINLINE void store_kept(frame& top) {
+    unknown_store::writable(*top.layout->unknown_in(top.object), format_name) += kept_.take();
+    top.keeps = false;
+  }
+
+  TENON_NOINLINE void keep(const frame& top, const token& value) {
     if (!top.keeps) return;
     kept_.start_value(top.name);
     if (value.kind == token_kind::string) {
@@ -229,8 +291,18 @@ class binder final : public sink {
     kept_.end_line();
   }
 
-  std::size_t next_index(frame& top, const char* at) {
-    top.index = counts_[top.counter]++;
+  TENON_NOINLINE static void append_scalar(frame& top, const token& value) {
+    const auto& list = top.place.type->as<sequence_schema>();
+    list.append(top.place.object, next_index(top, value.at),
+                [&](void* element) { bind_scalar(*list.element, element, value); });
+    top.index = no_index;
+  }
+
+  /// Counts a value of the field being read, and gives its index.
+  static std::ptrdiff_t count(frame& top) { return top.tallies[top.index_of(*top.field)].count++; }
+
+  static std::size_t next_index(frame& top, const char* at) {
+    top.index = count(top);
     if (const std::ptrdiff_t length = top.place.type->as<sequence_schema>().fixed_length;
         top.index == length) {
       fail(at, text_from({"expected ", length, " values, found more"}), errc::shape_mismatch);
@@ -240,9 +312,9 @@ class binder final : public sink {
 
   unknown policy_;
   const message_layout no_fields_;
-  std::vector<frame> frames_;
-  std::vector<std::ptrdiff_t> counts_;  ///< For each field of each frame: its values so far, or `unseen`.
-  std::size_t counters_in_use_ = 0;
+  /// One for each depth, kept for the next message that is as deep. The first lies outside the text.
+  std::vector<frame> frames_ = std::vector<frame>(1);
+  frame* top_ = frames_.data();
   text_writer kept_;
 };
 

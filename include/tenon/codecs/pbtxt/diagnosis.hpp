@@ -16,7 +16,7 @@
 
 namespace tenon::detail::pbtxt {
 
-/// What stands at the start of `rest`, and for a well-known mistake the remedy.
+/// Says what stands at the start of `rest`. For a well-known mistake, it also says how to mend it.
 inline std::string describe_found(std::string_view rest) {
   constexpr std::string_view curly = "a curly quote; use straight quotes (\" or ')";
   constexpr std::string_view slashes = "a C comment; comments start with #";

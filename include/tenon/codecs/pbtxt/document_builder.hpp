@@ -45,7 +45,7 @@ class document_builder final : public sink {
 
   void end_field() override { frames_.back().name = {}; }
 
-  /// With no schema to say what repeats, an index is shown from the second value on.
+  /// No schema says which fields repeat, so a field gets an index only from its second value on.
   [[nodiscard]] std::string path() const override {
     std::string joined;
     for (const frame& level : frames_) {

@@ -1,13 +1,13 @@
 #pragma once
 
-// What the grammar tells a sink. Positions are pointers into the text; lines and columns wait for an error.
+// What the grammar tells a sink. A position is a pointer into the text, and becomes a line and a column only
+// if there is an error.
 
 #include <tenon/error.hpp>
 
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <utility>
 
 namespace tenon::detail::pbtxt {
 
@@ -27,14 +27,17 @@ class sink {
  public:
   /// Starts a field, whose values follow. `name` is valid until the parse ends.
   virtual void name(std::string_view name, const char* at) = 0;
+  /// A shortcut past `name`. If the identifier at `at` is one that the sink expects, this starts that field
+  /// and gives the identifier's end. Otherwise it gives null.
+  virtual const char* expected_name(const char* /*at*/, const char* /*end*/) { return nullptr; }
   virtual void scalar(const token& value) = 0;
   virtual void open(const char* at) = 0;
-  /// Ends a message, and at last the text itself.
+  /// Ends a message. The last call ends the text itself.
   virtual void close() = 0;
   virtual void open_list(const char* at, bool empty) = 0;
-  /// Ends the field, so that a later error is not laid at its door.
+  /// Ends the field, so that a later error does not name it.
   virtual void end_field() = 0;
-  /// Of the field being read, for an error.
+  /// The path of the field being read, for an error.
   [[nodiscard]] virtual std::string path() const = 0;
 
  protected:
@@ -48,8 +51,8 @@ struct failure {
   const char* at;
 };
 
-[[noreturn]] TENON_COLD inline void fail(const char* at, std::string message, errc code = errc::syntax) {
-  throw failure{code, std::move(message), at};
+[[noreturn]] TENON_COLD inline void fail(const char* at, std::string_view message, errc code = errc::syntax) {
+  throw failure{code, std::string(message), at};
 }
 
 }  // namespace tenon::detail::pbtxt

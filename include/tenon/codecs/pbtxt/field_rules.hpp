@@ -4,6 +4,7 @@
 
 #include <tenon/base/compiler.hpp>
 #include <tenon/base/wording.hpp>
+#include <tenon/codecs/pbtxt/characters.hpp>
 #include <tenon/codecs/pbtxt/events.hpp>
 #include <tenon/reflect/layout.hpp>
 #include <tenon/reflect/scalars.hpp>
@@ -23,16 +24,30 @@ struct slot {
 
 inline constexpr std::ptrdiff_t unseen = -1;
 
-/// A struct that is being filled.
-struct message_state {
-  const message_schema& type;
-  const message_layout& layout;
-  void* object;
-  std::ptrdiff_t* counts;  ///< For each field, its values so far, or `unseen`.
-  bool has_values;
+/// How many values a field has had.
+struct tally {
+  std::size_t message = 0;  ///< The `serial` of the message that it counts for.
+  std::ptrdiff_t count = 0;
+};
 
-  [[nodiscard]] std::ptrdiff_t& count_of(const field_schema& field) const {
-    return counts[&field - layout.fields.data()];
+/// A struct that is being filled. One object serves many messages in turn.
+struct message_state {
+  const message_schema* type = nullptr;
+  const message_layout* layout = nullptr;
+  void* object = nullptr;
+  const field_schema* field = nullptr;  ///< The last known field that was given.
+  /// Changes with each message, which makes all tallies stale without the cost of clearing them.
+  std::size_t serial = 0;
+  std::vector<tally> tallies;  ///< At least one for each field.
+
+  [[nodiscard]] std::size_t index_of(const field_schema& one) const {
+    return static_cast<std::size_t>(&one - layout->fields.data());
+  }
+
+  /// The field's values so far, or `unseen`.
+  [[nodiscard]] std::ptrdiff_t count_of(const field_schema& one) const {
+    const tally& counted = tallies[index_of(one)];
+    return counted.message == serial ? counted.count : unseen;
   }
 };
 
@@ -42,30 +57,54 @@ struct message_state {
   fail(at, text_from({"unknown ", what, " ", in_quotes(name), suggestion(name, known)}), errc::unknown_name);
 }
 
-inline void claim_oneof(const message_state& message, const field_schema& field, const char* at) {
-  for (const field_schema& other : message.layout.fields) {
+TENON_NOINLINE inline void claim_oneof(const message_state& message, const field_schema& field,
+                                       const char* at) {
+  for (const field_schema& other : message.layout->fields) {
     if (other.oneof == field.oneof && message.count_of(other) != unseen) {
       fail(at, rivals_text(field.name, other.name), errc::duplicate);
     }
   }
-  clear_preset_rivals(message.layout, field, message.object);
+  clear_preset_rivals(*message.layout, field, message.object);
 }
 
-/// As in proto3, a plain zero does not count as given.
-inline bool is_plain_zero(const message_state& message, const field_schema& field) {
+/// As in proto3, a field that is not optional and still holds zero may be given again.
+TENON_NOINLINE inline bool is_plain_zero(const message_state& message, const field_schema& field) {
   return field.type->is_scalar() && !field.required && is_zero(*field.type, field.in(message.object)) &&
-         is_zero(*field.type, field.in(message.type.defaults()));
+         is_zero(*field.type, field.in(message.type->defaults()));
+}
+
+/// Whether the identifier that starts `text` is `name`, and more text follows it.
+inline bool starts_with_name(std::string_view text, std::string_view name) {
+  return text[0] == name[0] && text.size() > name.size() && !is(letter | digit, text[name.size()]) &&
+         same_name(name, {text.data(), name.size()});
+}
+
+/// Does the work of `start_field` in the two commonest cases, where the values go to the member itself: a
+/// plain field that is given first, and a list or map that goes on. Gives false for any other.
+inline bool start_simple_field(message_state& message, const field_schema& field) {
+  tally& counted = message.tallies[message.index_of(field)];
+  if (counted.message == message.serial) {
+    if (!field.type->is_repeated()) return false;
+  } else {
+    if (field.oneof != 0 || !(field.type->is_scalar() || field.type->kind == schema_kind::message))
+      return false;
+    counted = {message.serial, 0};
+  }
+  message.field = &field;
+  return true;
 }
 
 /// Where the values of `field` go. A list in the text replaces the struct's default.
-TENON_ALWAYS_INLINE inline slot start_field(const message_state& message, const field_schema& field,
+TENON_ALWAYS_INLINE inline slot start_field(message_state& message, const field_schema& field,
                                             const char* at) {
-  const bool first = message.count_of(field) == unseen;
+  tally& counted = message.tallies[message.index_of(field)];
+  const bool first = counted.message != message.serial;
   if (first) {
-    if (field.oneof != 0 && (message.has_values || message.layout.presets_oneof))
+    if (field.oneof != 0 && (message.field != nullptr || message.layout->presets_oneof))
       claim_oneof(message, field, at);
-    message.count_of(field) = 0;
+    counted = {message.serial, 0};
   }
+  message.field = &field;
   slot place{field.type, field.in(message.object)};
   while (place.type->kind == schema_kind::optional) {
     const auto& holder = place.type->as<optional_schema>();
@@ -81,7 +120,7 @@ TENON_ALWAYS_INLINE inline slot start_field(const message_state& message, const 
   return place;
 }
 
-/// For a list given to a field that is not repeated: only a variant may have a place for it.
+/// Where a list goes if its field is not repeated. Only a variant can have such a place.
 inline slot list_alternative(slot place, const char* at) {
   if (place.type->kind == schema_kind::variant) {
     for (const alternative_schema& alternative : place.type->as<variant_schema>().alternatives) {
@@ -108,7 +147,7 @@ inline std::ptrdiff_t required_length(const schema& type, const void* object) {
 }
 
 inline void check_complete(const message_state& message, const char* start) {
-  for (const field_schema& field : message.layout.fields) {
+  for (const field_schema& field : message.layout->fields) {
     const std::ptrdiff_t count = message.count_of(field);
     if (count == unseen) {
       if (field.required) fail(start, "missing field " + in_quotes(field.name), errc::missing);

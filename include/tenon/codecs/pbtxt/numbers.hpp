@@ -1,8 +1,9 @@
 #pragma once
 
-// Numbers read as libprotobuf does. Special values are told by their bits, which -ffast-math
-// spares.
+// Numbers are read as libprotobuf reads them. Floats are handled as bits, because -ffast-math assumes away
+// infinities and NaNs.
 
+#include <tenon/base/compiler.hpp>
 #include <tenon/base/read_real.hpp>
 #include <tenon/base/text.hpp>
 #include <tenon/codecs/pbtxt/events.hpp>
@@ -24,7 +25,7 @@ constexpr bool is_integer(const token& value) {
          value.kind == token_kind::octal;
 }
 
-/// Where `is_integer`. Nothing if it needs more than 64 bits.
+/// The value of a token that `is_integer`, or nothing if it needs more than 64 bits.
 inline std::optional<wide_integer> integer_of(const token& value) {
   wide_integer number{.negative = value.negative};
   const char* const begin = value.text.data();
@@ -36,21 +37,27 @@ inline std::optional<wide_integer> integer_of(const token& value) {
   return result.ec == std::errc() ? std::optional(number) : std::nullopt;
 }
 
-/// The bits of the double that `value` spells, if it spells one.
-inline std::optional<std::uint64_t> double_bits_of(const token& value) {
+/// The bits of the double that a word such as `inf` names, if it names one.
+TENON_NOINLINE inline std::optional<std::uint64_t> named_double_bits(std::string_view name) {
   using fields = ieee<double>;
-  const std::uint64_t sign = value.negative ? fields::sign : 0;
-  if (value.kind == token_kind::decimal || value.kind == token_kind::real) {
-    return sign | read_real<double>(value.text).bits;
-  }
-  if (value.kind != token_kind::identifier) return std::nullopt;
-  const std::string word = lower_case(value.text);
-  if (word == "inf" || word == "infinity") return sign | fields::infinity;
-  if (word == "nan") return sign | fields::infinity | fields::unit >> 1U;
+  const std::string word = lower_case(name);
+  if (word == "inf" || word == "infinity") return fields::infinity;
+  if (word == "nan") return fields::infinity | fields::unit >> 1U;
   return std::nullopt;
 }
 
-/// A float is rounded twice, by way of double. The midpoint above the largest float alone rounds down.
+/// The bits of the double that `value` spells, if it spells one. A number out of range is infinity or zero.
+inline std::optional<std::uint64_t> double_bits_of(const token& value) {
+  const std::uint64_t sign = value.negative ? ieee<double>::sign : 0;
+  if (value.kind == token_kind::decimal || value.kind == token_kind::real) {
+    return sign | read_real<double>(value.text).bits;
+  }
+  const auto named = value.kind == token_kind::identifier ? named_double_bits(value.text) : std::nullopt;
+  return named ? std::optional(sign | *named) : std::nullopt;
+}
+
+/// libprotobuf reads a float as a double and then rounds it again. It departs from the usual rounding for one
+/// double: the one halfway between the largest float and 2^128 becomes that float, not infinity.
 inline std::uint32_t narrowed_bits(std::uint64_t bits) {
   constexpr std::uint64_t overflow_midpoint = 0x47effffff0000000;
   if ((bits & ~ieee<double>::sign) == overflow_midpoint) --bits;

@@ -2,6 +2,7 @@
 
 // The reader's terminals as Spirit X3 parsers.
 
+#include <tenon/base/compiler.hpp>
 #include <tenon/codecs/pbtxt/diagnosis.hpp>
 #include <tenon/codecs/pbtxt/reader.hpp>
 #include <tenon/reflect/boost.hpp>
@@ -22,7 +23,8 @@ struct terminal : x3::parser<terminal<Take>> {
   using attribute_type = x3::unused_type;
   static constexpr bool has_attribute = false;
 
-  bool parse(const char*& at, const char* /*end*/, const auto& context, const auto&... /*unused*/) const {
+  TENON_ALWAYS_INLINE bool parse(const char*& at, const char* /*end*/, const auto& context,
+                                 const auto&... /*unused*/) const {
     return (x3::get<reader>(context).*Take)(at);
   }
 };

@@ -67,7 +67,8 @@ constexpr std::uint64_t rounded_shift(std::uint64_t number, unsigned shift) {
   return (number + half - 1 + is_odd) >> shift;
 }
 
-/// The same as `print_real`, but quick for a typical weight: one that lies in `decades` and needs nine digits.
+/// The same as `print_real`, but quick for a typical weight: one that lies in `decades` and needs nine
+/// digits.
 inline char* print_float(char* out, float number) {
   using fields = ieee<float>;
   constexpr std::uint32_t one = least_float_from(1);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/compiler.hpp>
 #include <tenon/base/wording.hpp>
 #include <tenon/codecs/pbtxt/print_real.hpp>
 #include <tenon/codecs/pbtxt/scan.hpp>
@@ -17,11 +18,12 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 namespace tenon::detail::pbtxt {
 
-/// Prints an object by its schema. Each `preset` is what a reader would have in that place before it read
-/// anything, or null where it starts from a fresh value.
+/// Prints an object by its schema. A field is left out if it equals its `preset`, the value that a reader
+/// starts from. A null preset stands for a value-initialized object.
 class printer {
  public:
   explicit printer(bool defaults) : prints_defaults_(defaults) {}
@@ -32,7 +34,7 @@ class printer {
   }
 
  private:
-  [[noreturn]] static void refuse(const std::string& what) {
+  [[noreturn]] TENON_COLD static void refuse(std::string_view what) {
     throw_error(errc::unsupported, {"protobuf text cannot express ", what});
   }
 
@@ -73,7 +75,7 @@ class printer {
   }
 
   /// Gives whether anything was printed.
-  bool member(const field_schema& field, const void* object, const void* preset) {
+  TENON_ALWAYS_INLINE bool member(const field_schema& field, const void* object, const void* preset) {
     const schema& type = *field.type;
     if (type.kind != schema_kind::optional) {
       const bool wanted =
@@ -100,6 +102,13 @@ class printer {
 
   /// All that one field holds.
   void values(std::string_view name, const schema& type, const void* object, const void* preset) {
+    if (type.is_scalar()) return scalar_line(name, type, object);
+    if (type.kind == schema_kind::message) return message(name, type, object, preset);
+    other_values(name, type, object, preset);
+  }
+
+  TENON_NOINLINE void other_values(std::string_view name, const schema& type, const void* object,
+                                   const void* preset) {
     if (type.kind == schema_kind::variant) {
       const alternative_schema& held = type.as<variant_schema>().held(object);
       if (held.type->is_repeated()) return bracketed(name, *held.type, held.get(object));
@@ -116,15 +125,19 @@ class printer {
   }
 
   void entries(std::string_view name, const map_schema& type, const void* object) {
-    for (const map_item& item : type.items(object)) {
+    const std::size_t first = items_.size();
+    type.append_items(object, items_);
+    for (std::size_t i = first, end = items_.size(); i < end; ++i) {
+      const map_item item = items_[i];
       out_.open(name);
       single("key", *type.key, item.key, nullptr);
       single("value", *type.value, item.value, nullptr);
       out_.close();
     }
+    items_.resize(first);
   }
 
-  /// Only brackets tell a variant's list from its single value.
+  /// A variant's list goes in brackets, or a list of one would be read back as a single value.
   void bracketed(std::string_view name, const schema& type, const void* object) {
     if (type.kind != schema_kind::sequence || !type.as<sequence_schema>().element->is_scalar()) {
       refuse("a variant that holds a map or a list of messages");
@@ -140,29 +153,43 @@ class printer {
   }
 
   void single(std::string_view name, const schema& type, const void* object, const void* preset) {
-    if (type.is_scalar()) {
-      out_.start_value(name);
-      scalar(type, object);
-      return out_.end_line();
-    }
+    if (type.is_scalar()) return scalar_line(name, type, object);
+    if (type.is_message()) return message(name, type, object, preset);
+    held_value(name, type, object, preset);
+  }
+
+  /// The content of an optional or a variant.
+  TENON_NOINLINE void held_value(std::string_view name, const schema& type, const void* object,
+                                 const void* preset) {
     if (type.kind == schema_kind::optional) {
       const void* content = type.as<optional_schema>().get(object);
       if (content == nullptr) refuse("an absent value in a list or map");
       return single(name, *type.as<optional_schema>().content, content, nullptr);
     }
-    if (type.kind == schema_kind::variant) {
-      const alternative_schema& held = type.as<variant_schema>().held(object);
-      if (held.type->is_scalar()) return chosen_scalar(name, *held.type, held.get(object));
-      if (!held.type->is_message()) refuse("this alternative of a variant here");
-    } else if (!type.is_message()) {
-      refuse("this value");
-    }
+    if (type.kind != schema_kind::variant) refuse("this value");
+    const alternative_schema& held = type.as<variant_schema>().held(object);
+    if (held.type->is_scalar()) return chosen_scalar(name, *held.type, held.get(object));
+    if (!held.type->is_message()) refuse("this alternative of a variant here");
+    message(name, type, object, preset);
+  }
+
+  void message(std::string_view name, const schema& type, const void* object, const void* preset) {
     out_.open(name);
     body(type, object, preset);
     out_.close();
   }
 
-  /// A whole float takes a suffix, lest a variant read it back as an integer.
+  void scalar_line(std::string_view name, const schema& type, const void* object) {
+    out_.start_value(name);
+    if (type.kind == schema_kind::string || type.kind == schema_kind::bytes) {
+      out_.put_quoted(string_at(object));
+    } else {
+      scalar(type, object);
+    }
+    out_.end_line();
+  }
+
+  /// A whole float gets ".0", or a variant would read it back as an integer.
   void chosen_scalar(std::string_view name, const schema& type, const void* object) {
     printer value(false);
     value.scalar(type, object);
@@ -204,6 +231,7 @@ class printer {
 
   bool prints_defaults_;
   text_writer out_;
+  std::vector<map_item> items_;  ///< Those of every map that is being printed, the innermost last.
 };
 
 }  // namespace tenon::detail::pbtxt

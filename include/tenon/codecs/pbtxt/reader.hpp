@@ -7,6 +7,7 @@
 #include <tenon/codecs/pbtxt/unescape.hpp>
 #include <tenon/reflect/read_options.hpp>
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <forward_list>
@@ -15,8 +16,8 @@
 
 namespace tenon::detail::pbtxt {
 
-/// The terminals of the grammar. Each takes its token and the blanks after it, and tells the sink; or it
-/// returns false and leaves `at` alone.
+/// The terminals of the grammar. One that matches tells the sink, and moves `at` past its token and the
+/// blanks after it. One that does not match returns false and leaves `at` alone.
 class reader {
  public:
   reader(std::string_view text, sink& events, const read_options& options)
@@ -39,31 +40,13 @@ class reader {
     return sees(at, Symbol) && advance(at, at + 1);
   }
 
-  bool identifier_name(const char*& at) {
+  TENON_ALWAYS_INLINE bool identifier_name(const char*& at) {
     if (at == end_ || !is(letter, *at)) return false;
-    const char* const stop = skip(letter | digit, at + 1, end_);
-    events_.name(between(at, stop), at);
-    return advance(at, stop);
+    const char* const stop = events_.expected_name(at, end_);
+    return advance(at, stop != nullptr ? stop : take_identifier(at));
   }
 
-  /// Blanks and comments may stand around its dots and slashes.
-  bool bracketed_name(const char*& at) {
-    if (!sees(at, '[')) return false;
-    std::string& name = bracketed_names_.emplace_front("[");
-    const char* next = skip_blanks(at + 1, end_);
-    while (!sees(next, ']')) {
-      const char* const stop = skip(letter | digit | url_mark, next, end_);
-      if (stop == next || (is(letter | digit, name.back()) && is(letter | digit, *next))) {
-        fail_expecting("\"]\"", next, end_);
-      }
-      name += between(next, stop);
-      advance(next, stop);
-    }
-    name += ']';
-    if (!is_field_name(name)) fail(at, "expected an extension or a type URL, found " + excerpt(name));
-    events_.name(name, at);
-    return advance(at, next + 1);
-  }
+  bool bracketed_name(const char*& at) { return sees(at, '[') && take_bracketed_name(at); }
 
   bool end_field(const char*& /*at*/) {
     events_.end_field();
@@ -73,7 +56,9 @@ class reader {
   /// A number or an identifier, with an optional minus sign.
   bool word(const char*& at) {
     const bool negative = sees(at, '-');
-    const char* const start = negative ? skip_blanks(at + 1, end_) : at;
+    // Half of all weights are negative, so the sign is passed over without a branch.
+    const char* start = at + (negative ? 1 : 0);
+    if (start != end_ && is(blank | comment_mark, *start)) start = skip_any_blanks(start, end_);
     scanned_number found{};
     if (starts_number(start, end_)) {
       found = scan_number(start, end_);
@@ -88,30 +73,12 @@ class reader {
     return advance(at, found.end);
   }
 
-  /// Adjacent strings are one.
-  bool strings(const char*& at) {
-    if (!sees_quote(at)) return false;
-    const char* const start = at;
-    const char* const plain_end = scan_plain_string(start, end_);
-    std::string_view text;
-    if (plain_end != nullptr && advance(at, plain_end + 1) && !sees_quote(at)) {
-      text = between(start + 1, plain_end);
-    } else {
-      text = decode_strings(at = start);
-    }
-    emit({token_kind::string, false, text, start});
-    return true;
-  }
+  /// Adjacent strings are joined into one.
+  bool strings(const char*& at) { return sees_quote(at) && take_strings(at); }
 
   template <char Symbol>
   bool open(const char*& at) {
-    if (!sees(at, Symbol)) return false;
-    if (++depth_ > options_.limits.depth) {
-      fail(at, past_limit("nesting", "depth", options_.limits.depth).message(), errc::limit);
-    }
-    events_.open(at);
-    if (at > next_report_) report_progress(at);
-    return advance(at, at + 1);
+    return sees(at, Symbol) && take_open(at);
   }
 
   template <char Symbol>
@@ -138,12 +105,63 @@ class reader {
     return true;
   }
 
+  // A terminal that does not match should cost only a comparison, so the rest of its work is out of line.
+
+  TENON_NOINLINE const char* take_identifier(const char* at) {
+    const char* const stop = skip(letter | digit, at, end_);
+    events_.name(between(at, stop), at);
+    return stop;
+  }
+
+  /// Blanks and comments may stand around its dots and slashes.
+  TENON_NOINLINE bool take_bracketed_name(const char*& at) {
+    std::string& name = bracketed_names_.emplace_front("[");
+    const char* next = skip_any_blanks(at + 1, end_);
+    while (!sees(next, ']')) {
+      const char* const stop = skip(letter | digit | url_mark, next, end_);
+      if (stop == next || (is(letter | digit, name.back()) && is(letter | digit, *next))) {
+        fail_expecting("\"]\"", next, end_);
+      }
+      name += between(next, stop);
+      next = skip_any_blanks(stop, end_);
+    }
+    name += ']';
+    if (!is_field_name(name)) fail(at, "expected an extension or a type URL, found " + excerpt(name));
+    events_.name(name, at);
+    return advance(at, next + 1);
+  }
+
+  TENON_NOINLINE bool take_strings(const char*& at) {
+    const char* const start = at;
+    const char* const plain_end =
+        *start == '"' ? scan_plain_string<'"'>(start, end_) : scan_plain_string<'\''>(start, end_);
+    std::string_view text;
+    if (plain_end != nullptr && advance(at, plain_end + 1) && !sees_quote(at)) {
+      text = between(start + 1, plain_end);
+    } else {
+      text = decode_strings(at = start);
+    }
+    emit({token_kind::string, false, text, start});
+    return true;
+  }
+
+  TENON_NOINLINE bool take_open(const char*& at) {
+    if (++depth_ > options_.limits.depth) fail_too_deep(at);
+    events_.open(at);
+    if (at > next_report_) report_progress(at);
+    return advance(at, at + 1);
+  }
+
+  [[noreturn]] TENON_COLD TENON_NOINLINE void fail_too_deep(const char* at) const {
+    fail(at, past_limit("nesting", "depth", options_.limits.depth).message(), errc::limit);
+  }
+
   void emit(const token& value) {
     events_.scalar(value);
     if (value.at > next_report_) report_progress(value.at);
   }
 
-  std::string_view decode_strings(const char*& at) {
+  TENON_NOINLINE std::string_view decode_strings(const char*& at) {
     std::size_t size = 0;
     while (sees_quote(at)) {
       const char* const close = scan_string(at, end_);
@@ -155,7 +173,7 @@ class reader {
     return {decoded_.data(), size};
   }
 
-  void report_progress(const char* at) {
+  TENON_NOINLINE void report_progress(const char* at) {
     constexpr std::ptrdiff_t interval = 1 << 18;
     next_report_ = at + std::min(interval, end_ - at);
     options_.progress(

@@ -19,7 +19,8 @@ class repeated_paths {
   repeated_paths() = default;
   repeated_paths(std::initializer_list<std::string> paths) : listed_(paths) {}
 
-  /// Those of a struct. It is asked at each look-up, as one that contains itself has endless paths.
+  /// The repeated paths of a struct. They are not listed beforehand, since a struct that contains itself has
+  /// endlessly many.
   template <reflected T>
   [[nodiscard]] static repeated_paths of() {
     repeated_paths paths;
@@ -34,7 +35,7 @@ class repeated_paths {
   }
 
  private:
-  /// Whether the field at `path` below `type` is repeated; with no path, `type` itself.
+  /// Whether the field at `path` below `type` is repeated. An empty path asks about `type` itself.
   static bool repeats(const detail::schema& type, std::string_view path) {
     using enum detail::schema_kind;
     if (type.kind == optional) return repeats(*type.as<detail::optional_schema>().content, path);

@@ -7,8 +7,6 @@
 #include <tenon/codecs/pbtxt/characters.hpp>
 #include <tenon/codecs/pbtxt/events.hpp>
 
-#include <algorithm>
-#include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -40,25 +38,46 @@ inline std::uint64_t little_endian_word(const char* at) {
   return std::endian::native == std::endian::little ? word : reversed_bytes(word);
 }
 
-/// Indentation is a third of a typical file, so spaces go eight at a time. It may stop short near the end.
-TENON_ALWAYS_INLINE inline const char* skip_spaces(const char* at, const char* end) {
-  for (; end - at >= 8; at += 8) {
-    const std::uint64_t others = little_endian_word(at) ^ 0x2020202020202020U;
-    if (others != 0) return at + std::countr_zero(others) / 8;
+/// Times a byte, this gives a word of eight such bytes.
+inline constexpr std::uint64_t each_byte = 0x0101010101010101U;
+
+/// The same as `skip(digit, at, end)`, with no branch on the number of digits, which varies at random.
+inline const char* skip_digits(const char* at, const char* end) {
+  if (end - at >= 16) {
+    if (const marked_bytes others(~within(vector_at(at), '0', '9')); others.any()) return at + others.first();
   }
+  return skip(digit, at, end);
+}
+
+/// Skips up to sixteen spaces, and reads as many bytes.
+TENON_ALWAYS_INLINE inline const char* skip_indentation(const char* at) {
+  std::uint64_t others = little_endian_word(at) ^ (' ' * each_byte);
+  if (others == 0) {
+    at += 8;
+    others = little_endian_word(at) ^ (' ' * each_byte);
+  }
+  return at + static_cast<unsigned>(std::countr_zero(others)) / 8;
+}
+
+/// White space and comments.
+TENON_NOINLINE inline const char* skip_any_blanks(const char* at, const char* end) {
+  at = skip(blank, at, end);
+  while (at != end && *at == '#') at = skip(blank, skip_comment(at, end), end);
   return at;
 }
 
-/// White space and comments. Inlined, so that each place in the grammar has its own branch history.
+/// The same, but quick for what printers put between tokens: nothing, a space, or a new line with its
+/// indentation. It is inlined so that the processor learns which of them each place in the grammar has.
 TENON_ALWAYS_INLINE inline const char* skip_blanks(const char* at, const char* end) {
-  while (at != end && is(blank | comment_mark, *at)) {
-    if (*at == '#') {
-      at = skip_comment(at, end);
-    } else if (*at++ == '\n') {
-      at = skip_spaces(at, end);
+  if (end - at > 17) {
+    if (*at == '\n') {
+      at = skip_indentation(at + 1);
+    } else if (*at == ' ') {
+      ++at;
     }
+    if (!is(blank | comment_mark, *at)) return at;
   }
-  return at;
+  return skip_any_blanks(at, end);
 }
 
 constexpr bool starts_number(const char* at, const char* end) {
@@ -70,14 +89,14 @@ struct scanned_number {
   token_kind kind;
 };
 
-inline scanned_number scan_decimal(const char* at, const char* end) {
+TENON_ALWAYS_INLINE inline scanned_number scan_decimal(const char* at, const char* end) {
   const auto take = [&](char lower, char upper) {
     const bool found = at != end && (*at == lower || *at == upper);
     if (found) ++at;
     return found;
   };
   const char* const integer_end = at = skip(digit, at, end);
-  if (take('.', '.')) at = skip(digit, at, end);
+  if (take('.', '.')) at = skip_digits(at, end);
   if (take('e', 'E')) {
     take('+', '-');
     if (at == end || !is(digit, *at)) fail(at, "expected the digits of an exponent");
@@ -87,7 +106,14 @@ inline scanned_number scan_decimal(const char* at, const char* end) {
   return {at, at == integer_end ? token_kind::decimal : token_kind::real};
 }
 
-/// Where `starts_number`.
+[[noreturn]] TENON_COLD inline void fail_after(scanned_number number) {
+  if (number.kind == token_kind::octal) {
+    fail(number.end, "a number that starts with 0 is an octal integer, with digits up to 7");
+  }
+  fail(number.end, text_from({"a number cannot go on with \"", std::string_view(number.end, 1), "\""}));
+}
+
+/// Call it only where `starts_number`.
 inline scanned_number scan_number(const char* at, const char* end) {
   scanned_number number{};
   const char after_zero = *at == '0' && end - at > 1 ? at[1] : ' ';
@@ -99,25 +125,21 @@ inline scanned_number scan_number(const char* at, const char* end) {
   } else {
     number = scan_decimal(at, end);
   }
-  if (number.end != end && (is(letter | digit, *number.end) || *number.end == '.')) {
-    fail(number.end,
-         number.kind == token_kind::octal
-             ? "a number that starts with 0 is an octal integer, with digits up to 7"
-             : text_from({"a number cannot go on with \"", std::string_view(number.end, 1), "\""}));
-  }
+  if (number.end != end && (is(letter | digit, *number.end) || *number.end == '.')) fail_after(number);
   return number;
 }
 
-/// A shortcut past `scan_string`: the closing quote if no escape or control byte comes before it, else null.
-inline const char* scan_plain_string(const char* at, const char* end) {
-  const char quote = *at++;
-  for (; end - at >= 16; at += 16) {
+/// The closing quote of a string that needs no decoding, as most do. For any other string, or near the end of
+/// the text, it gives null, and `scan_string` must be used.
+template <char Quote>
+const char* scan_plain_string(const char* at, const char* end) {
+  for (++at; end - at >= 16; at += 16) {
     const byte_vector bytes = vector_at(at);
     // The comparison is signed, so bytes beyond ASCII stop it too.
-    const marked_bytes stops((bytes == static_cast<std::int8_t>(quote)) | (bytes == '\\') | (bytes < ' '));
+    const marked_bytes stops((bytes == Quote) | (bytes == '\\') | (bytes < ' '));
     if (stops.any()) {
       at += stops.first();
-      return *at == quote ? at : nullptr;
+      return *at == Quote ? at : nullptr;
     }
   }
   return nullptr;

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <tenon/base/compiler.hpp>
+#include <tenon/base/vectors.hpp>
+#include <tenon/codecs/pbtxt/escape.hpp>
+
 #include <algorithm>
-#include <array>
 #include <cstddef>
-#include <cstdint>
 #include <cstring>
 #include <string>
 #include <string_view>
@@ -14,50 +16,65 @@ namespace tenon::detail::pbtxt {
 /// Under this name `unknown_fields` keeps text.
 inline constexpr std::string_view format_name = "pbtxt";
 
-struct escape {
-  std::array<char, 4> text;
-  std::uint32_t size;
-};
-
-inline constexpr auto escapes = [] {
-  constexpr std::string_view special = "\n\r\t\"'\\";
-  constexpr std::string_view letters = R"(nrt"'\)";
-  std::array<escape, 256> table{};
-  for (std::size_t byte = 0; byte < table.size(); ++byte) {
-    const auto c = static_cast<char>(byte);
-    const auto octal = [&](unsigned shift) { return static_cast<char>('0' + (byte >> shift & 7U)); };
-    if (const std::size_t index = special.find(c); index != std::string_view::npos) {
-      table[byte] = {{'\\', letters[index]}, 2};
-    } else if (c >= ' ' && c <= '~') {
-      table[byte] = {{c}, 1};
-    } else {
-      table[byte] = {{'\\', octal(6), octal(3), octal(0)}, 4};
-    }
+/// Copies `text` and gives the end of the copy. Most names and values are too short to be worth a call, so
+/// they go as two pieces that may overlap.
+TENON_ALWAYS_INLINE inline char* copy_text(std::string_view text, char* out) {
+  const char* const from = text.data();
+  const std::size_t size = text.size();
+  if (size < 4) {
+    if (size == 0) return out;
+    out[0] = from[0];
+    out[size / 2] = from[size / 2];
+    out[size - 1] = from[size - 1];
+  } else if (size < 8) {
+    std::memcpy(out, from, 4);
+    std::memcpy(out + size - 4, from + size - 4, 4);
+  } else if (size <= 16) {
+    std::memcpy(out, from, 8);
+    std::memcpy(out + size - 8, from + size - 8, 8);
+  } else {
+    std::memcpy(out, from, size);
   }
-  return table;
-}();
+  return out + size;
+}
+
+/// Copies `bytes`, and gives whether that is their spelling. `out` needs room for at least 16.
+inline bool copy_if_plain(std::string_view bytes, char* out) {
+  if (bytes.size() < 16) {
+    copy_text(bytes, out);
+    const marked_bytes escaped(needs_escape(vector_at(out)));
+    return !escaped.any() || escaped.first() >= bytes.size();
+  }
+  const std::size_t last = bytes.size() - 16;
+  byte_vector escaped = needs_escape(vector_at(bytes.data() + last));
+  store_vector(out + last, vector_at(bytes.data() + last));
+  for (std::size_t i = 0; i < last; i += 16) {
+    const byte_vector next = vector_at(bytes.data() + i);
+    store_vector(out + i, next);
+    escaped |= needs_escape(next);
+  }
+  return !marked_bytes(escaped).any();
+}
 
 /// Lays text out as libprotobuf does: one value a line, two spaces a level.
 class text_writer {
  public:
   void open(std::string_view name) {
-    start_line(name);
-    put(" {\n");
+    done(copy_text(" {\n", copy_text(name, start_line(name.size() + 3))));
     ++depth_;
   }
 
   void close() {
     --depth_;
-    start_line("}\n");
+    done(copy_text("}\n", start_line(2)));
   }
 
   /// A value and `end_line` follow.
   void start_value(std::string_view name) {
-    start_line(name);
-    put(": ");
+    done(copy_text(": ", copy_text(name, start_line(name.size() + 2))));
   }
 
-  void end_line() { put("\n"); }
+  void end_line() { done(copy_text("\n", room(1))); }
 
   void line(std::string_view name, std::string_view value) {
     start_value(name);
@@ -65,29 +82,24 @@ class text_writer {
     end_line();
   }
 
-  void put(std::string_view text) { done(std::copy(text.begin(), text.end(), room(text.size()))); }
+  void put(std::string_view text) { done(copy_text(text, room(text.size()))); }
 
   void put_quoted(std::string_view bytes) {
-    constexpr std::size_t block = 4096;
-    put("\"");
-    for (std::size_t first = 0; first < bytes.size(); first += block) {
-      const std::string_view part = bytes.substr(first, block);
-      char* out = room(4 * part.size());
-      for (const char c : part) {
-        const escape spelled = escapes[static_cast<unsigned char>(c)];
-        std::memcpy(out, spelled.text.data(), spelled.text.size());
-        out += spelled.size;
+    if (bytes.size() <= block) {
+      char* const out = room(1 + bytes.size() + sizeof(byte_vector));
+      if (copy_if_plain(bytes, out + 1)) {
+        out[0] = out[bytes.size() + 1] = '"';
+        return done(out + bytes.size() + 2);
       }
-      done(out);
     }
-    put("\"");
+    put_escaped(bytes);
   }
 
   /// Whole lines of another writer, at this one's depth.
   void put_lines(std::string_view lines) {
     while (!lines.empty()) {
       const std::size_t length = lines.find('\n') + 1;
-      start_line(lines.substr(0, length));
+      done(copy_text(lines.substr(0, length), start_line(length)));
       lines.remove_prefix(length);
     }
   }
@@ -99,8 +111,8 @@ class text_writer {
   }
   void done(const char* end) { size_ = static_cast<std::size_t>(end - text_.data()); }
 
-  /// At the top level, reserves for about `times` the text so far, which spares most of the copying as it
-  /// grows.
+  /// Says that the text will be about `times` as long as it is. Reserving that spares most of the copying as
+  /// it grows. It counts only at the top level, where one list is most of the text.
   void expect_growth(std::size_t times) {
     if (depth_ == 0 && times > 1) text_.reserve(size_ * (times + 2));
   }
@@ -112,12 +124,36 @@ class text_writer {
   }
 
  private:
-  void start_line(std::string_view text) {
-    done(std::copy(text.begin(), text.end(), std::fill_n(room(2 * depth_ + text.size()), 2 * depth_, ' ')));
+  /// A long string is escaped in parts of this many bytes, so that little room is asked for in vain.
+  static constexpr std::size_t block = 1024;
+  static constexpr std::size_t growth_step = 4096;
+
+  /// Indents, and gives room for `size` bytes after that.
+  TENON_ALWAYS_INLINE char* start_line(std::size_t size) {
+    const std::size_t indent = 2 * depth_;
+    char* const out = room(indent + size + sizeof(byte_vector));
+    store_vector(out, byte_vector{} + ' ');
+    if (indent > sizeof(byte_vector)) std::memset(out, ' ', indent);
+    return out + indent;
+  }
+
+  TENON_NOINLINE void put_escaped(std::string_view bytes) {
+    const bool vectors = has_fast_vectors();
+    put("\"");
+    for (std::size_t first = 0; first < bytes.size(); first += block) {
+      const std::string_view part = bytes.substr(first, block);
+      char* const out = room(longest_escape * part.size());
+      // Far enough ahead to lie past what the next `grow` clears, but within the allocation.
+      const std::size_t ahead = std::min(3 * growth_step, text_.capacity() - text_.size());
+      done(vectors ? escape_vectors(part, out, ahead) : escape_plain(part, out));
+    }
+    put("\"");
   }
 
   /// The capacity doubles, but the size follows in steps, so that no page is touched before it is needed.
-  void grow(std::size_t size) { text_.resize(size_ + size + std::min<std::size_t>(size_ + 64, 16384)); }
+  TENON_NOINLINE void grow(std::size_t size) {
+    text_.resize(size_ + size + std::min(size_ + 64, growth_step));
+  }
 
   std::string text_;
   std::size_t size_ = 0;

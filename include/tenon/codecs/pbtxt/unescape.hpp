@@ -17,8 +17,7 @@
 
 namespace tenon::detail::pbtxt {
 
-/// Decodes the inside of a string. No escape is shorter than its meaning, so `out` needs no more room than
-/// it.
+/// Decodes the inside of a string. Decoding never lengthens it, so `out` needs only as much room as `text`.
 class unescaper {
  public:
   unescaper(std::string_view text, char* out) : at_(text.data()), end_(at_ + text.size()), out_(out) {}
@@ -42,18 +41,21 @@ class unescaper {
 
   /// Bit `i` is set where byte `i` of the block is a backslash.
   static std::uint64_t backslashes(const char* at) {
-    constexpr std::uint64_t low_bits = 0x7f7f7f7f7f7f7f7fU;
+    constexpr std::uint64_t low_bits = 0x7f * each_byte;
+    // Multiplying by this moves the top bits of a word's eight bytes together into its top byte.
+    constexpr std::uint64_t gather = 0x0002040810204081U;
     std::uint64_t mask = 0;
     for (unsigned first = 0; first < block; first += 8) {
-      const std::uint64_t others = little_endian_word(at + first) ^ 0x5c5c5c5c5c5c5c5cU;
+      // Backslashes become zero bytes. Adding 0x7f carries into the top bit of every other byte.
+      const std::uint64_t others = little_endian_word(at + first) ^ ('\\' * each_byte);
       const std::uint64_t top_bits = ~(((others & low_bits) + low_bits) | others | low_bits);
-      mask |= top_bits * 0x0002040810204081U >> 56U << first;
+      mask |= top_bits * gather >> 56U << first;
     }
     return mask;
   }
 
-  /// In a tensor, plain bytes and three-digit octal escapes alternate at random. Going from backslash to
-  /// backslash takes no branch on which comes next.
+  /// In a tensor, plain bytes and three-digit octal escapes alternate at random, so a branch on each byte
+  /// would often be mispredicted. This jumps from one backslash to the next instead.
   void decode_block() {
     const char* const start = at_;
     const char* at = start;
@@ -64,6 +66,7 @@ class unescaper {
       std::memcpy(out, at, overrun);
       if (slash - at > overrun) std::copy(at, slash, out);
       out += slash - at;
+      // The three bytes after the backslash are octal digits if each is 0x30 but for its low three bits.
       if (const std::uint64_t word = little_endian_word(slash); (word & 0xf8f8f800U) == 0x30303000U) {
         *out++ = static_cast<char>((word >> 2U & 0xc0U) | (word >> 13U & 0x38U) | (word >> 24U & 7U));
         at = slash + 4;
@@ -109,7 +112,8 @@ class unescaper {
                            R"(; write a backslash as \\)"}));
   }
 
-  /// As libprotobuf: a surrogate pair is joined, a lone half is encoded, and just past Unicode stays text.
+  /// As in libprotobuf, a surrogate pair becomes one character and a lone surrogate is encoded by itself. An
+  /// escape from U+110000 to U+1FFFFF stays in the string as text.
   void code_point(const char* start, std::uint32_t value) {
     if (value > 0x1fffff) fail(start, "this escape is beyond Unicode");
     if (value > 0x10ffff) {
