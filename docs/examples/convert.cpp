@@ -19,7 +19,7 @@
 
 namespace {
 
-constexpr std::string_view usage = R"(usage: convert [--allow-lossy] IN OUT
+constexpr std::string_view usage = R"(usage: PROGRAM [--allow-lossy] IN OUT
 
 IN is known by its content, and may be a model's folder. The extension of OUT chooses what is written:
   tensors            .safetensors, .safetensors.index.json (shards), .gguf, .pt, .pth, .bin, .ckpt, .npz, .npy,
@@ -28,6 +28,8 @@ IN is known by its content, and may be a model's folder. The extension of OUT ch
   ONNX models        .onnx, .txtpb, .json
 
   --allow-lossy  Stores a dtype that the format lacks in one that can change its values.
+  --help         Prints this.
+  --version      Prints the version.
 )";
 
 bool is_plain_json(const std::filesystem::path& output) {

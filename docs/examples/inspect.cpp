@@ -1,4 +1,5 @@
-// Summarizes a model file, prints a graph as canonical protobuf text, or draws a model for Graphviz.
+// Summarizes a model file, writes the structs that load it, prints a graph as canonical protobuf text, or
+// draws a model for Graphviz.
 
 #include <tenon/keras.hpp>
 #include <tenon/onnx.hpp>
@@ -20,6 +21,7 @@
 #include "inspect/onnx_summary.hpp"
 #include "inspect/parameters.hpp"
 #include "inspect/statistics.hpp"
+#include "inspect/structs.hpp"
 #include "inspect/values.hpp"
 #include "model_kind.hpp"
 #include "tools/input_file.hpp"
@@ -29,18 +31,24 @@
 
 namespace {
 
-constexpr std::string_view usage = R"(usage: inspect [--dot] [--stats FILE] FILE
-       inspect --pbtxt FILE
+constexpr std::string_view usage = R"(usage: PROGRAM [--dot] [--stats FILE] FILE
+       PROGRAM --structs [--weights] FILE
+       PROGRAM --pbtxt FILE
 
 Summarizes a model, a parameter file or a model's folder. FILE is known by its content.
 
+  --structs     Prints a C++ header with structs for FILE, and generated::load(path) to fill them.
+  --weights     With --structs: structs for a model's tensors, and not for its layers or ops.
   --dot         Draws a Keras, TensorFlow or ONNX model for Graphviz.
   --stats FILE  Adds the times of a TensorFlow run, from a RunMetadata or StepStats file.
   --pbtxt       Prints a TensorFlow graph or an ONNX model as canonical protobuf text.
+  --help        Prints this.
+  --version     Prints the version.
 )";
 
 struct request {
-  std::string_view format;  ///< "--pbtxt", "--dot", or empty for a summary.
+  std::string_view format;  ///< "--structs", "--pbtxt", "--dot", or empty for a summary.
+  bool weights = false;
   std::filesystem::path statistics;
   std::filesystem::path file;
 };
@@ -48,8 +56,10 @@ struct request {
 request parse_arguments(const std::vector<std::string_view>& words) {
   request asked;
   for (auto word = words.begin(); word != words.end(); ++word) {
-    if ((*word == "--pbtxt" || *word == "--dot") && asked.format.empty()) {
+    if ((*word == "--structs" || *word == "--pbtxt" || *word == "--dot") && asked.format.empty()) {
       asked.format = *word;
+    } else if (*word == "--weights") {
+      asked.weights = true;
     } else if (*word == "--stats" && word + 1 != words.end()) {
       asked.statistics = *++word;
     } else if (!word->starts_with("--") && asked.file.empty()) {
@@ -58,7 +68,10 @@ request parse_arguments(const std::vector<std::string_view>& words) {
       throw bad_usage();
     }
   }
-  if (asked.file.empty() || (asked.format == "--pbtxt" && !asked.statistics.empty())) throw bad_usage();
+  const bool takes_statistics = asked.format.empty() || asked.format == "--dot";
+  if (asked.file.empty() || (!asked.statistics.empty() && !takes_statistics) ||
+      (asked.weights && asked.format != "--structs"))
+    throw bad_usage();
   return asked;
 }
 
@@ -131,6 +144,10 @@ drawing draw_model(const input_file& input) {
 void run(const std::vector<std::string_view>& words) {
   const request asked = parse_arguments(words);
   const input_file input(asked.file);
+  if (asked.format == "--structs") {
+    std::cout << (asked.weights ? tensor_structs_of(input) : structs_of(input));
+    return;
+  }
   if (input.kind() == model_kind::parameters && !(asked.format.empty() && asked.statistics.empty())) {
     throw tenon::error(tenon::errc::wrong_format,
                        "this is " + std::string(name_of(input.content())) + ", which has no graph",

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 source "$(dirname "$0")/tap.sh"
+source "$root/tests/examples/installed.sh"
 convert=$(realpath "$1")
 cd "$root/tests" || exit
 
@@ -36,3 +37,4 @@ check "an unreadable tensor stops it" stops_whole pytorch/fixtures/sparse.pt
 check "a config is named as such" fails_with "lists no tensors" "$convert" "$scratch/config.json" "$scratch/out.npz"
 check_corpus "initializers go to a parameter file" names "$corpus/onnx/models/mnist/model.onnx" Parameter5
 check_corpus "Keras's weights are named by their layers" names "$corpus/keras/models/public-emotion/model.h5" conv2d_1/kernel
+check_installed "$convert" convert

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 source "$(dirname "$0")/tap.sh"
+source "$root/tests/examples/installed.sh"
 inspect=$(realpath "$1")
 cd "$root/tests" || exit
 
@@ -37,3 +38,4 @@ check "a pipe is read once" through_a_pipe
 check "a pipe without a writer is an error" fails_with "nothing was written" timeout 20 "$inspect" "$scratch/silent"
 check "it has a version" prints "tenon-inspect 1." "$inspect" --version
 check "it has help" prints "usage: inspect" "$inspect" --help
+check_installed "$inspect" inspect

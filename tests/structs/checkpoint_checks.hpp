@@ -1,0 +1,67 @@
+// Follows the generated headers, whose namespaces are named after their files. Each tensor of a made file
+// holds its place in the list that make_checkpoints.py gives.
+
+#pragma once
+
+#include <tenon/params.hpp>
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+#define EXPECT(...) \
+  if (!(__VA_ARGS__)) throw std::runtime_error("this does not hold: " #__VA_ARGS__)
+
+template <class Member, class Expected>
+inline constexpr bool is = std::is_same_v<Member, Expected>;
+
+inline void check_transformer(const std::filesystem::path& folder) {
+  const transformer_file::checkpoint loaded = transformer_file::load(folder / "transformer.safetensors");
+  const std::vector<transformer_file::layer>& layers = loaded.model.layers;
+  const transformer_file::linear& up = layers.at(2).mlp.up;
+  const transformer_file::linear& down = layers.at(2).mlp.down;
+  EXPECT(up.weight[0] == 9 && down.bias[0] == 12);
+  EXPECT(!layers[0].gate && layers[1].gate.value()[0] == 13);
+}
+
+inline void check_numbers(const std::filesystem::path& folder) {
+  const auto loaded = numbers_file::load(folder / "numbers.safetensors");
+  EXPECT(loaded.gaps.size() == 5 && !loaded.gaps[1] && loaded.gaps[4]->w[0] == 2);
+  EXPECT(loaded.stray.size() == 2 && loaded.stray.at(9999).w[0] == 4);
+  EXPECT(loaded.padded._01[0] == 6 && loaded.unlike._1.std[0] == 10 && loaded.grid[1][0][0] == 15);
+  EXPECT(loaded.both[0].w_scale_zero.value()[0] == 18 && !loaded.both[1].w_scale);
+}
+
+inline void check_types(const std::filesystem::path& folder) {
+  const auto loaded = types_file::load(folder / "types.safetensors");
+  static_assert(is<decltype(loaded.f64), tenon::tensor<double>> &&
+                is<decltype(loaded.step), tenon::tensor<std::int64_t>>);
+  static_assert(is<decltype(loaded.widens), std::vector<tenon::tensor<float>>>);
+  EXPECT(loaded.f8_e4m3.dtype() == tenon::dtype::float8_e4m3 &&
+         loaded.mixed[0].dtype() == tenon::dtype::int64);
+}
+
+inline void check_hostile(const std::filesystem::path& folder) {
+  const auto loaded = hostile_file::load(folder / "hostile.safetensors");
+  EXPECT(loaded.class_[0] == 0 && loaded.a_b[0] == 15 && loaded.std.std[0] == 19 && loaded.x.y[0] == 42);
+}
+
+inline void check_blocks(const std::filesystem::path& folder) {
+  const auto loaded = blocks_file::load(folder / "blocks.gguf");
+  tenon::tensor<float> decoded;
+  tenon::copy(loaded.items.at(0), decoded);  // The view outlives `load`.
+  EXPECT(loaded.items[0].blocks == tenon::block_format::q8_0 && decoded.size() == 32 && decoded[31] == 0);
+}
+
+inline void check_members(const std::filesystem::path& folder) {
+  check_transformer(folder);
+  check_numbers(folder);
+  check_types(folder);
+  check_hostile(folder);
+  check_blocks(folder);
+}

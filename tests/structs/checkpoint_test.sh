@@ -1,0 +1,56 @@
+#!/usr/bin/env bash
+# The headers that inspect writes for checkpoints compile without warnings, and load their files.
+# usage: checkpoint_test.sh INSPECT ENGINES COMPILER...
+source "$(dirname "$0")/../examples/tap.sh"
+inspect=$1
+engines=$2
+compiler=("${@:3}")
+python3 "$root/tests/structs/make_checkpoints.py" "$scratch"
+
+# add NAME [OPTION] FILE: writes the file's header, and adds it to the one program under the namespace NAME_file.
+add() {
+  "$inspect" --structs "${@:2}" >"$scratch/$1.hpp" || return
+  printf '#define generated %s_file\n#include "%s.hpp"\n#undef generated\n' "$1" "$1" >>"$scratch/headers"
+  printf '  static_cast<void>(%s_file::load("%s"));\n' "$1" "${*: -1}" >>"$scratch/loads"
+}
+
+for name in transformer numbers sequential types hostile deep wide empty; do
+  check "$name gets a header" add "$name" "$scratch/$name.safetensors"
+done
+for name in bytes blocks; do check "$name gets a header" add "$name" "$scratch/$name.gguf"; done
+while read -r name file; do
+  check "$file gets a header" add "$name" --weights "$root/tests/$file"
+done <<'LIST'
+training pytorch/fixtures/training.pt
+array npy/fixtures/v1.npy
+collection dynet/fixtures/keyed_sub.dynet
+undecoded gguf/fixtures/iq2_xxs.gguf
+unreadable hdf5/fixtures/unreadable.h5
+archive keras/fixtures/saved/k3-custom/model.keras
+LIST
+
+builds() {
+  cat "$scratch/headers" - >"$scratch/main.cpp" <<PROGRAM
+#include "$root/tests/structs/checkpoint_checks.hpp"
+int main() {
+$(cat "$scratch/loads")
+  check_members("$scratch");
+}
+PROGRAM
+  "${compiler[@]}" -std=gnu++20 -O0 -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wtrigraphs -Werror \
+    "$scratch/main.cpp" "$engines" -pthread -o "$scratch/main"
+}
+check "the headers compile without a warning" builds
+check "they load their files, and each tensor reaches its member" "$scratch/main"
+
+lacks() { ! LC_ALL=C grep -E "$@"; }
+check "no header relaxes the load" lacks '\.allow_' "$scratch"/*.hpp
+check "the headers are printable ASCII" lacks '[^ -~]' "$scratch"/*.hpp
+check "plain names need no description" lacks 'describe|rename' "$scratch"/{transformer,sequential,wide}.hpp
+check "shapes are comments" grep -qF '// weight [8, 4], bias [8]' "$scratch/transformer.hpp"
+check "the header says what it leaves out" grep -q '^// tenon cannot read' "$scratch/unreadable.hpp"
+check "a file with nothing readable is refused" fails_with "no struct can load this file" \
+  "$inspect" --structs "$scratch/unknown.gguf"
+: >"$scratch/nothing"
+check "an empty file is refused" fails_with "empty" "$inspect" --structs "$scratch/nothing"
+check "--weights needs --structs" fails_with "usage:" "$inspect" --weights "$scratch/wide.safetensors"
