@@ -1,11 +1,11 @@
 #pragma once
 
+#include <tenon/base/paths.hpp>
+#include <tenon/base/utf8.hpp>
 #include <tenon/error.hpp>
 
 #include <cstddef>
-#include <cstdint>
 #include <filesystem>
-#include <iterator>
 #include <string>
 #include <string_view>
 
@@ -54,27 +54,9 @@ class line_counter {
 
 inline location locate(std::string_view text, std::size_t offset) { return line_counter(text).at(offset); }
 
-/// Encodes the code point of an escape.
-template <std::output_iterator<char> Out>
-Out put_utf8(Out out, std::uint32_t code) {
-  const unsigned trailing = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-  *out++ = static_cast<char>(trailing == 0 ? code : (0xFF80U >> trailing) | (code >> (6 * trailing)));
-  for (unsigned i = trailing; i-- > 0;) *out++ = static_cast<char>(0x80U | ((code >> (6 * i)) & 0x3FU));
-  return out;
-}
-
-/// ASCII only, whatever the locale.
-inline std::string lower_case(std::string_view text) {
-  std::string result(text);
-  for (char& c : result) {
-    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
-  }
-  return result;
-}
-
 /// With its dot, in lower case.
 inline std::string extension_of(const std::filesystem::path& path) {
-  return lower_case(path.extension().string());
+  return lower_case(path_text(path.extension()));
 }
 
 }  // namespace tenon::detail

@@ -1,6 +1,9 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <iterator>
+#include <string>
 #include <string_view>
 
 namespace tenon::detail {
@@ -32,6 +35,24 @@ constexpr std::size_t control_length(std::string_view text) {
   const std::size_t length = character_length(text);
   const auto last = static_cast<unsigned char>(text[length - 1]);
   return (length == 1 || text[0] == '\xC2') && (last < ' ' || (last >= 0x7F && last <= 0x9F)) ? length : 0;
+}
+
+/// Encodes the code point of an escape.
+template <std::output_iterator<char> Out>
+Out put_utf8(Out out, std::uint32_t code) {
+  const unsigned trailing = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
+  *out++ = static_cast<char>(trailing == 0 ? code : (0xFF80U >> trailing) | (code >> (6 * trailing)));
+  for (unsigned i = trailing; i-- > 0;) *out++ = static_cast<char>(0x80U | ((code >> (6 * i)) & 0x3FU));
+  return out;
+}
+
+/// ASCII only, whatever the locale.
+inline std::string lower_case(std::string_view text) {
+  std::string result(text);
+  for (char& c : result) {
+    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
+  }
+  return result;
 }
 
 }  // namespace tenon::detail

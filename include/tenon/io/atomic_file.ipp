@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/paths.hpp>
 #include <tenon/io/atomic_file.hpp>
 #include <tenon/io/temporary_file.ipp>
 
@@ -59,7 +60,7 @@ TENON_DECL std::filesystem::path behind_links(const std::filesystem::path& path)
 TENON_DECL std::filesystem::path atomic_file::replaceable(const std::filesystem::path& path) {
   std::error_code absent;
   if (const auto old = std::filesystem::status(path, absent); exists(old) && !is_regular_file(old)) {
-    throw_error(errc::io, "cannot replace what is not a regular file", {.file = path.string()});
+    throw_error(errc::io, "cannot replace what is not a regular file", {.file = path_text(path)});
   }
   return behind_links(path);
 }

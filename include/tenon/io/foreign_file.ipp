@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/paths.hpp>
 #include <tenon/base/text.hpp>
 #include <tenon/io/foreign_file.hpp>
 #include <tenon/io/magic.hpp>
@@ -14,7 +15,7 @@
 namespace tenon::detail {
 
 inline bool is_file_name(std::string_view text) {
-  const std::string extension = extension_of(text);
+  const std::string extension = extension_of(path_from(text));
   return text.find_first_of("\n\"'{:") == std::string_view::npos && std::ranges::none_of(text, is_control) &&
          (extension == ".pbtxt" || extension == ".prototxt" || extension == ".pb" || extension == ".json");
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/paths.hpp>
 #include <tenon/io/temporary_file.hpp>
 
 #include <filesystem>
@@ -78,8 +79,9 @@ TENON_DECL folder_lock::folder_lock(const std::filesystem::path& folder, const s
     if (file_) {
       file_->lock();
     } else if (++refusals == most_refusals) {
-      throw_error(errc::io, {"cannot open ", name_.string(), " to lock it; remove it if no save is running"},
-                  {.file = shown.string()});
+      throw_error(errc::io,
+                  {"cannot open ", path_text(name_), " to lock it; remove it if no save is running"},
+                  {.file = path_text(shown)});
     }
   }
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/paths.hpp>
 #include <tenon/params/dynet/format.hpp>
 #include <tenon/params/formats.hpp>
 #include <tenon/params/gguf/format.hpp>
@@ -70,7 +71,7 @@ inline const format_reader* reader_for(std::string_view extension, std::string_v
 }
 
 inline weight_file open_by_content(const stored_file& file, const open_options& options) {
-  if (const format_reader* reader = reader_for(extension_of(file.name()), file.bytes()))
+  if (const format_reader* reader = reader_for(extension_of(path_from(file.name())), file.bytes()))
     return reader->open(file, options);
   reject_foreign_text(file.bytes(), {.file = file.name()});
   std::vector<std::string_view> known;
@@ -80,7 +81,7 @@ inline weight_file open_by_content(const stored_file& file, const open_options& 
 }
 
 inline const format_writer& writer_for(const std::filesystem::path& path) {
-  const std::string name = lower_case(path.filename().string());
+  const std::string name = lower_case(path_text(path.filename()));
   std::vector<std::string_view> known;
   for (const format_writer& writer : format_writers) {
     for (const std::string_view extension : writer.extensions) {
@@ -90,20 +91,21 @@ inline const format_writer& writer_for(const std::filesystem::path& path) {
     }
   }
   throw_error(errc::unsupported, {"the extension must be ", as_choices(known), ", to choose the format"},
-              {.file = path.string()});
+              {.file = path_text(path)});
 }
 
 TENON_DECL void write_by_extension(const std::filesystem::path& path, const weight_file& tensors,
                                    const format_write_options& options) {
   const format_writer& writer = writer_for(path);
   if (options.metadata && !options.metadata->empty() && !writer.holds_metadata) {
-    throw_error(errc::unsupported, "only safetensors and GGUF files hold metadata", {.file = path.string()});
+    throw_error(errc::unsupported, "only safetensors and GGUF files hold metadata",
+                {.file = path_text(path)});
   }
   if (options.shard_bytes != 0 && extension_of(path) != ".json") {
     throw_error(
         errc::invalid_argument,
         "shard_bytes needs a format with shards: NAME.safetensors.index.json, or NAME.json for TensorFlow.js",
-        {.file = path.string()});
+        {.file = path_text(path)});
   }
   writer.write(path, tensors, options);
 }

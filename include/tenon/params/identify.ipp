@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/paths.hpp>
 #include <tenon/codecs/json/view.hpp>
 #include <tenon/io.hpp>
 #include <tenon/io/magic.hpp>
@@ -20,7 +21,7 @@ inline file_kind index_kind(const json_view& weight_map) {
   const std::vector<json_view> parts = weight_map.parts();
   if (parts.size() < 2) return file_kind::safetensors_index;
   if (!parts[1].is_string()) return file_kind::keras_index;
-  const std::string extension = extension_of(parts[1].string());
+  const std::string extension = extension_of(path_from(parts[1].string()));
   if (extension == ".h5") return file_kind::keras_index;
   return extension == ".bin" || extension == ".pt" || extension == ".pth" ? file_kind::pytorch_index
                                                                           : file_kind::safetensors_index;

@@ -3,6 +3,7 @@
 // Finds the weights in a model's folder, such as a snapshot in Hugging Face's cache.
 
 #include <tenon/base/compiler.hpp>
+#include <tenon/base/paths.hpp>
 #include <tenon/base/text.hpp>
 #include <tenon/base/wording.hpp>
 #include <tenon/error.hpp>
@@ -73,7 +74,7 @@ class model_folder {
     for (std::filesystem::directory_iterator at(folder, failure), end; !failure && at != end;
          at.increment(failure)) {
       // A broken link stays, so that the error names it and no other file is loaded in its place.
-      if (std::error_code unknown; !at->is_directory(unknown)) files_[at->path().filename().string()];
+      if (std::error_code unknown; !at->is_directory(unknown)) files_[path_text(at->path().filename())];
     }
     if (failure) throw system_failure("read", folder, failure);
   }
@@ -100,7 +101,7 @@ class model_folder {
     if (found.size() > 1)
       throw refusal(errc::duplicate,
                     "this folder has several files of weights; open one of them: " + listing(found));
-    return folder_ / found.begin()->first;
+    return folder_ / path_from(found.begin()->first);
   }
 
  private:
@@ -113,8 +114,8 @@ class model_folder {
     if (found.size() < 2) return found;
     for (const auto& [name, unused] : weight_metadata(found)) {
       if (!name.ends_with(".index.json")) continue;
-      const mapped_file index(descriptor::open_regular(folder_ / name));
-      located_in({.file = index.path().string()}, [&] {
+      const mapped_file index(descriptor::open_regular(folder_ / path_from(name)));
+      located_in({.file = path_text(index.path())}, [&] {
         for (const auto& [tensor, shard] : parse_weight_map(index.bytes(), bounds_)) found.erase(shard);
       });
     }
@@ -125,8 +126,8 @@ class model_folder {
   [[nodiscard]] TENON_COLD bool is_other_data(const std::string& name) const {
     std::error_code unknown;
     return name.ends_with(".bin") && !name.starts_with("pytorch_model") &&
-           std::filesystem::is_regular_file(folder_ / name, unknown) &&
-           kind_by_magic(mapped_file(folder_ / name).bytes()) == file_kind::unknown;
+           std::filesystem::is_regular_file(folder_ / path_from(name), unknown) &&
+           kind_by_magic(mapped_file(folder_ / path_from(name)).bytes()) == file_kind::unknown;
   }
 
   TENON_COLD static bool has_usual_name(const weight_metadata& found) {
@@ -146,7 +147,7 @@ class model_folder {
   }
 
   [[nodiscard]] TENON_COLD error refusal(errc code, const std::string& message) const {
-    return {code, message, {.file = folder_.string()}};
+    return {code, message, {.file = path_text(folder_)}};
   }
 
   std::filesystem::path folder_;

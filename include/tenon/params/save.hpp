@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tenon/base/compiler.hpp>
+#include <tenon/base/paths.hpp>
 #include <tenon/params/formats.hpp>
 #include <tenon/params/has_weights.hpp>
 #include <tenon/params/walk.hpp>
@@ -50,7 +51,7 @@ void save(const std::filesystem::path& path, const T& object, save_options optio
       options.prefix = "tensor";
     detail::source_collector collector;
     collector.name_in_file = [&](const std::string& name) { return detail::saved_name(name, options); };
-    detail::located_in({.file = path.string()}, [&] {
+    detail::located_in({.file = detail::path_text(path)}, [&] {
       detail::walk_weights<true>(object, "", collector);
       detail::write_by_extension(
           path, detail::with_floats_as(weight_file(collector.tensors), options.dtype, options.allow_lossy),

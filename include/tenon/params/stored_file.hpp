@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tenon/base/compiler.hpp>
+#include <tenon/base/paths.hpp>
 #include <tenon/error.hpp>
 #include <tenon/io.hpp>
 #include <tenon/params/entry.hpp>
@@ -41,7 +42,7 @@ class stored_file {
   /// The same for bytes that the caller has read from `path`, so that they have neighbours.
   [[nodiscard]] static stored_file read_from(const std::filesystem::path& path, std::string_view bytes,
                                              std::shared_ptr<const void> owner = {}) {
-    stored_file file = in_memory(bytes, path.string(), std::move(owner));
+    stored_file file = in_memory(bytes, path_text(path), std::move(owner));
     file.has_folder_ = true;
     return file;
   }
@@ -55,7 +56,7 @@ class stored_file {
   [[nodiscard]] const std::string& name() const { return name_; }
 
   /// Whether the path that this was opened by now leads to another file.
-  [[nodiscard]] bool was_replaced() const { return file_ && !file_->is_at(name_); }
+  [[nodiscard]] bool was_replaced() const { return file_ && !file_->is_at(path_from(name_)); }
 
   /// The kernel copies faster than `memcpy` does from pages that it must first map.
   TENON_DECL void copy(std::size_t offset, std::size_t size, char* to) const;
@@ -91,7 +92,7 @@ auto with_newest(const stored_file& file, const Read& read) {
     } catch (const error&) {
       if (attempt == most_attempts || !newest.was_replaced()) throw;
     }
-    reopened.emplace(file.name());
+    reopened.emplace(path_from(file.name()));
   }
 }
 

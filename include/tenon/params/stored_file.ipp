@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/paths.hpp>
 #include <tenon/base/wording.hpp>
 #include <tenon/params/stored_file.hpp>
 
@@ -19,7 +20,7 @@ TENON_DECL stored_file::stored_file(const std::filesystem::path& path)
     : stored_file(descriptor::open_to_read(path), true) {}
 
 TENON_DECL stored_file::stored_file(descriptor file, bool keep_descriptor)
-    : name_(file.path().string()), has_folder_(true) {
+    : name_(path_text(file.path())), has_folder_(true) {
   const auto mapping = std::make_shared<mapped_file>(std::move(file));
   bytes_ = mapping->bytes();
   owner_ = mapping;
@@ -45,7 +46,7 @@ TENON_DECL stored_file stored_file::open_neighbour(const std::string& name, std:
                  ", but have no folder to find it in; open the model by its path"},
                 {.file = name_});
   }
-  return {descriptor::open_regular(neighbour_path(name_, name)), siblings < most_descriptors};
+  return {descriptor::open_regular(neighbour_path(path_from(name_), name)), siblings < most_descriptors};
 }
 
 TENON_COLD inline error shrinkage(const std::string& file) {
@@ -83,9 +84,13 @@ TENON_DECL void stored_file::finished_with(std::size_t offset, std::size_t size)
 }
 
 TENON_DECL std::filesystem::path shard_path(const std::filesystem::path& folder, const std::string& name) {
-  const std::filesystem::path relative = std::filesystem::path(name).lexically_normal();
-  if (relative.empty() || relative.has_root_path() || *relative.begin() == ".." ||
-      name.find('\0') != std::string::npos) {
+  const std::filesystem::path relative = path_from(name).lexically_normal();
+  bool inside = !relative.empty() && !relative.has_root_path() && name.find('\0') == std::string::npos;
+  for (const std::filesystem::path& step : relative) {
+    const std::string text = path_text(step);
+    inside = inside && text != ".." && (text == "." || is_plain_name(text));
+  }
+  if (!inside) {
     throw_error(errc::unsupported,
                 {"the shard ", in_quotes(name), " is not a path inside the model's folder"});
   }

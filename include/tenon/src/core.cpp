@@ -1,4 +1,5 @@
 #include <tenon/base/error.ipp>
+#include <tenon/base/paths.ipp>
 #include <tenon/base/wording.ipp>
 #include <tenon/io/atomic_file.ipp>
 #include <tenon/io/foreign_file.ipp>

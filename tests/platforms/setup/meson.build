@@ -8,7 +8,7 @@ if meson.is_cross_build()
   foreach library : ['boost', 'doctest', 'fast_float', 'nlohmann']
     run_command('ln', '-sfn', '/usr/include' / library, outside / library, check: true)
   endforeach
-  add_project_arguments('-isystem', outside, language: 'cpp')
+  add_project_arguments('-idirafter', outside, language: 'cpp')
 endif
 
 # A header is precompiled only for one set of flags, so every target gets these.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/paths.hpp>
 #include <tenon/codecs/config/from_config.hpp>
 #include <tenon/codecs/config/options.hpp>
 #include <tenon/codecs/config/to_config.hpp>
@@ -30,7 +31,8 @@ template <class T = config>
 template <class T = config>
 [[nodiscard]] T read(const std::filesystem::path& path, const read_options& options = {}) {
   const detail::mapped_file file(path);
-  return detail::located_in({.file = path.string()}, [&] { return json::parse<T>(file.bytes(), options); });
+  return detail::located_in({.file = detail::path_text(path)},
+                            [&] { return json::parse<T>(file.bytes(), options); });
 }
 
 template <class T>
@@ -44,7 +46,7 @@ template <class T>
 
 template <class T>
 void write(const std::filesystem::path& path, const T& object, const write_options& options = {}) {
-  detail::located_in({.file = path.string()},
+  detail::located_in({.file = detail::path_text(path)},
                      [&] { detail::replace_file(path, json::to_string(object, options)); });
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tenon/base/compiler.hpp>
+#include <tenon/base/paths.hpp>
 #include <tenon/codecs/pb/format.hpp>
 #include <tenon/io.hpp>
 #include <tenon/reflect.hpp>
@@ -36,7 +37,8 @@ template <reflected T>
 template <reflected T>
 [[nodiscard]] T read(const std::filesystem::path& path, const read_options& options = {}) {
   const detail::mapped_file file(path);
-  return detail::located_in({.file = path.string()}, [&] { return pb::parse<T>(file.bytes(), options); });
+  return detail::located_in({.file = detail::path_text(path)},
+                            [&] { return pb::parse<T>(file.bytes(), options); });
 }
 
 /// Equal values give equal bytes: fields are in the order of their numbers, and maps in that of their keys.
@@ -47,7 +49,7 @@ template <reflected T>
 
 template <reflected T>
 void write(const std::filesystem::path& path, const T& value, const write_options& options = {}) {
-  detail::located_in({.file = path.string()},
+  detail::located_in({.file = detail::path_text(path)},
                      [&] { detail::replace_file(path, pb::to_string(value, options)); });
 }
 

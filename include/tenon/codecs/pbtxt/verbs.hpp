@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tenon/base/compiler.hpp>
+#include <tenon/base/paths.hpp>
 #include <tenon/codecs/pbtxt/characters.hpp>
 #include <tenon/codecs/pbtxt/document.hpp>
 #include <tenon/error.hpp>
@@ -74,7 +75,8 @@ template <detail::pbtxt::message T>
 template <detail::pbtxt::message T>
 [[nodiscard]] T read(const std::filesystem::path& path, const read_options& options = {}) {
   const detail::mapped_file file(path);
-  return detail::located_in({.file = path.string()}, [&] { return pbtxt::parse<T>(file.bytes(), options); });
+  return detail::located_in({.file = detail::path_text(path)},
+                            [&] { return pbtxt::parse<T>(file.bytes(), options); });
 }
 
 template <detail::pbtxt::message T>
@@ -89,7 +91,7 @@ template <detail::pbtxt::message T>
 
 template <detail::pbtxt::message T>
 void write(const std::filesystem::path& path, const T& object, const write_options& options = {}) {
-  detail::located_in({.file = path.string()},
+  detail::located_in({.file = detail::path_text(path)},
                      [&] { detail::replace_file(path, pbtxt::to_string(object, options)); });
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/paths.hpp>
 #include <tenon/io/platform/descriptor.hpp>
 #include <tenon/io/platform/posix_errors.hpp>
 #include <tenon/io/platform/posix_saving.ipp>
@@ -26,7 +27,7 @@ inline constexpr std::size_t huge_page = std::size_t{1} << 21U;
 
 TENON_DECL error system_failure(std::string_view action, const std::filesystem::path& path,
                                 std::error_code cause) {
-  return {errc::io, text_from({"cannot ", action, ": ", cause.message()}), {.file = path.string()}};
+  return {errc::io, text_from({"cannot ", action, ": ", cause.message()}), {.file = path_text(path)}};
 }
 
 TENON_DECL descriptor::descriptor(int handle, const std::filesystem::path& path) : handle_(handle) {
@@ -44,7 +45,7 @@ TENON_DECL descriptor descriptor::open_to_read(const std::filesystem::path& path
 
 TENON_DECL descriptor descriptor::open_regular(const std::filesystem::path& path) {
   if (struct ::stat status{}; ::stat(path.c_str(), &status) == 0 && !S_ISREG(status.st_mode))
-    throw_error(errc::io, "this is not a regular file", {.file = path.string()});
+    throw_error(errc::io, "this is not a regular file", {.file = path_text(path)});
   return {::open(path.c_str(), O_RDONLY | O_CLOEXEC), path};
 }
 

@@ -2,6 +2,7 @@
 
 // Where a model's config and weights come from.
 
+#include <tenon/base/paths.hpp>
 #include <tenon/models/keras/container.hpp>
 #include <tenon/models/keras/legacy_names.hpp>
 #include <tenon/models/keras/options.hpp>
@@ -65,7 +66,7 @@ TENON_COLD inline model_weights given_weights(const keras::topology& model,
   if (options.skip_weights) throw_error(errc::invalid_argument, "give .weights or .skip_weights, not both");
   const auto* path = std::get_if<std::filesystem::path>(&options.weights);
   const hdf5_contents stored = path == nullptr ? hdf5_contents{std::get<weight_file>(options.weights), {}}
-                                               : located_in({.file = path->string()},
+                                               : located_in({.file = path_text(*path)},
                                                             [&] { return open_any_weights(*path, options); });
   // Keras's paths, copied to another format, are left to a program that renames them itself.
   if (options.rename && stored.groups.empty()) return {without_optimizer_state(stored.datasets), false};
@@ -102,7 +103,7 @@ struct model_source {
 /// fail and be called again.
 inline void with_source(const std::filesystem::path& path, const keras::read_options& options,
                         const progress_callback& parsing, const std::function<void(model_source&)>& use) {
-  located_in({.file = path.string()}, [&] {
+  located_in({.file = path_text(path)}, [&] {
     std::optional<container> holder;
     if (container::is_folder(path)) {
       holder.emplace(path, options);

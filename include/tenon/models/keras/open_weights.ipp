@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/paths.hpp>
 #include <tenon/models/keras/model_source.hpp>
 #include <tenon/models/keras/open_weights.hpp>
 #include <tenon/models/keras/read_topology.hpp>
@@ -32,7 +33,7 @@ namespace keras {
 
 TENON_DECL weight_file open_weights(const std::filesystem::path& path, const read_options& options) {
   using detail::container;
-  return detail::located_in({.file = path.string()}, [&] {
+  return detail::located_in({.file = detail::path_text(path)}, [&] {
     if (detail::gives_weights(options))
       return detail::given_weights(read_topology(path, {.limits = options.limits}), options).file;
     std::error_code absent;

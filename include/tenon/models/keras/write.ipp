@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/paths.hpp>
 #include <tenon/models/keras/unnamed_keys.hpp>
 #include <tenon/models/keras/weight_names.hpp>
 #include <tenon/models/keras/write.hpp>
@@ -138,7 +139,7 @@ TENON_DECL void write_model(const std::filesystem::path& path, const keras::wiri
                             const std::function<config(std::size_t layer)>& config_of,
                             const std::function<void(std::size_t layer, layer_sources&)>& walk,
                             const shards::write_options& options) {
-  located_in({.file = path.string()}, [&] {
+  located_in({.file = path_text(path)}, [&] {
     if (layer_count != model.layer_names.size())
       throw_error(errc::invalid_argument, "each layer needs one of the layer_names");
     std::vector<config> entries;

@@ -3,6 +3,7 @@
 // ONNX's files as the structs of its schema.
 
 #include <tenon/base/compiler.hpp>
+#include <tenon/base/paths.hpp>
 #include <tenon/base/progress.hpp>
 #include <tenon/error.hpp>
 #include <tenon/models/onnx/files/options.hpp>
@@ -93,7 +94,7 @@ void read_tensor(const sparse_tensor_proto& stored, T&& tensor, const tensor_opt
 /// The same for a file of one binary TensorProto, as ONNX's test data has.
 template <class T>
 void read_tensor(const std::filesystem::path& path, T&& tensor, const tensor_options& options = {}) {
-  detail::located_in({.file = path.string()}, [&] {
+  detail::located_in({.file = detail::path_text(path)}, [&] {
     tenon::copy(detail::onnx_value_of(path, options.limits).view, tensor,
                 {.allow_lossy = options.allow_lossy});
   });

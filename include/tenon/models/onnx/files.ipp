@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/paths.hpp>
 #include <tenon/io.hpp>
 #include <tenon/json.hpp>
 #include <tenon/models/onnx/files.hpp>
@@ -35,7 +36,7 @@ inline std::shared_ptr<onnx_tensors> onnx_tensors_in(std::string encoded, const 
   const auto owner = std::make_shared<const std::string>(std::move(encoded));
   return std::make_shared<onnx_tensors>(model_file.empty()
                                             ? stored_file::in_memory(*owner, {}, owner)
-                                            : stored_file::read_from(model_file, *owner, owner),
+                                            : stored_file::read_from(path_from(model_file), *owner, owner),
                                         bounds);
 }
 
@@ -81,13 +82,13 @@ std::string encode_onnx_model(const Model& model, message_encoding encoding) {
 template <class = void>
 std::shared_ptr<onnx_tensors> open_onnx_by_encoding(const std::filesystem::path& path, const limits& bounds) {
   stored_file file(path);
-  return located_in({.file = path.string()}, [&] {
+  return located_in({.file = path_text(path)}, [&] {
     if (onnx_encoding_of(file.bytes(), path) == message_encoding::binary) {
       require_onnx_model(file.bytes());
       return std::make_shared<onnx_tensors>(std::move(file), bounds);
     }
     const auto model = parse_onnx_model<onnx::model_proto>(file.bytes(), path, {.limits = bounds});
-    return onnx_tensors_in(pb::to_string(model), path.string(), bounds);
+    return onnx_tensors_in(pb::to_string(model), path_text(path), bounds);
   });
 }
 
@@ -138,7 +139,7 @@ onnx_value onnx_value_of(const onnx::sparse_tensor_proto& tensor, const limits& 
 template <class = void>
 void save_onnx_model(const std::filesystem::path& path, const onnx::model_proto& model,
                      onnx::model_proto* spare, const onnx::write_options& options, std::uint64_t most_bytes) {
-  located_in({.file = path.string()}, [&] {
+  located_in({.file = path_text(path)}, [&] {
     const auto encoding = onnx_encoding_named_by(path);
     if (!encoding) throw_error(errc::invalid_argument, "a model is written as .onnx, .txtpb or .json");
     onnx_value latest;
@@ -191,10 +192,10 @@ TENON_DECL onnx::tensor_proto make_onnx_tensor(std::string name, const tensor_so
 template <class = void>
 onnx::model_proto read_onnx_model(const std::filesystem::path& path, const onnx::model_options& options) {
   const mapped_file file(path);
-  onnx::model_proto model = located_in({.file = path.string()}, [&] {
+  onnx::model_proto model = located_in({.file = path_text(path)}, [&] {
     return parse_onnx_model<onnx::model_proto>(file.bytes(), path, options);
   });
-  const std::string origin = std::filesystem::absolute(path).string();
+  const std::string origin = path_text(std::filesystem::absolute(path));
   for_each_onnx_tensor(model, [&](onnx::tensor_proto& tensor) {
     if (tensor.data_location == onnx::data_location::EXTERNAL) tensor.origin.file = origin;
   });

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/paths.hpp>
 #include <tenon/models/tensorflow/encoding.hpp>
 #include <tenon/models/tensorflow/graph_file.hpp>
 #include <tenon/models/tensorflow/other_messages.hpp>
@@ -48,7 +49,7 @@ template <class = void>
 graph_file parse_by_encoding(std::string_view bytes, const std::filesystem::path& path,
                              const tensorflow::graph_options& options) {
   const read_options how{options.unknown, options.limits, options.progress};
-  return located_in({.file = path.string()}, [&]() -> graph_file {
+  return located_in({.file = path_text(path)}, [&]() -> graph_file {
     switch (encoding_of(bytes, path)) {
       case message_encoding::json:
         return parse_json_graph(bytes, path, !options.skip_weights, how);
@@ -76,7 +77,8 @@ void write_by_name(const std::filesystem::path& path, const graph_def& graph) {
   if (named == message_encoding::text) return tenon::pbtxt::write(path, graph);
   if (named == message_encoding::binary) return pb::write(path, graph);
   if (named == message_encoding::json) return json::write(path, graph, {.dialect = json::dialect::protobuf});
-  throw error(errc::invalid_argument, "a graph is written as .pbtxt, .pb or .json", {.file = path.string()});
+  throw error(errc::invalid_argument, "a graph is written as .pbtxt, .pb or .json",
+              {.file = path_text(path)});
 }
 
 }  // namespace detail

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/paths.hpp>
 #include <tenon/config.hpp>
 #include <tenon/models/tensorflow/encoding.hpp>
 #include <tenon/models/tensorflow/graph_file.hpp>
@@ -38,7 +39,7 @@ either_statistics parse_either_statistics(const mapped_file& file, const read_op
 
 template <class = void>
 step_stats find_statistics(const mapped_file& file, const read_options& options) {
-  return located_in({.file = file.path().string()}, [&]() -> step_stats {
+  return located_in({.file = path_text(file.path())}, [&]() -> step_stats {
     either_statistics found = parse_either_statistics(file, options);
     if (found.step_stats) return std::move(*found.step_stats);
     if (!found.dev_stats.empty()) return {std::move(found.dev_stats)};
@@ -83,8 +84,8 @@ tensorflow::profile join_graph_and_run(std::string_view bytes, const std::filesy
   if (statistics) {
     const step_stats run =
         parse_statistics(*statistics, {unknown::ignore, options.limits, parse_stage(report, graph_end, 99)});
-    loaded.statistics =
-        located_in({.file = path.string()}, [&] { return join_statistics(graph_index(loaded.graph), run); });
+    loaded.statistics = located_in({.file = path_text(path)},
+                                   [&] { return join_statistics(graph_index(loaded.graph), run); });
   }
   loaded.statistics.resize(loaded.graph.node.size());
   report({"parse", 100, 100});

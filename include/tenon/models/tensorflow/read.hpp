@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/paths.hpp>
 #include <tenon/graph.hpp>
 #include <tenon/graph/steps.hpp>
 #include <tenon/io.hpp>
@@ -40,7 +41,7 @@ template <detail::registry_type Registry>
   const detail::graph_file file = detail::parse_graph_file(
       detail::mapped_file(path).bytes(), path,
       {.unknown = options.unknown, .limits = options.limits, .progress = options.progress});
-  return detail::located_in({.file = path.string()}, [&] {
+  return detail::located_in({.file = detail::path_text(path)}, [&] {
     return detail::make_program<Registry>(file.graph, file.signature, options);
   });
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tenon/base/compiler.hpp>
+#include <tenon/base/paths.hpp>
 #include <tenon/io.hpp>
 #include <tenon/io/appending_file.hpp>
 #include <tenon/params/dynet/collection.hpp>
@@ -31,7 +32,7 @@ struct saver_options {
 class saver {
  public:
   explicit saver(const std::filesystem::path& path, const saver_options& options = {})
-      : name_(path.string()),
+      : name_(detail::path_text(path)),
         allow_lossy_(options.allow_lossy),
         file_(std::in_place, path, options.append ? &keep_records : nullptr) {}
   /// `stream` must outlive the saver.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/paths.hpp>
 #include <tenon/error.hpp>
 #include <tenon/params/dynet/index.hpp>
 #include <tenon/params/dynet/saver.hpp>
@@ -16,7 +17,7 @@
 namespace tenon::dynet {
 
 TENON_DECL void saver::keep_records(std::string_view old, detail::atomic_file& to) {
-  const auto records = detail::located_in({.file = to.written().path().string()},
+  const auto records = detail::located_in({.file = detail::path_text(to.written().path())},
                                           [&] { return detail::dynet_indexer(old).records(); });
   if (records.empty()) return;
   const std::string_view last_line = records.back().gradient.value_or(records.back().values);

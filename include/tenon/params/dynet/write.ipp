@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/paths.hpp>
 #include <tenon/error.hpp>
 #include <tenon/io/appending_file.hpp>
 #include <tenon/params/dynet/numbers.hpp>
@@ -105,7 +106,7 @@ namespace dynet {
 
 TENON_DECL void write(const std::filesystem::path& path, const weight_file& tensors,
                       const write_options& options) {
-  detail::located_in({.file = path.string()}, [&] {
+  detail::located_in({.file = detail::path_text(path)}, [&] {
     const weight_file typed = detail::with_floats_as(tensors, options.dtype, options.allow_lossy);
     detail::weight_feed feed(typed, options.progress);
     const auto records = detail::dynet_records_for(typed, options.allow_lossy);

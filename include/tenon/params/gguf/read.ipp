@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/paths.hpp>
 #include <tenon/base/wording.hpp>
 #include <tenon/error.hpp>
 #include <tenon/params/gguf/header.hpp>
@@ -61,7 +62,7 @@ TENON_COLD inline std::string gguf_split_stem(const std::string& path, gguf_spli
     throw_error(errc::unsupported,
                 {"this is ", own.description(), "; open the first part, whose name ends in ", ending});
   }
-  const std::string name = std::filesystem::path(path).filename().string();
+  const std::string name = path_text(path_from(path).filename());
   if (name.ends_with(ending)) return name.substr(0, name.size() - ending.size());
   throw_error(errc::missing, {"this is ", own.description(),
                               "; to find the others, it must be opened by a path that ends in ", ending});

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/paths.hpp>
 #include <tenon/base/wording.hpp>
 #include <tenon/error.hpp>
 #include <tenon/io.hpp>
@@ -146,7 +147,7 @@ namespace gguf {
 
 TENON_DECL void write(const std::filesystem::path& path, const weight_file& tensors,
                       const write_options& options) {
-  detail::located_in({.file = path.string()}, [&] {
+  detail::located_in({.file = detail::path_text(path)}, [&] {
     detail::weight_feed feed(tensors, options.progress, detail::block_policy::keep);
     const metadata inherited = options.metadata ? metadata() : metadata_of(tensors);
     const detail::gguf_pairs pairs =

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/paths.hpp>
 #include <tenon/error.hpp>
 #include <tenon/io.hpp>
 #include <tenon/params/npy/header.hpp>
@@ -37,7 +38,7 @@ TENON_DECL weight_file open_npy(stored_file file, const limits& bounds) {
   const tensor_source array =
       located_in({.file = file.name()}, [&] { return parse_npy(file.bytes(), bounds); });
   weight_index index{.file = file.name(), .nameless = true};
-  const std::string stem = std::filesystem::path(file.name()).stem().string();
+  const std::string stem = path_text(path_from(file.name()).stem());
   index.entries.push_back({stem.empty() ? "tensor" : stem, array.type, array.shape, array.order});
   auto store = std::make_shared<raw_store>();
   store->byte_order = array.byte_order;

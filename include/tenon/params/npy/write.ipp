@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/paths.hpp>
 #include <tenon/error.hpp>
 #include <tenon/io.hpp>
 #include <tenon/params/npy/array_writer.hpp>
@@ -14,7 +15,7 @@ namespace tenon::npy {
 
 TENON_DECL void write(const std::filesystem::path& path, const weight_file& tensors,
                       const write_options& options) {
-  detail::located_in({.file = path.string()}, [&] {
+  detail::located_in({.file = detail::path_text(path)}, [&] {
     if (tensors.entries().size() != 1) {
       detail::throw_error(errc::unsupported,
                           {"a .npy file holds one tensor, not ", tensors.entries().size()});

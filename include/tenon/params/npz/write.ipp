@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/paths.hpp>
 #include <tenon/base/wording.hpp>
 #include <tenon/error.hpp>
 #include <tenon/io/zip/writer.hpp>
@@ -15,7 +16,7 @@ namespace tenon::npz {
 
 TENON_DECL void write(const std::filesystem::path& path, const weight_file& tensors,
                       const write_options& options) {
-  detail::located_in({.file = path.string()}, [&] {
+  detail::located_in({.file = detail::path_text(path)}, [&] {
     const weight_file stored = detail::with_floats_as(tensors, options.dtype, options.allow_lossy);
     detail::weight_feed feed(stored, options.progress);
     for (const weight_entry& entry : stored.entries()) {

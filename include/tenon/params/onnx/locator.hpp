@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tenon/base/compiler.hpp>
+#include <tenon/base/paths.hpp>
 #include <tenon/error.hpp>
 #include <tenon/params/onnx/elements.hpp>
 #include <tenon/params/onnx/record.hpp>
@@ -132,7 +133,7 @@ class onnx_locator {
 
   const stored_file& data_file(const std::string& location) {
     // One file has many spellings, such as `a`, `./a` and `././a`, and is mapped only once.
-    const std::string key = shard_path({}, location).string();
+    const std::string key = path_text(shard_path({}, location));
     if (const auto open = data_files_.find(key); open != data_files_.end()) return open->second;
     return data_files_.emplace(key, model_.open_neighbour(location, data_files_.size())).first->second;
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/paths.hpp>
 #include <tenon/base/wording.hpp>
 #include <tenon/error.hpp>
 #include <tenon/io/zip/writer.hpp>
@@ -77,7 +78,7 @@ namespace pytorch {
 
 TENON_DECL void write(const std::filesystem::path& path, const weight_file& tensors,
                       const write_options& options) {
-  detail::located_in({.file = path.string()}, [&] {
+  detail::located_in({.file = detail::path_text(path)}, [&] {
     detail::checkpoint::write_archive(
         path, detail::with_floats_as(tensors, options.dtype, options.allow_lossy), options.progress);
   });

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/paths.hpp>
 #include <tenon/base/wording.hpp>
 #include <tenon/codecs/json/quoting.hpp>
 #include <tenon/error.hpp>
@@ -159,8 +160,8 @@ namespace safetensors {
 
 TENON_DECL void write(const std::filesystem::path& path, const weight_file& tensors,
                       const write_options& options) {
-  detail::located_in({.file = path.string()}, [&] {
-    if (detail::lower_case(path.filename().string()).ends_with(".index.json"))
+  detail::located_in({.file = detail::path_text(path)}, [&] {
+    if (detail::lower_case(detail::path_text(path.filename())).ends_with(".index.json"))
       return detail::write_safetensors_shards(path, tensors, options);
     if (options.shard_bytes != 0) {
       detail::throw_error(errc::invalid_argument,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/paths.hpp>
 #include <tenon/base/wording.hpp>
 #include <tenon/codecs/json/view.hpp>
 #include <tenon/error.hpp>
@@ -72,7 +73,7 @@ class manifest_reader {
   stored_file open_shard(const json_view& name) {
     if (!name.is_string()) throw name.unexpected("a path");
     const std::filesystem::path path = shard_path({}, name.string());
-    if (!opened_.insert(path.string()).second)
+    if (!opened_.insert(path_text(path)).second)
       throw_error(errc::duplicate, {"the shard ", in_quotes(name.string()), " is listed twice"});
     stored_file file = manifest_.open_neighbour(name.string(), opened_.size() - 1);
     // A pointer is about 130 bytes long, which the weights may happen to need.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/paths.hpp>
 #include <tenon/base/text.hpp>
 #include <tenon/codecs/json/scanner.hpp>
 #include <tenon/error.hpp>
@@ -23,7 +24,7 @@ inline constexpr unsigned mark_digits = 12;
 
 /// "model-save", for model.json and for model.safetensors.index.json.
 inline std::string shard_prefix(const std::filesystem::path& manifest) {
-  std::string stem = manifest.stem().string();
+  std::string stem = path_text(manifest.stem());
   constexpr std::string_view index = ".safetensors.index";
   if (stem.ends_with(index)) stem.resize(stem.size() - index.size());
   return stem + "-save";
@@ -31,7 +32,7 @@ inline std::string shard_prefix(const std::filesystem::path& manifest) {
 
 inline bool looks_like_shard(std::string_view name) {
   return (name.ends_with(".bin") || name.ends_with(".safetensors") || name.ends_with(".data")) &&
-         name.find('/') == std::string_view::npos && name.find('\0') == std::string_view::npos;
+         is_plain_name(name);
 }
 
 /// Whether tenon made the shard for `manifest`: the prefix is followed by the mark of a save. The shards of
@@ -88,13 +89,13 @@ inline void remove_orphans(const descriptor& journal, const std::filesystem::pat
   record = record.substr(0, record.rfind('\0'));
   record.remove_prefix(record.rfind('\0') + 1);  // Not found, and one more, is 0.
 
-  const std::filesystem::path manifest = folder / record.substr(0, record.find('/'));
+  const std::filesystem::path manifest = folder / path_from(record.substr(0, record.find('/')));
   const weight_metadata in_use = shards_named_in(manifest);
   for (std::size_t end = record.find('/'); end != std::string_view::npos;) {
     record.remove_prefix(end + 1);
     end = record.find('/');
     const std::string name(record.substr(0, end));
-    if (is_own_shard(name, manifest) && !in_use.contains(name)) discard_file(folder / name);
+    if (is_own_shard(name, manifest) && !in_use.contains(name)) discard_file(folder / path_from(name));
   }
 }
 
@@ -120,7 +121,8 @@ TENON_DECL atomic_file& shard_set::next() {
   constexpr std::size_t most_waiting = 16;
   if (waiting_.size() == most_waiting || (!waiting_.empty() && waiting_.back()->is_visible()))
     place_waiting_shards();
-  waiting_.push_back(std::make_unique<atomic_file>(folder_ / names_[placed_ + waiting_.size()], path_));
+  waiting_.push_back(
+      std::make_unique<atomic_file>(folder_ / path_from(names_[placed_ + waiting_.size()]), path_));
   return *waiting_.back();
 }
 
@@ -137,10 +139,10 @@ TENON_DECL void shard_set::commit() {
     if (kept_.contains(name)) continue;
     if (is_own_shard(name, manifest_.target())) {
       old.push_back(name);
-      outdated.push_back(folder_ / name);
+      outdated.push_back(folder_ / path_from(name));
     }
     std::error_code unknown;
-    const std::filesystem::path beside = path_.parent_path() / name;
+    const std::filesystem::path beside = path_.parent_path() / path_from(name);
     if (path_ == manifest_.target() || !std::filesystem::exists(beside, unknown)) continue;
     used_beside_link = true;
     // Release 1.0 wrote the shards beside a link, under the link's name.
@@ -170,7 +172,7 @@ TENON_DECL weight_metadata shard_set::old_shards() const {
 }
 
 TENON_DECL void shard_set::note_at_risk(const std::vector<std::string>& shards) {
-  std::string record = manifest_.target().filename().string() + '/';
+  std::string record = path_text(manifest_.target().filename()) + '/';
   for (const std::string& name : shards) record.append(name) += '/';
   journal_.file().write(record + '\0');
   journal_.take_name();
@@ -192,7 +194,8 @@ TENON_DECL void shard_set::link_shards() {
   const std::filesystem::path from_link =
       std::filesystem::relative(folder_ / ".", path_.parent_path() / ".", failure);
   if (from_link == ".") return;
-  for (const std::string& name : names_) {
+  for (const std::string& text : names_) {
+    const std::filesystem::path name = path_from(text);
     if (!failure) std::filesystem::create_symlink(from_link / name, path_.parent_path() / name, failure);
     if (failure) throw system_failure("link the shards", path_, failure);
     garbage_.push_back(path_.parent_path() / name);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/paths.hpp>
 #include <tenon/codecs/json/quoting.hpp>
 #include <tenon/error.hpp>
 #include <tenon/io.hpp>
@@ -93,7 +94,7 @@ inline std::vector<std::string> shard_endings(std::size_t total, std::size_t sha
 TENON_DECL void write_shards(const std::filesystem::path& path, const weight_file& tensors,
                              const std::function<std::string(const std::string& manifest)>& document,
                              const shards::write_options& options) {
-  located_in({.file = path.string()}, [&] {
+  located_in({.file = path_text(path)}, [&] {
     if (options.shard_bytes == 0) throw_error(errc::invalid_argument, "shard_bytes must not be 0");
     weight_feed feed(tensors, options.progress);
     const weight_metadata groups = weight_groups(index_of(tensors).manifest);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/paths.hpp>
 #include <tenon/error.hpp>
 #include <tenon/io.hpp>
 #include <tenon/models/onnx/files/options.hpp>
@@ -71,8 +72,7 @@ class onnx_save {
 
   void commit(std::string_view model) {
     if (!files_) files_.emplace(path_, std::vector<std::string>());
-    for (const std::string& location : kept_)
-      files_->keep(std::filesystem::path(location).filename().string());
+    for (const std::string& location : kept_) files_->keep(path_text(path_from(location).filename()));
     files_->manifest().write(model);
     files_->commit();
   }
@@ -98,7 +98,7 @@ class onnx_save {
 
   /// A tensor that was read from no file refers to the folder that it is written to.
   [[nodiscard]] std::string origin_of(const onnx::tensor_proto& tensor) const {
-    return tensor.origin.file.empty() ? path_.string() : tensor.origin.file;
+    return tensor.origin.file.empty() ? path_text(path_) : tensor.origin.file;
   }
 
   [[nodiscard]] std::string_view data_of(const onnx::tensor_proto& tensor) const {
@@ -115,9 +115,9 @@ class onnx_save {
     };
     // The next save of another model removes the data file that was made for it.
     if (location.ends_with(data_ending) && location.find("-save") != std::string::npos &&
-        !same(tensor.origin.file, path_))
+        !same(path_from(tensor.origin.file), path_))
       return false;
-    const std::filesystem::path data = neighbour_path(origin_of(tensor), location);
+    const std::filesystem::path data = neighbour_path(path_from(origin_of(tensor)), location);
     return same(data, shard_path(behind_links(path_).parent_path(), location)) && !same(data, path_);
   }
 
