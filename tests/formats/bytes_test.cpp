@@ -1,4 +1,8 @@
+#include <tenon/params/dynet/write.hpp>
 #include <tenon/params/formats.hpp>
+#include <tenon/params/npy/write.hpp>
+#include <tenon/params/npz/write.hpp>
+#include <tenon/params/pytorch/write.hpp>
 
 #include <span>
 #include <string>
@@ -74,4 +78,17 @@ TEST_CASE("a shard size reaches the formats that have shards, and no other takes
     CHECK(error_of([&] { params::write(folder / "x.dynet", tensors, {.shard_bytes = 4}); }).code() ==
           tenon::errc::invalid_argument);
   }
+}
+
+TEST_CASE("a format's own writer refuses a shard size if it has no shards") {
+  const scratch_folder folder;
+  const floats values{1};
+  const tenon::weight_file tensors{{"a", values}};
+  const params::write_options sharded{.shard_bytes = 4};
+  const std::string refusal = "this format has no shards; leave out shard_bytes";
+  CHECK(error_of([&] { tenon::pytorch::write(folder / "x", tensors, sharded); }).message() == refusal);
+  CHECK(error_of([&] { tenon::npz::write(folder / "x", tensors, sharded); }).message() == refusal);
+  CHECK(error_of([&] { tenon::npy::write(folder / "x", tensors, sharded); }).message() == refusal);
+  CHECK(error_of([&] { tenon::dynet::write(folder / "x", tensors, sharded); }).message() == refusal);
+  CHECK(std::filesystem::is_empty(folder.path()));
 }

@@ -2,8 +2,10 @@
 
 #include <tenon/base/compiler.hpp>
 #include <tenon/base/progress.hpp>
+#include <tenon/error.hpp>
 #include <tenon/params/entry.hpp>
 #include <tenon/params/file.hpp>
+#include <tenon/params/options.hpp>
 #include <tenon/tensor.hpp>
 
 #include <concepts>
@@ -66,6 +68,14 @@ class weight_feed {
 /// `tensors` with each floating-point entry in `type`, converted as it is read. Without a `type`, `tensors`.
 TENON_DECL weight_file with_floats_as(const weight_file& tensors, std::optional<dtype> type,
                                       bool allow_lossy);
+
+/// What a format without shards writes. It shares its options with `params::write`, so it may be asked for
+/// some.
+inline weight_file for_one_file(const weight_file& tensors, const weight_write_options& options) {
+  if (options.shard_bytes != 0)
+    throw_error(errc::invalid_argument, "this format has no shards; leave out shard_bytes");
+  return with_floats_as(tensors, options.dtype, options.allow_lossy);
+}
 
 /// Gives back `nearest`, a format's best dtype for the entry, if it is exact or a loss is allowed.
 TENON_DECL dtype storable_dtype(const weight_entry& entry, dtype nearest, bool allow_lossy);

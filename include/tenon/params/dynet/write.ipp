@@ -107,7 +107,7 @@ namespace dynet {
 TENON_DECL void write(const std::filesystem::path& path, const weight_file& tensors,
                       const write_options& options) {
   detail::located_in({.file = detail::path_text(path)}, [&] {
-    const weight_file typed = detail::with_floats_as(tensors, options.dtype, options.allow_lossy);
+    const weight_file typed = detail::for_one_file(tensors, options);
     detail::weight_feed feed(typed, options.progress);
     const auto records = detail::dynet_records_for(typed, options.allow_lossy);
     detail::appending_file file(path, nullptr);

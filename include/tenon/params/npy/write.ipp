@@ -20,7 +20,7 @@ TENON_DECL void write(const std::filesystem::path& path, const weight_file& tens
       detail::throw_error(errc::unsupported,
                           {"a .npy file holds one tensor, not ", tensors.entries().size()});
     }
-    const weight_file stored = detail::with_floats_as(tensors, options.dtype, options.allow_lossy);
+    const weight_file stored = detail::for_one_file(tensors, options);
     detail::weight_feed feed(stored, options.progress);
     detail::atomic_file file(path);
     feed.with(0, [&](const detail::tensor_source& source) {

@@ -17,7 +17,7 @@ namespace tenon::npz {
 TENON_DECL void write(const std::filesystem::path& path, const weight_file& tensors,
                       const write_options& options) {
   detail::located_in({.file = detail::path_text(path)}, [&] {
-    const weight_file stored = detail::with_floats_as(tensors, options.dtype, options.allow_lossy);
+    const weight_file stored = detail::for_one_file(tensors, options);
     detail::weight_feed feed(stored, options.progress);
     for (const weight_entry& entry : stored.entries()) {
       detail::npy_dtype_for(entry);

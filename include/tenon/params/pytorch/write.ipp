@@ -79,8 +79,7 @@ namespace pytorch {
 TENON_DECL void write(const std::filesystem::path& path, const weight_file& tensors,
                       const write_options& options) {
   detail::located_in({.file = detail::path_text(path)}, [&] {
-    detail::checkpoint::write_archive(
-        path, detail::with_floats_as(tensors, options.dtype, options.allow_lossy), options.progress);
+    detail::checkpoint::write_archive(path, detail::for_one_file(tensors, options), options.progress);
   });
 }
 
