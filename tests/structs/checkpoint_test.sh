@@ -49,6 +49,13 @@ check "the headers are printable ASCII" lacks '[^ -~]' "$scratch"/*.hpp
 check "plain names need no description" lacks 'describe|rename' "$scratch"/{transformer,sequential,wide}.hpp
 check "shapes are comments" grep -qF '// weight [8, 4], bias [8]' "$scratch/transformer.hpp"
 check "the header says what it leaves out" grep -q '^// tenon cannot read' "$scratch/unreadable.hpp"
+warns() { "${@:2}" 2>&1 >/dev/null | grep -qF -- "$1"; }
+check "so does a warning" warns "warning: tenon cannot read" "$inspect" --structs "$root/tests/hdf5/fixtures/unreadable.h5"
+manual_is_true() {
+  "$inspect" --structs "$root/tests/pytorch/fixtures/state_dict.pth" >"$scratch/real" &&
+    diff <(sed -n '/^namespace generated/,$p' "$scratch/real") <(sed -n '/^namespace generated/,/^}  \/\/ namespace/p' "$root/docs/tools.md")
+}
+check "the manual shows a real header" manual_is_true
 check "a file with nothing readable is refused" fails_with "no struct can load this file" \
   "$inspect" --structs "$scratch/unknown.gguf"
 : >"$scratch/nothing"

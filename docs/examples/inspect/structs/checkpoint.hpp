@@ -6,6 +6,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <iostream>
 #include <map>
 #include <string>
 #include <string_view>
@@ -152,7 +153,7 @@ class checkpoint_printer {
   bool has_views_ = false;
 };
 
-/// Entries that tenon cannot read are left out by name, and the header says so.
+/// Entries that tenon cannot read are left out by name. The header and a warning say so.
 inline std::string checkpoint_header(const tenon::weight_file& file, const std::filesystem::path& path,
                                      const checkpoint_source& source = {"tenon/params.hpp", "path"}) {
   std::size_t unreadable = 0;
@@ -172,6 +173,7 @@ inline std::string checkpoint_header(const tenon::weight_file& file, const std::
     printed.comment.push_back("tenon cannot read " + std::to_string(unreadable) + " of the file's " +
                               std::to_string(file.entries().size()) +
                               " entries. `field_path` leaves them out, and says why.");
+    std::cerr << "warning: " << printed.comment.back() << '\n';
   }
   return header_code(printed);
 }
