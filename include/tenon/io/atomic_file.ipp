@@ -5,6 +5,7 @@
 #include <tenon/io/temporary_file.ipp>
 
 #include <filesystem>
+#include <optional>
 #include <string_view>
 #include <system_error>
 
@@ -49,10 +50,9 @@ TENON_DECL std::filesystem::path behind_links(const std::filesystem::path& path)
   constexpr int most_links = 40;
   std::filesystem::path target = path;
   for (int links = 0; links < most_links; ++links) {
-    std::error_code not_a_link;
-    const std::filesystem::path next = std::filesystem::read_symlink(target, not_a_link);
-    if (not_a_link) return target;
-    target = target.parent_path() / next;
+    const std::optional<std::filesystem::path> next = link_target(target);
+    if (!next) return target;
+    target = target.parent_path() / *next;
   }
   throw system_failure("open", path, std::make_error_code(std::errc::too_many_symbolic_link_levels));
 }

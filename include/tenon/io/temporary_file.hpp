@@ -60,9 +60,6 @@ class folder_lock {
   std::optional<descriptor> file_;
 };
 
-/// A file that cannot be removed stays: the save that no longer needs it has not failed.
-TENON_DECL void discard_file(const std::filesystem::path& path);
-
 }  // namespace tenon::detail
 
 #ifndef TENON_SEPARATE_COMPILATION

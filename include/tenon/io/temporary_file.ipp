@@ -12,11 +12,6 @@
 
 namespace tenon::detail {
 
-TENON_DECL void discard_file(const std::filesystem::path& path) {
-  std::error_code ignored;
-  std::filesystem::remove(path, ignored);
-}
-
 TENON_DECL temporary_file::temporary_file(std::filesystem::path folder, const std::filesystem::path& like,
                                           std::string_view extension, last_look look)
     : folder_(std::move(folder)), ending_(extension), file_(descriptor::create_unnamed(folder_, like)) {
@@ -45,9 +40,8 @@ TENON_DECL void temporary_file::take_name() {
 
 TENON_DECL void temporary_file::rename_to(const std::filesystem::path& target) {
   take_name();
-  std::error_code failure;
-  std::filesystem::rename(name_, target, failure);
-  if (failure) throw system_failure("replace", file_->path(), failure);
+  if (const std::error_code failure = rename_over(name_, target))
+    throw system_failure("replace", file_->path(), failure);
   name_.clear();
   file_->unlock();
 }

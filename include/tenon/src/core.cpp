@@ -4,7 +4,7 @@
 #include <tenon/io/atomic_file.ipp>
 #include <tenon/io/foreign_file.ipp>
 #include <tenon/io/mapped_file.ipp>
-#include <tenon/io/platform/posix.ipp>
+#include <tenon/io/platform/system.ipp>
 #include <tenon/src/prelude.hpp>
 #include <tenon/tensor/access.ipp>
 #include <tenon/tensor/any_tensor.ipp>

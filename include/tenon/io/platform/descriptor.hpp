@@ -18,6 +18,12 @@
 
 namespace tenon::detail {
 
+#ifdef _WIN32
+using native_file = std::intptr_t;
+#else
+using native_file = int;
+#endif
+
 /// `action` is a verb: "open", "write".
 TENON_COLD TENON_DECL error system_failure(std::string_view action, const std::filesystem::path& path,
                                            std::error_code cause);
@@ -86,14 +92,21 @@ class descriptor {
 
  private:
   /// Takes over the result of the system's call to open a file.
-  TENON_DECL descriptor(int handle, const std::filesystem::path& path);
+  TENON_DECL descriptor(native_file handle, const std::filesystem::path& path);
 
-  /// Checks the result of the system's call to read or write.
-  [[nodiscard]] TENON_DECL std::size_t bytes_moved(std::string_view action, std::ptrdiff_t result) const;
-
-  int handle_;
+  native_file handle_;
   std::filesystem::path path_;
 };
+
+/// Those who have the old file at `to` open or mapped keep its content.
+[[nodiscard]] TENON_DECL std::error_code rename_over(const std::filesystem::path& from,
+                                                     const std::filesystem::path& to);
+
+/// A file that cannot be removed stays: the save that no longer needs it has not failed.
+TENON_DECL void discard_file(const std::filesystem::path& path);
+
+/// Where a symbolic link leads, from its folder. Nothing if `path` is no link.
+TENON_DECL std::optional<std::filesystem::path> link_target(const std::filesystem::path& path);
 
 /// Makes a change of names in `folder` last, where the system can.
 TENON_DECL void flush_folder(const std::filesystem::path& folder);
@@ -116,5 +129,5 @@ TENON_DECL void prefer_huge_pages(void* block, std::size_t size, std::size_t lea
 }  // namespace tenon::detail
 
 #ifndef TENON_SEPARATE_COMPILATION
-#include <tenon/io/platform/posix.ipp>
+#include <tenon/io/platform/system.ipp>
 #endif

@@ -2,7 +2,7 @@
 
 #include <tenon/base/paths.hpp>
 #include <tenon/io/platform/descriptor.hpp>
-#include <tenon/io/platform/posix_errors.hpp>
+#include <tenon/io/platform/posix_errors.ipp>
 #include <tenon/io/platform/posix_saving.ipp>
 
 #include <fcntl.h>
@@ -30,7 +30,7 @@ TENON_DECL error system_failure(std::string_view action, const std::filesystem::
   return {errc::io, text_from({"cannot ", action, ": ", cause.message()}), {.file = path_text(path)}};
 }
 
-TENON_DECL descriptor::descriptor(int handle, const std::filesystem::path& path) : handle_(handle) {
+TENON_DECL descriptor::descriptor(native_file handle, const std::filesystem::path& path) : handle_(handle) {
   if (handle < 0) throw system_failure("open", path, last_system_error());
   path_ = path;
 }
@@ -69,18 +69,14 @@ TENON_DECL std::shared_ptr<const char> descriptor::map(std::size_t size) const {
 }
 
 TENON_DECL std::size_t descriptor::read_some(std::span<char> buffer) const {
-  return bytes_moved("read", uninterrupted([&] { return ::read(handle_, buffer.data(), buffer.size()); }));
+  return bytes_moved("read", path_,
+                     uninterrupted([&] { return ::read(handle_, buffer.data(), buffer.size()); }));
 }
 
 TENON_DECL std::size_t descriptor::read_some_at(std::size_t offset, std::span<char> buffer) const {
   const auto start = static_cast<::off_t>(offset);
-  return bytes_moved("read",
+  return bytes_moved("read", path_,
                      uninterrupted([&] { return ::pread(handle_, buffer.data(), buffer.size(), start); }));
-}
-
-TENON_DECL std::size_t descriptor::bytes_moved(std::string_view action, std::ptrdiff_t result) const {
-  if (result < 0) throw system_failure(action, path_, last_system_error());
-  return static_cast<std::size_t>(result);
 }
 
 TENON_DECL bool fetch_pages([[maybe_unused]] std::string_view mapping, [[maybe_unused]] std::size_t offset,

@@ -3,7 +3,7 @@
 // The half of descriptor.hpp that creates, writes and locks files.
 
 #include <tenon/io/platform/descriptor.hpp>
-#include <tenon/io/platform/posix_errors.hpp>
+#include <tenon/io/platform/posix_errors.ipp>
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -18,12 +18,22 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <system_error>
 
 namespace tenon::detail {
 
 inline ::mode_t mode_like(const std::filesystem::path& like) {
   struct ::stat old{};
   return ::stat(like.c_str(), &old) == 0 ? old.st_mode & 0777U : 0666U;
+}
+
+inline bool reaches_disk(int handle) {
+#ifdef F_FULLFSYNC
+  // Apple's `fsync` leaves the data in the drive's cache. Some network file systems offer nothing more.
+  if (::fcntl(handle, F_FULLFSYNC) == 0) return true;
+  if (errno != ENOTSUP && errno != ENOTTY && errno != EINVAL) return false;
+#endif
+  return ::fsync(handle) == 0;
 }
 
 /// The way to an unnamed file that needs no privilege.
@@ -60,13 +70,13 @@ TENON_DECL std::optional<descriptor> descriptor::open_to_lock(const std::filesys
 
 TENON_DECL void descriptor::write(std::string_view bytes) const {
   while (!bytes.empty()) {
-    bytes.remove_prefix(
-        bytes_moved("write", uninterrupted([&] { return ::write(handle_, bytes.data(), bytes.size()); })));
+    bytes.remove_prefix(bytes_moved(
+        "write", path_, uninterrupted([&] { return ::write(handle_, bytes.data(), bytes.size()); })));
   }
 }
 
 TENON_DECL void descriptor::flush_to_disk() const {
-  if (::fsync(handle_) != 0) throw system_failure("write", path_, last_system_error());
+  if (!reaches_disk(handle_)) throw system_failure("write", path_, last_system_error());
 }
 
 TENON_DECL void descriptor::take_access_of(const std::filesystem::path& other) const {
@@ -93,9 +103,27 @@ TENON_DECL bool descriptor::try_lock() const { return ::flock(handle_, LOCK_EX |
 
 TENON_DECL void descriptor::unlock() const { ::flock(handle_, LOCK_UN); }
 
+TENON_DECL std::error_code rename_over(const std::filesystem::path& from, const std::filesystem::path& to) {
+  std::error_code failure;
+  std::filesystem::rename(from, to, failure);
+  return failure;
+}
+
+TENON_DECL void discard_file(const std::filesystem::path& path) {
+  std::error_code ignored;
+  std::filesystem::remove(path, ignored);
+}
+
+TENON_DECL std::optional<std::filesystem::path> link_target(const std::filesystem::path& path) {
+  std::error_code not_a_link;
+  std::filesystem::path target = std::filesystem::read_symlink(path, not_a_link);
+  if (not_a_link) return std::nullopt;
+  return target;
+}
+
 TENON_DECL void flush_folder(const std::filesystem::path& folder) {
   if (const int handle = ::open((folder / ".").c_str(), O_RDONLY | O_CLOEXEC); handle >= 0) {
-    ::fsync(handle);
+    reaches_disk(handle);
     ::close(handle);
   }
 }

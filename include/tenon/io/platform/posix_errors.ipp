@@ -1,12 +1,24 @@
 #pragma once
 
+#include <tenon/io/platform/descriptor.hpp>
+
 #include <cerrno>
 #include <concepts>
+#include <cstddef>
+#include <filesystem>
+#include <string_view>
 #include <system_error>
 
 namespace tenon::detail {
 
 inline std::error_code last_system_error() { return {errno, std::generic_category()}; }
+
+/// Checks the result of the system's call to read or write.
+inline std::size_t bytes_moved(std::string_view action, const std::filesystem::path& path,
+                               std::ptrdiff_t result) {
+  if (result < 0) throw system_failure(action, path, last_system_error());
+  return static_cast<std::size_t>(result);
+}
 
 /// Repeats a system call for as long as a signal interrupts it.
 template <std::invocable Call>

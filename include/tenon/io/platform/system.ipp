@@ -1,0 +1,7 @@
+#pragma once
+
+#ifdef _WIN32
+#include <tenon/io/platform/win32.ipp>
+#else
+#include <tenon/io/platform/posix.ipp>
+#endif

@@ -1,0 +1,139 @@
+#pragma once
+
+#include <tenon/base/paths.hpp>
+#include <tenon/base/windows_names.hpp>
+#include <tenon/io/platform/descriptor.hpp>
+#include <tenon/io/platform/win32_handles.ipp>
+#include <tenon/io/platform/win32_names.ipp>
+#include <tenon/io/platform/win32_saving.ipp>
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <limits>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <system_error>
+
+namespace tenon::detail {
+namespace win32 {
+
+/// The standard library would give the system's words in the ANSI code page.
+TENON_COLD inline std::string words_for(std::error_code cause) {
+  if (cause.category() != std::system_category()) return cause.message();
+  const auto code = static_cast<dword>(cause.value());
+  if (code == error_file_not_found || code == error_path_not_found)
+    return std::make_error_code(std::errc::no_such_file_or_directory).message();
+  std::array<wchar_t, 512> buffer{};
+  const std::wstring_view words(buffer.data(),
+                                FormatMessageW(system_message_on_one_line, nullptr, code, 0, buffer.data(),
+                                               static_cast<dword>(buffer.size()), nullptr));
+  if (words.empty()) return text_from({"Windows error ", code});
+  return utf8_from(words.substr(0, words.find_last_not_of(L". \r\n") + 1));
+}
+
+inline std::size_t read(const descriptor& named, native_file file, std::span<char> buffer, _OVERLAPPED* at) {
+  dword count = 0;
+  if (ReadFile(handle_of(file), buffer.data(), one_call(buffer.size()), &count, at) != 0) return count;
+  const std::error_code cause = last_error();
+  if (cause.value() == error_handle_eof || cause.value() == error_broken_pipe) return 0;
+  throw system_failure("read", named.path(), cause);
+}
+
+}  // namespace win32
+
+TENON_DECL error system_failure(std::string_view action, const std::filesystem::path& path,
+                                std::error_code cause) {
+  return {errc::io, text_from({"cannot ", action, ": ", win32::words_for(cause)}), {.file = path_text(path)}};
+}
+
+TENON_DECL descriptor::descriptor(native_file handle, const std::filesystem::path& path) : handle_(handle) {
+  if (handle < 0) throw system_failure("open", path, win32::last_error());
+  path_ = path;
+}
+
+TENON_DECL descriptor::~descriptor() {
+  if (handle_ >= 0) win32::CloseHandle(win32::handle_of(handle_));
+}
+
+TENON_DECL descriptor descriptor::open_to_read(const std::filesystem::path& path) {
+  if (const native_file file = win32::open(path, win32::generic_read); file >= 0) return {file, path};
+  if (win32::has_attribute(path, win32::attribute_directory))
+    throw system_failure("read", path, std::make_error_code(std::errc::is_a_directory));
+  const win32::replacement_turn turn;
+  return {win32::open(path, win32::generic_read), path};
+}
+
+TENON_DECL descriptor descriptor::open_regular(const std::filesystem::path& path) {
+  // Opening a pipe never waits here.
+  if (!win32::has_attribute(path, win32::attribute_directory)) {
+    if (descriptor file = open_to_read(path); file.regular_size()) return file;
+  }
+  throw_error(errc::io, "this is not a regular file", {.file = path_text(path)});
+}
+
+TENON_DECL std::optional<std::size_t> descriptor::regular_size() const {
+  if (win32::GetFileType(win32::handle_of(handle_)) != win32::type_disk) return std::nullopt;
+  win32::file_information facts{};
+  if (win32::GetFileInformationByHandle(win32::handle_of(handle_), facts.get()) == 0)
+    throw system_failure("read", path_, win32::last_error());
+  const std::uint64_t size = std::uint64_t{facts.size_high} << 32U | facts.size_low;
+  if (size > std::numeric_limits<std::size_t>::max())
+    throw system_failure("read", path_, std::make_error_code(std::errc::file_too_large));
+  return static_cast<std::size_t>(size);
+}
+
+TENON_DECL bool descriptor::is_at(const std::filesystem::path& path) const {
+  const win32::owned_handle other = win32::open_briefly(path, 0);
+  win32::file_information own{};
+  win32::file_information named{};
+  return other && win32::GetFileInformationByHandle(win32::handle_of(handle_), own.get()) != 0 &&
+         win32::GetFileInformationByHandle(other.get(), named.get()) != 0 && own.volume == named.volume &&
+         own.index_high == named.index_high && own.index_low == named.index_low;
+}
+
+TENON_DECL std::shared_ptr<const char> descriptor::map(std::size_t size) const {
+  // A file that is removed goes when its last handle closes, but not if it is still mapped then.
+  const win32::handle process = win32::GetCurrentProcess();
+  win32::handle copy = nullptr;
+  if (win32::DuplicateHandle(process, win32::handle_of(handle_), process, &copy, 0, 0,
+                             win32::duplicate_same_access) == 0)
+    throw system_failure("map", path_, win32::last_error());
+  win32::owned_handle file(copy);
+
+  const win32::owned_handle section(
+      win32::CreateFileMappingW(copy, nullptr, win32::page_readonly, 0, 0, nullptr));
+  void* const address = section ? win32::MapViewOfFile(section.get(), win32::map_read, 0, 0, size) : nullptr;
+  if (address == nullptr) throw system_failure("map", path_, win32::last_error());
+  return {static_cast<char*>(address), [held = file.release()](char* start) {
+            win32::UnmapViewOfFile(start);
+            win32::CloseHandle(held);
+          }};
+}
+
+TENON_DECL std::size_t descriptor::read_some(std::span<char> buffer) const {
+  return win32::read(*this, handle_, buffer, nullptr);
+}
+
+TENON_DECL std::size_t descriptor::read_some_at(std::size_t offset, std::span<char> buffer) const {
+  return win32::read(*this, handle_, buffer, win32::overlapped(offset).get());
+}
+
+// Windows lets nobody shorten a file that is mapped.
+TENON_DECL bool fetch_pages(std::string_view /*mapping*/, std::size_t /*offset*/, std::size_t /*size*/) {
+  return true;
+}
+
+TENON_DECL void drop_pages(std::string_view mapping, std::size_t offset, std::size_t size) {
+  // Unlocking pages that are not locked takes them out of the working set.
+  if (size != 0) win32::VirtualUnlock(const_cast<char*>(mapping.data()) + offset, size);
+}
+
+// Large pages need a privilege, and must be asked for when the block is allocated.
+TENON_DECL void prefer_huge_pages(void* /*block*/, std::size_t /*size*/, std::size_t /*least*/) {}
+
+}  // namespace tenon::detail
