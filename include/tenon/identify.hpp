@@ -2,4 +2,6 @@
 
 // Says what a file is, by its content.
 
+#include <tenon/base/hide_macros.hpp>
 #include <tenon/params/identify.hpp>
+#include <tenon/base/restore_macros.hpp>

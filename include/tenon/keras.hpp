@@ -2,6 +2,7 @@
 
 // Keras and TensorFlow.js layers models, read into the classes of a registry and written back.
 
+#include <tenon/base/hide_macros.hpp>
 #include <tenon/models/keras/model.hpp>
 #include <tenon/models/keras/open_weights.hpp>
 #include <tenon/models/keras/read.hpp>
@@ -9,3 +10,4 @@
 #include <tenon/models/keras/topology.hpp>
 #include <tenon/models/keras/write.hpp>
 #include <tenon/registry.hpp>
+#include <tenon/base/restore_macros.hpp>

@@ -2,8 +2,10 @@
 
 // Fills a struct from a `weight_file` that is open already. It brings in no format.
 
+#include <tenon/base/hide_macros.hpp>
 #include <tenon/params/bind.hpp>
 #include <tenon/params/for_each_weight.hpp>
 #include <tenon/params/load.hpp>
 #include <tenon/params/values.hpp>
 #include <tenon/reflect.hpp>
+#include <tenon/base/restore_macros.hpp>

@@ -2,6 +2,7 @@
 
 // Graph nodes as op structs, and the op mappers of TensorFlow.js.
 
+#include <tenon/base/hide_macros.hpp>
 #include <tenon/graph.hpp>
 #include <tenon/graph/input.hpp>
 #include <tenon/models/tensorflow/mappers/builders.hpp>
@@ -12,3 +13,4 @@
 #include <tenon/models/tensorflow/mappers/validate.hpp>
 #include <tenon/models/tensorflow/ops/bind.hpp>
 #include <tenon/registry.hpp>
+#include <tenon/base/restore_macros.hpp>

@@ -2,6 +2,7 @@
 
 // Any parameter file to and from a struct, a map of tensors or one tensor.
 
+#include <tenon/base/hide_macros.hpp>
 #include <tenon/identify.hpp>
 #include <tenon/load.hpp>
 #include <tenon/npy.hpp>
@@ -12,3 +13,4 @@
 #include <tenon/params/save.hpp>
 #include <tenon/safetensors.hpp>
 #include <tenon/shards.hpp>
+#include <tenon/base/restore_macros.hpp>

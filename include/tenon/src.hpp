@@ -4,6 +4,7 @@
 // this.
 
 // NOLINTBEGIN(bugprone-suspicious-include)
+#include <tenon/base/hide_macros.hpp>
 #include <tenon/src/blocks.cpp>
 #include <tenon/src/config.cpp>
 #include <tenon/src/core.cpp>
@@ -30,4 +31,5 @@
 #include <tenon/src/tensorflow.cpp>
 #include <tenon/src/weights.cpp>
 #include <tenon/src/zip.cpp>
+#include <tenon/base/restore_macros.hpp>
 // NOLINTEND(bugprone-suspicious-include)

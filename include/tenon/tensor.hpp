@@ -2,6 +2,7 @@
 
 // What a tensor is to tenon, tenon's own tensors, and the copy between any two.
 
+#include <tenon/base/hide_macros.hpp>
 #include <tenon/tensor/any_tensor.hpp>
 #include <tenon/tensor/copy.hpp>
 #include <tenon/tensor/dtype.hpp>
@@ -11,3 +12,4 @@
 #include <tenon/tensor/tensor.hpp>
 #include <tenon/tensor/traits.hpp>
 #include <tenon/tensor/view.hpp>
+#include <tenon/base/restore_macros.hpp>

@@ -25,7 +25,7 @@ class threads {
     const auto work = [&]() noexcept {
       for (std::size_t i = next++; i < tasks; i = next++) task(i);
     };
-    const std::size_t wanted = std::min(count_, tasks);
+    const std::size_t wanted = std::min<std::size_t>(count_, tasks);
     std::vector<std::thread> others;
     others.reserve(wanted);
     for (std::size_t running = 1; running < wanted; ++running) {

@@ -17,7 +17,9 @@ ROWS = (
 
 # These may include any public header. No private one may include them.
 COLLECTIONS = ("tenon.hpp", "src.hpp")
-SYSTEM_HEADER = re.compile(r"#include <(sys/\w+|unistd|fcntl|windows)\.h>")
+SYSTEM_HEADER = re.compile(r"#include <(sys/\w+|unistd|fcntl)\.h>")
+GUARDS = ["base/hide_macros.hpp", "base/restore_macros.hpp"]
+ANSI_PATH = re.compile(r"(path_?|folder_?|filename\(\)|stem\(\)|extension\(\)|path\(\))(\.|->)string\(\)")
 
 headers = Path(sys.argv[1]) / "include/tenon"
 row_of = {folder: row for row, folders in enumerate(ROWS) for folder in folders}
@@ -45,6 +47,14 @@ for path in sorted(headers.rglob("*.?pp")):
     name = path.relative_to(headers).as_posix()
     if SYSTEM_HEADER.search(path.read_text()) and not name.startswith("io/platform/"):
         faults.append(f"{name} includes a system header, which only io/platform/ may")
+    if "#include <windows.h>" in path.read_text():
+        faults.append(f"{name} includes <windows.h>; declare what it needs in io/platform/win32_api.ipp")
+    if ANSI_PATH.search(path.read_text()):
+        faults.append(f"{name} calls string() on a path, which is no UTF-8 on Windows; call path_text")
+    is_public = "/" not in name or name.startswith("adapters/")
+    if is_public and any("/" in used for used in included(name)):
+        if [included(name)[0], included(name)[-1]] != GUARDS:
+            faults.append(f"{name} must include {GUARDS[0]} first and {GUARDS[1]} last")
     for used in included(name):
         if used in COLLECTIONS or (used.startswith("adapters/") and not name.startswith("adapters/")):
             faults.append(f"{name} includes {used}")

@@ -6,9 +6,11 @@
 #error "tenon: this adapter needs Eigen (Debian: libeigen3-dev) on the include path"
 #endif
 
+#include <tenon/base/hide_macros.hpp>
 #include <tenon/tensor/dtype.hpp>
 #include <tenon/tensor/extents.hpp>
 #include <tenon/tensor/traits.hpp>
+#include <tenon/base/restore_macros.hpp>
 
 #include <Eigen/Core>
 

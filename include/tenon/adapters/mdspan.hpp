@@ -2,8 +2,10 @@
 
 // `std::mdspan` and its reference implementation. They are known by their members, so include yours as well.
 
+#include <tenon/base/hide_macros.hpp>
 #include <tenon/tensor/extents.hpp>
 #include <tenon/tensor/traits.hpp>
+#include <tenon/base/restore_macros.hpp>
 
 #include <array>
 #include <concepts>

@@ -7,10 +7,12 @@
 #error "tenon: this adapter needs OpenCV (Debian: libopencv-core-dev) on the include path"
 #endif
 
+#include <tenon/base/hide_macros.hpp>
 #include <tenon/base/error.hpp>
 #include <tenon/tensor/dtype.hpp>
 #include <tenon/tensor/extents.hpp>
 #include <tenon/tensor/traits.hpp>
+#include <tenon/base/restore_macros.hpp>
 
 #include <opencv2/core.hpp>
 

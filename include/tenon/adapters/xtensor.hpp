@@ -12,7 +12,9 @@
 #error "tenon: this adapter needs xtensor (Debian: libxtensor-dev) on the include path"
 #endif
 
+#include <tenon/base/hide_macros.hpp>
 #include <tenon/tensor/traits.hpp>
+#include <tenon/base/restore_macros.hpp>
 
 #include <algorithm>
 #include <cstddef>
