@@ -37,7 +37,7 @@ if get_option('library') or get_option('tools') or get_option('examples') or get
     dependencies: separate,
     install: get_option('library') and not meson.is_subproject(),
     build_by_default: get_option('library'),
-    override_options: suites_only ? [] : ['unity=off'],
+    override_options: suites_only ? engine_unity : ['unity=off'],
   )
   tenon_compiled_dep = declare_dependency(link_with: engines, dependencies: separate)
 else

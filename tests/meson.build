@@ -1,6 +1,8 @@
-test_main = static_library('test_main', 'support/main.cpp')
+on_windows = host_machine.system() == 'windows'
+test_main = static_library('test_main', 'support/main.cpp', 'support/sha256.cpp', override_options: ['unity=off'])
 testing_dep = declare_dependency(
   link_with: test_main,
+  link_args: on_windows ? ['-lbcrypt'] : [],
   include_directories: '.',
   compile_args: [
     '-DDOCTEST_CONFIG_SUPER_FAST_ASSERTS',

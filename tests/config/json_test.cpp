@@ -125,7 +125,7 @@ TEST_CASE("errors from a file name it, and a failed write keeps the old file") {
   CHECK(testing::error_of([&] { return json::read(path); }).where() == tenon::location{path, 2, 1});
   json::write(path, config::array({1}));
   const auto failure = testing::error_of([&] { json::write(path, config{{"name", "\xFF"}}); });
-  CHECK(failure.where() == tenon::location{.file = path, .path = "name"});
+  CHECK(failure.where() == tenon::location{.file = path.string(), .path = "name"});
   CHECK(json::read(path) == config::array({1}));
 }
 

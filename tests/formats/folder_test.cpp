@@ -22,9 +22,9 @@ std::string chosen_among(const names& files) {
                                                             : "PK\3\4 archive/data.pkl");
   }
   try {
-    return tenon::detail::model_folder(folder.path(), {}).weights().filename();
+    return tenon::detail::model_folder(folder.path(), {}).weights().filename().string();
   } catch (const tenon::error& failure) {
-    CHECK(failure.where().file == folder.path());
+    CHECK(failure.where().file == folder.path().string());
     return failure.message();
   }
 }
@@ -67,6 +67,7 @@ TEST_CASE("a part of a model is not taken for the whole") {
   CHECK(chosen_among({"config.json"}) == "this folder has no file of weights");
 }
 
+#ifndef _WIN32
 TEST_CASE("a snapshot in a download cache opens through its links") {
   namespace fs = std::filesystem;
   const scratch_folder folder;
@@ -89,6 +90,7 @@ TEST_CASE("a broken link is named, and no other file is opened in its place") {
   CHECK(error_of([&] { return tenon::params::open(folder.path()); }).where().file ==
         folder / "model.safetensors");
 }
+#endif
 
 TEST_CASE("shards without their index are never passed over, or taken for the whole") {
   const scratch_folder scratch;

@@ -160,11 +160,11 @@ TEST_CASE("the parts of a split model must agree") {
   const split_copy model;
   SUBCASE("one is absent") {
     std::filesystem::remove(model.part(2));
-    CHECK(model.refusal().where().file == model.part(2));
+    CHECK(model.refusal().where().file == model.part(2).string());
   }
   SUBCASE("one has another number") {
     model.patch(3, "split.no", 1);
-    CHECK(model.refusal().where().file == model.part(3));
+    CHECK(model.refusal().where().file == model.part(3).string());
     CHECK(contains(model.refusal().message(), "found part 2 of 3"));
   }
   SUBCASE("one has another count of parts") {

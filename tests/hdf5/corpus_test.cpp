@@ -2,12 +2,12 @@
 
 #include <nlohmann/json.hpp>
 
-#include <cstdlib>
 #include <filesystem>
 #include <set>
 #include <string>
 
 #include "support.hpp"
+#include "support/sha256.hpp"
 
 using namespace testing;
 
@@ -22,9 +22,8 @@ std::string spelled(const nlohmann::json& value) {
 
 /// Gives whether every dataset is readable.
 bool check_answers(const tenon::weight_file& file, const nlohmann::json& answers) {
-  const scratch_folder folder;
-  std::string sums;
-  std::size_t readable = 0;
+  std::vector<std::string> contents;
+  std::vector<std::string> sums;
   for (const nlohmann::json& expected : answers.at("datasets")) {
     const std::string name = expected.at("name");
     CAPTURE(name);
@@ -33,13 +32,10 @@ bool check_answers(const tenon::weight_file& file, const nlohmann::json& answers
     const tenon::any_tensor values = tensor_in(file, name);
     CHECK(name_of(values.dtype()) == expected.at("dtype").get<std::string>());
     CHECK(values.shape() == expected.at("shape").get<std::vector<std::size_t>>());
-    const auto copy = folder.file(std::to_string(++readable),
-                                  {static_cast<const char*>(values.data()), values.bytes().size()});
-    sums += expected.at("sha256").get<std::string>() + "  " + copy.string() + '\n';
+    contents.emplace_back(static_cast<const char*>(values.data()), values.bytes().size());
+    sums.push_back(expected.at("sha256").get<std::string>());
   }
-  const std::string command = "sha256sum --quiet --check " + folder.file("sums", sums).string();
-  // NOLINTNEXTLINE(bugprone-command-processor, concurrency-mt-unsafe): the reference tool.
-  if (readable != 0) CHECK(std::system(command.c_str()) == 0);
+  CHECK(sha256_of(contents) == sums);
 
   for (const auto& refused : answers.at("refuse").items())
     CHECK(error_of([&] { return tensor_in(file, refused.key()); }).code() == tenon::errc::unsupported);
@@ -51,7 +47,7 @@ bool check_answers(const tenon::weight_file& file, const nlohmann::json& answers
           spelled(attribute.value());
   }
   CHECK(attributes_in(file) == attributes);
-  return readable == answers.at("datasets").size();
+  return contents.size() == answers.at("datasets").size();
 }
 
 }  // namespace
@@ -62,7 +58,7 @@ TEST_CASE("each HDF5 file of the corpus gives its answers, or names the feature 
   const std::set<std::string> in_part{"chunked", "compact", "gzip", "lzf", "soft-links"};
   for (const auto& item : std::filesystem::directory_iterator(corpus("keras/hdf5"))) {
     if (item.path().extension() != ".json") continue;
-    const std::string name = item.path().stem();
+    const std::string name = item.path().stem().string();
     CAPTURE(name);
     const auto open = [&] { return tenon::hdf5::open(item.path().parent_path() / (name + ".h5")); };
     if (refused.contains(name)) {
@@ -76,7 +72,7 @@ TEST_CASE("each HDF5 file of the corpus gives its answers, or names the feature 
 TEST_CASE("every dataset and attribute that Keras saved for the corpus is readable" * needs_corpus()) {
   std::size_t datasets = 0;
   for (const auto& item : std::filesystem::recursive_directory_iterator(corpus("keras/models"))) {
-    const std::string extension = item.path().extension();
+    const std::string extension = item.path().extension().string();
     if (!item.is_regular_file() || (extension != ".h5" && extension != ".hdf5" && extension != ".keras"))
       continue;
     CAPTURE(item.path());

@@ -3,7 +3,9 @@
 #include <tenon/npy.hpp>
 #include <tenon/safetensors.hpp>
 
+#ifndef _WIN32
 #include <sys/stat.h>
+#endif
 
 #include <map>
 #include <string>
@@ -65,8 +67,10 @@ TEST_CASE("a file without an extension is known by its content") {
 
 TEST_CASE("a pipe and a folder are told without being opened") {
   const testing::scratch_folder scratch;
+#ifndef _WIN32
   REQUIRE(::mkfifo((scratch / "pipe").c_str(), 0600) == 0);
   CHECK(tenon::identify(scratch / "pipe") == stream);
+#endif
   CHECK(tenon::identify(scratch.path()) == folder);
   CHECK(testing::error_of([&] { return tenon::identify(scratch / "absent"); }).code() == tenon::errc::io);
 }

@@ -1,8 +1,10 @@
 #include <tenon/io.hpp>
 
+#ifndef _WIN32
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#endif
 
 #include <csignal>
 #include <filesystem>
@@ -31,6 +33,7 @@ TEST_CASE("a mapped file gives its bytes, and an empty one none") {
   CHECK(mapped_file(folder.file("empty", "")).bytes().empty());
 }
 
+#ifndef _WIN32
 TEST_CASE("a pipe is read to its end") {
   const testing::scratch_folder folder;
   const std::string content(200'000, 'x');
@@ -38,17 +41,19 @@ TEST_CASE("a pipe is read to its end") {
   const std::jthread writer([&] { testing::write_file(folder / "pipe", content); });
   CHECK(mapped_file(folder / "pipe").bytes() == content);
 }
+#endif
 
 TEST_CASE("a missing file or a folder is named with the system's reason") {
   const testing::scratch_folder folder;
   const auto missing = testing::error_of([&] { return mapped_file(folder / "none"); });
   CHECK(missing.code() == tenon::errc::io);
-  CHECK(missing.where().file == folder / "none");
+  CHECK(missing.where().file == (folder / "none").string());
   CHECK(missing.message() == "cannot open: No such file or directory");
   CHECK(testing::error_of([&] { return mapped_file(folder.path()); }).message() ==
         "cannot read: Is a directory");
 }
 
+#ifndef _WIN32
 TEST_CASE("replacing a file keeps its permissions and the links to it") {
   const testing::scratch_folder folder;
   const auto path = folder.file("a", "old");
@@ -71,12 +76,13 @@ TEST_CASE("replacing a file keeps its owner and group" * doctest::skip(::geteuid
   CHECK(status.st_uid == 1234);
   CHECK(status.st_gid == 5678);
 }
+#endif
 
 TEST_CASE("a save removes the temporary files of dead processes, and no others") {
   const testing::scratch_folder folder;
   tenon::detail::temporary_file live(folder.path(), folder / "a");
   live.take_name();
-  std::string name = fs::directory_iterator(folder.path())->path().filename();
+  std::string name = fs::directory_iterator(folder.path())->path().filename().string();
   for (const char slot : {'1', '4'}) {
     name[name.find('-') + 1] = slot;
     testing::write_file(folder / name, "abandoned");
@@ -95,6 +101,7 @@ TEST_CASE("small and large pieces are written in order") {
   CHECK(testing::read_file(folder / "a") == 'a' + large + 'c');
 }
 
+#ifndef _WIN32
 TEST_CASE("a write that the disk refuses leaves the old file and nothing else") {
   const testing::scratch_folder folder;
   const auto path = folder.file("a", "old");
@@ -116,6 +123,7 @@ TEST_CASE("only a regular file is replaced") {
   CHECK(testing::error_of([&] { replace_file(folder / "pipe", "x"); }).code() == tenon::errc::io);
   CHECK(fs::is_fifo(folder / "pipe"));
 }
+#endif
 
 TEST_CASE("a progress callback observes, or cancels by returning false") {
   double seen = 0;

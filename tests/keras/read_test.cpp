@@ -237,7 +237,7 @@ TEST_CASE("the damaged models of the corpus get fitting errors" * testing::needs
     const std::filesystem::path path = testing::corpus("tfjs/layers") / folder / "model.json";
     const tenon::error failure = testing::error_of([&] { return keras::read<layers>(path); });
     CHECK(failure.code() == code);
-    CHECK(failure.where().file == path);
+    CHECK(failure.where().file == path.string());
     CHECK_MESSAGE(testing::contains(failure.what(), words), failure.what());
   };
   check("bad-weight-missing", errc::missing, "dense/bias: missing");

@@ -51,7 +51,7 @@ inline void check_cases(const std::filesystem::path& folder, opener open, const 
     }
     const tenon::error failure = error_of([&] { return read_all(open(path, {})); });
     CAPTURE(failure.what());
-    CHECK(std::filesystem::path(failure.where().file).parent_path() == path.parent_path());
+    CHECK(tenon::detail::path_from(failure.where().file).parent_path() == path.parent_path());
     if (name == refused) CHECK(failure.code() == tenon::errc::unsupported);
     if (name.starts_with("cut_")) CHECK(failure.code() == tenon::errc::truncated);
   }

@@ -3,12 +3,12 @@
 #include <tenon/params.hpp>
 
 #include <complex>
-#include <cstdio>
 #include <map>
 #include <set>
 #include <sstream>
 #include <string>
 
+#include "support/sha256.hpp"
 #include "weights/support.hpp"
 
 using namespace testing;
@@ -37,15 +37,6 @@ std::string hex_of(std::string_view bytes) {
   return hex;
 }
 
-std::string sha256_of(const scratch_folder& folder, std::string_view bytes) {
-  std::string digest(64, ' ');
-  // NOLINTNEXTLINE(bugprone-command-processor): the reference tool, on a file of the test's own.
-  std::FILE* const pipe = ::popen(("sha256sum " + folder.file("bytes", bytes).string()).c_str(), "r");
-  digest.resize(std::fread(digest.data(), 1, digest.size(), pipe));
-  ::pclose(pipe);
-  return digest;
-}
-
 /// Checks a case that must fail, or may. Gives whether it must be compared with its answer instead.
 bool is_read(const fs::path& path, const std::string& expect) {
   try {
@@ -53,7 +44,7 @@ bool is_read(const fs::path& path, const std::string& expect) {
   } catch (const tenon::error& failure) {
     CAPTURE(failure.what());
     CHECK(expect != "read");
-    CHECK(failure.where().file == path);
+    CHECK(failure.where().file == path.string());
     if (expect == "unsupported") CHECK(failure.code() == tenon::errc::unsupported);
     if (path.filename().string().starts_with("cut_")) CHECK(failure.code() == tenon::errc::truncated);
     return false;
@@ -112,7 +103,7 @@ TEST_CASE("every DyNet case gives its answer, and is reproduced" * needs_corpus(
       return fs::path(file.path()).replace_extension(extension);
     };
     if (file.path().extension() != ".dynet") continue;
-    const std::string name = file.path().stem();
+    const std::string name = file.path().stem().string();
     CAPTURE(name);
     const config about = json_in(beside(".json"));
     if (!is_read(file.path(), text_at(about, "expect"))) continue;
@@ -184,7 +175,7 @@ TEST_CASE("every manifest gives its weights, also after it is written again" * n
       CHECK(weights.entries()[i].name == text_at(answers[i], "name"));
       CHECK(tensors[i].shape() == answers[i]["shape"].get<std::vector<std::size_t>>());
       CHECK(name_of(tensors[i].dtype()) == text_at(answers[i], "dtype"));
-      CHECK(sha256_of(folder, bytes_of(tensors[i])) == text_at(answers[i], "sha256"));
+      CHECK(sha256_of({bytes_of(tensors[i])}).at(0) == text_at(answers[i], "sha256"));
     }
     params::write(folder / "copy.json", weights);
     CHECK((read_all(params::open(folder / "copy.json")) == tensors));

@@ -3,8 +3,10 @@
 #include <tenon/dynet.hpp>
 #include <tenon/params.hpp>
 
+#ifndef _WIN32
 #include <sys/resource.h>
 #include <sys/wait.h>
+#endif
 
 #include <csignal>
 #include <functional>
@@ -17,6 +19,7 @@ namespace params = tenon::params;
 
 namespace {
 
+#ifndef _WIN32
 enum class cut { full_disk, kill };
 
 /// Runs `write` in a child process whose files cannot grow past a few kilobytes.
@@ -38,6 +41,7 @@ void cut_short(cut how, const std::function<void()>& write) {
   ::waitpid(child, &status, 0);
   CHECK((how == cut::kill ? WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL : status == 0));
 }
+#endif
 
 std::ptrdiff_t count_files(const scratch_folder& folder) {
   return std::distance(std::filesystem::directory_iterator(folder.path()), {});
@@ -47,6 +51,7 @@ constexpr std::array file_names{"w.dynet", "w.safetensors", "w.npy", "w.json"};
 
 }  // namespace
 
+#ifndef _WIN32
 TEST_CASE("a full disk or a kill leaves the old file whole") {
   const floats old{1, 2};
   const floats large(10'000);
@@ -61,6 +66,7 @@ TEST_CASE("a full disk or a kill leaves the old file whole") {
     }
   }
 }
+#endif
 
 TEST_CASE("an exception leaves the old file whole, and nothing beside it") {
   const floats old{1, 2};
@@ -77,6 +83,7 @@ TEST_CASE("an exception leaves the old file whole, and nothing beside it") {
   }
 }
 
+#ifndef _WIN32
 TEST_CASE("an append that is cut short leaves the earlier records") {
   const scratch_folder folder;
   tenon::dynet::saver(folder / "x").save(tenon::dynet::parameter<floats>{"/old", {1, 2}});
@@ -89,6 +96,7 @@ TEST_CASE("an append that is cut short leaves the earlier records") {
     CHECK(read_file(folder / "x") == before);
   }
 }
+#endif
 
 TEST_CASE("a file is rewritten from itself") {
   const auto matrix = counting({50, 60});

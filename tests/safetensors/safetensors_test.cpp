@@ -79,7 +79,7 @@ TEST_CASE("an index must agree with its shards") {
   CHECK(failure(R"({"b":"one"})").message() == R"(the index puts this tensor in "one", which lacks it)");
   CHECK(failure(R"({"a":"one","a":"two"})").code() == errc::duplicate);
   CHECK(failure(R"({"a":"../one"})").code() == errc::unsupported);
-  CHECK(failure(R"({"a":"three"})").where().file == folder / "three");
+  CHECK(failure(R"({"a":"three"})").where().file == (folder / "three").string());
   CHECK(failure("[]").code() == errc::syntax);
 }
 

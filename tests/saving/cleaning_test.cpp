@@ -2,34 +2,16 @@
 
 #include <tenon/params/shards/shard_set.hpp>
 
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include <csignal>
 #include <filesystem>
 #include <string>
 
+#include "killed_save.hpp"
 #include "layouts.hpp"
 
 using namespace testing;
 namespace fs = std::filesystem;
 
 namespace {
-
-/// A child process is killed near the end of a save of 20 shards.
-void save_and_die(const fs::path& path) {
-  const ::pid_t child = ::fork();
-  REQUIRE(child >= 0);
-  if (child == 0) {
-    save_shards(path, 9, 20, [](const tenon::progress& now) {
-      if (now.done == now.total) std::raise(SIGKILL);
-    });
-    ::_exit(0);
-  }
-  int status = 0;
-  ::waitpid(child, &status, 0);
-  REQUIRE(WIFSIGNALED(status));
-}
 
 void write_one_shard_model(const fs::path& manifest, const fs::path& shard) {
   write_file(shard, "x");
@@ -123,6 +105,7 @@ TEST_CASE("a binary manifest's data file is removed, unless it is kept") {
   }
 }
 
+#ifndef _WIN32
 TEST_CASE("through a link, the shards go beside the manifest, and both paths open") {
   for (const char* name : manifest_names) {
     const scratch_folder folder;
@@ -161,3 +144,4 @@ TEST_CASE("new shards are as private as the manifest") {
   for (const auto& file : fs::directory_iterator(folder.path()))
     CHECK(file.status().permissions() == fs::perms{0600});
 }
+#endif

@@ -1,8 +1,10 @@
 #include <tenon/params/shards/weight_map.hpp>
 
+#ifndef _WIN32
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#endif
 
 #include <filesystem>
 #include <string>
@@ -46,14 +48,18 @@ TEST_CASE("a shard size without an index is refused") {
 TEST_CASE("many shards are saved, and stay open, with few descriptors") {
   for (const char* name : manifest_names) {
     const scratch_folder folder;
+#ifndef _WIN32  // It has no such limit.
     ::rlimit before{};
     ::getrlimit(RLIMIT_NOFILE, &before);
     const ::rlimit tight{48, before.rlim_max};
     ::setrlimit(RLIMIT_NOFILE, &tight);
+#endif
     std::vector<tenon::weight_file> models;
     CHECK_NOTHROW(save_shards(folder / name, 1, 60));
     for (int i = 0; i < 8; ++i) CHECK_NOTHROW(models.push_back(open_shards(folder / name)));
+#ifndef _WIN32
     ::setrlimit(RLIMIT_NOFILE, &before);
+#endif
     CHECK(value_in(models.at(7)) == 1);
   }
 }
@@ -82,7 +88,6 @@ TEST_CASE("a shard that shrinks gives an error, though it has no descriptor") {
   std::filesystem::resize_file(folder / "shard", 10);
   CHECK(error_of([&] { shard.copy(0, bytes.size(), bytes.data()); }).code() == tenon::errc::truncated);
 }
-#endif
 
 TEST_CASE("a shard that is a pipe is refused, not waited for") {
   const scratch_folder folder;
@@ -90,3 +95,4 @@ TEST_CASE("a shard that is a pipe is refused, not waited for") {
   const auto index = folder.file("x.index.json", R"({"weight_map": {"w": "pipe"}})");
   CHECK(error_of([&] { return open_shards(index); }).message() == "this is not a regular file");
 }
+#endif

@@ -28,7 +28,7 @@ tenon::weight_file opened(const std::string& weights, std::string_view data,
 std::set<std::string> files_in(const scratch_folder& folder) {
   std::set<std::string> found;
   for (const auto& file : std::filesystem::directory_iterator(folder.path()))
-    found.insert(file.path().filename());
+    found.insert(file.path().filename().string());
   return found;
 }
 

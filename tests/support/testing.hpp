@@ -13,6 +13,8 @@
 #include <string>
 #include <string_view>
 
+#include "scratch_folder.hpp"
+
 namespace testing {
 
 /// A file of the project, by its path from the top.
@@ -35,42 +37,9 @@ inline std::string read_file(const std::filesystem::path& path) {
   return content.str();
 }
 
-inline void write_file(const std::filesystem::path& path, std::string_view content) {
-  std::ofstream(path, std::ios::binary) << content;
-}
-
 inline bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }
-
-/// An empty folder that is removed with this object.
-class scratch_folder {
- public:
-  scratch_folder() {
-    std::string name = std::filesystem::temp_directory_path() / "tenon-XXXXXX";
-    if (::mkdtemp(name.data()) == nullptr) throw std::runtime_error("cannot create " + name);
-    path_ = name;
-  }
-  scratch_folder(const scratch_folder&) = delete;
-  scratch_folder& operator=(const scratch_folder&) = delete;
-  ~scratch_folder() {
-    std::error_code ignored;
-    std::filesystem::remove_all(path_, ignored);
-  }
-
-  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
-  std::filesystem::path operator/(const std::filesystem::path& name) const { return path_ / name; }
-
-  /// Creates a file and gives its path.
-  [[nodiscard]] std::filesystem::path file(const std::filesystem::path& name,
-                                           std::string_view content) const {
-    write_file(path_ / name, content);
-    return path_ / name;
-  }
-
- private:
-  std::filesystem::path path_;
-};
 
 /// The error that `action` throws. The test fails if it throws none.
 template <std::invocable Action>

@@ -61,6 +61,13 @@ TEST_CASE("a shard must lie inside the model's folder") {
   }
 }
 
+#ifndef _WIN32
+TEST_CASE("on POSIX, a name that only Windows reads otherwise is a file inside the folder") {
+  for (const std::string name : {"..\\b.bin", "C:b.bin", "nul.bin", "b."})
+    CHECK(tenon::detail::shard_path("model", name) == "model/" + name);
+}
+#endif
+
 TEST_CASE("a file that shrinks after it is opened gives an error") {
   const scratch_folder folder;
   const tenon::detail::stored_file file(folder.file("data", std::string(20'000, 'x')));

@@ -26,6 +26,9 @@ standard_headers = custom_target(
   ],
 )
 standard_headers_dep = declare_dependency(
-  sources: [standard_headers, configure_file(input: 'standard_headers.hpp', output: '@PLAINNAME@', copy: true)],
+  sources: [standard_headers, fs.copyfile('standard_headers.hpp')],
   compile_args: ['-include', meson.current_build_dir() / 'standard_headers.hpp'],
 )
+
+# MinGW's assembler cannot hold the names of all the engines' sections in one unoptimized object.
+engine_unity = host_machine.system() == 'windows' ? ['unity_size=6'] : []

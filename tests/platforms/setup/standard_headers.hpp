@@ -1,5 +1,3 @@
-#pragma once
-
 // Precompiled for the builds that this folder describes.
 
 #include <algorithm>
