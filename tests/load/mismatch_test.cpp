@@ -114,8 +114,8 @@ TEST_CASE("a tensor in the place of a struct is named") {
 }
 
 TEST_CASE("each child of a name is listed once, whatever sorts between its names") {
-  const tenon::detail::offered_weights offered{{"x.a", 0},   {"x.a-b", 1}, {"x.a.c", 2}, {"x.a.d", 3},
-                                               {"x.b-c", 4}, {"x.b.c", 5}, {"y", 6}};
+  tenon::detail::offered_weights offered;
+  for (const char* name : {"x.a", "x.a-b", "x.a.c", "x.a.d", "x.b-c", "x.b.c", "y"}) offered.add(name);
   CHECK(tenon::detail::children_of(offered, "x", false) ==
         std::vector<std::string_view>{"a", "a-b", "b-c", "b"});
 }

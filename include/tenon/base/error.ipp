@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tenon/base/error.hpp>
+#include <tenon/base/new_shared.hpp>
 
 #include <cstddef>
 #include <iterator>
@@ -14,7 +15,7 @@ namespace tenon {
 
 TENON_DECL error::error(errc code, std::string message, location where)
     : std::runtime_error(render(message, where)),
-      parts_(std::make_shared<const parts>(parts{code, std::move(message), std::move(where)})) {}
+      parts_(detail::new_shared<const parts>(parts{code, std::move(message), std::move(where)})) {}
 
 TENON_DECL std::string error::render(const std::string& message, const location& where) {
   std::string text = where.file;

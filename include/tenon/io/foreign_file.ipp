@@ -16,12 +16,14 @@ namespace tenon::detail {
 
 inline bool is_file_name(std::string_view text) {
   const std::string extension = extension_of(path_from(text));
-  return text.find_first_of("\n\"'{:") == std::string_view::npos && std::ranges::none_of(text, is_control) &&
+  return text.find_first_of("\n\"'{:") == std::string_view::npos &&
+         std::none_of(text.begin(), text.end(), is_control) &&
          (extension == ".pbtxt" || extension == ".prototxt" || extension == ".pb" || extension == ".json");
 }
 
 TENON_DECL bool looks_binary(std::string_view bytes) {
-  return std::ranges::count_if(bytes.substr(0, 256), is_control) > 2;
+  const std::string_view start = bytes.substr(0, 256);
+  return std::count_if(start.begin(), start.end(), is_control) > 2;
 }
 
 TENON_DECL void reject_foreign_file(std::string_view bytes, location where, file_kind own) {

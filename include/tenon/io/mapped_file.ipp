@@ -24,7 +24,7 @@ TENON_DECL void mapped_file::drain(std::size_t block) {
   std::size_t size = 0;
   for (std::size_t count = 1; count != 0; size += count) {
     drained_.resize(size + block);
-    count = file_.read_some(std::span(drained_).subspan(size));
+    count = file_.read_some({drained_.data() + size, block});
   }
   bytes_ = {drained_.data(), size};
 }

@@ -23,12 +23,12 @@ TENON_COLD inline std::string_view lead_before(std::string_view name, std::strin
 }
 
 TENON_COLD inline bool has_part(std::string_view name, std::string_view part) {
-  return std::string(".").append(name).find(std::string(".").append(part).append(".")) != std::string::npos;
+  return text_from({".", name}).find(text_from({".", part, "."})) != std::string::npos;
 }
 
 /// The prefix under which the file has at least half of the missing names, if there is one.
 TENON_COLD inline std::string_view prefix_of_missing(const offered_weights& offered,
-                                                     std::span<const std::string> missing) {
+                                                     const std::vector<std::string>& missing) {
   if (missing.empty()) return {};
   std::string_view prefix;
   for (const auto& item : offered) {
@@ -36,12 +36,13 @@ TENON_COLD inline std::string_view prefix_of_missing(const offered_weights& offe
     if (prefix.empty() || (!lead.empty() && lead.size() < prefix.size())) prefix = lead;
   }
   std::size_t found = 0;
-  for (const std::string& name : missing) found += offered.count(child_name(prefix, name));
+  for (const std::string& name : missing) found += offered.contains(child_name(prefix, name)) ? 1U : 0U;
   return 2 * found >= missing.size() ? prefix : std::string_view();
 }
 
 /// The member in which the program has the file's first name, if the file lacks that part.
-TENON_COLD inline std::string_view member_for(std::string_view name, std::span<const std::string> missing) {
+TENON_COLD inline std::string_view member_for(std::string_view name,
+                                              const std::vector<std::string>& missing) {
   for (const std::string& path : missing) {
     if (const std::string_view lead = lead_before(path, name); !lead.empty()) return lead;
   }
@@ -49,8 +50,8 @@ TENON_COLD inline std::string_view member_for(std::string_view name, std::span<c
 }
 
 /// A part that PyTorch's wrappers put into names, if the unused names have it and the program's do not.
-TENON_COLD inline std::string_view wrapper_in(std::span<const std::string> unused,
-                                              std::span<const weight_slot> slots) {
+TENON_COLD inline std::string_view wrapper_in(const std::vector<std::string>& unused,
+                                              const std::vector<weight_slot>& slots) {
   for (const std::string_view wrapper : {"_orig_mod", "module"}) {
     bool foreign = has_part(unused[unused.size() / 2], wrapper);
     for (const weight_slot& slot : slots) foreign = foreign && !has_part(slot.name, wrapper);
@@ -65,7 +66,7 @@ TENON_COLD inline std::string_view leading_wrappers(const offered_weights& offer
   std::size_t length = 0;
   while (first.substr(length).starts_with("module.") || first.substr(length).starts_with("_orig_mod."))
     length = first.find('.', length) + 1;
-  const bool shared = length != 0 && offered.rbegin()->first.starts_with(first.substr(0, length));
+  const bool shared = length != 0 && offered.last_name().starts_with(first.substr(0, length));
   return shared ? first.substr(0, length - 1) : std::string_view();
 }
 
@@ -89,12 +90,13 @@ TENON_COLD inline std::string prefixes_to_choose(const weight_index& index) {
 /// else those to choose from.
 TENON_COLD inline error nothing_under(const weight_index& index, const std::string& prefix) {
   std::string hint = prefixes_to_choose(index);
-  const std::string inner = '.' + prefix;
+  const std::string inner = text_from({".", prefix});
   for (const weight_entry& entry : index.entries) {
     const std::size_t dot = entry.name.find(inner);
     if (dot == std::string::npos || !under_prefix(std::string_view(entry.name).substr(dot + 1), prefix))
       continue;
-    hint = text_from({"; did you mean ", in_quotes(entry.name.substr(0, dot + inner.size())), "?"});
+    hint = text_from(
+        {"; did you mean ", in_quotes(std::string_view(entry.name).substr(0, dot + inner.size())), "?"});
     break;
   }
   return {errc::missing,
@@ -135,7 +137,7 @@ TENON_COLD inline std::string nesting_advice(const offered_weights& offered, std
 }
 
 TENON_COLD inline std::string naming_advice(const offered_weights& offered,
-                                            std::span<const weight_slot> slots, const load_report& report,
+                                            const std::vector<weight_slot>& slots, const load_report& report,
                                             const load_options& options) {
   if (report.unused.empty()) return {};
   // Where some names match, a prefix would lose those.
@@ -145,12 +147,12 @@ TENON_COLD inline std::string naming_advice(const offered_weights& offered,
   if (prefix.empty() && none_match && !wrapper.empty()) prefix = leading_wrappers(offered);
 
   if (!prefix.empty()) {
-    const std::string found = "the file has these names under " + in_quotes(child_name(prefix, ""));
-    if (options.rename) return found + "; remove that in .rename";
+    const std::string found =
+        text_from({"the file has these names under ", in_quotes(child_name(prefix, ""))});
+    if (options.rename) return text_from({found, "; remove that in .rename"});
     const std::string_view name = report.unused.front();
     const std::size_t given = name.size() - under_prefix(name, options.prefix)->size();
-    return text_from(
-        {found, "; set .prefix = ", in_quotes(std::string(name.substr(0, given)).append(prefix))});
+    return text_from({found, "; set .prefix = ", in_quotes(text_from({name.substr(0, given), prefix}))});
   }
   if (!wrapper.empty()) {
     return text_from({"names in the file hold ", in_quotes(child_name(wrapper, "")),

@@ -66,6 +66,12 @@ struct dtype_code {
   dtype type;
 };
 
+/// Where an entry is, in a store that has several files.
+struct store_place {
+  std::size_t file;
+  std::size_t position;  ///< Of its first byte in that file, or among that file's entries.
+};
+
 /// A format's way to the elements of its entries. Calls may come from several threads at once.
 class weight_store {
  public:
@@ -98,7 +104,8 @@ inline bool is_laid_out_as(const tensor_source& from, dtype type, memory_order o
 }
 
 TENON_COLD inline error not_a_matrix(const extents& shape) {
-  return {errc::shape_mismatch, ".transposed() needs a matrix, not the shape " + shape_text(shape)};
+  return {errc::shape_mismatch,
+          text_from({".transposed() needs a matrix, not the shape ", shape_text(shape)})};
 }
 
 /// Elements in a reader's or writer's buffer: enough columns of a wide matrix to transpose it by tiles.

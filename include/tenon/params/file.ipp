@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/new_shared.hpp>
 #include <tenon/base/wording.hpp>
 #include <tenon/params/file.hpp>
 #include <tenon/params/own_format.hpp>
@@ -88,7 +89,7 @@ class memory_store final : public weight_store {
 }  // namespace detail
 
 TENON_DECL weight_file::weight_file(detail::weight_index&& index)
-    : index_(std::make_shared<detail::searchable_index>(std::move(index))) {}
+    : index_(detail::new_shared<detail::searchable_index>(std::move(index))) {}
 
 TENON_DECL weight_file::weight_file(const std::vector<named_tensor>& tensors)
     : weight_file(index_tensors(tensors)) {}
@@ -115,20 +116,20 @@ TENON_DECL detail::weight_index weight_file::index_tensors(std::span<const named
                              .order = source.order,
                              .blocks = tensor.transposed_ ? block_format::none : source.blocks});
   }
-  index.store = std::make_shared<detail::memory_store>(std::move(sources));
+  index.store = detail::new_shared<detail::memory_store>(std::move(sources));
   return index;
 }
 
 TENON_DECL detail::weight_index weight_file::index_bytes(std::vector<weight_entry> entries,
                                                          detail::bytes_function bytes_of, std::string name) {
   return {std::move(name), std::move(entries),
-          std::make_shared<detail::own_format_store>(std::move(bytes_of))};
+          detail::new_shared<detail::own_format_store>(std::move(bytes_of))};
 }
 
 TENON_DECL std::size_t weight_file::position_of(std::string_view name) const {
   if (const weight_entry* entry = find(name)) return index_->position_of(*entry);
   std::vector<std::string_view> names;
-  for (const weight_entry& entry : entries()) names.emplace_back(entry.name);
+  for (const weight_entry& entry : entries()) names.push_back(entry.name);
   detail::throw_error(errc::missing,
                       {"no tensor is named ", detail::in_quotes(name), detail::suggestion(name, names)},
                       {.file = index_->file});

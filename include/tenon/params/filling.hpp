@@ -32,14 +32,14 @@ struct fill_task {
 
 class weight_filler {
  public:
-  weight_filler(const weight_index& index, std::span<const fill_step> steps,
+  weight_filler(const weight_index& index, const std::vector<fill_step>& steps,
                 const progress_callback& callback)
       : index_(index), steps_(steps), progress_(callback, "read") {
     for (const fill_step& step : steps_) progress_.expect(index_.entries[step.position]);
     progress_.start();
   }
 
-  void fill() { fill_in_turn(steps_); }
+  void fill() { fill_in_turn(0, steps_.size()); }
 
   /// Other threads only copy. Between batches, this one resizes, reports and throws, in the order of `fill`.
   void fill_with(const task_runner& parallel) {
@@ -53,9 +53,9 @@ class weight_filler {
       } catch (...) {
         unprepared = std::current_exception();
       }
-      if (const auto batch = steps_.subspan(first, next - first); share_a_tensor(batch)) {
+      if (share_a_tensor(first, next)) {
         whole_ = before;
-        fill_in_turn(batch);
+        fill_in_turn(first, next);
       } else {
         run_batch(tasks, parallel);
       }
@@ -69,8 +69,9 @@ class weight_filler {
   static constexpr std::size_t batch_elements = std::size_t{1} << 27U;
   static constexpr std::size_t batch_tasks = 64;
 
-  void fill_in_turn(std::span<const fill_step> steps) {
-    for (const fill_step& step : steps) {
+  void fill_in_turn(std::size_t first, std::size_t end) {
+    for (std::size_t i = first; i < end; ++i) {
+      const fill_step& step = steps_[i];
       index_.fill(step.position, target_of(step));
       progress_.finish(index_.entries[step.position]);
     }
@@ -125,10 +126,10 @@ class weight_filler {
   }
 
   /// Whether two members are handles of one tensor. Resizing the second may have freed the first's target.
-  static bool share_a_tensor(std::span<const fill_step> batch) {
+  [[nodiscard]] bool share_a_tensor(std::size_t first, std::size_t end) const {
     std::vector<std::size_t> starts;
-    for (const fill_step& step : batch) {
-      const void* const data = step.first || &step == batch.data() ? step.destination.data() : nullptr;
+    for (std::size_t i = first; i < end; ++i) {
+      const void* const data = steps_[i].first || i == first ? steps_[i].destination.data() : nullptr;
       if (data != nullptr) starts.push_back(reinterpret_cast<std::uintptr_t>(data));
     }
     std::sort(starts.begin(), starts.end());
@@ -161,7 +162,7 @@ class weight_filler {
   }
 
   const weight_index& index_;
-  std::span<const fill_step> steps_;
+  const std::vector<fill_step>& steps_;
   element_progress progress_;
   tensor_target whole_;
 };

@@ -14,7 +14,7 @@ TENON_DECL offered_weights offer_weights(const weight_file& file, const load_opt
 
 /// Adds to `plan` the entries for each of `slots`, or what is wrong.
 TENON_DECL void match_weights(const weight_file& file, const offered_weights& offered,
-                              std::span<const weight_slot> slots, match rule, weight_plan& plan);
+                              const std::vector<weight_slot>& slots, match rule, weight_plan& plan);
 
 }  // namespace tenon::detail
 

@@ -21,14 +21,12 @@ TENON_DECL offered_weights offer_weights(const weight_file& file, const load_opt
   for (const std::size_t position : weight_file_access::positions_under(file, options.prefix)) {
     if (index.entries[position].kind == weight_kind::gradient) continue;
     const std::string_view name = *under_prefix(index.entries[position].name, options.prefix);
-    std::string path = options.rename ? options.rename(std::string(name)) : std::string(name);
+    const std::string renamed = options.rename ? options.rename(std::string(name)) : std::string();
+    const std::string_view path = options.rename ? renamed : name;
     if (path.empty() && !name.empty()) continue;
-    // Most files are sorted by name.
-    if (const auto taken = offered.emplace_hint(offered.end(), std::move(path), position);
-        taken->second != position) {
+    if (const std::size_t taken = offered.add(path, position); taken != position) {
       throw_error(errc::duplicate,
-                  {"this and ", in_quotes(index.entries[taken->second].name), " both stand for ",
-                   in_quotes(taken->first)},
+                  {"this and ", in_quotes(index.entries[taken].name), " both stand for ", in_quotes(path)},
                   index.where(position));
     }
   }
@@ -47,21 +45,22 @@ class weight_matcher {
 
   void take(const weight_slot& slot) {
     const bool joined = !slot.parts.empty() && !offered_.contains(slot.name);
-    const std::span<const std::string> names = joined ? slot.parts : std::span(&slot.name, 1);
     const std::string* absent = nullptr;
     found_.clear();
     misordered_ = false;
-    for (const std::string& name : names) {
+    for (std::size_t i = 0; i < (joined ? slot.parts.size() : 1); ++i) {
+      const std::string& name = joined ? slot.parts[i] : slot.name;
       if (!take(name) && absent == nullptr) absent = &name;
     }
     if (absent == nullptr) {
       if (!misordered_) plan_.assign(found_, slot);
     } else if (!found_.empty()) {
       plan_.refuse(errc::missing, *absent,
-                   "missing from the file, which has other parts of " + in_quotes(slot.name));
+                   text_from({"missing from the file, which has other parts of ", in_quotes(slot.name)}));
     } else {
-      plan_.missing(slot.name, joined ? "missing from the file, as is its part " + in_quotes(*absent)
-                                      : "missing from the file");
+      plan_.missing(slot.name, joined
+                                   ? text_from({"missing from the file, as is its part ", in_quotes(*absent)})
+                                   : "missing from the file");
     }
   }
 
@@ -105,7 +104,7 @@ class weight_matcher {
 };
 
 TENON_DECL void match_weights(const weight_file& file, const offered_weights& offered,
-                              std::span<const weight_slot> slots, match rule, weight_plan& plan) {
+                              const std::vector<weight_slot>& slots, match rule, weight_plan& plan) {
   weight_matcher matcher(file, offered, rule, plan);
   for (const weight_slot& slot : slots) matcher.take(slot);
   matcher.list_unused();

@@ -9,6 +9,7 @@
 #include <tenon/error.hpp>
 #include <tenon/io/magic.hpp>
 #include <tenon/io/mapped_file.hpp>
+#include <tenon/params/ordered_names.hpp>
 #include <tenon/params/shards/weight_map.hpp>
 
 #include <cstddef>
@@ -74,20 +75,22 @@ class model_folder {
     for (std::filesystem::directory_iterator at(folder, failure), end; !failure && at != end;
          at.increment(failure)) {
       // A broken link stays, so that the error names it and no other file is loaded in its place.
-      if (std::error_code unknown; !at->is_directory(unknown)) files_[path_text(at->path().filename())];
+      if (std::error_code unknown; !at->is_directory(unknown)) files_.add(path_text(at->path().filename()));
     }
     if (failure) throw system_failure("read", folder, failure);
   }
 
   [[nodiscard]] TENON_COLD std::filesystem::path weights() const {
-    weight_metadata found = candidates(folder_role::safetensors);
+    ordered_names found = candidates(folder_role::safetensors);
     if (found.empty()) found = candidates(folder_role::pickle);
     // Beside the files of transformers, other formats are exports of the same model.
-    if (!has_usual_name(found)) found.merge(candidates(folder_role::other_format));
+    if (!has_usual_name(found)) {
+      for (const auto& [name, unused] : candidates(folder_role::other_format)) found.add(name);
+    }
     if (found.size() == 1 && !has_usual_name(found) && !found.begin()->first.ends_with(".index.json")) {
       // Shards without their index are still a model, which an adapter beside them must not pass for.
       for (const auto& [name, unused] : candidates(folder_role::shard)) {
-        if (!name.ends_with(".gguf")) found[name];
+        if (!name.ends_with(".gguf")) found.add(name);
       }
     }
     if (found.empty()) {
@@ -106,14 +109,14 @@ class model_folder {
 
  private:
   /// The files in `role`, less those that an index among them names.
-  [[nodiscard]] TENON_COLD weight_metadata candidates(folder_role role) const {
-    weight_metadata found;
+  [[nodiscard]] TENON_COLD ordered_names candidates(folder_role role) const {
+    ordered_names found;
     for (const auto& [name, unused] : files_) {
-      if (role_of(name) == role && !is_other_data(name)) found[name];
+      if (role_of(name) == role && !is_other_data(name)) found.add(name);
     }
     if (found.size() < 2) return found;
-    for (const auto& [name, unused] : weight_metadata(found)) {
-      if (!name.ends_with(".index.json")) continue;
+    for (const auto& [name, unused] : files_) {
+      if (!name.ends_with(".index.json") || role_of(name) != role) continue;
       const mapped_file index(descriptor::open_regular(folder_ / path_from(name)));
       located_in({.file = path_text(index.path())}, [&] {
         for (const auto& [tensor, shard] : parse_weight_map(index.bytes(), bounds_)) found.erase(shard);
@@ -130,12 +133,12 @@ class model_folder {
            kind_by_magic(mapped_file(folder_ / path_from(name)).bytes()) == file_kind::unknown;
   }
 
-  TENON_COLD static bool has_usual_name(const weight_metadata& found) {
+  TENON_COLD static bool has_usual_name(const ordered_names& found) {
     return found.contains("model.safetensors") || found.contains("model.safetensors.index.json") ||
            found.contains("pytorch_model.bin") || found.contains("pytorch_model.bin.index.json");
   }
 
-  TENON_COLD static std::string listing(const weight_metadata& files) {
+  TENON_COLD static std::string listing(const ordered_names& files) {
     constexpr std::size_t most = 20;
     std::string text;
     std::size_t shown = 0;
@@ -152,7 +155,7 @@ class model_folder {
 
   std::filesystem::path folder_;
   limits bounds_;
-  weight_metadata files_;  // Only the keys are used: a set would be one more container to compile.
+  ordered_names files_;
 };
 
 }  // namespace tenon::detail

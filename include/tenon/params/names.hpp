@@ -3,12 +3,12 @@
 // Dotted names: those of a file's tensors and values, and the field paths that they stand for.
 
 #include <tenon/base/compiler.hpp>
+#include <tenon/params/ordered_names.hpp>
 
 #include <charconv>
 #include <concepts>
 #include <cstddef>
 #include <functional>
-#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -18,7 +18,7 @@
 namespace tenon::detail {
 
 /// What is on offer: from the field path that each entry or value stands for to its position in the file.
-using offered_weights = std::map<std::string, std::size_t, std::less<>>;
+using offered_weights = ordered_names;
 
 TENON_DECL std::string child_name(std::string_view parent, std::string_view part);
 

@@ -30,7 +30,7 @@ class own_format_store final : public weight_store {
   }
 
  private:
-  static tensor_source elements_in(const entry_bytes& found, const weight_entry& entry) {
+  [[nodiscard]] tensor_source elements_in(const entry_bytes& found, const weight_entry& entry) const {
     if (entry.dtype == dtype::string)
       throw_error(errc::unsupported, "bytes cannot stand for a tensor of strings");
     const tensor_source source{.data = found.bytes.data(),
@@ -43,11 +43,13 @@ class own_format_store final : public weight_store {
                   {"a tensor of shape ", shape_text(entry.shape), " takes ", needed, " bytes, and there are ",
                    found.bytes.size()});
     }
-    // A view checks that rows are whole blocks.
-    return entry.blocks == block_format::none ? source : source_of(view_of(source));
+    return entry.blocks == block_format::none ? source : source_of_view_(view_of(source));
   }
 
   bytes_function bytes_of_;
+  /// It checks that rows are whole blocks, and brings in their decoders. GCC starts to optimize all that a
+  /// virtual function calls, even in a program that never makes its class, but not what a pointer leads to.
+  tensor_source (*source_of_view_)(const stored_view&) = &source_of;
 };
 
 }  // namespace tenon::detail

@@ -11,7 +11,6 @@
 #include <span>
 #include <string>
 #include <utility>
-#include <vector>
 
 namespace tenon::detail {
 
@@ -72,7 +71,7 @@ TENON_DECL void weight_plan::assign(std::span<const std::size_t> positions, cons
   } catch (const error& failure) {
     const bool renamed = !slot.name.empty() && slot.name != entry->name;
     refuse(failure.code(), entry->name,
-           failure.message() + (renamed ? text_from({" (for ", in_quotes(slot.name), ")"}) : ""));
+           renamed ? text_from({failure.message(), " (for ", in_quotes(slot.name), ")"}) : failure.message());
   }
 }
 

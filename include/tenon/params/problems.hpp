@@ -17,7 +17,7 @@
 namespace tenon::detail {
 
 /// A line for each problem, or for the first few of each kind if they are many.
-TENON_COLD inline std::string list_of(std::span<const weight_problem> problems) {
+TENON_COLD inline std::string list_of(const std::vector<weight_problem>& problems) {
   constexpr std::size_t most_in_full = 12;
   constexpr std::size_t most_of_a_kind = 4;
   constexpr std::size_t most_for_hints =
@@ -25,7 +25,7 @@ TENON_COLD inline std::string list_of(std::span<const weight_problem> problems) 
   std::vector<std::string_view> unused_names;
   for (const weight_problem& each : problems) {
     if (each.code == errc::unknown_name && problems.size() <= most_for_hints)
-      unused_names.emplace_back(each.name);
+      unused_names.push_back(each.name);
   }
 
   std::string text;
@@ -33,7 +33,7 @@ TENON_COLD inline std::string list_of(std::span<const weight_problem> problems) 
   for (const weight_problem& each : problems) {
     const std::size_t kind = each.code == errc::missing ? 0 : each.code == errc::unknown_name ? 1 : 2;
     if (++counts[kind] > most_of_a_kind && problems.size() > most_in_full) continue;
-    text.append("\n  ").append(excerpt(each.name)).append(": ").append(each.message);
+    text += text_from({"\n  ", excerpt(each.name), ": ", each.message});
     if (each.code == errc::missing) text += suggestion(each.name, unused_names);
   }
   if (problems.size() <= most_in_full) return text;
@@ -42,13 +42,13 @@ TENON_COLD inline std::string list_of(std::span<const weight_problem> problems) 
   std::string_view separator = "\n  and ";
   for (std::size_t kind = 0; kind < counts.size(); ++kind) {
     if (counts[kind] <= most_of_a_kind) continue;
-    text.append(separator).append(std::to_string(counts[kind] - most_of_a_kind)).append(kinds[kind]);
+    text += text_from({separator, counts[kind] - most_of_a_kind, kinds[kind]});
     separator = ", ";
   }
   return text;
 }
 
-TENON_COLD inline error mismatch_error(const std::string& file, std::span<const weight_problem> problems,
+TENON_COLD inline error mismatch_error(const std::string& file, const std::vector<weight_problem>& problems,
                                        const std::string& advice) {
   const weight_problem& first = problems.front();
   const bool lone = problems.size() == 1;

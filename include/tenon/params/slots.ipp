@@ -61,7 +61,7 @@ TENON_DECL std::size_t slot_collector::length_of(const std::string& name) const 
 }
 
 TENON_DECL void slot_collector::record_growth(const std::string& name, std::function<void()> undo) {
-  if (static_cast<std::size_t>(std::ranges::count(name, '.')) >= depth_) {
+  if (static_cast<std::size_t>(std::count(name.begin(), name.end(), '.')) >= depth_) {
     throw past_limit("the nesting of this name", "depth", depth_, {.path = excerpt(name)});
   }
   undo_.push_back(std::move(undo));

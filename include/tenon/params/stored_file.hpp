@@ -98,13 +98,8 @@ auto with_newest(const stored_file& file, const Read& read) {
 
 /// The store of a format whose tensors lie in its files as plain values.
 struct raw_store final : weight_store {
-  struct place {
-    std::size_t file;
-    std::size_t offset;
-  };
-
   std::vector<stored_file> files;
-  std::vector<place> places;
+  std::vector<store_place> places;
   std::endian byte_order = std::endian::little;
 
   [[nodiscard]] std::optional<tensor_source> in_place(std::size_t index,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/new_shared.hpp>
 #include <tenon/base/paths.hpp>
 #include <tenon/base/wording.hpp>
 #include <tenon/params/stored_file.hpp>
@@ -21,12 +22,12 @@ TENON_DECL stored_file::stored_file(const std::filesystem::path& path)
 
 TENON_DECL stored_file::stored_file(descriptor file, bool keep_descriptor)
     : name_(path_text(file.path())), has_folder_(true) {
-  const auto mapping = std::make_shared<mapped_file>(std::move(file));
+  const auto mapping = new_shared<mapped_file>(std::move(file));
   bytes_ = mapping->bytes();
   owner_ = mapping;
   drops_pages_ = !keep_descriptor && mapping->is_mapped();
   if (descriptor taken = mapping->take_descriptor(); keep_descriptor && taken.regular_size())
-    file_ = std::make_shared<const descriptor>(std::move(taken));
+    file_ = new_shared<const descriptor>(std::move(taken));
 }
 
 TENON_DECL stored_file stored_file::in_memory(std::string_view bytes, std::string name,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/new_shared.hpp>
 #include <tenon/base/wording.hpp>
 #include <tenon/error.hpp>
 #include <tenon/params/value_filler.hpp>
@@ -21,8 +22,8 @@ class metadata_values final : public value_store {
  public:
   explicit metadata_values(const weight_metadata& metadata) {
     for (const auto& pair : metadata) {
-      texts_.emplace_back(pair.first);
-      texts_.emplace_back(pair.second);
+      texts_.push_back(pair.first);
+      texts_.push_back(pair.second);
     }
   }
 
@@ -36,7 +37,7 @@ class metadata_values final : public value_store {
 
 TENON_DECL std::shared_ptr<const value_store> values_in(const weight_file& file) {
   if (index_of(file).values) return index_of(file).values;
-  return std::make_shared<metadata_values>(file.metadata());
+  return new_shared<metadata_values>(file.metadata());
 }
 
 /// Looks up the keys that a type's field paths name.
@@ -46,7 +47,7 @@ class value_binder {
       : store_(values_in(file)), options_(options) {
     for (std::size_t i = 0; i < store_->size(); ++i) {
       const auto path = under_prefix(store_->key(i), options.prefix);
-      if (!path || offered_.emplace_hint(offered_.end(), std::string(*path), i)->second == i) continue;
+      if (!path || offered_.add_new(*path, i)) continue;
       throw_error(errc::duplicate, {"two values stand for ", in_quotes(*path)},
                   {.path = excerpt(store_->key(i))});
     }
@@ -96,7 +97,8 @@ class value_binder {
 
   [[nodiscard]] bool has_keys_below(const std::string& path) const {
     const std::string start = child_name(path, "");
-    const auto next = offered_.upper_bound(start);
+    auto next = offered_.lower_bound(start);
+    if (next != offered_.end() && next->first == start) ++next;
     return next != offered_.end() && next->first.starts_with(start);
   }
 

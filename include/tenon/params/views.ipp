@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/new_shared.hpp>
 #include <tenon/params/views.hpp>
 
 #include <algorithm>
@@ -169,7 +170,7 @@ TENON_DECL std::shared_ptr<const void> view_list::point(const weight_file& file,
     weight_file file;
     std::vector<lazy_content> copies;
   };
-  const auto kept = std::make_shared<owner>(owner{file, {}});
+  const auto kept = new_shared<owner>(owner{file, {}});
   for (const auto& view : views_) {
     if (view->content.made && view->content.made->copied) copied.push_back(view->content.made->name);
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/new_shared.hpp>
 #include <tenon/base/wording.hpp>
 #include <tenon/error.hpp>
 #include <tenon/params/writing.hpp>
@@ -85,7 +86,7 @@ TENON_DECL weight_file with_floats_as(const weight_file& tensors, std::optional<
     entry.dtype = storable_dtype(entry, *type, allow_lossy);
     entry.blocks = block_format::none;
   }
-  index.store = std::make_shared<retyped_store>(tensors);
+  index.store = new_shared<retyped_store>(tensors);
   return file_of(std::move(index));
 }
 

@@ -30,7 +30,7 @@ TENON_DECL message_layout lay_out(std::span<const field_info> infos, const schem
     } else if (types[i] != nullptr) {
       // Less one, no number wraps around to the end.
       const auto later = [&](const field_schema& other) { return other.number - 1 > infos[i].number - 1; };
-      layout.fields.insert(std::ranges::find_if(layout.fields, later),
+      layout.fields.insert(std::find_if(layout.fields.begin(), layout.fields.end(), later),
                            {infos[i], types[i], offset, member_bit(i)});
       if (infos[i].required || may_fix_length(*types[i])) layout.counts_matter = true;
       if (infos[i].oneof != 0 && types[i]->kind == schema_kind::optional &&

@@ -1,6 +1,7 @@
 #include <tenon/params/file.ipp>
 #include <tenon/params/matching.ipp>
 #include <tenon/params/names.ipp>
+#include <tenon/params/ordered_names.ipp>
 #include <tenon/params/plan.ipp>
 #include <tenon/params/shards/shard_set.ipp>
 #include <tenon/params/shards/weight_map.ipp>

@@ -105,8 +105,9 @@ class json_scanner {
   /// Those that stand for themselves in a string, and are one byte long.
   void skip_plain_characters() {
     const auto plain = [](unsigned char c) { return c >= ' ' && c < 0x80 && c != '"' && c != '\\'; };
-    const std::string_view rest = text_.substr(at_);
-    at_ += static_cast<std::size_t>(std::ranges::find_if_not(rest, plain) - rest.begin());
+    std::size_t end = at_;
+    while (end < text_.size() && plain(static_cast<unsigned char>(text_[end]))) ++end;
+    at_ = end;
   }
 
   void digits() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/new_shared.hpp>
 #include <tenon/base/text.hpp>
 #include <tenon/codecs/json/scanner.hpp>
 #include <tenon/codecs/json/walker.hpp>
@@ -26,7 +27,7 @@ class json_view {
   /// For a text that a parser has accepted.
   static json_view of_parsed(std::string_view text) {
     text = without_leading_blanks(text);
-    return {text, std::make_shared<const bracket_table>(brackets_in(text)), 0};
+    return {text, new_shared<const bracket_table>(brackets_in(text)), 0};
   }
 
   /// Checks the whole text first.

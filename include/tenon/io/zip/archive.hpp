@@ -1,13 +1,13 @@
 #pragma once
 
 #include <tenon/base/compiler.hpp>
+#include <tenon/base/hashed_names.hpp>
 #include <tenon/base/limits.hpp>
 
 #include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 namespace tenon::detail {
@@ -52,7 +52,7 @@ class zip_archive {
  private:
   std::string_view before_directory_;
   std::vector<zip_member> members_;
-  std::unordered_map<std::string_view, std::size_t> by_name_;
+  hashed_names names_;  // Of the members.
 };
 
 /// Why the member cannot be read; empty if it can.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tenon/base/error.hpp>
+#include <tenon/base/hashed_names.hpp>
 #include <tenon/base/wording.hpp>
 #include <tenon/io/zip/archive.hpp>
 #include <tenon/io/zip/directory.hpp>
@@ -76,21 +77,21 @@ TENON_DECL zip_archive::zip_archive(std::string_view bytes, const limits& bounds
   if (directory->size() > bounds.header_bytes)
     throw past_limit("the size of the archive's directory", "header_bytes", bounds.header_bytes);
   before_directory_ = bytes.substr(0, static_cast<std::size_t>(directory->data() - bytes.data()));
-  by_name_.reserve(directory->size() / zip::directory_entry.size);
+  names_.reserve(directory->size() / zip::directory_entry.size);
   zip_size_check sizes(before_directory_.size(), bounds);
   while (!directory->empty()) {
     const auto member = zip::next_entry(*directory);
     if (!member) throw_error(errc::syntax, "the directory of the zip archive is damaged");
     sizes.add(*member);
-    if (!by_name_.emplace(member->name, members_.size()).second)
+    if (names_.add(member->name) != members_.size())
       throw zip_failure(errc::duplicate, *member, "is in the archive twice");
     members_.push_back(*member);
   }
 }
 
 TENON_DECL const zip_member* zip_archive::find(std::string_view name) const {
-  const auto found = by_name_.find(name);
-  return found == by_name_.end() ? nullptr : &members_[found->second];
+  const std::size_t found = names_.find(name);
+  return found == hashed_names::absent ? nullptr : &members_[found];
 }
 
 TENON_DECL std::string zip_obstacle(const zip_member& member) {

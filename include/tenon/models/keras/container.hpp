@@ -9,10 +9,10 @@
 #include <tenon/models/keras/options.hpp>
 #include <tenon/models/keras/renamed_file.hpp>
 #include <tenon/params/hdf5/read.hpp>
+#include <tenon/params/ordered_names.hpp>
 
 #include <cstddef>
 #include <filesystem>
-#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -28,19 +28,19 @@ inline bool is_shard_map(std::string_view bytes) {
          bytes.find(R"(/vars")") != std::string_view::npos;
 }
 
-/// The names of the shards in a map, as keys. A group has one name or a list of them.
-TENON_COLD inline std::map<std::string, std::size_t> shards_in(std::string_view map, const limits& bounds) {
+/// The names of the shards in a map. A group has one name or a list of them.
+TENON_COLD inline ordered_names shards_in(std::string_view map, const limits& bounds) {
   if (map.size() > bounds.header_bytes) throw past_limit("the map", "header_bytes", bounds.header_bytes);
   const config document = parse_json(map, bounds);
   const config* listed = find_key(document, "weight_map");
   if (listed == nullptr || !listed->is_object())
     throw_error(errc::syntax, R"(expected an object under "weight_map")");
-  std::map<std::string, std::size_t> shards;
+  ordered_names shards;
   for (const auto& [group, files] : members_of(*listed)) {
     for (std::size_t i = 0; i < (files.is_array() ? files.size() : 1); ++i) {
       const config& file = files.is_array() ? files[i] : files;
       if (!file.is_string()) throw unexpected_value("the name of a shard", file);
-      shards[text_of(file)] = 0;
+      shards.add(text_of(file));
     }
   }
   return shards;

@@ -2,6 +2,7 @@
 
 // The edges of a Functional model, from names and the file's numbering to indices.
 
+#include <tenon/base/hashed_names.hpp>
 #include <tenon/models/keras/inbound.hpp>
 #include <tenon/models/keras/keyed_call.hpp>
 #include <tenon/models/keras/layer_config.hpp>
@@ -10,18 +11,15 @@
 #include <cstddef>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <utility>
 #include <vector>
 
 namespace tenon::detail {
 
-using layer_positions = std::unordered_map<std::string_view, std::size_t>;
-
 /// Fills the calls, inputs and outputs of a model whose layers are in place, in the file's order.
 class functional_wiring {
  public:
-  functional_wiring(keras::topology& model, const layer_positions& positions)
+  functional_wiring(keras::topology& model, const hashed_names& positions)
       : model_(model), positions_(positions), layers_(model.layers.size()) {}
 
   void connect(const config& settings) {
@@ -87,8 +85,8 @@ class functional_wiring {
 
   void note(const std::vector<tensor_reference>& tensors) {
     for (const tensor_reference& tensor : tensors) {
-      const auto found = positions_.find(tensor.layer);
-      if (found != positions_.end() && tensor.call == 0) layers_[found->second].has_call_zero = true;
+      const std::size_t found = positions_.find(tensor.layer);
+      if (found != hashed_names::absent && tensor.call == 0) layers_[found].has_call_zero = true;
     }
   }
 
@@ -116,16 +114,16 @@ class functional_wiring {
   }
 
   [[nodiscard]] keras::topology::edge resolve(const tensor_reference& tensor, bool is_port) const {
-    const auto found = positions_.find(tensor.layer);
-    if (found == positions_.end()) {
+    const std::size_t found = positions_.find(tensor.layer);
+    if (found == hashed_names::absent) {
       std::vector<std::string_view> names;
       names.reserve(model_.layers.size());
       for (const keras::topology::layer& layer : model_.layers) names.push_back(layer.name);
       throw_error(errc::missing,
                   {"no layer is named ", in_quotes(tensor.layer), suggestion(tensor.layer, names)});
     }
-    const layer_calls& calls = layers_[found->second];
-    const std::size_t call = tensor.call - (counts_from_one(found->second, tensor, is_port) ? 1 : 0);
+    const layer_calls& calls = layers_[found];
+    const std::size_t call = tensor.call - (counts_from_one(found, tensor, is_port) ? 1 : 0);
     if (call >= calls.count) {
       throw_error(errc::missing, {"the layer ", in_quotes(tensor.layer), " has no call ", tensor.call});
     }
@@ -133,7 +131,7 @@ class functional_wiring {
   }
 
   keras::topology& model_;
-  const layer_positions& positions_;
+  const hashed_names& positions_;  // Of the layers.
   std::vector<layer_calls> layers_;
   std::vector<std::vector<tensor_reference>> references_;  // For each call.
   std::vector<bool> keyed_;                                // For each call.

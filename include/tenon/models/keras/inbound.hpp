@@ -5,11 +5,11 @@
 #include <tenon/codecs/config/config.hpp>
 #include <tenon/codecs/config/tagged.hpp>
 #include <tenon/models/keras/layer_config.hpp>
+#include <tenon/params/ordered_names.hpp>
 
 #include <algorithm>
 #include <concepts>
 #include <cstddef>
-#include <map>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -58,8 +58,8 @@ inline std::vector<named_part> parts_of(const config& whole) {
     return parts;
   }
   const auto* const members = members_of(whole).data();
-  std::map<std::string, std::size_t> sorted;
-  for (std::size_t i = 0; i < parts.size(); ++i) sorted[members[i].first] = i;
+  ordered_names sorted;
+  for (std::size_t i = 0; i < parts.size(); ++i) sorted.add(members[i].first) = i;
   auto next = parts.begin();
   for (const auto& [key, index] : sorted) *next++ = {excerpt(key), &members[index].second};
   return parts;

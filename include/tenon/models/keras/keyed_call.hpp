@@ -1,13 +1,12 @@
 #pragma once
 
 #include <tenon/models/keras/topology.hpp>
+#include <tenon/params/ordered_names.hpp>
 
 #include <cstddef>
-#include <map>
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 namespace tenon::detail {
 
@@ -15,11 +14,11 @@ namespace tenon::detail {
 /// input by the model's own key, or else by its layer. As in Keras, spare items are dropped, and a dictionary
 /// that lacks a name stays sorted by key.
 TENON_COLD inline void order_by_keys(const keras::topology& callee, keras::topology::call& call) {
-  std::map<std::string, std::size_t> given;
+  ordered_names given;
   for (std::size_t i = 0; i < call.places.size(); ++i) {
     const std::string& place = call.places[i];
     if (place.starts_with("0.") || place.starts_with("inputs.")) {
-      given.emplace(place.substr(place.find('.') + 1), i);
+      given.add(std::string_view(place).substr(place.find('.') + 1), i);
     } else {
       return;  // Another argument is a tensor too, which the count of inputs will show.
     }

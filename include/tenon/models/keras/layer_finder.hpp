@@ -1,14 +1,15 @@
 #pragma once
 
+#include <tenon/base/hashed_names.hpp>
 #include <tenon/error.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 namespace tenon::detail {
@@ -26,18 +27,20 @@ class layer_finder {
 
   /// `names` must outlive the finder.
   layer_finder(const std::string& model_name, std::span<const std::string> names)
-      : prefix_(model_name + '/'), layers_(names.size()) {
+      : prefix_(model_name + '/') {
+    names_.reserve(names.size());
+    layers_.reserve(names.size());
     // A layer of a sub-model also goes by its name in that model, unless another has it in full.
     for (std::size_t layer = 0; layer < names.size(); ++layer) {
       std::string_view name = names[layer];
       for (std::size_t level = 0; level < most_levels && name.find('/') != std::string_view::npos; ++level) {
         name.remove_prefix(name.find('/') + 1);
-        layers_[name].inner.push_back(layer);
+        bearers_of(name).inner.push_back(layer);
         has_inner_ = true;
       }
     }
     for (std::size_t layer = 0; layer < names.size(); ++layer) {
-      layers_[names[layer]].in_full = layer;
+      bearers_of(names[layer]).in_full = layer;
       longest_ = std::max(longest_, names[layer].size());
     }
   }
@@ -59,10 +62,10 @@ class layer_finder {
 
   /// Every layer that goes by `name`.
   [[nodiscard]] std::vector<std::size_t> namesakes(std::string_view name) const {
-    const auto known = layers_.find(name);
-    if (known == layers_.end()) return {};
-    std::vector<std::size_t> all = known->second.inner;
-    if (known->second.in_full != ambiguous) all.push_back(known->second.in_full);
+    const std::size_t known = names_.find(name);
+    if (known == hashed_names::absent) return {};
+    std::vector<std::size_t> all = layers_[known].inner;
+    if (layers_[known].in_full != ambiguous) all.push_back(layers_[known].in_full);
     return all;
   }
 
@@ -70,37 +73,46 @@ class layer_finder {
   static constexpr std::size_t most_levels = 40;
 
   struct bearers {
+    std::string_view name;
     std::size_t in_full = ambiguous;
-    std::vector<std::size_t> inner;
+    std::vector<std::size_t> inner{};
 
     [[nodiscard]] std::size_t one() const {
       return in_full == ambiguous && inner.size() == 1 ? inner[0] : in_full;
     }
   };
 
+  bearers& bearers_of(std::string_view name) {
+    const std::size_t number = names_.add(name);
+    if (number == layers_.size()) layers_.push_back({name});
+    return layers_[number];
+  }
+
   /// The longest among the first. A layer's own name may hold dots and slashes.
   [[nodiscard]] std::optional<found> leftmost(std::string_view name, bool exactly) const {
-    std::vector<std::size_t> ends;
-    for (std::size_t at = 0; at < name.size() && ends.size() < most_levels; ++at) {
-      if (name[at] == '/' || (name[at] == '.' && !exactly)) ends.push_back(at);
+    std::array<std::size_t, most_levels> ends;
+    std::size_t count = 0;
+    for (std::size_t at = 0; at < name.size() && count < most_levels; ++at) {
+      if (name[at] == '/' || (name[at] == '.' && !exactly)) ends[count++] = at;
     }
-    for (std::size_t first = 0, start = 0; first < ends.size(); start = ends[first++] + 1) {
-      for (std::size_t last = ends.size(); last-- > first;) {
+    for (std::size_t first = 0, start = 0; first < count; start = ends[first++] + 1) {
+      for (std::size_t last = count; last-- > first;) {
         if (ends[last] - start > longest_) continue;
-        const auto known = layers_.find(name.substr(start, ends[last] - start));
-        if (known == layers_.end() || (exactly && known->second.in_full == ambiguous)) continue;
-        return found{known->second.one(), known->first, name.substr(ends[last] + 1)};
+        const std::size_t known = names_.find(name.substr(start, ends[last] - start));
+        if (known == hashed_names::absent || (exactly && layers_[known].in_full == ambiguous)) continue;
+        return found{layers_[known].one(), layers_[known].name, name.substr(ends[last] + 1)};
       }
       if (exactly) break;
     }
-    if (ends.size() < most_levels) return std::nullopt;
+    if (count < most_levels) return std::nullopt;
     const std::string most = std::to_string(most_levels);
     throw_error(errc::limit, {"no layer is named in the first ", most, " levels of this weight's name"},
                 {.path = excerpt(name)});
   }
 
   std::string prefix_;
-  std::unordered_map<std::string_view, bearers> layers_;
+  hashed_names names_;
+  std::vector<bearers> layers_;  // For each name.
   std::size_t longest_ = 0;
   bool has_inner_ = false;
 };

@@ -2,13 +2,13 @@
 
 #include <tenon/codecs/config/key_case.hpp>
 #include <tenon/models/keras/model.hpp>
+#include <tenon/params/ordered_names.hpp>
 #include <tenon/params/slots.hpp>
 
 #include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <iterator>
-#include <map>
 #include <span>
 #include <string>
 #include <string_view>
@@ -26,7 +26,9 @@ class layer_slots : public slot_collector {
   layer_slots(offered_weights& offered, const limits& bounds)
       : slot_collector(offered, bounds), wanted_(offered) {}
 
-  std::map<std::string, std::vector<std::int64_t>> stated_shapes;
+  /// What `weight_shapes()` lists: for each field path, its position in `stated_shapes`.
+  ordered_names stated;
+  std::vector<std::vector<std::int64_t>> stated_shapes;
   /// Hears of each struct before its members, with its `class_name` and `variable_order` if it has them.
   std::function<void(const std::string& object, std::string_view class_name,
                      std::span<const std::string_view> order)>
@@ -45,12 +47,22 @@ class layer_slots : public slot_collector {
       if (on_struct) on_struct(name, T::class_name, {});
     }
     if constexpr (requires { layer.weight_shapes(); }) {
-      for (keras::weight_shape stated : layer.weight_shapes()) {
-        const std::string path = child_name(name, python_name(stated.name, key_case::snake));
-        wanted_.emplace(path, not_stored);
-        stated_shapes[path] = std::move(stated.shape);
+      for (keras::weight_shape listed : layer.weight_shapes()) {
+        const std::string path = child_name(name, python_name(listed.name, key_case::snake));
+        wanted_.add(path, not_stored);
+        stated.add(path) = stated_shapes.size();
+        stated_shapes.push_back(std::move(listed.shape));
       }
     }
+  }
+
+  /// Removes `path` from `stated`. Null if it was not there.
+  const std::vector<std::int64_t>* take_stated_shape(std::string_view path) {
+    const auto found = stated.find(path);
+    if (found == stated.end()) return nullptr;
+    const std::size_t position = found->second;
+    stated.erase(found);
+    return &stated_shapes[position];
   }
 
   [[nodiscard]] std::string field_name(std::string_view parent, field_info field) const {

@@ -6,7 +6,6 @@
 #include <tenon/models/keras/variable_sets.hpp>
 #include <tenon/models/keras/weight_names.hpp>
 
-#include <algorithm>
 #include <cstddef>
 #include <span>
 #include <string>
@@ -66,13 +65,12 @@ struct expected_variable {
   }
 };
 
-/// Moves the trainable variables to the front, as a legacy file lists them.
-TENON_COLD inline std::vector<expected_variable> trainable_first(
-    const std::vector<expected_variable>& variables) {
-  std::vector<expected_variable> ordered;
+/// The indices of the trainable variables and then of the others, as a legacy file lists them.
+TENON_COLD inline std::vector<std::size_t> trainable_first(const std::vector<expected_variable>& variables) {
+  std::vector<std::size_t> ordered;
   for (const bool trainable : {true, false}) {
-    for (const expected_variable& variable : variables) {
-      if (variable.trainable == trainable) ordered.push_back(variable);
+    for (std::size_t i = 0; i < variables.size(); ++i) {
+      if (variables[i].trainable == trainable) ordered.push_back(i);
     }
   }
   return ordered;
@@ -99,15 +97,15 @@ class legacy_layer {
 
   /// Names `weights`, which are this layer's in their stored order. Gives whether it has all that it expects.
   TENON_COLD bool name(std::span<legacy_weight* const> weights) const {
-    std::vector<expected_variable> waiting = trainable_first(expected);
+    std::vector<std::size_t> waiting = trainable_first(expected);
     std::vector<legacy_weight*> others;
     for (legacy_weight* weight : weights) {
       auto match = waiting.begin();
-      while (match != waiting.end() && !match->fits(weight->path)) ++match;
+      while (match != waiting.end() && !expected[*match].fits(weight->path)) ++match;
       if (match == waiting.end()) {
         others.push_back(weight);
       } else {
-        match->give_name(*weight);
+        expected[*match].give_name(*weight);
         waiting.erase(match);
       }
     }

@@ -3,14 +3,15 @@
 // Names the weights of a legacy HDF5 file. The attribute `layer_names` lists a group for each layer of the
 // outermost model, and each group's `weight_names` lists its datasets.
 
+#include <tenon/base/wording.hpp>
 #include <tenon/models/keras/legacy_sub_model.hpp>
 #include <tenon/models/keras/renamed_file.hpp>
 #include <tenon/params/hdf5/read.hpp>
+#include <tenon/params/ordered_names.hpp>
 
 #include <algorithm>
 #include <cstddef>
 #include <iterator>
-#include <map>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -44,7 +45,7 @@ class legacy_namer {
         named_(index_of(stored.datasets).file),
         taken_(stored.datasets.entries().size()) {
     named_.take_from(stored.datasets);
-    for (std::size_t i = 0; i < stored.groups.size(); ++i) groups_[stored.groups[i].path] = i;
+    for (std::size_t i = 0; i < stored.groups.size(); ++i) groups_.add(stored.groups[i].path) = i;
     const auto* backend = attribute_of(root, "backend");
     flips_kernels_ = backend != nullptr && backend->size() == 1 && backend->front() == "theano";
   }
@@ -52,8 +53,7 @@ class legacy_namer {
   /// A group that is no layer of `model` keeps its stored names. Without a model, each does.
   TENON_COLD weight_file name(const keras::topology* model) && {
     const std::vector<std::string_view> listed = list(root_, "layer_names");
-    const std::map<std::string, std::size_t> layers =
-        model != nullptr ? layers_by_group(*model, listed) : std::map<std::string, std::size_t>();
+    const ordered_names layers = model != nullptr ? layers_by_group(*model, listed) : ordered_names();
     for (const std::string_view group : listed) {
       const std::string name(group);
       const auto layer = layers.find(name);
@@ -70,15 +70,15 @@ class legacy_namer {
  private:
   /// A layer without a name takes the group at its place, counted from the end since an input may be
   /// unlisted.
-  TENON_COLD static std::map<std::string, std::size_t> layers_by_group(
-      const keras::topology& model, const std::vector<std::string_view>& listed) {
-    std::map<std::string, std::size_t> layers;
+  TENON_COLD static ordered_names layers_by_group(const keras::topology& model,
+                                                  const std::vector<std::string_view>& listed) {
+    ordered_names layers;
     for (std::size_t i = 0; i < model.layers.size(); ++i) {
-      if (!is_nameless(model.layers[i])) layers[model.layers[i].name] = i;
+      if (!is_nameless(model.layers[i])) layers.add(model.layers[i].name) = i;
     }
     for (std::size_t back = 1; back <= std::min(model.layers.size(), listed.size()); ++back) {
       const std::size_t i = model.layers.size() - back;
-      if (is_nameless(model.layers[i])) layers.emplace(listed[listed.size() - back], i);
+      if (is_nameless(model.layers[i])) layers.add(listed[listed.size() - back], i);
     }
     return layers;
   }
@@ -87,19 +87,19 @@ class legacy_namer {
   TENON_COLD void check_order(const keras::topology::layer& layer) {
     const keras::topology::layer* const before = std::exchange(last_layer_, &layer);
     if (before == nullptr || before < &layer || before->class_name != layer.class_name) return;
-    throw error(errc::shape_mismatch,
-                "the config has this layer before " + in_quotes(before->name) + ", and the file after it");
+    throw_error(errc::shape_mismatch,
+                {"the config has this layer before ", in_quotes(before->name), ", and the file after it"});
   }
 
   /// An attribute holds at most 64 kB, so a long list is split into `key0`, `key1`, and so on.
   TENON_COLD static std::vector<std::string_view> list(const hdf5_group& group, const std::string& key) {
-    std::map<std::string, std::size_t> attributes;
-    for (std::size_t i = 0; i < group.texts.size(); ++i) attributes[group.texts[i].first] = i;
+    ordered_names attributes;
+    for (std::size_t i = 0; i < group.texts.size(); ++i) attributes.add(group.texts[i].first) = i;
     std::vector<std::string_view> items;
     const auto append = [&](const std::string& name) {
       const auto found = attributes.find(name);
       if (found == attributes.end()) return false;
-      for (const std::string& item : group.texts[found->second].second) items.emplace_back(item);
+      for (const std::string& item : group.texts[found->second].second) items.push_back(item);
       return true;
     };
     if (append(key)) return items;
@@ -108,23 +108,23 @@ class legacy_namer {
   }
 
   [[nodiscard]] std::string path_of(const std::string& layer) const {
-    return root_.path.empty() ? layer : root_.path + '/' + layer;
+    return root_.path.empty() ? layer : text_from({root_.path, "/", layer});
   }
 
   TENON_COLD std::vector<legacy_weight> weights_in(const std::string& layer) {
     const std::string inside = path_of(layer);
     const auto group = groups_.find(inside);
     if (group == groups_.end())
-      throw error(errc::missing, "layer_names lists this layer twice, or the file has no group for it");
+      throw_error(errc::missing, "layer_names lists this layer twice, or the file has no group for it");
     const hdf5_group& listing = stored_.groups[group->second];
     groups_.erase(group);
     std::vector<legacy_weight> weights;
     for (std::string_view path : list(listing, "weight_names")) {
-      const weight_entry* entry = stored_.datasets.find(inside + '/' + std::string(path));
+      const weight_entry* entry = stored_.datasets.find(text_from({inside, "/", path}));
       if (entry == nullptr)
-        throw error(errc::missing, "weight_names lists " + in_quotes(path) + ", which is not stored");
+        throw_error(errc::missing, {"weight_names lists ", in_quotes(path), ", which is not stored"});
       const std::size_t position = index_of(stored_.datasets).position_of(*entry);
-      if (taken_[position]) throw error(errc::duplicate, "weight_names lists " + in_quotes(path) + " twice");
+      if (taken_[position]) throw_error(errc::duplicate, {"weight_names lists ", in_quotes(path), " twice"});
       taken_[position] = true;
       if (path.ends_with(":0")) path.remove_suffix(2);
       weights.push_back({path, position});
@@ -138,7 +138,7 @@ class legacy_namer {
     if (layer != nullptr) check_order(*layer);
     if (layer == nullptr) {
       for (legacy_weight& weight : weights)
-        weight.name = name + '/' + std::string(after_layer(weight.path, name));
+        weight.name = text_from({name, "/", after_layer(weight.path, name)});
     } else if (layer->model) {
       legacy_sub_model(*layer->model, name).name(weights);
     } else {
@@ -159,7 +159,7 @@ class legacy_namer {
   const hdf5_group& root_;
   renamed_file named_;
   std::vector<bool> taken_;                             // For each dataset.
-  std::map<std::string, std::size_t> groups_;           // Those that no layer has taken, and their indices.
+  ordered_names groups_;                                // Those that no layer has taken, and their indices.
   const keras::topology::layer* last_layer_ = nullptr;  // Of those with weights.
   bool flips_kernels_ = false;
 };

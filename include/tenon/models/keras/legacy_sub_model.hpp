@@ -3,6 +3,7 @@
 // A legacy HDF5 file lists the variables of a whole sub-model together: the trainable ones in the order of
 // the layers, then the others. Freezing a layer moves its variables, and their names may be stale.
 
+#include <tenon/base/wording.hpp>
 #include <tenon/models/keras/layer_finder.hpp>
 #include <tenon/models/keras/legacy_layer.hpp>
 #include <tenon/models/keras/topology.hpp>
@@ -26,9 +27,8 @@ class legacy_sub_model {
     const bool names_fit = assign(weights, false);
     const bool order_fits = assign(ordered, true);
     if (!names_fit && !order_fits) {
-      throw error(errc::shape_mismatch, "neither the names nor the order of this sub-model's " +
-                                            std::to_string(weights.size()) +
-                                            " stored variables fit its layers");
+      throw_error(errc::shape_mismatch, {"neither the names nor the order of this sub-model's ",
+                                         weights.size(), " stored variables fit its layers"});
     }
     if (!names_fit) {
       weights = std::move(ordered);
@@ -38,10 +38,10 @@ class legacy_sub_model {
     if (!order_fits || (has_frozen_ && has_trainable_)) return;
     for (std::size_t i = 0; i < weights.size(); ++i) {
       if (weights[i].name == ordered[i].name) continue;
-      throw error(errc::shape_mismatch,
-                  "the variable " + in_quotes(weights[i].path) + " is by its position " +
-                      in_quotes(ordered[i].name) +
-                      "; the config must freeze the layers that were frozen when it was saved");
+      throw_error(
+          errc::shape_mismatch,
+          {"the variable ", in_quotes(weights[i].path), " is by its position ", in_quotes(ordered[i].name),
+           "; the config must freeze the layers that were frozen when it was saved"});
     }
   }
 
@@ -49,10 +49,10 @@ class legacy_sub_model {
   TENON_COLD void list_layers(const keras::topology& model, const std::string& prefix) {
     for (const keras::topology::layer& layer : model.layers) {
       if (layer.model) {
-        list_layers(*layer.model, prefix + layer.name + '/');
+        list_layers(*layer.model, text_from({prefix, layer.name, "/"}));
       } else if (layer.class_name != input_layer_class) {
         names_.push_back(prefix + layer.name);
-        layers_.emplace_back(layer.tagged, name_ + '/' + names_.back());
+        layers_.push_back({layer.tagged, text_from({name_, "/", names_.back()})});
         if (!layers_.back().expected.empty())
           (layers_.back().is_frozen ? has_frozen_ : has_trainable_) = true;
       }
@@ -78,11 +78,11 @@ class legacy_sub_model {
         return false;
       }
     }
-    expected = trainable_first(expected);
-    if (queue.size() != expected.size()) return false;
+    const std::vector<std::size_t> listed = trainable_first(expected);
+    if (queue.size() != listed.size()) return false;
     for (std::size_t i = 0; i < queue.size(); ++i) {
-      if (!expected[i].fits(queue[i]->path)) return false;
-      expected[i].give_name(*queue[i]);
+      if (!expected[listed[i]].fits(queue[i]->path)) return false;
+      expected[listed[i]].give_name(*queue[i]);
     }
     return true;
   }

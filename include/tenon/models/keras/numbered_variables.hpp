@@ -48,7 +48,7 @@ class numbered_variables {
       if (numbered == offered_.end()) return;
       const std::size_t position = numbered->second;
       offered_.erase(numbered);
-      offered_[child_name(owner, python_name(names[i], key_case::snake))] = position;
+      offered_.add(child_name(owner, python_name(names[i], key_case::snake))) = position;
     }
   }
 
@@ -101,7 +101,7 @@ class numbered_variables {
   static std::string below(const std::string& object, std::string levels) {
     if (levels.empty()) return object;
     levels.pop_back();
-    std::ranges::replace(levels, '/', '.');
+    std::replace(levels.begin(), levels.end(), '/', '.');
     return child_name(object, levels);
   }
 

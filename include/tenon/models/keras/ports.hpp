@@ -5,10 +5,10 @@
 #include <tenon/codecs/config/from_config.hpp>
 #include <tenon/models/keras/layer_config.hpp>
 #include <tenon/models/keras/topology.hpp>
+#include <tenon/params/ordered_names.hpp>
 
 #include <cstddef>
 #include <cstdint>
-#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -69,11 +69,11 @@ TENON_COLD inline void describe_input(const config& settings, keras::topology::p
 
 TENON_COLD inline void describe_ports(const keras::topology& model,
                                       std::vector<keras::topology::port>& ports) {
-  std::map<std::string, std::size_t> uses;
+  ordered_names uses;
   for (keras::topology::port& port : ports) {
     const keras::topology::layer& layer = model.layers[model.calls[port.source.call].layer];
     port.name = layer.name;
-    while (!uses.emplace(port.name, 0).second) port.name = text_from({layer.name, "_", ++uses[layer.name]});
+    while (!uses.add_new(port.name)) port.name = text_from({layer.name, "_", ++uses.add(layer.name)});
     located_in({.path = layer.name}, [&] {
       if (layer.class_name == input_layer_class) describe_input(body_of(layer.tagged), port);
     });

@@ -3,11 +3,13 @@
 // Names the weights of a `.keras` or `.weights.h5` file. The k-th layer of a class is the group
 // `layers/CLASS_k`, and its variables are `vars/0`, `vars/1`, and so on.
 
+#include <tenon/base/wording.hpp>
 #include <tenon/models/keras/renamed_file.hpp>
 #include <tenon/models/keras/topology.hpp>
 #include <tenon/models/keras/variable_sets.hpp>
 #include <tenon/models/keras/weight_names.hpp>
 #include <tenon/params/hdf5/read.hpp>
+#include <tenon/params/ordered_names.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -35,12 +37,12 @@ class positional_namer {
     named_.take_from(file_);
     for (std::size_t position = 0; position < file_.entries().size(); ++position) {
       const std::string path = with_slashes(file_.entries()[position].name);
-      if (!is_training_state(path) && !datasets_.emplace(path, position).second)
-        throw error(errc::duplicate, "two datasets have this path", {.path = excerpt(path)});
+      if (!is_training_state(path) && !datasets_.add_new(path, position))
+        throw_error(errc::duplicate, "two datasets have this path", {.path = excerpt(path)});
     }
     for (const hdf5_group& group : stored.groups) {
       if (!group.path.ends_with("/vars")) continue;
-      std::string& name = groups_[with_slashes(group.path)];
+      std::string& name = groups_.insert({with_slashes(group.path), {}}).first->second;
       for (const auto& [key, texts] : group.texts) {
         if (key == "name" && texts.size() == 1) name = texts[0];
       }
@@ -64,7 +66,7 @@ class positional_namer {
 
   /// Keras 2 on Windows joins levels with backslashes.
   static std::string with_slashes(std::string path) {
-    std::ranges::replace(path, '\\', '/');
+    std::replace(path.begin(), path.end(), '\\', '/');
     return path;
   }
 
@@ -85,17 +87,17 @@ class positional_namer {
   }
 
   /// The groups directly inside `list`, each with 1 if it holds a dataset.
-  [[nodiscard]] TENON_COLD std::map<std::string, std::size_t> groups_in(const std::string& list) const {
-    std::map<std::string, std::size_t> found;
+  [[nodiscard]] TENON_COLD ordered_names groups_in(const std::string& list) const {
+    ordered_names found;
     const auto level = [&](const std::string& path) {
       return path.substr(list.size(), path.find('/', list.size()) - list.size());
     };
     for (auto next = groups_.lower_bound(list); next != groups_.end() && next->first.starts_with(list);
          ++next)
-      found[level(next->first)] = 0;
+      found.add(level(next->first));
     for (auto next = datasets_.lower_bound(list); next != datasets_.end() && next->first.starts_with(list);
          ++next)
-      found[level(next->first)] = 1;
+      found.add(level(next->first)) = 1;
     return found;
   }
 
@@ -108,30 +110,37 @@ class positional_namer {
   TENON_COLD void name_model(const keras::topology& model, const std::string& group,
                              const std::string& name) {
     const bool early = !has_data_below(group + "layers/");
-    const std::string list = group + std::string(early ? early_layer_list : "layers") + '/';
-    std::map<std::string, class_members> classes;
+    const std::string list = text_from({group, early ? early_layer_list : "layers", "/"});
+    ordered_names stems;  // With their positions in `classes`.
+    std::vector<class_members> classes;
     for (const keras::topology::layer& layer : model.layers) {
-      if (!is_operation(layer.tagged)) classes[group_stem(layer.class_name)].layers.push_back(&layer);
+      if (is_operation(layer.tagged)) continue;
+      const std::size_t position = stems.add(group_stem(layer.class_name), classes.size());
+      if (position == classes.size()) classes.push_back({});
+      classes[position].layers.push_back(&layer);
     }
-    const std::map<std::string, std::size_t> stored = groups_in(list);
+    const ordered_names stored = groups_in(list);
     for (const auto& [child, datasets] : stored) {
-      const auto owner = classes.find(classes.contains(child) ? child : without_count(child));
-      if (owner == classes.end()) continue;
-      ++owner->second.group_count;
-      owner->second.has_data = owner->second.has_data || datasets != 0;
+      const auto stem = stems.find(stems.contains(child) ? child : without_count(child));
+      if (stem == stems.end()) continue;
+      class_members& owner = classes[stem->second];
+      ++owner.group_count;
+      owner.has_data = owner.has_data || datasets != 0;
     }
-    for (const auto& [stem, members] : classes) {
+    for (const auto& [stem, position] : stems) {
+      const class_members& members = classes[position];
       if (!members.has_data) continue;
       std::vector<std::string> groups;
       for (std::size_t number = 0; number < members.layers.size() * (early ? 2 : 1); ++number) {
         if (const std::string child = counted_group(stem, number); stored.contains(child))
-          groups.push_back(list + child + '/');
+          groups.push_back(text_from({list, child, "/"}));
       }
       if (groups.size() != members.layers.size() || groups.size() != members.group_count)
         throw miscounted(list + stem, members);
       name_class(members, groups, name);
     }
-    for (const keras::topology::layer& layer : model.layers) check_attribute(group + layer.name + '/', layer);
+    for (const keras::topology::layer& layer : model.layers)
+      check_attribute(text_from({group, layer.name, "/"}), layer);
   }
 
   /// A subclass stores layers under its Python attributes. Such a path will go to the layer that bears its
@@ -140,7 +149,7 @@ class positional_namer {
     if (!has_data_below(group + "vars/")) return;
     const auto recorded = groups_.find(group + "vars");
     if (recorded != groups_.end() && recorded->second == layer.name) return;
-    throw error(errc::shape_mismatch,
+    throw_error(errc::shape_mismatch,
                 "this group is named after a Python attribute, and is not recorded as the layer of that name",
                 {.path = excerpt(group + "vars")});
   }
@@ -150,7 +159,7 @@ class positional_namer {
     check_names(members, groups);
     for (std::size_t k = 0; k < groups.size(); ++k) {
       const keras::topology::layer& layer = *members.layers[k];
-      const std::string inside = name + layer.name + '/';
+      const std::string inside = text_from({name, layer.name, "/"});
       if (layer.model) {
         name_model(*layer.model, groups[k], inside);
         continue;
@@ -165,8 +174,8 @@ class positional_namer {
   /// Weights that were saved apart may be those of a model with other names, but not with the same names in
   /// another order.
   TENON_COLD void check_names(const class_members& members, const std::vector<std::string>& groups) const {
-    std::map<std::string, std::size_t> in_config;
-    for (const keras::topology::layer* layer : members.layers) in_config[layer->name] = 0;
+    ordered_names in_config;
+    for (const keras::topology::layer* layer : members.layers) in_config.add(layer->name);
     std::size_t wrong = groups.size();
     for (std::size_t k = groups.size(); k-- > 0;) {
       const auto recorded = groups_.find(groups[k] + "vars");
@@ -175,9 +184,9 @@ class positional_namer {
       if (recorded->second != members.layers[k]->name) wrong = k;
     }
     if (wrong == groups.size()) return;
-    throw error(errc::shape_mismatch,
-                "by its position this group is the layer " + in_quotes(members.layers[wrong]->name) +
-                    ", but it was saved as " + in_quotes(groups_.at(groups[wrong] + "vars")),
+    throw_error(errc::shape_mismatch,
+                {"by its position this group is the layer ", in_quotes(members.layers[wrong]->name),
+                 ", but it was saved as ", in_quotes(groups_.find(groups[wrong] + "vars")->second)},
                 {.path = excerpt(groups[wrong] + "vars")});
   }
 
@@ -198,17 +207,17 @@ class positional_namer {
          next != datasets_.end() && next->first.starts_with(variables); next = datasets_.erase(next)) {
       const std::string own = next->first.substr(variables.size());
       if (own.find_first_not_of("0123456789") == std::string::npos) {
-        throw error(errc::missing, "the file has " + in_quotes(next->first) + " but no variable " +
-                                       std::to_string(positions.size()));
+        throw_error(errc::missing,
+                    {"the file has ", in_quotes(next->first), " but no variable ", positions.size()});
       }
-      named_.add(next->second, layer_name + set.name + own);
+      named_.add(next->second, text_from({layer_name, set.name, own}));
     }
     if (set.known && !positions.empty()) check_count(set, positions, variables);
     for (std::size_t i = 0; i < positions.size(); ++i) {
       if (!set.known) {
-        named_.add(positions[i], layer_name + set.members + "vars/" + std::to_string(i));
+        named_.add(positions[i], text_from({layer_name, set.members, "vars/", i}));
       } else if (set.variables[i] != repeated_variable) {
-        named_.add(positions[i], layer_name + set.name + std::string(set.variables[i]));
+        named_.add(positions[i], text_from({layer_name, set.name, set.variables[i]}));
       }
     }
     name_the_rest(group, layer_name + set.members);
@@ -224,10 +233,10 @@ class positional_namer {
     std::string names;
     for (const std::string_view name : set.variables) names.append(names.empty() ? " (" : ", ").append(name);
     const bool codes = file_.entries()[positions[0]].dtype == dtype::int8;
-    throw error(errc::shape_mismatch, "the config calls for " + std::to_string(set.variables.size()) +
-                                          " variables" + names + (names.empty() ? "" : ")") + ", and " +
-                                          in_quotes(group) + " has " + std::to_string(positions.size()) +
-                                          (codes ? "; the first is int8, as in a quantized model" : ""));
+    throw_error(errc::shape_mismatch,
+                {"the config calls for ", set.variables.size(), " variables", names, names.empty() ? "" : ")",
+                 ", and ", in_quotes(group), " has ", positions.size(),
+                 codes ? "; the first is int8, as in a quantized model" : ""});
   }
 
   TENON_COLD void name_the_rest(const std::string& group, const std::string& name) {
@@ -240,22 +249,22 @@ class positional_namer {
     const std::size_t layers = members.layers.size();
     return {
         errc::shape_mismatch,
-        "the config has " + std::to_string(layers) + " layers of the class " +
-            in_quotes(members.layers[0]->class_name) + ", and the file " +
-            std::to_string(members.group_count) + " groups for them" +
-            (members.group_count == layers ? ", with a gap in their numbers" : "") +
-            (members.group_count < layers
+        text_from(
+            {"the config has ", layers, " layers of the class ", in_quotes(members.layers[0]->class_name),
+             ", and the file ", members.group_count, " groups for them",
+             members.group_count == layers ? ", with a gap in their numbers" : "",
+             members.group_count < layers
                  ? "; either the file is of another model, or two models share a layer, which Keras stores "
                    "once and cannot load again"
-                 : ""),
+                 : ""}),
         {.path = excerpt(group)}};
   }
 
   weight_file file_;
   bool same_save_;
   renamed_file named_;
-  std::map<std::string, std::size_t> datasets_;  // Those that have no name yet, and their positions.
-  std::map<std::string, std::string> groups_;    // Each group of variables, and its layer's name if recorded.
+  ordered_names datasets_;                     // Those that have no name yet, and their positions.
+  std::map<std::string, std::string> groups_;  // Each group of variables, and its layer's name if recorded.
 };
 
 }  // namespace tenon::detail

@@ -25,9 +25,8 @@ TENON_COLD inline std::string quantized_advice(std::string_view member) {
 /// Offers the scale of each quantized layer in `tagged`.
 inline void offer_scales(const config& tagged, const std::string& path, offered_weights& offered) {
   if (!quantization_of(tagged).empty())
-    offered.emplace(
-        child_name(path, mentions(tag_of(tagged), "Embedding") ? "embeddings_scale" : "kernel_scale"),
-        not_stored);
+    offered.add(child_name(path, mentions(tag_of(tagged), "Embedding") ? "embeddings_scale" : "kernel_scale"),
+                not_stored);
   if (!may_wrap(tagged)) return;
   for (const std::string_view key : wrapper_keys) {
     if (const config* inner = wrapped_layer(tagged, key))
@@ -41,7 +40,8 @@ inline void require_scales(const config& tagged, const std::string& name, std::s
   offered_weights scales;
   offer_scales(tagged, "", scales);
   if (scales.empty()) return;
-  offered_weights offered = scales;
+  offered_weights offered;
+  offer_scales(tagged, "", offered);
   layer_slots members(offered, bounds);
   walk(layer, members);
   for (const weight_slot& slot : members.slots) scales.erase(slot.name);

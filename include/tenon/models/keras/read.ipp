@@ -39,11 +39,13 @@ TENON_COLD inline error unknown_classes(const layers_by_class& missing,
 
 /// Whether a wrapper holds a model, whose calls and weights would have no place in a wiring.
 inline bool wraps_model(const config& tagged) {
-  return std::ranges::any_of(wrapper_keys, [&](std::string_view key) {
+  for (const std::string_view key : wrapper_keys) {
     const config* inner = wrapped_layer(tagged, key);
-    return inner != nullptr &&
-           (is_model_class(tag_of(*inner)) || is_model_subclass(*inner) || wraps_model(*inner));
-  });
+    if (inner != nullptr &&
+        (is_model_class(tag_of(*inner)) || is_model_subclass(*inner) || wraps_model(*inner)))
+      return true;
+  }
+  return false;
 }
 
 inline void make_layers(const keras::wiring& model, std::span<const config* const> tagged,
@@ -69,7 +71,7 @@ inline void make_layers(const keras::wiring& model, std::span<const config* cons
                     "a model inside a wrapper layer is not supported; wrap each of its layers instead",
                     {.path = excerpt(model.layer_names[i])});
       }
-      std::string& users = missing[reader.missing_class];
+      std::string& users = missing.insert({reader.missing_class, {}}).first->second;
       users.append(users.empty() ? "" : ", ").append(excerpt(model.layer_names[i]));
     }
   }

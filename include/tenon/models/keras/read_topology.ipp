@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/hashed_names.hpp>
 #include <tenon/codecs/json/verbs.hpp>
 #include <tenon/models/keras/call_order.hpp>
 #include <tenon/models/keras/functional.hpp>
@@ -85,10 +86,11 @@ inline keras::topology::layer take_layer(config& entry, std::size_t index, std::
   return layer;
 }
 
-inline layer_positions positions_of(const keras::topology& model) {
-  layer_positions positions(model.layers.size());
+inline hashed_names positions_of(const keras::topology& model) {
+  hashed_names positions;
+  positions.reserve(model.layers.size());
   for (std::size_t i = 0; i < model.layers.size(); ++i) {
-    if (!positions.emplace(model.layers[i].name, i).second) {
+    if (positions.add(model.layers[i].name) != i) {
       throw_error(errc::duplicate, "two layers have this name", {.path = excerpt(model.layers[i].name)});
     }
   }
@@ -113,7 +115,7 @@ inline keras::topology take_topology(config& tagged, std::size_t name_budget, cl
   if (sequential && model.layers.front().class_name != input_layer_class) {
     model.layers.insert(model.layers.begin(), implied_input(model.layers.front(), *settings));
   }
-  const layer_positions positions = positions_of(model);
+  const hashed_names positions = positions_of(model);
   if (sequential) {
     connect_in_sequence(model);
   } else {

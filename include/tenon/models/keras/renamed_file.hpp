@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/new_shared.hpp>
 #include <tenon/params/file.hpp>
 #include <tenon/params/shards/joined_store.hpp>
 
@@ -29,7 +30,7 @@ class renamed_file {
   weight_file finish() { return file_of(std::move(index_)); }
 
  private:
-  std::shared_ptr<joined_store> store_ = std::make_shared<joined_store>();
+  std::shared_ptr<joined_store> store_ = new_shared<joined_store>();
   weight_index index_;
 };
 

@@ -9,7 +9,6 @@
 #include <algorithm>
 #include <cstddef>
 #include <string>
-#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -24,11 +23,11 @@ class unroller {
   /// `source` must outlive this object.
   unroller(const keras::topology& source, keras::wiring& model, unknown on_unknown)
       : model_(model), on_unknown_(on_unknown) {
-    list_layers(source, "");
+    const std::size_t outermost = list_layers(source, "");
     model.name = source.name;
     std::vector<std::size_t> inputs(source.inputs.size());
     for (std::size_t& input : inputs) input = model.value_count++;
-    const std::vector<std::size_t> outputs = unroll(source, inputs);
+    const std::vector<std::size_t> outputs = unroll(source, scopes_[outermost], inputs);
     model.inputs = ports(source.inputs, inputs);
     model.outputs = ports(source.outputs, outputs);
   }
@@ -38,7 +37,8 @@ class unroller {
 
  private:
   struct scope {
-    std::vector<std::size_t> layers;  ///< The index in the model of each layer that has one.
+    /// For each layer its index in the model; for a sub-model, that of its scope.
+    std::vector<std::size_t> layers;
     bool unrolled = false;
   };
 
@@ -51,16 +51,18 @@ class unroller {
     return all;
   }
 
-  void list_layers(const keras::topology& source, const std::string& prefix) {
+  /// Gives the index of the scope of `source`.
+  std::size_t list_layers(const keras::topology& source, const std::string& prefix) {
+    scope own;
     for (const keras::topology::layer& layer : source.layers) {
-      scopes_[&source].layers.push_back(tagged.size());
-      if (layer.model) {
-        list_layers(*layer.model, text_from({prefix, layer.name, "/"}));
-      } else if (layer.class_name != input_layer_class) {
-        model_.layer_names.push_back(prefix + layer.name);
-        tagged.push_back(&layer.tagged);
-      }
+      own.layers.push_back(layer.model ? list_layers(*layer.model, text_from({prefix, layer.name, "/"}))
+                                       : tagged.size());
+      if (layer.model || layer.class_name == input_layer_class) continue;
+      model_.layer_names.push_back(prefix + layer.name);
+      tagged.push_back(&layer.tagged);
     }
+    scopes_.push_back(std::move(own));
+    return scopes_.size() - 1;
   }
 
   void spend(std::size_t amount) {
@@ -81,21 +83,24 @@ class unroller {
     const auto use = [&](const keras::topology::edge& edge) {
       last[edge.call] = std::max(last[edge.call], edge.output);
     };
-    for (const keras::topology::call& call : source.calls) std::ranges::for_each(call.inputs, use);
+    for (const keras::topology::call& call : source.calls) {
+      for (const keras::topology::edge& input : call.inputs) use(input);
+    }
     for (const keras::topology::port& port : source.outputs) use(port.source);
     return last;
   }
 
   /// Adds the calls of one use of `source`, and gives the values of its outputs.
-  std::vector<std::size_t> unroll(const keras::topology& source, const std::vector<std::size_t>& inputs) {
-    scope& own = scopes_[&source];
+  std::vector<std::size_t> unroll(const keras::topology& source, scope& own,
+                                  const std::vector<std::size_t>& inputs) {
     if (std::exchange(own.unrolled, true)) {
       for (const keras::topology::call& call : source.calls) spend(cost_of(call));
       spend(source.outputs.size());
     }
     const std::vector<std::size_t> last = last_outputs(source);
     std::vector<std::vector<std::size_t>> results(source.calls.size());
-    for (std::size_t i = 0; i < inputs.size(); ++i) results[source.inputs[i].source.call] = {inputs[i]};
+    for (std::size_t i = 0; i < inputs.size(); ++i)
+      results[source.inputs[i].source.call].push_back(inputs[i]);
     for (std::size_t i = 0; i < source.calls.size(); ++i) {
       const keras::topology::call& call = source.calls[i];
       const keras::topology::layer& layer = source.layers[call.layer];
@@ -105,7 +110,7 @@ class unroller {
       for (const keras::topology::edge& edge : call.inputs) given.push_back(results[edge.call][edge.output]);
       located_in({.path = layer.name}, [&] {
         if (layer.model && on_unknown_ == unknown::error) check_literals(call.literals, "");
-        results[i] = layer.model ? unroll(*layer.model, given)
+        results[i] = layer.model ? unroll(*layer.model, scopes_[own.layers[call.layer]], given)
                                  : add(call, own.layers[call.layer], std::move(given), last[i]);
       });
     }
@@ -127,7 +132,7 @@ class unroller {
 
   keras::wiring& model_;
   unknown on_unknown_;
-  std::unordered_map<const keras::topology*, scope> scopes_;
+  std::vector<scope> scopes_;  // One for each topology.
   std::size_t spent_ = 0;
 };
 

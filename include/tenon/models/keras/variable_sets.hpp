@@ -3,9 +3,9 @@
 // Where a layer and the layers inside it keep their variables.
 
 #include <tenon/models/keras/variables.hpp>
+#include <tenon/params/ordered_names.hpp>
 
 #include <cstddef>
-#include <map>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -111,12 +111,12 @@ class variable_lister {
       if (const config* inner = wrapped_layer(tagged, key)) add(*inner, own.below(key, "", key));
     }
     const config* cells = stacked_cells(tagged);
-    std::map<std::string, std::size_t> counts;
+    ordered_names counts;
     for (std::size_t i = 0; cells != nullptr && i < cells->size(); ++i) {
       const config& cell = (*cells)[i];
       const std::string stem = group_stem(tag_of(cell));
       const std::string index = text_from({"cells/", i});
-      add(cell, own.below("cells/" + counted_group(stem, counts[stem]++),
+      add(cell, own.below("cells/" + counted_group(stem, counts.add(stem)++),
                           own_name(cell).empty() ? std::string_view(index) : own_name(cell), index));
     }
   }

@@ -111,7 +111,7 @@ inline std::string stored_name(const config& tagged, std::string_view path) {
   }
   const bool stacked = stacked_cells(tagged) != nullptr && skip_level(path, "cells");
   std::string name(is_depthwise(tagged) && path == "kernel" ? "depthwise_kernel" : path);
-  std::ranges::replace(name, '.', '/');
+  std::replace(name.begin(), name.end(), '.', '/');
   return stacked ? "RNNCell_" + name : name;
 }
 

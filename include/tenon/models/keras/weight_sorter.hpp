@@ -5,9 +5,9 @@
 #include <tenon/models/keras/layer_config.hpp>
 #include <tenon/models/keras/layer_finder.hpp>
 #include <tenon/models/keras/model.hpp>
+#include <tenon/params/ordered_names.hpp>
 
 #include <cstddef>
-#include <map>
 #include <span>
 #include <string>
 #include <string_view>
@@ -16,8 +16,12 @@
 
 namespace tenon::detail {
 
-/// For each weight of a layer, what follows the layer in its name, and its position in the file.
-using layer_weights = std::vector<std::pair<std::string, std::size_t>>;
+struct layer_weight {
+  std::string rest;      ///< What follows the layer in its name.
+  std::size_t position;  ///< In the file.
+};
+
+using layer_weights = std::vector<layer_weight>;
 
 /// Equal but for the ids that Keras gives an object from its second mention on.
 TENON_COLD inline bool same_settings(const config& a, const config& b) {
@@ -49,7 +53,9 @@ class weight_sorter {
     const auto found = exact_ ? finder_.find_exactly(name) : finder_.find(name);
     if (!found) return add_bare(name, position);
     if (found->layer == layer_finder::ambiguous) {
-      undecided_[std::string(found->name)].emplace_back(found->rest, position);
+      const std::size_t list = undecided_.add(found->name, waiting_.size());
+      if (list == waiting_.size()) waiting_.push_back({});
+      waiting_[list].push_back({std::string(found->rest), position});
     } else {
       give(found->layer, found->rest, position);
       called_[found->layer] = found->name;
@@ -59,7 +65,7 @@ class weight_sorter {
   /// A layer that several models use is in each one's config, and its weights are stored once.
   void share() {
     if (exact_ || !finder_.has_inner_layers()) return;
-    for (const auto& [name, weights] : undecided_) decide(finder_.namesakes(name), weights);
+    for (const auto& [name, list] : undecided_) decide(finder_.namesakes(name), waiting_[list]);
     for (std::size_t layer = 0; layer < stored.size(); ++layer) {
       if (called_[layer].empty()) continue;
       for (const std::size_t other : finder_.namesakes(called_[layer])) {
@@ -73,7 +79,7 @@ class weight_sorter {
 
  private:
   void give(std::size_t layer, std::string_view rest, std::size_t position) {
-    stored[layer].emplace_back(rest, position);
+    stored[layer].push_back({std::string(rest), position});
   }
 
   /// Keras 2 makes the variables of these preprocessing layers outside any scope.
@@ -121,7 +127,8 @@ class weight_sorter {
   std::span<const config* const> tagged_;
   bool exact_;
   std::vector<std::string_view> called_;  // For each layer, its name in the names of its weights.
-  std::map<std::string, layer_weights> undecided_;
+  ordered_names undecided_;  // The names that several layers go by, with positions in `waiting_`.
+  std::vector<layer_weights> waiting_;
 };
 
 }  // namespace tenon::detail

@@ -85,9 +85,8 @@ class weight_loader {
   }
 
   void offer(offered_weights& offered, const std::string& path, std::size_t position) {
-    if (const auto [other, fresh] = offered.emplace(path, position); !fresh) {
-      refuse(position,
-             text_from({"this and ", in_quotes(file_.entries()[other->second].name), " are one weight"}));
+    if (const std::size_t other = offered.add(path, position); other != position) {
+      refuse(position, text_from({"this and ", in_quotes(file_.entries()[other].name), " are one weight"}));
     }
   }
 
@@ -132,7 +131,7 @@ class weight_loader {
   void refuse_unused_scales(const layer_weights& stored) {
     bool has_codes = false;
     for (const auto& weight : stored) {
-      const dtype type = file_.entries()[weight.second].dtype;
+      const dtype type = file_.entries()[weight.position].dtype;
       has_codes = has_codes || type == dtype::int8 || type == dtype::uint8;
     }
     if (!has_codes) return;
@@ -145,7 +144,7 @@ class weight_loader {
 
   static void expect(bool exists, const std::string& path, offered_weights& offered) {
     if (exists) {
-      offered.emplace(path, not_stored);
+      offered.add(path, not_stored);
     } else {
       offered.erase(path);
     }
@@ -165,7 +164,7 @@ class weight_loader {
     }
     if (is_depthwise(tagged)) {
       const auto kernel = offered.find(child_name(path, "kernel"));
-      if (kernel != offered.end()) offered.emplace(child_name(path, "depthwise_kernel"), kernel->second);
+      if (kernel != offered.end()) offered.add(child_name(path, "depthwise_kernel"), kernel->second);
     }
     if (!may_wrap(tagged)) return;
     for (const std::string_view key : wrapper_keys) {
@@ -192,7 +191,7 @@ class weight_loader {
 
   void assign(const std::string& layer, const offered_weights& offered, layer_slots& collector) {
     for (weight_slot& slot : collector.slots) {
-      const auto stated = collector.stated_shapes.extract(slot.name);
+      const std::vector<std::int64_t>* const stated = collector.take_stated_shape(slot.name);
       const bool complete = find_entries(offered, slot);
       slot.name = text_from({layer, "/", slot.name});
       if (!complete) {
@@ -201,13 +200,14 @@ class weight_loader {
       }
       for (const std::size_t position : found_) settled_[position] = true;
       const weight_entry& entry = file_.entries()[found_[0]];
-      const bool checked = stated && found_.size() == 1 && entry.unreadable.empty();
-      if (!checked || has_shape(entry, stated.mapped())) plan_.assign(found_, slot);
+      const bool checked = stated != nullptr && found_.size() == 1 && entry.unreadable.empty();
+      if (!checked || has_shape(entry, *stated)) plan_.assign(found_, slot);
     }
     collector.slots.clear();
-    if (!collector.stated_shapes.empty()) {
+    collector.stated_shapes.clear();
+    if (!collector.stated.empty()) {
       throw_error(errc::invalid_argument,
-                  {"weight_shapes() lists ", in_quotes(collector.stated_shapes.begin()->first),
+                  {"weight_shapes() lists ", in_quotes(collector.stated.begin()->first),
                    ", which is no weight of this layer"},
                   {.path = excerpt(layer)});
     }
@@ -215,11 +215,10 @@ class weight_loader {
 
   /// If it has not, that is one of the plan's problems.
   bool has_shape(const weight_entry& entry, const std::vector<std::int64_t>& wanted) {
-    if (std::ranges::equal(wanted, entry.shape, [](std::int64_t a, std::size_t b) {
-          return a == keras::any || std::cmp_equal(a, b);
-        })) {
-      return true;
-    }
+    bool same = wanted.size() == entry.shape.size();
+    for (std::size_t axis = 0; same && axis < wanted.size(); ++axis)
+      same = wanted[axis] == keras::any || std::cmp_equal(wanted[axis], entry.shape[axis]);
+    if (same) return true;
     std::string text;
     for (const std::int64_t extent : wanted) {
       text.append(text.empty() ? "" : ", ").append(extent == keras::any ? "any" : std::to_string(extent));

@@ -6,6 +6,7 @@
 #include <tenon/params/dynet/numbers.hpp>
 #include <tenon/params/dynet/store.hpp>
 #include <tenon/params/dynet/write.hpp>
+#include <tenon/params/ordered_names.hpp>
 #include <tenon/params/writing.hpp>
 
 #include <algorithm>
@@ -14,7 +15,6 @@
 #include <cstdint>
 #include <filesystem>
 #include <iterator>
-#include <map>
 #include <span>
 #include <string>
 #include <string_view>
@@ -83,7 +83,7 @@ inline const weight_entry* gradient_of(const weight_file& tensors, const weight_
 inline std::vector<std::pair<std::string_view, std::size_t>> dynet_records_for(const weight_file& tensors,
                                                                                bool allow_lossy) {
   std::vector<std::pair<std::string_view, std::size_t>> records;
-  std::map<std::string_view, std::size_t> counts;
+  ordered_names counts;
   for (std::size_t position = 0; position < tensors.entries().size(); ++position) {
     const weight_entry& entry = tensors.entries()[position];
     storable_dtype(entry, dtype::float32, allow_lossy);
@@ -94,7 +94,7 @@ inline std::vector<std::pair<std::string_view, std::size_t>> dynet_records_for(c
     }
     const std::string_view base = name.substr(0, name.find('#'));
     check_dynet_name(name);
-    check_dynet_key(repeated_name(base, ++counts[base]) == name && !base.empty() ? base : name);
+    check_dynet_key(repeated_name(base, ++counts.add(base)) == name && !base.empty() ? base : name);
     records.emplace_back(base, position);
   }
   return records;

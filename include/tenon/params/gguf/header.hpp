@@ -5,6 +5,7 @@
 #include <tenon/base/wording.hpp>
 #include <tenon/error.hpp>
 #include <tenon/io/foreign_file.hpp>
+#include <tenon/params/byte_range.hpp>
 #include <tenon/params/gguf/cursor.hpp>
 #include <tenon/params/gguf/layout.hpp>
 #include <tenon/params/gguf/read.hpp>
@@ -64,12 +65,6 @@ class gguf_header_parser {
   }
 
  private:
-  struct data_range {
-    std::uint64_t offset;
-    std::size_t size;
-    std::size_t entry;
-  };
-
   TENON_COLD void read_pairs(std::uint64_t count) {
     constexpr std::size_t least_pair_bytes = 13;
     in_.require(count, least_pair_bytes, "keys");
@@ -132,7 +127,7 @@ class gguf_header_parser {
     const auto header_size = static_cast<std::size_t>(in_.position() - bytes_.data());
     const std::size_t start = std::min(header_size + gguf_padding(header_size, alignment_), bytes_.size());
     const std::size_t present = bytes_.size() - start;
-    for (const data_range& range : ranges_) {
+    for (const byte_range& range : ranges_) {
       const std::size_t room = range.size == 0 ? present + gguf_padding(present, alignment_) : present;
       if (range.offset > room) {
         throw_error(errc::truncated,
@@ -149,10 +144,9 @@ class gguf_header_parser {
   }
 
   TENON_COLD void refuse_overlaps() {
-    std::sort(ranges_.begin(), ranges_.end(),
-              [](const data_range& a, const data_range& b) { return a.offset < b.offset; });
-    const data_range* previous = nullptr;
-    for (const data_range& range : ranges_) {
+    sort_ranges(ranges_);
+    const byte_range* previous = nullptr;
+    for (const byte_range& range : ranges_) {
       if (range.size == 0) continue;
       if (previous != nullptr && range.offset < previous->offset + previous->size) {
         throw_error(errc::syntax, {"this tensor overlaps ", in_quotes(entries_[previous->entry].name)},
@@ -162,7 +156,7 @@ class gguf_header_parser {
     }
   }
 
-  [[nodiscard]] TENON_COLD location place_of(const data_range& range) const {
+  [[nodiscard]] TENON_COLD location place_of(const byte_range& range) const {
     return {.path = excerpt(entries_[range.entry].name)};
   }
 
@@ -172,7 +166,7 @@ class gguf_header_parser {
   std::vector<weight_entry>& entries_;
   raw_store& store_;
   std::size_t alignment_ = 1;
-  std::vector<data_range> ranges_;
+  std::vector<byte_range> ranges_;
 };
 
 }  // namespace tenon::detail

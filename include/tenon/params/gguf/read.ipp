@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/new_shared.hpp>
 #include <tenon/base/paths.hpp>
 #include <tenon/base/wording.hpp>
 #include <tenon/error.hpp>
@@ -91,7 +92,7 @@ TENON_COLD inline void add_later_gguf_parts(gguf_split split, const limits& boun
 }
 
 TENON_COLD TENON_DECL weight_file open_gguf(stored_file file, const limits& bounds) {
-  const auto store = std::make_shared<gguf_store>();
+  const auto store = new_shared<gguf_store>();
   weight_index index{.file = file.name(), .store = store};
   located_in({.file = index.file}, [&] {
     gguf_pairs pairs = add_gguf_part(std::move(file), bounds, index, store->raw);
@@ -99,7 +100,7 @@ TENON_COLD TENON_DECL weight_file open_gguf(stored_file file, const limits& boun
     // A model that was merged again keeps the keys, with a count of 0.
     if (pairs.integer(gguf_split_count_key, 0) > 1)
       add_later_gguf_parts(gguf_split(pairs), bounds, index, store->raw);
-    index.values = std::make_shared<gguf_values>(std::move(pairs), store);
+    index.values = new_shared<gguf_values>(std::move(pairs), store);
   });
   return file_of(std::move(index));
 }

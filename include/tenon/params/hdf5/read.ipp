@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/new_shared.hpp>
 #include <tenon/error.hpp>
 #include <tenon/io/zip/archive.hpp>
 #include <tenon/io/zip/reader.hpp>
@@ -26,8 +27,8 @@ inline weight_file open_image(hdf5_image image, const limits& bounds, std::vecto
   try {
     const superblock start = read_superblock(image.bytes);
     listing found = walker(start, bounds, groups).walk(start.root);
-    const auto made = std::make_shared<store>(std::move(image.file), address_space(start.bytes, bounds),
-                                              std::move(found.places), std::move(found.attributes));
+    const auto made = new_shared<store>(std::move(image.file), address_space(start.bytes, bounds),
+                                        std::move(found.places), std::move(found.attributes));
     index.entries = std::move(found.entries);
     index.store = made;
     index.values = made;
@@ -54,7 +55,7 @@ inline hdf5_image weights_in_archive(stored_file file, const limits& bounds) {
 
 TENON_DECL hdf5_image hdf5_image_in(stored_file file, const zip_archive& archive, const zip_member& member,
                                     stored_crc crc) {
-  const auto inflated = std::make_shared<std::string>();
+  const auto inflated = new_shared<std::string>();
   const std::string_view bytes =
       located_in({.file = file.name()}, [&] { return zip_contents(archive, member, *inflated, crc); });
   std::string name(member.name);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/new_shared.hpp>
 #include <tenon/base/paths.hpp>
 #include <tenon/error.hpp>
 #include <tenon/io.hpp>
@@ -40,7 +41,7 @@ TENON_DECL weight_file open_npy(stored_file file, const limits& bounds) {
   weight_index index{.file = file.name(), .nameless = true};
   const std::string stem = path_text(path_from(file.name()).stem());
   index.entries.push_back({stem.empty() ? "tensor" : stem, array.type, array.shape, array.order});
-  auto store = std::make_shared<raw_store>();
+  auto store = new_shared<raw_store>();
   store->byte_order = array.byte_order;
   store->places.push_back(
       {0, static_cast<std::size_t>(static_cast<const char*>(array.data) - file.bytes().data())});

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/new_shared.hpp>
 #include <tenon/error.hpp>
 #include <tenon/io.hpp>
 #include <tenon/io/zip/archive.hpp>
@@ -69,7 +70,7 @@ TENON_COLD inline void list_npz(stored_file file, const limits& bounds, weight_i
   if (!recognized) reject_foreign_file(bytes, {}, file_kind::npz);
   if (!starts_like_zip(bytes))
     throw_error(errc::wrong_format, "this is not an .npz file: it does not start as a zip archive does");
-  const auto store = std::make_shared<npz_store>(std::move(file), bounds);
+  const auto store = new_shared<npz_store>(std::move(file), bounds);
   if (!recognized) throw_error(errc::wrong_format, "this zip archive is not an .npz file");
   index.store = store;
   for (const zip_member& member : store->archive().members()) {

@@ -1,17 +1,18 @@
 #pragma once
 
 #include <tenon/base/compiler.hpp>
+#include <tenon/base/new_shared.hpp>
 #include <tenon/base/paths.hpp>
 #include <tenon/error.hpp>
 #include <tenon/params/onnx/elements.hpp>
 #include <tenon/params/onnx/record.hpp>
+#include <tenon/params/ordered_names.hpp>
 #include <tenon/params/stored_file.hpp>
 #include <tenon/tensor.hpp>
 
 #include <charconv>
 #include <cstddef>
 #include <cstdint>
-#include <map>
 #include <string>
 #include <string_view>
 #include <system_error>
@@ -103,7 +104,7 @@ class onnx_locator {
       tensor.file = &model_;
       tensor.data = record.last_run.data();
     } else {
-      tensor.parts.assign(parts.begin(), parts.end());
+      for (const std::string_view part : parts) tensor.parts.push_back(part);
     }
   }
 
@@ -134,14 +135,17 @@ class onnx_locator {
   const stored_file& data_file(const std::string& location) {
     // One file has many spellings, such as `a`, `./a` and `././a`, and is mapped only once.
     const std::string key = path_text(shard_path({}, location));
-    if (const auto open = data_files_.find(key); open != data_files_.end()) return open->second;
-    return data_files_.emplace(key, model_.open_neighbour(location, data_files_.size())).first->second;
+    if (const auto open = data_paths_.find(key); open != data_paths_.end()) return *data_files_[open->second];
+    data_files_.push_back(new_shared<const stored_file>(model_.open_neighbour(location, data_files_.size())));
+    data_paths_.add(key, data_files_.size() - 1);
+    return *data_files_.back();
   }
 
   stored_file model_;
   std::string_view whole_;
   limits bounds_;
-  std::map<std::string, stored_file> data_files_;
+  std::vector<std::shared_ptr<const stored_file>> data_files_;  // Tensors point to them.
+  ordered_names data_paths_;                                    // With their positions in that list.
   std::uint64_t expanded_ = 0;
 };
 

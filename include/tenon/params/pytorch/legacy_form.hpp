@@ -3,6 +3,7 @@
 // The form before PyTorch 1.6. Five pickles hold a magic number, a version, facts about the machine, the
 // object and the keys of its storages. The storages follow in the order of those keys, each after its count.
 
+#include <tenon/base/hashed_names.hpp>
 #include <tenon/base/limits.hpp>
 #include <tenon/base/wording.hpp>
 #include <tenon/error.hpp>
@@ -15,7 +16,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 namespace tenon::detail::checkpoint {
@@ -29,15 +29,15 @@ class legacy_storages final : public storage_table {
     for (const object* id : pickles.persistent_objects()) {
       if (!is_storage(*id)) continue;
       const storage_record record = storage_in(*id);
-      if (by_key_.emplace(record.key, storages_.size()).second) storages_.push_back({record});
+      if (keys_.add(record.key) == storages_.size()) storages_.push_back({record});
     }
     if (keys.kind != kind::list) throw bad_record("lacks the list of its storages");
     for (const object* key : keys.items) place_next(key->text);
   }
 
   [[nodiscard]] std::optional<storage_place> find(std::string_view key) const override {
-    const auto found = by_key_.find(key);
-    return found == by_key_.end() ? std::nullopt : storages_[found->second].place;
+    const std::size_t found = keys_.find(key);
+    return found == hashed_names::absent ? std::nullopt : storages_[found].place;
   }
 
   [[nodiscard]] std::uint64_t bytes() const override { return file_.size(); }
@@ -56,10 +56,10 @@ class legacy_storages final : public storage_table {
   }
 
   void place_next(std::string_view key) {
-    const auto found = by_key_.find(key);
-    if (found == by_key_.end())
+    const std::size_t found = keys_.find(key);
+    if (found == hashed_names::absent)
       throw bad_record(text_from({"lists the storage ", in_quotes(key), ", but does not use it"}));
-    storage& next = storages_[found->second];
+    storage& next = storages_[found];
     if (next.place)
       throw bad_record(text_from({"lists the storage ", in_quotes(key), " twice"}), errc::duplicate);
     constexpr std::size_t count_bytes = 8;
@@ -77,7 +77,7 @@ class legacy_storages final : public storage_table {
   std::string_view file_;
   std::size_t end_;
   std::vector<storage> storages_;
-  std::unordered_map<std::string_view, std::size_t> by_key_;
+  hashed_names keys_;  // Of the storages.
 };
 
 /// The caller has recognized the magic number.

@@ -3,6 +3,7 @@
 // Makes the entries of a checkpoint, each checked against its storage.
 
 #include <tenon/base/limits.hpp>
+#include <tenon/base/new_shared.hpp>
 #include <tenon/base/wording.hpp>
 #include <tenon/error.hpp>
 #include <tenon/params/file.hpp>
@@ -144,7 +145,7 @@ class listing {
   weight_index& index_;
   checkpoint_store& store_;
   const limits& bounds_;
-  std::shared_ptr<checkpoint_values> values_ = std::make_shared<checkpoint_values>();
+  std::shared_ptr<checkpoint_values> values_ = new_shared<checkpoint_values>();
   std::uint64_t free_of_charge_ = 0;
   std::uint64_t repeated_ = 0;
 };

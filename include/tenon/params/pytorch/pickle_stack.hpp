@@ -65,7 +65,8 @@ class stack {
 
   void move_top(std::size_t count, std::vector<const object*>& to) {
     require(count);
-    to.insert(to.end(), items_.end() - static_cast<std::ptrdiff_t>(count), items_.end());
+    if (to.empty()) to.reserve(count);
+    for (std::size_t i = items_.size() - count; i < items_.size(); ++i) to.push_back(items_[i]);
     items_.resize(items_.size() - count);
   }
 

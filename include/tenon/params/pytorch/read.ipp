@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/new_shared.hpp>
 #include <tenon/error.hpp>
 #include <tenon/io.hpp>
 #include <tenon/io/magic.hpp>
@@ -70,7 +71,7 @@ TENON_DECL bool is_pytorch_index(std::string_view json) {
 
 TENON_DECL weight_file open_pytorch(stored_file file, const limits& bounds) {
   weight_index index{.file = file.name()};
-  const auto store = std::make_shared<checkpoint::checkpoint_store>(std::move(file));
+  const auto store = new_shared<checkpoint::checkpoint_store>(std::move(file));
   index.store = store;
   located_in({.file = index.file}, [&] { checkpoint::list(index, *store, bounds); });
   return file_of(std::move(index));

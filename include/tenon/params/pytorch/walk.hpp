@@ -25,8 +25,9 @@ class walk {
         work_(bounds),
         finder_(classes, work_),
         values_(values),
-        visits_(object_count, never),
-        pending_{{{&root, nullptr, 0, true}, 0, 0, false}} {}
+        visits_(object_count, never) {
+    pending_.push_back({{&root, nullptr, 0, true}, 0, 0, false});
+  }
 
   /// Notes the values on the way to the next tensor, and gives that; null at the end.
   const object* next_tensor() {

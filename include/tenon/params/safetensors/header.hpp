@@ -5,6 +5,7 @@
 #include <tenon/base/wording.hpp>
 #include <tenon/codecs/json/walker.hpp>
 #include <tenon/error.hpp>
+#include <tenon/params/byte_range.hpp>
 #include <tenon/tensor.hpp>
 #include <tenon/weights.hpp>
 
@@ -46,15 +47,6 @@ inline constexpr std::array<dtype_code, 22> safetensors_types{{
 
 inline constexpr std::string_view metadata_key = "__metadata__";
 
-/// The bytes of one tensor, counted from the start of the data.
-struct byte_range {
-  std::size_t begin = 0;
-  std::size_t end = 0;
-  std::size_t entry = 0;
-
-  friend auto operator<=>(const byte_range&, const byte_range&) = default;
-};
-
 /// Adds a header's entries and metadata to an index.
 class safetensors_header_parser {
  public:
@@ -87,12 +79,10 @@ class safetensors_header_parser {
 
   void metadata() {
     if (in_.take_null()) return;
-    weight_metadata found;
     in_.object([&](const std::string& key) {
-      bool seen = !found.emplace(key, in_.string()).second;
+      bool seen = !index_.metadata.insert({key, in_.string()}).second;
       once(seen, key);
     });
-    index_.metadata.merge(found);
   }
 
   void describe(weight_entry& entry, byte_range& range) {
@@ -100,6 +90,8 @@ class safetensors_header_parser {
     bool has_shape = false;
     bool has_offsets = false;
     std::size_t offsets = 0;
+    std::size_t begin = 0;
+    std::size_t end = 0;
     in_.object([&](std::string_view key) {
       if (key == "dtype") {
         once(has_dtype, key);
@@ -109,25 +101,27 @@ class safetensors_header_parser {
         in_.list([&] { entry.shape.push_back(in_.count()); });
       } else if (key == "data_offsets") {
         once(has_offsets, key);
-        in_.list([&] { (offsets++ == 0 ? range.begin : range.end) = in_.count(); });
+        in_.list([&] { (offsets++ == 0 ? begin : end) = in_.count(); });
       } else {
         in_.skip();
       }
     });
     if (!has_dtype || !has_shape || offsets != 2)
       throw_error(errc::syntax, "a tensor needs a dtype, a shape and two data_offsets");
-    const std::size_t size = byte_count(entry.shape, entry.dtype);
-    if (range.end < range.begin || range.end - range.begin != size) {
+    range.offset = begin;
+    range.size = byte_count(entry.shape, entry.dtype);
+    if (end < begin || end - begin != range.size) {
       throw_error(errc::shape_mismatch,
-                  {name_of(entry.dtype), " of shape ", shape_text(entry.shape), " takes ", size,
-                   " bytes, but the data_offsets are ", shape_text(std::array{range.begin, range.end})});
+                  {name_of(entry.dtype), " of shape ", shape_text(entry.shape), " takes ", range.size,
+                   " bytes, but the data_offsets are [", begin, ", ", end, "]"});
     }
   }
 
   static dtype dtype_named(std::string_view code) {
-    const auto* const known = std::ranges::find(safetensors_types, code, &dtype_code::code);
-    if (known == safetensors_types.end()) throw_error(errc::unsupported, {"unknown dtype ", in_quotes(code)});
-    return known->type;
+    for (const dtype_code& known : safetensors_types) {
+      if (known.code == code) return known.type;
+    }
+    throw_error(errc::unsupported, {"unknown dtype ", in_quotes(code)});
   }
 
   json_walker in_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/new_shared.hpp>
 #include <tenon/base/wording.hpp>
 #include <tenon/error.hpp>
 #include <tenon/io.hpp>
@@ -46,29 +47,29 @@ inline std::string_view safetensors_header(std::string_view bytes, const limits&
 
 /// The ranges must cover the data exactly, so that no byte is hidden or read as two things.
 inline void check_coverage(std::vector<byte_range> ranges, std::size_t present, const weight_index& index) {
-  if (!std::ranges::is_sorted(ranges)) std::ranges::sort(ranges);
+  sort_ranges(ranges);
   const byte_range* previous = nullptr;
   std::size_t covered = 0;
   for (const byte_range& range : ranges) {
-    const location where =
-        range.begin == covered ? location() : location{.path = excerpt(index.entries[range.entry].name)};
-    if (range.begin > covered)
-      throw_error(errc::syntax, {"there is a gap of ", range.begin - covered, " bytes before this tensor"},
-                  where);
-    if (range.begin < covered) {
-      const std::string& other = index.entries[previous->entry].name;
-      if (other == index.entries[range.entry].name)
-        throw_error(errc::duplicate, "two tensors have this name", where);
-      throw_error(errc::syntax, {"this tensor overlaps ", in_quotes(other)}, where);
+    if (range.offset != covered) {
+      located_in({.path = index.entries[range.entry].name}, [&] {
+        if (range.offset > covered)
+          throw_error(errc::syntax,
+                      {"there is a gap of ", range.offset - covered, " bytes before this tensor"});
+        const std::string& other = index.entries[previous->entry].name;
+        if (other == index.entries[range.entry].name)
+          throw_error(errc::duplicate, "two tensors have this name");
+        throw_error(errc::syntax, {"this tensor overlaps ", in_quotes(other)});
+      });
     }
     previous = &range;
-    covered = range.end;
+    covered += range.size;
   }
   check_data_size(covered, present);
 }
 
 TENON_DECL weight_file open_safetensors(stored_file file, const limits& bounds) {
-  const auto store = std::make_shared<raw_store>();
+  const auto store = new_shared<raw_store>();
   weight_index index{.file = file.name(), .store = store};
   located_in({.file = file.name()}, [&] {
     const std::string_view header = safetensors_header(file.bytes(), bounds);
@@ -77,7 +78,7 @@ TENON_DECL weight_file open_safetensors(stored_file file, const limits& bounds) 
     index.entries.reserve(header.size() / least_entry_text);
     std::vector<byte_range> ranges = safetensors_header_parser(header, bounds, index).parse();
     const std::size_t data_at = length_bytes + header.size();
-    for (const byte_range& range : ranges) store->places.push_back({0, data_at + range.begin});
+    for (const byte_range& range : ranges) store->places.push_back({0, data_at + range.offset});
     check_coverage(std::move(ranges), file.bytes().size() - data_at, index);
     file.finished_with(0, data_at);
   });

@@ -19,7 +19,7 @@
 #include <iterator>
 #include <string>
 #include <string_view>
-#include <tuple>
+#include <utility>
 #include <vector>
 
 namespace tenon {
@@ -28,7 +28,20 @@ namespace detail {
 struct safetensors_item {
   const dtype_code* stored;
   const weight_entry* entry;
+
+  /// By dtype, widest first so that every tensor is aligned, then by name.
+  bool operator<(const safetensors_item& other) const {
+    return stored != other.stored ? stored < other.stored : entry->name < other.entry->name;
+  }
 };
+
+/// Null if the format lacks the type.
+inline const dtype_code* safetensors_code(dtype type) {
+  for (const dtype_code& known : safetensors_types) {
+    if (known.type == type) return &known;
+  }
+  return nullptr;
+}
 
 inline std::vector<safetensors_item> safetensors_items(const weight_file& tensors, bool allow_lossy) {
   std::vector<safetensors_item> items;
@@ -39,14 +52,10 @@ inline std::vector<safetensors_item> safetensors_items(const weight_file& tensor
           entry.name == metadata_key ? "safetensors reserves this name" : "safetensors cannot hold strings",
           {.path = excerpt(entry.name)});
     }
-    const auto find = [](dtype type) {
-      return std::ranges::find(safetensors_types, type, &dtype_code::type);
-    };
     const dtype nearest = entry.dtype == dtype::complex128 ? dtype::complex64 : widened(entry.dtype);
-    const auto* const exact = find(entry.dtype);
+    const dtype_code* const exact = safetensors_code(entry.dtype);
     items.push_back(
-        {exact != safetensors_types.end() ? exact : find(storable_dtype(entry, nearest, allow_lossy)),
-         &entry});
+        {exact != nullptr ? exact : safetensors_code(storable_dtype(entry, nearest, allow_lossy)), &entry});
   }
   return items;
 }
@@ -80,12 +89,10 @@ inline std::string safetensors_preamble(const std::vector<safetensors_item>& ite
   return json.insert(0, length.data(), length.size());
 }
 
-/// By dtype, widest first so that every tensor is aligned, then by name.
 inline void write_safetensors_items(atomic_file& file, std::vector<safetensors_item> items,
                                     const weight_metadata* metadata, const weight_file& tensors,
                                     weight_feed& feed) {
-  std::ranges::sort(items, {},
-                    [](const safetensors_item& item) { return std::tie(item.stored, item.entry->name); });
+  std::sort(items.begin(), items.end());
   file.write(safetensors_preamble(items, metadata));
   for (const safetensors_item& item : items) {
     feed.with(index_of(tensors).position_of(*item.entry), [&](const tensor_source& source) {
@@ -109,7 +116,7 @@ inline void write_safetensors_file(const std::filesystem::path& path, const weig
 inline std::vector<std::string> safetensors_endings(std::size_t count) {
   const auto padded = [](std::size_t number) {
     std::string digits = std::to_string(number);
-    while (digits.size() < 5) digits.insert(digits.begin(), '0');
+    while (digits.size() < 5) digits.insert(0, "0");
     return digits;
   };
   std::vector<std::string> endings;
@@ -139,7 +146,7 @@ inline void write_safetensors_shards(const std::filesystem::path& path, const we
   starts.push_back(items.size());
 
   weight_metadata metadata = options.metadata ? *options.metadata : tensors.metadata();
-  metadata.emplace("format", "pt");  // transformers refuses a shard whose metadata names no format.
+  metadata.insert({"format", "pt"});  // transformers refuses a shard whose metadata names no format.
   std::string map;
   for (std::size_t shard = 0; shard + 1 < starts.size(); ++shard) {
     const std::vector<safetensors_item> part(items.data() + starts[shard], items.data() + starts[shard + 1]);

@@ -11,13 +11,8 @@ namespace tenon::detail {
 
 /// The store of entries that belong to other open files.
 struct joined_store final : weight_store {
-  struct place {
-    std::size_t file;
-    std::size_t position;  ///< Among that file's entries.
-  };
-
   std::vector<weight_file> files;
-  std::vector<place> places;
+  std::vector<store_place> places;
 
   [[nodiscard]] std::optional<tensor_source> in_place(std::size_t index,
                                                       const weight_entry& entry) const override {

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <tenon/base/new_shared.hpp>
 #include <tenon/base/paths.hpp>
 #include <tenon/base/wording.hpp>
 #include <tenon/codecs/json/view.hpp>
 #include <tenon/error.hpp>
 #include <tenon/io.hpp>
+#include <tenon/params/ordered_names.hpp>
 #include <tenon/params/shards/joined_store.hpp>
 #include <tenon/params/shards/manifest.hpp>
 #include <tenon/params/shards/read.hpp>
@@ -17,7 +19,6 @@
 #include <initializer_list>
 #include <iterator>
 #include <memory>
-#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -49,6 +50,8 @@ class manifest_reader {
     located_in({.path = place}, [&] {
       const json_object parts(group);
       const std::vector<json_view> listed = parts.list("weights");
+      weights.reserve(listed.size());
+      if (first == 0) index_.entries.reserve(listed.size());  // Most manifests have one group.
       for (const json_view& path : parts.list("paths")) shards.add(open_shard(path));
       for (const json_view& weight : listed)
         index_.entries.push_back({weights.emplace_back(weight).string("name")});
@@ -73,7 +76,7 @@ class manifest_reader {
   stored_file open_shard(const json_view& name) {
     if (!name.is_string()) throw name.unexpected("a path");
     const std::filesystem::path path = shard_path({}, name.string());
-    if (!opened_.insert(path_text(path)).second)
+    if (!opened_.add_new(path_text(path)))
       throw_error(errc::duplicate, {"the shard ", in_quotes(name.string()), " is listed twice"});
     stored_file file = manifest_.open_neighbour(name.string(), opened_.size() - 1);
     // A pointer is about 130 bytes long, which the weights may happen to need.
@@ -123,15 +126,16 @@ class manifest_reader {
 
   static dtype dtype_among(const json_object& object, std::initializer_list<dtype> known) {
     const std::string name = object.string("dtype");
-    const auto* const found = std::ranges::find(known, name, [](dtype type) { return name_of(type); });
-    if (found == known.end()) throw_error(errc::unsupported, {"unknown dtype ", in_quotes(name)});
-    return *found;
+    for (const dtype type : known) {
+      if (name_of(type) == name) return type;
+    }
+    throw_error(errc::unsupported, {"unknown dtype ", in_quotes(name)});
   }
 
   const stored_file& manifest_;
-  std::shared_ptr<shard_store> store_ = std::make_shared<shard_store>();
+  std::shared_ptr<shard_store> store_ = new_shared<shard_store>();
   weight_index index_;
-  std::set<std::string> opened_;
+  ordered_names opened_;
 };
 
 TENON_DECL weight_file open_model_weights(std::string_view text, const std::filesystem::path& path) {
@@ -155,7 +159,7 @@ TENON_DECL weight_file without_optimizer_state(const weight_file& file) {
   const weight_metadata groups =
       located_in({.file = whole.file}, [&] { return weight_groups(whole.manifest); });
   if (groups.empty()) return file;
-  const auto store = std::make_shared<joined_store>();
+  const auto store = new_shared<joined_store>();
   store->files.push_back(file);
   weight_index kept{.file = whole.file, .store = store};
   for (const weight_entry& entry : whole.entries) {

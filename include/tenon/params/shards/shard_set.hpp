@@ -4,6 +4,7 @@
 #include <tenon/io/atomic_file.hpp>
 #include <tenon/io/temporary_file.hpp>
 #include <tenon/params/entry.hpp>
+#include <tenon/params/ordered_names.hpp>
 
 #include <cstddef>
 #include <filesystem>
@@ -33,7 +34,7 @@ class shard_set {
   TENON_DECL atomic_file& next();
 
   /// The new manifest still names this shard of the old one.
-  void keep(const std::string& name) { kept_[name]; }
+  void keep(const std::string& name) { kept_.add(name); }
 
   [[nodiscard]] atomic_file& manifest() { return manifest_; }
 
@@ -47,14 +48,14 @@ class shard_set {
   /// Other programs look for shards beside a link to the manifest, as in a download cache.
   TENON_DECL void link_shards();
 
-  [[nodiscard]] TENON_DECL weight_metadata old_shards() const;
+  [[nodiscard]] TENON_DECL ordered_names old_shards() const;
 
   std::filesystem::path path_;  // As given. It may be a link.
   atomic_file manifest_;
   std::filesystem::path folder_;
   temporary_file journal_;
   std::vector<std::string> names_;
-  weight_metadata kept_;  // Only the keys are used.
+  ordered_names kept_;
   std::vector<std::unique_ptr<atomic_file>> waiting_;
   std::size_t placed_ = 0;
   std::vector<std::filesystem::path> garbage_;  // The new files until the commit, and then the old.

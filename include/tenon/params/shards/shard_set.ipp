@@ -6,6 +6,7 @@
 #include <tenon/error.hpp>
 #include <tenon/io/mapped_file.hpp>
 #include <tenon/params/entry.hpp>
+#include <tenon/params/ordered_names.hpp>
 #include <tenon/params/shards/shard_set.hpp>
 
 #include <cstddef>
@@ -46,11 +47,11 @@ inline bool is_own_shard(std::string_view name, const std::filesystem::path& man
   return (counted || mark.size() == mark_digits) && name[mark_end] == '-';
 }
 
-inline void add_shards_in_json(std::string_view rest, weight_metadata& names) {
+inline void add_shards_in_json(std::string_view rest, ordered_names& names) {
   try {
     for (std::size_t quote = rest.find('"'); quote != std::string_view::npos; quote = rest.find('"')) {
       json_scanner in(rest.substr(quote));
-      if (const std::string text = in.string(); looks_like_shard(text)) names[text];
+      if (const std::string text = in.string(); looks_like_shard(text)) names.add(text);
       rest.remove_prefix(quote + in.offset());
     }
   } catch (const error&) {
@@ -59,19 +60,19 @@ inline void add_shards_in_json(std::string_view rest, weight_metadata& names) {
 }
 
 /// An ONNX model has its data file's name among its bytes.
-inline void add_data_files(std::string_view bytes, const std::string& prefix, weight_metadata& names) {
+inline void add_data_files(std::string_view bytes, const std::string& prefix, ordered_names& names) {
   constexpr std::string_view extension = ".data";
   constexpr std::size_t longest_ending = 40;
   for (std::size_t at = bytes.find(prefix); at != std::string_view::npos; at = bytes.find(prefix, at + 1)) {
     const std::string_view text = bytes.substr(at, prefix.size() + longest_ending);
     if (const std::size_t end = text.find(extension, prefix.size()); end != std::string_view::npos)
-      names[std::string(text.substr(0, end + extension.size()))];
+      names.add(text.substr(0, end + extension.size()));
   }
 }
 
-/// The shards that a manifest of any format names, as keys. A journal does not say which format it served.
-inline weight_metadata shards_named_in(const std::filesystem::path& manifest) {
-  weight_metadata names;
+/// The shards that a manifest of any format names. A journal does not say which format it served.
+inline ordered_names shards_named_in(const std::filesystem::path& manifest) {
+  ordered_names names;
   if (std::error_code unknown; !std::filesystem::is_regular_file(manifest, unknown)) return names;
   const mapped_file file(manifest);
   if (starts_like_json(file.bytes())) add_shards_in_json(file.bytes(), names);
@@ -90,7 +91,7 @@ inline void remove_orphans(const descriptor& journal, const std::filesystem::pat
   record.remove_prefix(record.rfind('\0') + 1);  // Not found, and one more, is 0.
 
   const std::filesystem::path manifest = folder / path_from(record.substr(0, record.find('/')));
-  const weight_metadata in_use = shards_named_in(manifest);
+  const ordered_names in_use = shards_named_in(manifest);
   for (std::size_t end = record.find('/'); end != std::string_view::npos;) {
     record.remove_prefix(end + 1);
     end = record.find('/');
@@ -163,7 +164,7 @@ TENON_DECL void shard_set::commit() {
   }
 }
 
-TENON_DECL weight_metadata shard_set::old_shards() const {
+TENON_DECL ordered_names shard_set::old_shards() const {
   try {
     return shards_named_in(manifest_.target());
   } catch (const error&) {

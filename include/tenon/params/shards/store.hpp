@@ -73,7 +73,7 @@ class shard_group {
 
  private:
   [[nodiscard]] std::size_t file_at(std::size_t offset) const {
-    return static_cast<std::size_t>(std::ranges::upper_bound(ends_, offset) - ends_.begin());
+    return static_cast<std::size_t>(std::upper_bound(ends_.begin(), ends_.end(), offset) - ends_.begin());
   }
 
   std::vector<stored_file> files_;

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <tenon/base/new_shared.hpp>
 #include <tenon/base/wording.hpp>
 #include <tenon/codecs/json/walker.hpp>
 #include <tenon/error.hpp>
 #include <tenon/io.hpp>
+#include <tenon/params/ordered_names.hpp>
 #include <tenon/params/shards/joined_store.hpp>
 #include <tenon/params/shards/weight_map.hpp>
 
@@ -44,7 +46,7 @@ TENON_DECL weight_metadata parse_weight_map(std::string_view json, const limits&
     found = true;
     in.object([&](const std::string& name) {
       const std::string shard = in.string();
-      if (shard_of.emplace(name, shard).first->second != shard)
+      if (shard_of.insert({name, shard}).first->second != shard)
         throw_error(errc::duplicate, "the index puts this tensor in two shards", {.path = excerpt(name)});
     });
   });
@@ -53,32 +55,35 @@ TENON_DECL weight_metadata parse_weight_map(std::string_view json, const limits&
   return shard_of;
 }
 
-inline weight_file join_shards(const stored_file& file, const limits& bounds, shard_opener open_shard) {
+/// Cold, since the work for each tensor lies in the functions that it calls.
+TENON_COLD inline weight_file join_shards(const stored_file& file, const limits& bounds,
+                                          shard_opener open_shard) {
   const weight_metadata shard_of = parse_weight_map(file.bytes(), bounds);
-  weight_metadata shards;  // Only the keys are used: a set would be one more container to compile.
-  for (const auto& [name, shard] : shard_of) shards[shard];
-  weight_metadata unseen = shard_of;
+  ordered_names shards;
+  for (const auto& [name, shard] : shard_of) shards.add(shard);
 
-  const auto store = std::make_shared<joined_store>();
+  const auto store = new_shared<joined_store>();
   weight_index index{.file = file.name(), .store = store};
   index.entries.reserve(shard_of.size());
   for (const auto& [shard, unused] : shards) {
     const std::size_t ordinal = store->files.size();
+    shards.add(shard) = ordinal;
     store->files.push_back(open_shard(file.open_neighbour(shard, ordinal), bounds));
     const weight_index& part = index_of(store->files.back());
     for (const weight_entry& entry : part.entries) {
       if (const auto listed = shard_of.find(entry.name); listed != shard_of.end() && listed->second != shard)
         continue;
-      unseen.erase(entry.name);
       index.entries.push_back(entry);
       store->places.push_back({ordinal, part.position_of(entry)});
     }
-    for (const auto& [key, value] : part.metadata) index.metadata.emplace(key, value);
+    for (const auto& [key, value] : part.metadata) index.metadata.insert({key, value});
   }
-  if (unseen.empty()) return file_of(std::move(index));
-  const auto& [name, shard] = *unseen.begin();
-  throw_error(errc::missing, {"the index puts this tensor in ", in_quotes(shard), ", which lacks it"},
-              {.path = excerpt(name)});
+  for (const auto& [name, shard] : shard_of) {
+    if (store->files[shards.find(shard)->second].find(name) != nullptr) continue;
+    throw_error(errc::missing, {"the index puts this tensor in ", in_quotes(shard), ", which lacks it"},
+                {.path = excerpt(name)});
+  }
+  return file_of(std::move(index));
 }
 
 TENON_DECL weight_file open_weight_map(const stored_file& index, const limits& bounds,

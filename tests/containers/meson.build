@@ -1,0 +1,1 @@
+suites += {'containers': {'sources': files('containers_test.cpp')}}
