@@ -232,6 +232,22 @@ TEST_CASE("a text with a manifest is not read without its weights in silence") {
   CHECK(testing::error_of([&] { return keras::parse<layers>(text); }).code() == errc::invalid_argument);
 }
 
+TEST_CASE("a manifest's faults are located, though it is not parsed with the topology") {
+  const testing::scratch_folder folder;
+  const auto failure = [&](const std::string& manifest, const keras::read_options& options = {}) {
+    const auto path = folder.file("model.json", R"({"modelTopology": )" + sequential({unbiased("d")}) +
+                                                    ",\n\"weightsManifest\": " + manifest + '}');
+    return testing::error_of([&] { return keras::read<layers>(path, options); });
+  };
+  const tenon::error broken = failure(R"([{"paths": [,]}])", {.skip_weights = true});
+  CHECK(broken.code() == errc::syntax);
+  CHECK(broken.where().line == 2);
+  CHECK(broken.where().column == 32);
+  CHECK(failure("[{}]").where().path == "weightsManifest[0]");
+  CHECK(failure("{}").code() == errc::type_mismatch);
+  CHECK(failure(std::string(1000, '[') + std::string(1000, ']')).code() == errc::limit);
+}
+
 TEST_CASE("the damaged models of the corpus get fitting errors" * testing::needs_corpus()) {
   const auto check = [](const char* folder, errc code, const char* words) {
     const std::filesystem::path path = testing::corpus("tfjs/layers") / folder / "model.json";

@@ -21,8 +21,9 @@ namespace tenon::detail {
 
 class json_parser {
  public:
-  json_parser(std::string_view text, const limits& bounds, const progress_callback& report)
-      : in_(text), limits_(bounds), report_(report) {}
+  json_parser(std::string_view text, const limits& bounds, const progress_callback& report,
+              unparsed_list* unparsed)
+      : text_(text), in_(text), limits_(bounds), report_(report), unparsed_(unparsed) {}
 
   config document() {
     config root = any_value(0);
@@ -72,7 +73,8 @@ class json_parser {
       repeat_finder many_keys;
       do {
         std::string name = key(start, many_keys);
-        config content = any_value(depth);
+        const bool left = depth == 1 && unparsed_ != nullptr && name == unparsed_->key && in_.peek() == '[';
+        config content = left ? leave_unparsed() : any_value(depth);
         members_.emplace_back(std::move(name), std::move(content));
       } while (in_.take(','));
       if (!in_.take('}')) in_.expected(R"("," or "}")");
@@ -80,6 +82,15 @@ class json_parser {
     config result = object_of(members_.begin() + start, members_.end());
     members_.erase(members_.begin() + start, members_.end());
     return result;
+  }
+
+  config leave_unparsed() {
+    const std::size_t start = in_.offset();
+    json_walker walker(in_, limits_, 1);
+    walker.skip();
+    in_ = walker.scanner();
+    unparsed_->text = text_.substr(start, in_.offset() - start);
+    return config::value_t::array;
   }
 
   /// The next key, with its colon, of the object whose members begin at `start`.
@@ -117,18 +128,21 @@ class json_parser {
     return many.is_repeat(name, name_at);
   }
 
+  std::string_view text_;
   json_scanner in_;
   const limits& limits_;
   const progress_callback& report_;
+  unparsed_list* unparsed_;
   std::size_t next_report_ = 0;
   // Of all open lists and objects, so that each is allocated once, at its final size.
   std::vector<config> items_;
   member_list members_;
 };
 
-TENON_DECL config parse_json(std::string_view text, const limits& bounds, const progress_callback& report) {
+TENON_DECL config parse_json(std::string_view text, const limits& bounds, const progress_callback& report,
+                             unparsed_list* unparsed) {
   try {
-    return json_parser(without_bom(text), bounds, report).document();
+    return json_parser(without_bom(text), bounds, report, unparsed).document();
   } catch (const error&) {
     reject_other_than_json(text);
     throw;

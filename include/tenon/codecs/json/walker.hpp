@@ -19,7 +19,11 @@ namespace tenon::detail {
 class json_walker {
  public:
   json_walker(std::string_view text, const limits& bounds) : json_walker(json_scanner(text), bounds) {}
-  json_walker(const json_scanner& from, const limits& bounds) : in_(from), most_depth_(bounds.depth) {}
+  /// `depth` counts the lists and objects that are open there.
+  json_walker(const json_scanner& from, const limits& bounds, std::size_t depth = 0)
+      : in_(from), most_depth_(bounds.depth), depth_(depth) {}
+
+  [[nodiscard]] const json_scanner& scanner() const { return in_; }
 
   /// Calls `take(key)`, which must consume the value, for each member of an object.
   template <std::invocable<std::string> Take>
@@ -101,7 +105,7 @@ class json_walker {
 
   json_scanner in_;
   std::size_t most_depth_;
-  std::size_t depth_ = 0;
+  std::size_t depth_;
 };
 
 }  // namespace tenon::detail

@@ -77,7 +77,7 @@ TENON_COLD inline model_weights given_weights(const keras::topology& model,
 struct model_source {
   config document;
   container* holder = nullptr;
-  std::string_view text{};            ///< Of the document, if it is in no container.
+  std::string_view text{};            ///< Of the document or its manifest, if it is in no container.
   const stored_file* file = nullptr;  ///< That holds `text`, if any does.
 
   /// Nothing if the model has none, or they are to be skipped.
@@ -111,8 +111,10 @@ inline void with_source(const std::filesystem::path& path, const keras::read_opt
       holder.emplace(std::move(file), options);
     } else {
       return with_newest(file, [&](const stored_file& newest) {
-        model_source source{parse_json(newest.bytes(), options.limits, parsing), nullptr, newest.bytes(),
-                            &newest};
+        unparsed_list manifest{"weightsManifest"};
+        config document = parse_json(newest.bytes(), options.limits, parsing, &manifest);
+        model_source source{std::move(document), nullptr,
+                            manifest.text.empty() ? newest.bytes() : manifest.text, &newest};
         use(source);
       });
     }
