@@ -10,6 +10,9 @@
 #include "../tools/input_file.hpp"
 #include "../tools/open_parameters.hpp"
 #include "structs/checkpoint.hpp"
+#include "structs/keras.hpp"
+#include "structs/onnx.hpp"
+#include "structs/tensorflow.hpp"
 
 /// The header for a file's tensors alone. It opens the file as this does.
 inline std::string tensor_structs_of(const input_file& input) {
@@ -37,4 +40,9 @@ inline bool has_layers(const input_file& input) {
 }
 
 /// A model gets structs for its layers or ops, and any other file for its tensors.
-inline std::string structs_of(const input_file& input) { return tensor_structs_of(input); }
+inline std::string structs_of(const input_file& input) {
+  if (has_layers(input)) return structs::keras_header(input.path());
+  if (input.kind() == model_kind::graph) return structs::tensorflow_header(input.path());
+  if (input.kind() == model_kind::onnx) return structs::onnx_header(input.path());
+  return tensor_structs_of(input);
+}

@@ -70,6 +70,12 @@ class keras_writer {
  public:
   explicit keras_writer(const keras_layers& model) {
     for (const char* word : {"layers", "tensor"}) types_.reserve(word);
+    whole_.opening = "using tensor = tenon::tensor<float>;  // Or any type with tenon::tensor_traits.\n";
+    if (!model.has_weights()) {
+      whole_.opening +=
+          "\n// This file has no weights, so tensors stay empty unless `load` is given {.weights = path}.\n"
+          "// The members for them are those that Keras's own classes are known to have.\n";
+    }
     std::vector<const tenon::config*> configs;
     for (const tenon::config& tagged : model.configs) {
       configs.push_back(&tagged);
@@ -89,7 +95,6 @@ class keras_writer {
     std::vector<std::string> registered;
     registered.reserve(outermost_.size());
     for (const class_key& key : outermost_) registered.push_back(define(key));
-    whole_.opening = "using tensor = tenon::tensor<float>;  // Or any type with tenon::tensor_traits.\n";
     return model_code({"keras", "model", "layers", "layer", "InputLayer"}, path, std::move(whole_),
                       registered);
   }
@@ -144,6 +149,11 @@ class keras_writer {
       defined.constants.emplace_back(
           "static constexpr bool takes_arguments = true;  // They are in call.literals.");
 
+    // A member called `Axis` would take the key `axis` too, unless that has its own.
+    for (const auto& [name, setting] : survey.settings) {
+      const auto twin = survey.settings.find(tenon::snake_case(name));
+      if (setting.matters && twin != survey.settings.end()) twin->second.matters = true;
+    }
     std::vector<member> settings;
     for (const std::string& name : survey.keys) {
       if (survey.wrapped.contains(name)) {
@@ -179,7 +189,12 @@ class keras_writer {
       throw tenon::error(tenon::errc::unsupported,
                          "no member can take the setting or weight " + tenon::detail::in_quotes(name));
     };
-    for (const member& weight : defined.members) take(weight.name);
+    for (member& weight : defined.members) {
+      take(weight.name);
+      // Unless it is marked, a struct of weights would be filled from the key of its name.
+      const auto namesake = survey.settings.find(tenon::snake_case(weight.name));
+      if (namesake != survey.settings.end() && namesake->second.given() > 0) weight.marks = ".weight()";
+    }
     for (member& setting : settings) {
       if (taken.contains(setting.name) && !survey.wrapped.contains(setting.name)) {
         const std::string camel = tenon::camel_case(setting.name);
@@ -203,7 +218,7 @@ namespace structs {
 
 inline std::string keras_header(const std::filesystem::path& path) {
   const models::keras_layers model(path);
-  return tenon::detail::located_in({.file = path.string()},
+  return tenon::detail::located_in({.file = tenon::detail::path_text(path)},
                                    [&] { return models::keras_writer(model).code(path); });
 }
 

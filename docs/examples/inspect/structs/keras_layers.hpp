@@ -74,11 +74,13 @@ class keras_layers final : private tenon::detail::weight_viewer {
   tenon::keras::wiring wiring;
   std::vector<tenon::config> configs;  ///< Of each layer, with its class name.
 
+  [[nodiscard]] bool has_weights() const { return !entries_.empty(); }
+
   /// In the order of the file. For a topology alone, they are those that the class is known to have.
   [[nodiscard]] layer_weights weights_of(std::size_t layer) const {
     layer_weights all;
     for (const auto& [position, path] : paths_[layer]) all.push_back({path, &entries_.at(position)});
-    if (!entries_.empty()) return all;
+    if (has_weights()) return all;
     for (const std::string& path : expected_weights(configs[layer])) all.push_back({path, nullptr});
     for (const auto& scale : scales_of(layer)) {
       const auto is_scale = [&](const layer_weight& weight) { return weight.path == scale.first; };

@@ -14,6 +14,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "model_header.hpp"
 
@@ -75,13 +76,23 @@ class setting_type {
   std::size_t shallowest_ = std::numeric_limits<std::size_t>::max();  // Of a value that is no list.
 };
 
+/// As JSON, but with tuples as lists, and functions and dtypes by their names.
+inline std::string setting_text(const tenon::config& value) {
+  const tenon::config& plain = tenon::detail::as_word(tenon::detail::without_tuple(value));
+  if (!plain.is_array()) return tenon::detail::print_json(plain, 0);
+  std::vector<std::string> items;
+  items.reserve(plain.size());
+  for (const tenon::config& item : plain) items.push_back(setting_text(item));
+  return '[' + listed(items) + ']';
+}
+
 /// What the layers of one class have under one key.
 class setting_survey {
  public:
   bool matters = false;
 
   void add(const tenon::config& tagged, std::string_view key, const tenon::config& value) {
-    values_.add(tenon::detail::print_json(tenon::detail::as_word(tenon::detail::without_tuple(value)), 0));
+    values_.add(setting_text(value));
     if (value.is_null()) {
       null_means_more_ = null_means_more_ || !tenon::detail::null_is_default(tagged, key);
       ++nulls_;
@@ -100,7 +111,7 @@ class setting_survey {
     member field{.type = type_.code(), .name = name, .comment = values_.text()};
     if (null_means_more_ && given_ + nulls_ < count) {
       // An optional could not tell a key that is left out from a null, which here means something else.
-      return {"tenon::config", name, R"("absent")", field.comment};
+      return {"tenon::config", name, R"("absent")", "Null is not the same as absent: " + field.comment};
     }
     if (type_.looks_like_weight()) field.marks = ".setting()";
     if (type_.is_open()) return field;

@@ -34,9 +34,13 @@ struct tensor_survey {
   bool fits_floats = true;
   samples shapes;
 
-  void add(const tenon::weight_entry* stored) {
+  void add(const layer_weight& weight) {
     ++count;
-    if (stored == nullptr) return;
+    const tenon::weight_entry* stored = weight.stored;
+    if (stored == nullptr) {
+      if (weight.path == "count") fits_floats = false;  // Normalization keeps it as an int64.
+      return;
+    }
     const bool is_real = tenon::detail::facts_of(stored->dtype).kind == tenon::detail::dtype_kind::real;
     const bool fits = is_real && tenon::is_lossless(stored->dtype, tenon::dtype::float32);
     fits_floats = fits_floats && fits;
@@ -69,7 +73,7 @@ class weight_writer {
         const std::string name = member_name(weight.path, paths, depth);
         if (!tensors.contains(name) && !parts.contains(name)) names.push_back(name);
         if (name == weight.path) {
-          tensors[name].add(weight.stored);
+          tensors[name].add(weight);
         } else {
           parts.try_emplace(name);
           inside[name].push_back({weight.path.substr(name.size() + 1), weight.stored});
@@ -105,17 +109,23 @@ class weight_writer {
     return paths.contains(path.substr(0, dot)) ? path : path.substr(0, dot);
   }
 
+  /// Only their ranks tell the numbered variables of a Dense from those of a normalization.
+  static std::string signature_of(const layer_weight& weight) {
+    const bool is_numbered = weight.stored != nullptr && weight.path.find("vars.") != std::string::npos;
+    return is_numbered ? weight.path + ' ' + std::to_string(weight.stored->shape.size()) : weight.path;
+  }
+
   /// Parts with the same members share a struct.
   void define_parts(const std::string& owner, std::map<std::string, part>& parts, std::size_t depth) {
     std::map<std::set<std::string>, std::vector<std::string>> alike;
     for (const auto& [name, inner] : parts) {
-      std::set<std::string> paths;
+      std::set<std::string> signatures;
       for (const layer_weights& weights : inner.uses) {
-        for (const layer_weight& weight : weights) paths.insert(weight.path);
+        for (const layer_weight& weight : weights) signatures.insert(signature_of(weight));
       }
-      alike[paths].push_back(name);
+      alike[signatures].push_back(name);
     }
-    for (const auto& [paths, names] : alike) {
+    for (const auto& [signatures, names] : alike) {
       definition shared{
           .name = types_.add(owner + '_' + (names.size() == 1 ? names[0] : "part")),
           .reserved = {"class_name", "variable_order", "weight_shapes", "from_config", "to_config"}};
@@ -129,14 +139,14 @@ class weight_writer {
     }
   }
 
-  /// Each variable's position among those that the file only numbers. Empty if their numbers have a gap.
-  static std::vector<const tenon::weight_entry*> numbered_in(const layer_weights& weights) {
+  /// The variables that the file only numbers, in order. Empty if their numbers have a gap.
+  static layer_weights numbered_in(const layer_weights& weights) {
     const layer_weights below = weights_below(weights, "vars");
-    std::vector<const tenon::weight_entry*> numbered(below.size());
+    layer_weights numbered(below.size());
     for (const layer_weight& weight : below) {
       const auto number = tenon::detail::integer_key<std::size_t>(weight.path);
       if (!number || *number >= numbered.size()) return {};
-      numbered[*number] = weight.stored;
+      numbered[*number] = weight;
     }
     return numbered;
   }
@@ -154,7 +164,7 @@ class weight_writer {
       };
       if (std::any_of(weights.begin(), weights.end(), is_in_the_way)) return;
       if (!numbered.empty()) counts.insert(numbered.size());
-      for (const tenon::weight_entry* stored : numbered) all.add(stored);
+      for (const layer_weight& weight : numbered) all.add(weight);
     }
     if (counts.size() == 1) return add_order(defined, uses, *counts.begin());
     if (counts.empty()) return;

@@ -2,6 +2,7 @@
 
 // What the headers of Keras, TensorFlow and ONNX models have in common.
 
+#include <tenon/base/paths.hpp>
 #include <tenon/error.hpp>
 
 #include <algorithm>
@@ -112,10 +113,10 @@ inline std::string model_code(const framework& words, const std::filesystem::pat
     whole.definitions[0].comment = "This model computes nothing, but a registry cannot be empty.";
     registered = {"nothing"};
   }
-  const std::u8string file = path.filename().u8string();
+  const std::string file = tenon::detail::path_text(path.filename());
   whole.comment = {
-      "The " + words.registry + " of " + (file.empty() ? "a model" : std::string(file.begin(), file.end())) +
-          ", written by tenon's `inspect --structs`. Edit them freely.",
+      "The " + words.registry + " of " + (file.empty() ? "a model" : file) +
+          ", written by `tenon-inspect --structs`. Edit them freely.",
       "", "Comments show what this model holds. A setting that cannot change its results has no member.",
       "A member that is not optional is set by every " + words.item +
           " of this model; check its default before reading another."};

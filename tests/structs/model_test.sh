@@ -1,0 +1,73 @@
+#!/usr/bin/env bash
+# The headers that inspect writes for models compile without warnings, and load their files.
+# usage: model_test.sh INSPECT ENGINES COMPILER...
+source "$(dirname "$0")/../examples/tap.sh"
+inspect=$1
+engines=$2
+compiler=("${@:3}")
+saved=$root/tests/keras/fixtures/saved
+python3 "$root/tests/structs/model_files.py" "$scratch"
+
+# add NAME FILE: writes the file's header, and adds it to the one program under the namespace NAME_file.
+add() {
+  "$inspect" --structs "$2" >"$scratch/$1.hpp" || return
+  printf '#define generated %s_file\n#include "%s.hpp"\n#undef generated\n' "$1" "$1" >>"$scratch/headers"
+  printf '  static_cast<void>(%s_file::load("%s"));\n' "$1" "$2" >>"$scratch/loads"
+}
+
+for file in keras.json topology.json graph.pbtxt idle.pbtxt onnx.onnxtxt; do
+  check "$file gets a header" add "${file%.*}" "$scratch/$file"
+done
+while read -r name file; do
+  check "$file gets a header" add "$name" "$root/tests/$file"
+done <<'LIST'
+text keras/fixtures/saved/k3-text/model.keras
+legacy keras/fixtures/saved/k2-nested-h5/model.h5
+quantized keras/fixtures/saved/int8.keras
+apart keras/fixtures/saved/k3-signal-weights/config.json
+cells keras/fixtures/reported/stacked_cells.a.json
+operations keras/fixtures/keras3_op_layers.json
+frozen tensorflow/fixtures/model/model.json
+scan onnx/fixtures/graph_loop_scan.onnx
+LIST
+check_corpus "a public Keras model gets a header" add emotion "$corpus/keras/models/public-emotion/model.h5"
+check_corpus "a Keras folder gets a header" add folder "$corpus/keras/models/k3-cnn-folder/model"
+check_corpus "an exported transformer gets a header" add transformer "$corpus/onnx/models/transformer/model.onnx"
+
+builds() {
+  cat "$scratch/headers" - >"$scratch/main.cpp" <<PROGRAM
+#include "$root/tests/structs/model_checks.hpp"
+int main() {
+$(cat "$scratch/loads")
+  check_keras("$scratch");
+  check_tensorflow("$scratch");
+  check_onnx("$scratch");
+  check_weights_apart("$saved/k3-signal-weights");
+}
+PROGRAM
+  "${compiler[@]}" -std=gnu++20 -O0 -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wtrigraphs -Werror \
+    "$scratch/main.cpp" "$engines" -pthread -o "$scratch/main"
+}
+check "the headers compile without a warning" builds
+check "they load their files, and each setting and weight reaches its member" "$scratch/main"
+
+lacks() { ! LC_ALL=C grep -E "$@"; }
+check "no header relaxes the load" lacks '\.allow_|unknown::ignore|skip_weights' "$scratch"/*.hpp
+check "the headers are printable ASCII" lacks '[^ -~]' "$scratch"/*.hpp
+check "settings that change nothing have no member" lacks 'trainable|_initializer|dilations| T\b' \
+  "$scratch"/{text,frozen}.hpp
+check "plain names need no description" lacks 'describe' "$scratch"/{text,frozen,scan}.hpp
+check "shapes are comments" grep -qE 'tensor embeddings; +// \[11, 4\]' "$scratch/text.hpp"
+
+while IFS='|' read -r file words; do
+  check "${file##*/} is refused" fails_with "$words" "$inspect" --structs "$file"
+done <<LIST
+$scratch/no_bias.json|d/bias: missing from the file
+$scratch/stray.json|other/kernel: unused
+$root/tests/keras/fixtures/reported/wrapped_model.a.json|a model inside a wrapper layer is not supported
+$saved/broken-gap.keras|no variable 3
+$scratch/dangling.pbtxt|names no node
+$scratch/not_imported.onnxtxt|of a domain that is not imported
+$scratch/two_types.onnxtxt|has another type in an earlier node
+$root/tests/onnx/fixtures/bad_duplicate_attribute.onnx|is given twice
+LIST
