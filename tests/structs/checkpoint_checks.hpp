@@ -14,8 +14,7 @@
 #include <type_traits>
 #include <vector>
 
-#define EXPECT(...) \
-  if (!(__VA_ARGS__)) throw std::runtime_error("this does not hold: " #__VA_ARGS__)
+#include "expect.hpp"
 
 template <class Member, class Expected>
 inline constexpr bool is = std::is_same_v<Member, Expected>;

@@ -1,18 +1,8 @@
 #!/usr/bin/env bash
 # The headers that inspect writes for checkpoints compile without warnings, and load their files.
 # usage: checkpoint_test.sh INSPECT ENGINES COMPILER...
-source "$(dirname "$0")/../examples/tap.sh"
-inspect=$1
-engines=$2
-compiler=("${@:3}")
+source "$(dirname "$0")/program.sh"
 python3 "$root/tests/structs/make_checkpoints.py" "$scratch"
-
-# add NAME [OPTION] FILE: writes the file's header, and adds it to the one program under the namespace NAME_file.
-add() {
-  "$inspect" --structs "${@:2}" >"$scratch/$1.hpp" || return
-  printf '#define generated %s_file\n#include "%s.hpp"\n#undef generated\n' "$1" "$1" >>"$scratch/headers"
-  printf '  static_cast<void>(%s_file::load("%s"));\n' "$1" "${*: -1}" >>"$scratch/loads"
-}
 
 for name in transformer numbers sequential types hostile deep wide empty; do
   check "$name gets a header" add "$name" "$scratch/$name.safetensors"
@@ -29,21 +19,9 @@ unreadable hdf5/fixtures/unreadable.h5
 archive keras/fixtures/saved/k3-custom/model.keras
 LIST
 
-builds() {
-  cat "$scratch/headers" - >"$scratch/main.cpp" <<PROGRAM
-#include "$root/tests/structs/checkpoint_checks.hpp"
-int main() {
-$(cat "$scratch/loads")
-  check_members("$scratch");
-}
-PROGRAM
-  "${compiler[@]}" -std=gnu++20 -O0 -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wtrigraphs -Werror \
-    "$scratch/main.cpp" "$engines" -pthread -o "$scratch/main"
-}
-check "the headers compile without a warning" builds
+check "the headers compile without a warning" builds checkpoint_checks.hpp "check_members(\"$scratch\");"
 check "they load their files, and each tensor reaches its member" "$scratch/main"
 
-lacks() { ! LC_ALL=C grep -E "$@"; }
 check "no header relaxes the load" lacks '\.allow_' "$scratch"/*.hpp
 check "the headers are printable ASCII" lacks '[^ -~]' "$scratch"/*.hpp
 check "plain names need no description" lacks 'describe|rename' "$scratch"/{transformer,sequential,wide}.hpp

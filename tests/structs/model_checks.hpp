@@ -1,6 +1,6 @@
 #pragma once
 
-// What the headers for the files of model_files.py must load. The headers come before this one.
+// What the headers for the files of make_models.py must load. The headers come before this one.
 
 #include <cstdint>
 #include <stdexcept>
@@ -9,11 +9,7 @@
 #include <variant>
 #include <vector>
 
-inline void expect(bool holds, const char* text) {
-  if (!holds) throw std::runtime_error(std::string("failed: ") + text);
-}
-
-#define EXPECT(...) expect(__VA_ARGS__, #__VA_ARGS__)
+#include "expect.hpp"
 
 template <class Op>
 const Op& step_named(const auto& program, std::string_view name) {
@@ -83,6 +79,12 @@ inline void check_onnx(const std::string& folder) {
   EXPECT(step_named<split>(program, "p0").outputs.count == 2);
   const auto& taken = program.subgraphs[step_named<if_>(program, "y").then_branch.index];
   EXPECT(step_named<not_>(taken, "then_branch").x.from.node == program.inputs[0].node);
+}
+
+inline void check_members(const std::string& folder) {
+  check_keras(folder);
+  check_tensorflow(folder);
+  check_onnx(folder);
 }
 
 /// The header for a topology alone takes the weights that were saved apart.

@@ -1,19 +1,9 @@
 #!/usr/bin/env bash
 # The headers that inspect writes for models compile without warnings, and load their files.
 # usage: model_test.sh INSPECT ENGINES COMPILER...
-source "$(dirname "$0")/../examples/tap.sh"
-inspect=$1
-engines=$2
-compiler=("${@:3}")
+source "$(dirname "$0")/program.sh"
 saved=$root/tests/keras/fixtures/saved
-python3 "$root/tests/structs/model_files.py" "$scratch"
-
-# add NAME FILE: writes the file's header, and adds it to the one program under the namespace NAME_file.
-add() {
-  "$inspect" --structs "$2" >"$scratch/$1.hpp" || return
-  printf '#define generated %s_file\n#include "%s.hpp"\n#undef generated\n' "$1" "$1" >>"$scratch/headers"
-  printf '  static_cast<void>(%s_file::load("%s"));\n' "$1" "$2" >>"$scratch/loads"
-}
+python3 "$root/tests/structs/make_models.py" "$scratch"
 
 for file in keras.json topology.json graph.pbtxt idle.pbtxt onnx.onnxtxt; do
   check "$file gets a header" add "${file%.*}" "$scratch/$file"
@@ -34,24 +24,10 @@ check_corpus "a public Keras model gets a header" add emotion "$corpus/keras/mod
 check_corpus "a Keras folder gets a header" add folder "$corpus/keras/models/k3-cnn-folder/model"
 check_corpus "an exported transformer gets a header" add transformer "$corpus/onnx/models/transformer/model.onnx"
 
-builds() {
-  cat "$scratch/headers" - >"$scratch/main.cpp" <<PROGRAM
-#include "$root/tests/structs/model_checks.hpp"
-int main() {
-$(cat "$scratch/loads")
-  check_keras("$scratch");
-  check_tensorflow("$scratch");
-  check_onnx("$scratch");
-  check_weights_apart("$saved/k3-signal-weights");
-}
-PROGRAM
-  "${compiler[@]}" -std=gnu++20 -O0 -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wtrigraphs -Werror \
-    "$scratch/main.cpp" "$engines" -pthread -o "$scratch/main"
-}
-check "the headers compile without a warning" builds
+check "the headers compile without a warning" builds model_checks.hpp \
+  "check_members(\"$scratch\"); check_weights_apart(\"$saved/k3-signal-weights\");"
 check "they load their files, and each setting and weight reaches its member" "$scratch/main"
 
-lacks() { ! LC_ALL=C grep -E "$@"; }
 check "no header relaxes the load" lacks '\.allow_|unknown::ignore|skip_weights' "$scratch"/*.hpp
 check "the headers are printable ASCII" lacks '[^ -~]' "$scratch"/*.hpp
 check "settings that change nothing have no member" lacks 'trainable|_initializer|dilations| T\b' \

@@ -138,7 +138,8 @@ namespace structs {
 inline std::string tensorflow_header(const std::filesystem::path& path) {
   const tenon::detail::graph_file file =
       tenon::detail::parse_graph_file(tenon::detail::mapped_file(path).bytes(), path, {});
-  return tenon::detail::located_in({.file = tenon::detail::path_text(path)}, [&] { return models::graph_code(file, path); });
+  return tenon::detail::located_in({.file = tenon::detail::path_text(path)},
+                                   [&] { return models::graph_code(file, path); });
 }
 
 }  // namespace structs
