@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <cstdlib>
 #include <vector>
 
 namespace tenon::detail {
@@ -20,14 +19,12 @@ struct byte_range {
   }
 };
 
-/// Writers list their tensors in this order already, so `std::sort` is not worth its time to compile.
+/// Writers list their tensors in this order already, so a heap sort will do. It compiles sooner than
+/// `std::sort`.
 inline void sort_ranges(std::vector<byte_range>& ranges) {
   if (std::is_sorted(ranges.begin(), ranges.end())) return;
-  std::qsort(ranges.data(), ranges.size(), sizeof(byte_range), [](const void* a, const void* b) {
-    const byte_range& first = *static_cast<const byte_range*>(a);
-    const byte_range& second = *static_cast<const byte_range*>(b);
-    return static_cast<int>(second < first) - static_cast<int>(first < second);
-  });
+  std::make_heap(ranges.begin(), ranges.end());
+  std::sort_heap(ranges.begin(), ranges.end());
 }
 
 }  // namespace tenon::detail

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <tenon/base/hashed_names.hpp>
 #include <tenon/error.hpp>
 #include <tenon/params/dynet/header.hpp>
 #include <tenon/params/dynet/index.hpp>
 #include <tenon/params/dynet/numbers.hpp>
+#include <tenon/params/ordered_names.hpp>
 #include <tenon/weights.hpp>
 
 #include <algorithm>
@@ -41,8 +41,7 @@ class dynet_store final : public weight_store {
   /// Called once, before any `fill`.
   std::vector<weight_entry> list_entries(bool gradients) {
     std::vector<weight_entry> entries;
-    hashed_names names;
-    std::vector<std::size_t> counts(records_.size());
+    ordered_names counts;
     for (std::size_t i = 0; i < records_.size(); ++i) {
       const dynet_record& record = records_[i];
       const auto add = [&](std::string name, weight_kind kind, std::string_view line) {
@@ -50,7 +49,7 @@ class dynet_store final : public weight_store {
                            record.batched});
         origins_.push_back({i, line});
       };
-      const std::string name = repeated_name(record.name, ++counts[names.add(record.name)]);
+      const std::string name = repeated_name(record.name, ++counts.add(record.name));
       add(name, record.lookup ? weight_kind::lookup : weight_kind::parameter, record.values);
       if (gradients && record.gradient)
         add(name + std::string(gradient_suffix), weight_kind::gradient, *record.gradient);
