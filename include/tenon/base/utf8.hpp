@@ -37,6 +37,11 @@ constexpr std::size_t control_length(std::string_view text) {
   return (length == 1 || text[0] == '\xC2') && (last < ' ' || (last >= 0x7F && last <= 0x9F)) ? length : 0;
 }
 
+/// The code point that UTF-16 spells with these two surrogates.
+constexpr std::uint32_t joined_surrogates(std::uint32_t high, std::uint32_t low) {
+  return 0x10000 + ((high - 0xD800) << 10U) + (low - 0xDC00);
+}
+
 /// Encodes the code point of an escape.
 template <std::output_iterator<char> Out>
 Out put_utf8(Out out, std::uint32_t code) {

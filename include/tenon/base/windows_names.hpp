@@ -19,7 +19,7 @@ inline std::string utf8_from(std::wstring_view wide) {
   for (std::size_t i = 0; i < wide.size(); ++i) {
     std::uint32_t code = unit(i);
     if ((code & 0xFC00U) == 0xD800 && (unit(i + 1) & 0xFC00U) == 0xDC00)
-      code = 0x10000 + ((code & 0x3FFU) << 10U) + (unit(++i) & 0x3FFU);
+      code = joined_surrogates(code, unit(++i));
     put_utf8(std::back_inserter(text), code);
   }
   return text;

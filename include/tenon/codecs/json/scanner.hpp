@@ -164,7 +164,7 @@ class json_scanner {
     if (code >= 0xD800 && code <= 0xDFFF) {
       const std::uint32_t low = code < 0xDC00 && take_word("\\u") ? code_unit() : 0;
       if (low < 0xDC00 || low > 0xDFFF) throw_error(errc::syntax, "half of a surrogate pair", where(start));
-      code = 0x10000 + ((code - 0xD800) << 10U) + (low - 0xDC00);
+      code = joined_surrogates(code, low);
     }
     put_utf8(std::back_inserter(result), code);
   }

@@ -124,7 +124,7 @@ class unescaper {
       const char* const next = at_;
       at_ += 2;
       if (const std::uint32_t low = hexadecimal(next, 4, 4); low >> 10U == 0xdc00 >> 10U) {
-        value = 0x10000 + ((value & 0x3ffU) << 10U | (low & 0x3ffU));
+        value = joined_surrogates(value, low);
       } else {
         at_ = next;
       }
