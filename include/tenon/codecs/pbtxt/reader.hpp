@@ -55,16 +55,17 @@ class reader {
 
   /// A number or an identifier, with an optional minus sign.
   bool word(const char*& at) {
-    const bool negative = sees(at, '-');
+    if (at == end_) return false;
+    const bool negative = *at == '-';
     // Half of all weights are negative, so the sign is passed over without a branch.
-    const char* start = at + (negative ? 1 : 0);
+    const char* start = at + static_cast<int>(negative);
     if (start != end_ && is(blank | comment_mark, *start)) start = skip_any_blanks(start, end_);
     scanned_number found{};
     if (starts_number(start, end_)) {
       found = scan_number(start, end_);
     } else if (start != end_ && is(letter, *start)) {
       found = {skip(letter | digit, start, end_), token_kind::identifier};
-    } else if (negative) {
+    } else if (start != at) {
       fail_expecting("a number", start, end_);
     } else {
       return false;
