@@ -30,7 +30,7 @@ struct tally {
   std::ptrdiff_t count = 0;
 };
 
-/// A struct that is being filled. One object serves many messages in turn.
+/// A struct that is being filled. One state serves many messages in turn.
 struct message_state {
   const message_schema* type = nullptr;
   const message_layout* layout = nullptr;
