@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <cstring>
 #include <string>
+#include <string_view>
 
 namespace tenon::detail {
 
@@ -88,6 +89,16 @@ inline void store_integer(const schema& type, void* object, std::uint64_t bits) 
 
 inline std::string& string_at(void* object) { return *static_cast<std::string*>(object); }
 inline const std::string& string_at(const void* object) { return *static_cast<const std::string*>(object); }
+
+inline void store_string(void* object, std::string_view text) {
+  std::string& target = string_at(object);
+  if (text.size() > target.capacity()) {
+    target = std::string(text);  // Growing a string takes longer, and rounds its capacity up.
+  } else {
+    target.clear();
+    target.append(text);
+  }
+}
 
 /// Zero, false or empty: what proto3 takes for "not set". Negative zero is not.
 inline bool is_zero(const schema& type, const void* object) {

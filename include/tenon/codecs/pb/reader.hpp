@@ -104,15 +104,7 @@ class reader {
 
   static void read_scalar(cursor& from, const schema& type, void* object, integer_encoding encoding) {
     if (type.size != 0) return read_number(from, type, object, encoding);
-    const std::string_view text = from.delimited();
-    std::string& target = string_at(object);
-    // Making a string takes half the steps of growing one.
-    if (text.size() > target.capacity()) {
-      target = std::string(text);
-    } else {
-      target.clear();
-      target.append(text);
-    }
+    store_string(object, from.delimited());
   }
 
   /// Reads the element at `index`, which for a vector is the next one whatever `index` says.

@@ -2,6 +2,7 @@
 
 // A token becomes a value only here, where its field's type is known.
 
+#include <tenon/base/compiler.hpp>
 #include <tenon/base/wording.hpp>
 #include <tenon/codecs/pbtxt/diagnosis.hpp>
 #include <tenon/codecs/pbtxt/numbers.hpp>
@@ -106,15 +107,6 @@ TENON_NOINLINE inline const alternative_schema& alternative_for(const variant_sc
   fail_mismatch(type, value);
 }
 
-TENON_NOINLINE inline void store_string(std::string& target, std::string_view text) {
-  if (text.size() <= target.capacity()) {
-    target.clear();
-    target.append(text);
-  } else {
-    target = std::string(text);  // Appending would round the capacity up.
-  }
-}
-
 inline void bind_scalar(const schema& type, void* object, const token& value);
 
 TENON_NOINLINE inline void bind_other_scalar(const schema& type, void* object, const token& value) {
@@ -147,7 +139,7 @@ TENON_NOINLINE inline void bind_other_scalar(const schema& type, void* object, c
 /// Most values are strings, so they do not wait for the choice among all the other kinds.
 inline void bind_scalar(const schema& type, void* object, const token& value) {
   const bool takes_string = type.kind == schema_kind::string || type.kind == schema_kind::bytes;
-  if (takes_string && value.kind == token_kind::string) return store_string(string_at(object), value.text);
+  if (takes_string && value.kind == token_kind::string) return store_string(object, value.text);
   bind_other_scalar(type, object, value);
 }
 
