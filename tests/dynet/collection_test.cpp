@@ -219,8 +219,10 @@ TEST_CASE("a failing stream gives tenon's error") {
   std::ofstream unopened;
   unopened.exceptions(std::ios::badbit);
   CHECK(error_of([&] { dynet::saver(unopened).save(dynet::parameter<tensor>{"/w"}); }).code() == errc::io);
+#ifndef _LIBCPP_VERSION  // Its file streams report a failed read as the end of the file.
   std::ifstream folder(".");
   CHECK(error_of([&] { return dynet::loader(folder); }).code() == errc::io);
+#endif
   std::ifstream absent("");
   CHECK(error_of([&] { return dynet::loader(absent); }).code() == errc::io);
 }

@@ -8,9 +8,9 @@
 
 #include <csignal>
 #include <filesystem>
+#include <future>
 #include <iterator>
 #include <string>
-#include <thread>
 
 #include "support/testing.hpp"
 
@@ -38,7 +38,7 @@ TEST_CASE("a pipe is read to its end") {
   const testing::scratch_folder folder;
   const std::string content(200'000, 'x');
   REQUIRE(::mkfifo((folder / "pipe").c_str(), 0600) == 0);
-  const std::jthread writer([&] { testing::write_file(folder / "pipe", content); });
+  const auto writer = std::async(std::launch::async, [&] { testing::write_file(folder / "pipe", content); });
   CHECK(mapped_file(folder / "pipe").bytes() == content);
 }
 #endif

@@ -138,13 +138,18 @@ void check_refused(std::string_view digits, errc code, std::string_view message)
 
 template <class Message>
 bool is_too_deep_on_small_stack(std::string input) {
-  // A sanitizer makes frames several times as large.
+  // A sanitizer makes frames several times as large. Unoptimized, Clang shares no space between variables.
+#if defined(__clang__) && !defined(__OPTIMIZE__)
+  [[maybe_unused]] constexpr std::size_t plain_kilobytes = 256;
+#else
+  [[maybe_unused]] constexpr std::size_t plain_kilobytes = 128;
+#endif
 #if defined(__SANITIZE_ADDRESS__)
   constexpr std::size_t stack = 2048 << 10;
 #elif defined(__has_feature)
-  constexpr std::size_t stack = (__has_feature(address_sanitizer) ? 2048 : 128) << 10;
+  constexpr std::size_t stack = (__has_feature(address_sanitizer) ? 2048 : plain_kilobytes) << 10;
 #else
-  constexpr std::size_t stack = 128 << 10;
+  constexpr std::size_t stack = plain_kilobytes << 10;
 #endif
   const auto parse = [](void* bytes) -> void* {
     const auto failure =
