@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #endif
 
+#include <cerrno>
 #include <filesystem>
 #include <string>
 #include <vector>
@@ -79,7 +80,13 @@ TEST_CASE("shards that give back their pages are read again, after they are gone
 }
 
 #ifdef MADV_POPULATE_READ
-TEST_CASE("a shard that shrinks gives an error, though it has no descriptor") {
+// Linux before 5.14 refuses this advice, and QEMU accepts it without looking at the pages.
+static bool system_checks_pages() {
+  return ::madvise(nullptr, 1, MADV_POPULATE_READ) != 0 && errno == ENOMEM;
+}
+
+TEST_CASE("a shard that shrinks gives an error, though it has no descriptor" *
+          doctest::skip(!system_checks_pages())) {
   const scratch_folder folder;
   const tenon::detail::stored_file index(folder.file("index", ""));
   std::string bytes(100'000, 'x');
