@@ -142,7 +142,7 @@ class frame_stack {
     next.map = nullptr;
   }
 
-  const message_layout no_fields_;
+  const message_layout no_fields_{};
   std::vector<frame> frames_ = std::vector<frame>(1);  ///< The first lies outside the text.
   frame* top_ = frames_.data();
 };
