@@ -2,6 +2,8 @@
 
 // Threads for `load_options::parallel`, for a program that has no pool of its own.
 
+#include <tenon/base/hide_macros.hpp>
+
 #include <algorithm>
 #include <atomic>
 #include <cstddef>
@@ -25,7 +27,7 @@ class threads {
     const auto work = [&]() noexcept {
       for (std::size_t i = next++; i < tasks; i = next++) task(i);
     };
-    const std::size_t wanted = std::min<std::size_t>(count_, tasks);
+    const std::size_t wanted = std::min(count_, tasks);
     std::vector<std::thread> others;
     others.reserve(wanted);
     for (std::size_t running = 1; running < wanted; ++running) {
@@ -44,3 +46,5 @@ class threads {
 };
 
 }  // namespace tenon
+
+#include <tenon/base/restore_macros.hpp>

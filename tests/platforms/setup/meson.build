@@ -32,3 +32,8 @@ standard_headers_dep = declare_dependency(
 
 # MinGW's assembler cannot hold the names of all the engines' sections in one unoptimized object.
 engine_unity = host_machine.system() == 'windows' ? ['unity_size=6'] : []
+
+# GNU ld takes minutes over each Windows program, and Debian's MinGW ignores -fuse-ld.
+if host_machine.system() == 'windows'
+  add_project_link_arguments('-B' + meson.current_source_dir(), '-fno-use-linker-plugin', language: 'cpp')
+endif
