@@ -30,7 +30,8 @@ void as_eigen_owner(const Eigen::PlainObjectBase<Derived>&);
 template <class T>
 concept eigen_dense = requires(const T& t) { detail::as_eigen_dense(t); };
 
-/// `Tensor`, `TensorFixedSize` and `TensorMap`, known by their members since their header is slow to compile.
+/// `Tensor`, `TensorFixedSize` and `TensorMap`. They are recognized by their members, because their header is
+/// slow to compile.
 template <class T>
 concept eigen_tensor = requires(const T& t) {
   typename T::Scalar;

@@ -1,6 +1,7 @@
 #pragma once
 
-// `std::mdspan` and its reference implementation. They are known by their members, so include yours as well.
+// `std::mdspan` and its reference implementation. They are recognized by their members, so include the mdspan
+// header yourself.
 
 #include <tenon/base/hide_macros.hpp>
 #include <tenon/tensor/extents.hpp>

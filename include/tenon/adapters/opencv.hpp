@@ -1,7 +1,7 @@
 #pragma once
 
-// `cv::Mat` and `cv::Mat_`. Channels are the last axis, which a single channel leaves out, as OpenCV does in
-// Python.
+// `cv::Mat` and `cv::Mat_`. Channels are the last axis. With one channel there is no such axis, as in
+// OpenCV's Python API.
 
 #if !__has_include(<opencv2/core.hpp>)
 #error "tenon: this adapter needs OpenCV (Debian: libopencv-core-dev) on the include path"
@@ -101,7 +101,8 @@ struct tensor_traits<cv::Mat> : detail::opencv_traits {
     return detail::opencv_dtypes[static_cast<std::size_t>(t.depth())];
   }
 
-  /// A `Mat` that has elements keeps its depth. An empty one takes the first that holds what is offered.
+  /// A `Mat` that has elements keeps its depth. An empty one takes the first depth that holds every value of
+  /// `offered`.
   static tenon::dtype dtype_for(const cv::Mat& t, tenon::dtype offered) {
     if (!t.empty()) return dtype(t);
     if (depth_of(offered) < std::ssize(detail::opencv_dtypes)) return offered;
@@ -124,7 +125,8 @@ struct tensor_traits<cv::Mat> : detail::opencv_traits {
     return static_cast<int>(std::ranges::find(detail::opencv_dtypes, type) - detail::opencv_dtypes.begin());
   }
 
-  /// Three axes are an image, unless `t` is a volume already. More are channels only if `t` has that many.
+  /// The last of three axes becomes the channels, unless `t` is already a volume. With more axes, it does so
+  /// only if `t` already has that many channels.
   static int channels_for(const cv::Mat& t, std::span<const std::size_t> shape) {
     if (!t.empty() && opencv_traits::shape(t) == shape) return t.channels();
     if (shape.size() <= 2 || shape.back() > CV_CN_MAX) return 1;

@@ -49,7 +49,7 @@ struct tensor_traits<T> {
     return requires(typename T::shape_type any_rank) { any_rank.resize(0); } || shape.size() == t.dimension();
   }
 
-  /// Only `xarray` and `xtensor`: an adaptor's memory is not its own to replace.
+  /// Only for `xarray` and `xtensor`. An adaptor does not own its memory.
   static void resize(T& t, std::span<const std::size_t> shape)
     requires requires { detail::as_xtensor_owner(t); }
   {

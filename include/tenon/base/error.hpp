@@ -41,7 +41,8 @@ struct location {
   friend bool operator==(const location&, const location&) = default;
 };
 
-/// What every failure throws. `what()` is `file:line:column: path: message`, less the parts that are unknown.
+/// What every failure throws. `what()` is `file:line:column: path: message`, without the parts that are
+/// unknown.
 class error : public std::runtime_error {
  public:
   TENON_COLD TENON_DECL error(errc code, std::string message, location where = {});
@@ -65,7 +66,7 @@ class error : public std::runtime_error {
 
 namespace detail {
 
-/// `throw error(...)` as one call, which is all that the caller then has to compile.
+/// The same as `throw error(...)`, but one call compiles to much less code in the caller.
 [[noreturn]] TENON_COLD TENON_DECL void throw_error(errc code, std::string_view message);
 [[noreturn]] TENON_COLD TENON_DECL void throw_error(errc code, std::string_view message, location where);
 [[noreturn]] TENON_COLD TENON_DECL void throw_error(errc code, text_pieces message);
@@ -74,20 +75,21 @@ namespace detail {
 /// Joins the parts of a field path: `a` and `b` give `a.b`; `a` and `[0]` give `a[0]`.
 TENON_DECL std::string join_path(std::string_view outer, std::string_view inner);
 
-/// What lies around an error. It only refers to its texts, so it costs nothing until there is an error.
+/// The file and path to add to an error. It only refers to its texts, so it costs nothing until there is an
+/// error.
 struct error_place {
   static constexpr std::size_t no_index = ~std::size_t{0};
 
-  std::string_view file{};       ///< For an error that names none.
+  std::string_view file{};       ///< Used if the error names no file.
   std::string_view path{};       ///< Goes before the error's own. It may be a name from a file.
   std::size_t index = no_index;  ///< Follows `path`, in brackets.
 };
 
-/// `failure` as seen from `outer`. Every path grows through this function.
+/// `failure`, with the file and path of `outer` added. Every error path is built by this function.
 TENON_COLD TENON_DECL error relocated(const error& failure, error_place outer);
 [[noreturn]] TENON_COLD TENON_DECL void throw_relocated(const error& failure, const error_place& outer);
 
-/// Runs `action`, and places an error from it in `outer`.
+/// Runs `action`, and adds `outer` to any error from it.
 template <std::invocable Action>
 decltype(auto) located_in(const error_place& outer, Action&& action) {
   try {

@@ -18,14 +18,14 @@ struct limits {
   std::size_t keys = 2'000'000;
   /// Bytes in the header or index of a parameter file, and in what a reader builds from one.
   std::uint64_t header_bytes = 100'000'000;
-  /// Bytes that a file may fill beyond those that it holds: by repeating a value, by sparse or overlapping
-  /// tensors, or by extreme compression.
+  /// Bytes by which data may expand beyond its size in the file: by repeating a value, by sparse or
+  /// overlapping tensors, or by extreme compression.
   std::uint64_t constant_bytes = std::uint64_t{1} << 31U;
 };
 
 namespace detail {
 
-/// `what` is past the member `name` of `limits`, which is at `limit`.
+/// The error for `what` exceeding `limits.NAME`, whose value is `limit`.
 TENON_COLD inline error past_limit(std::string_view what, std::string_view name, std::uint64_t limit,
                                    location where = {}) {
   return {errc::limit,

@@ -36,7 +36,7 @@ template <std::floating_point Float>
 struct real_reading {
   using bits_type = std::conditional_t<sizeof(Float) == 4, std::uint32_t, std::uint64_t>;
 
-  /// Of the nearest `Float`. They are bits because -ffast-math assumes away infinities, NaNs and minus zero.
+  /// The nearest `Float`, as bits because -ffast-math assumes away infinities, NaNs and minus zero.
   bits_type bits = 0;
   /// How many characters spell the number: 0 if the text does not start with one.
   std::size_t length = 0;

@@ -10,11 +10,11 @@
 
 namespace tenon::detail {
 
-/// Tells a name that has come before. It holds hashes and positions in one flat array; the caller holds the
-/// names.
+/// Detects repeated names. It keeps hashes and positions in one flat array; the caller keeps the names.
 class repeat_finder {
  public:
-  /// Adds `name` at the next position, counted from 0, unless `name_at` gives it for an earlier one.
+  /// Whether `name` was added before. If not, it gets the next position, counting from 0. `name_at` gives the
+  /// name at an earlier position.
   template <std::invocable<std::size_t> NameAt>
   bool is_repeat(std::string_view name, const NameAt& name_at) {
     if (2 * std::size_t{count_} >= slots_.size()) grow();

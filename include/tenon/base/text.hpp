@@ -15,7 +15,7 @@ constexpr std::string_view without_bom(std::string_view text) {
   return text.starts_with("\xEF\xBB\xBF") ? text.substr(3) : text;
 }
 
-/// From the first byte that is no byte order mark or white space.
+/// `text` without a leading byte order mark and white space.
 constexpr std::string_view without_leading_blanks(std::string_view text) {
   text = without_bom(text);
   const std::size_t first = text.find_first_not_of(" \t\r\n");
@@ -26,7 +26,7 @@ constexpr bool starts_like_json(std::string_view text) {
   return without_leading_blanks(text).substr(0, 1).find_first_of("[{") == 0;
 }
 
-/// A control byte that is no white space.
+/// A control byte other than white space.
 constexpr bool is_control(char c) { return static_cast<unsigned char>(c) < ' ' && (c < '\t' || c > '\r'); }
 
 /// Finds lines and columns for offsets that never decrease, in one pass over the text.

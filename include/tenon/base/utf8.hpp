@@ -23,14 +23,14 @@ constexpr std::size_t multibyte_length(std::string_view text) {
   return within(3, 0x80, 0xBF) ? 4 : 0;
 }
 
-/// Of the character that starts `text`. A byte that is no UTF-8 counts as one.
+/// The length of the character that starts `text`. A byte that is not valid UTF-8 counts as one character.
 constexpr std::size_t character_length(std::string_view text) {
   const std::size_t length = multibyte_length(text);
   return length != 0 ? length : 1;
 }
 
-/// Of the control character that starts `text`; 0 if none does. Terminals obey 0x80 to 0x9F too, encoded or
-/// bare.
+/// The length of the control character that starts `text`; 0 if there is none. 0x80 to 0x9F count too,
+/// whether encoded or bare, because terminals act on them.
 constexpr std::size_t control_length(std::string_view text) {
   const std::size_t length = character_length(text);
   const auto last = static_cast<unsigned char>(text[length - 1]);

@@ -10,8 +10,8 @@ namespace tenon::detail {
 
 inline constexpr std::size_t longest_varint = 10;
 
-/// Moves `at` past a varint. If that is cut short by `end`, or is too long, gives nothing and leaves `at`
-/// alone.
+/// Reads a varint, and moves `at` past it. If it is cut off by `end` or is too long, this returns nothing and
+/// leaves `at` alone.
 inline std::optional<std::uint64_t> take_varint(const char*& at, const char* end) {
   std::uint64_t value = 0;
   const char* next = at;

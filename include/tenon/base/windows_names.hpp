@@ -25,7 +25,7 @@ inline std::string utf8_from(std::wstring_view wide) {
   return text;
 }
 
-/// A byte that is no UTF-8 becomes U+FFFD.
+/// A byte that is not valid UTF-8 becomes U+FFFD.
 inline std::wstring utf16_from(std::string_view text) {
   const auto byte = [&](std::size_t i) { return i < text.size() ? static_cast<unsigned char>(text[i]) : 0U; };
   std::wstring wide;

@@ -35,20 +35,20 @@ class text_piece {
 
 using text_pieces = std::initializer_list<text_piece>;
 
-/// The pieces, one after another. A chain of `+` compiles to far more code, in each place that has one.
+/// Concatenates the pieces. A chain of `+` would compile to far more code in each caller.
 TENON_NOINLINE inline std::string text_from(text_pieces pieces) {
   std::string text;
   for (const text_piece& piece : pieces) piece.append_to(text);
   return text;
 }
 
-/// With a question mark for each character that a terminal would obey, but for `kept`.
+/// `text` with a question mark for each control character except `kept`.
 TENON_DECL std::string without_controls(std::string_view text, char kept = ' ');
 
 /// Text from a file, made fit for a message: cut short, with control bytes replaced.
 TENON_DECL std::string excerpt(std::string_view text);
 
-/// Not named `quoted`, which argument-dependent look-up would take from `std`.
+/// Not called `quoted`, because argument-dependent look-up would find `std::quoted`.
 TENON_COLD TENON_DECL std::string in_quotes(std::string_view text);
 
 /// `; did you mean "stride"?` for the nearest of `known`, or nothing when none is near.

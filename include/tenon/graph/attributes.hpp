@@ -26,7 +26,7 @@ T checked_integer(wide_integer number) {
                                       (number.negative ? "-" : "") + std::to_string(number.magnitude));
 }
 
-/// Files have `SAME` where C++ has `same`, so case counts only if two names differ by nothing else.
+/// Files have `SAME` where C++ has `same`, so case is ignored unless two names differ only in case.
 TENON_DECL std::int64_t enumerator_for(std::span<const enumerator> all, std::string_view word);
 
 /// A vector or array of `length` elements, each from `element(index)`.

@@ -56,7 +56,7 @@ class node_parts {
   std::vector<const field_info*> attribute_fields_;
 };
 
-/// What the binder asks of a framework. It may also have `fill(member)` for kinds of member of its own, and
+/// What the binder needs from a framework. It may also have `fill(member)` for its own kinds of member, and
 /// `finish()` to check a node once its members are filled.
 template <class Framework>
 concept graph_framework =

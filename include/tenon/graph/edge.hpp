@@ -9,7 +9,7 @@ namespace tenon {
 
 /// One output of a node.
 struct edge {
-  /// In place of the node, where an input names none.
+  /// The value of `node` if an input names a node that does not exist.
   static constexpr std::size_t dangling = ~std::size_t{0};
 
   std::size_t node = dangling;  ///< Its slot in a program; for TensorFlow, its position in `graph_def::node`.

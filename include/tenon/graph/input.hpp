@@ -39,7 +39,7 @@ struct input_range {
   std::size_t last;  ///< Not included.
 };
 
-/// Of `count` inputs; nothing if there are too few.
+/// The range among `count` inputs; nothing if there are too few.
 inline std::optional<input_range> range_in(std::size_t count, int start, int end) {
   const auto size = static_cast<std::ptrdiff_t>(count);
   const std::ptrdiff_t first = start < 0 ? size + start : start;

@@ -14,8 +14,8 @@
 
 namespace tenon::detail {
 
-/// Finds items by their `.name`. It is flat, eight bytes a slot, because the cache misses of a
-/// `std::unordered_map` make a large graph cost more for each node than a small one.
+/// Finds items by their `.name`. It is a flat table with eight bytes a slot. With `std::unordered_map`, cache
+/// misses would make each node slower in a large graph than in a small one.
 template <class Item>
 class name_index {
  public:

@@ -12,7 +12,7 @@
 
 namespace tenon::detail {
 
-/// In place of an input that a node leaves out while the later ones keep their positions.
+/// Stands for an input that a node skips, so that the later inputs keep their positions.
 inline constexpr edge omitted_input{edge::dangling - 1, 0};
 
 enum class attribute_origin : std::uint8_t {
@@ -27,7 +27,8 @@ struct attribute_view {
   attribute_origin origin = attribute_origin::stated;
 };
 
-/// Sets the members in place. A whole view would be pushed through the stack, which stalls the processor.
+/// Sets the members in place. Building a view and then copying it would go through the stack, which stalls
+/// the processor.
 inline void add_attribute(std::vector<attribute_view>& list, std::string_view name, const void* value,
                           attribute_origin origin = attribute_origin::stated) {
   attribute_view& added = list.emplace_back();
@@ -41,7 +42,7 @@ struct node_view {
   std::string_view op{};
   std::span<const edge> inputs{};  ///< Data inputs only.
   std::span<const attribute_view> attributes{};
-  int version = 0;               ///< Of the op's set, where the framework has such versions.
+  int version = 0;               ///< The opset, if the framework has them.
   std::size_t output_count = 0;  ///< Where the framework lists a node's outputs.
 };
 

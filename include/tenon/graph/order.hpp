@@ -22,9 +22,10 @@ concept orderable_graph =
       { graph.need_count(node) } -> std::same_as<std::size_t>;
       /// The node that is needed at an index below `need_count`. It may throw if there is none.
       { graph.needed(node, std::size_t{}) } -> std::same_as<std::size_t>;
-      /// Whether the node feeds a loop's next turn, so that it need not come before those that name it.
+      /// Whether the node feeds a loop's next iteration. If so, it need not come before the nodes that use
+      /// it.
       { graph.ends_loop(node) } -> std::same_as<bool>;
-      /// The error for nodes of which each feeds the next, and the last the first.
+      /// The error for a cycle, in which each node feeds the next and the last feeds the first.
       { graph.cycle(circle) } -> std::same_as<error>;
     };
 

@@ -21,7 +21,7 @@ struct program_options {
   /// `ignore` passes over whatever the op structs do not name, and what tenon cannot use in the file.
   tenon::unknown unknown = unknown::error;
   tenon::limits limits{};
-  progress_callback progress{};  ///< Of parsing the file.
+  progress_callback progress{};  ///< Follows the parsing of the file.
 };
 
 template <class Registry>

@@ -68,7 +68,7 @@ std::vector<program_step<Registry>> bind_steps(Plan& plan, std::span<const std::
       steps.push_back({std::string(view.name), node, binders[*kind](binder, view)});
     }
   } catch (const error&) {
-    // Unknown ops come before any other fault. Looking for them only now spares good graphs a pass.
+    // Unknown ops are reported before any other error. Looking for them only now saves valid graphs a pass.
     plan.refuse_unknown_ops();
     throw;
   }

@@ -25,7 +25,7 @@ constexpr bool is_listed(std::string_view word, std::string_view words) {
   return false;
 }
 
-/// As much of an attribute's value as a rule can ask about, or what a rule asks.
+/// A simplified attribute value: either what a node has, or what a rule requires.
 struct plain_value {
   enum class form : std::uint8_t {
     anything,
@@ -69,10 +69,11 @@ struct plain_value {
   }
 };
 
-/// The first rule that fits an attribute's name, its op and the version decides. Without one it is refused.
+/// The first rule that matches an attribute's name, op and version decides. If none matches, the struct must
+/// name the attribute.
 struct unnamed_rule {
   std::string_view attribute;
-  plain_value passes_at{};  ///< `other()` for no value at all.
+  plain_value passes_at{};  ///< `other()` means that no value passes.
   std::string_view ops{};   ///< Space-separated; empty for every op.
   int last_version = std::numeric_limits<int>::max();
 };

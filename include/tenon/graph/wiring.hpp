@@ -51,11 +51,11 @@ class graph_wiring {
 
  private:
   std::vector<node_role> roles_;
-  std::vector<std::uint32_t> places_;  // Of a constant in the program, and of an Identity in `sources_`.
+  std::vector<std::uint32_t> places_;  // A constant's index in the program, or an Identity's in `sources_`.
   std::vector<edge> sources_;
 };
 
-/// Many small nodes must not do together what `limits.constant_bytes` forbids to one.
+/// Applies `limits.constant_bytes` to the total, so that many small nodes cannot get around it.
 class constant_budget {
  public:
   explicit constant_budget(const limits& most) : most_(most.constant_bytes) {}

@@ -18,7 +18,7 @@ class appending_file {
   /// Checks the old content, and writes what is to come before the new.
   using keeper = void (*)(std::string_view old, atomic_file& to);
 
-  /// Without `keep`, the file is replaced, but still in turn with those who append.
+  /// Without `keep`, the file is replaced. It still takes turns with writers that append.
   TENON_DECL appending_file(const std::filesystem::path& path, keeper keep);
 
   void write(std::string_view bytes) { file_.write(bytes); }
@@ -31,7 +31,7 @@ class appending_file {
   std::filesystem::path path_;
   keeper keep_;
   atomic_file file_;
-  std::optional<descriptor> old_;  // It stays open, so that no new file can be given its identity.
+  std::optional<descriptor> old_;  // Kept open, so that no new file can reuse its identity.
   std::size_t old_size_ = 0;
   std::size_t kept_size_ = 0;
 };

@@ -21,7 +21,7 @@ class atomic_file {
   /// Takes its owner and permissions from the file at `like`, which errors show.
   TENON_DECL atomic_file(const std::filesystem::path& path, const std::filesystem::path& like);
 
-  /// Behind any links.
+  /// The path after following any links.
   [[nodiscard]] const std::filesystem::path& target() const { return target_; }
 
   /// Whether a kill would leave a temporary file.

@@ -11,8 +11,8 @@ namespace tenon::detail {
 /// Binary protobuf has a control byte in nearly every tag; text may hold a stray one in a string.
 TENON_DECL bool looks_binary(std::string_view bytes);
 
-/// For a reader that has failed: throws a better error if the first bytes show another kind of file than
-/// `own`. A reader of any binary protobuf gives `onnx`.
+/// For a reader that has failed: throws a better error if the first bytes show a kind of file other than
+/// `own`. A reader of binary protobuf passes `onnx` as `own`.
 TENON_DECL void reject_foreign_file(std::string_view bytes, location where = {},
                                     file_kind own = file_kind::unknown);
 

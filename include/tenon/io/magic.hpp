@@ -45,8 +45,8 @@ inline std::optional<message_outline> outline_of(std::string_view bytes) {
   return found;
 }
 
-/// Both start with a version as field 1. A model has its graph in field 7; a SavedModel has only graphs,
-/// in 2.
+/// Tells ONNX from a SavedModel. Both start with a version in field 1. ONNX has its graph in field 7, and a
+/// SavedModel has its graphs in field 2.
 inline file_kind versioned_message_kind(std::string_view bytes) {
   const auto outline = bytes.starts_with('\x08') ? outline_of(bytes) : std::nullopt;
   if (!outline || (outline->varints & ~(1U << 1U | 1U << 5U)) != 0) return file_kind::unknown;
@@ -55,7 +55,7 @@ inline file_kind versioned_message_kind(std::string_view bytes) {
   return graphs && bytes[1] == 1 ? file_kind::saved_model : file_kind::unknown;
 }
 
-/// By the names of members: the first at the start, and the last in the directory at the end.
+/// Goes by the names of members: the first member at the start, and the last few in the directory at the end.
 inline file_kind zip_kind(std::string_view bytes) {
   constexpr std::size_t enough = 4096;
   const std::string_view tail = bytes.substr(bytes.size() > enough ? bytes.size() - enough : 0);
@@ -63,8 +63,7 @@ inline file_kind zip_kind(std::string_view bytes) {
     return bytes.substr(0, 512).find(part) != std::string_view::npos ||
            tail.find(part) != std::string_view::npos;
   };
-  constexpr std::size_t name_at =
-      30;  // An array may be named as another kind's members are, so that comes first.
+  constexpr std::size_t name_at = 30;  // Test for .npy first: an array can have any name.
   if (bytes.size() > name_at &&
       bytes.substr(name_at, static_cast<unsigned char>(bytes[26])).ends_with(".npy"))
     return file_kind::npz;
@@ -89,9 +88,10 @@ inline file_kind marked_text_kind(std::string_view bytes) {
                                                                          : file_kind::unknown;
 }
 
-/// `unknown` for the kinds that have no mark of their own: JSON, protobuf text and GraphDef.
+/// `unknown` for the kinds that have no magic bytes: JSON, protobuf text and GraphDef.
 inline file_kind kind_by_magic(std::string_view bytes) {
-  // First, because the header's length can start as any other mark does. No header is as long as 4 GiB.
+  // Test for safetensors first, because its header length could look like any other magic. No header reaches
+  // 4 GiB.
   if (bytes.size() > 9 && bytes.substr(4, 5) == std::string_view("\0\0\0\0{", 5) &&
       bytes.find_first_of("\"} \r\n\t", 9) == 9)
     return file_kind::safetensors;
@@ -107,7 +107,7 @@ inline file_kind kind_by_magic(std::string_view bytes) {
   if (bytes.starts_with("\x1F\x8B\x08")) return file_kind::gzip;
   if (bytes.size() >= 8 && bytes.substr(4, 4) == "TFL3") return file_kind::tflite;
   if (bytes.starts_with("L119547037146038801333356L"))
-    return file_kind::pytorch;  // Its number, in protocol 1.
+    return file_kind::pytorch;  // Its magic number, in protocol 1.
   if (bytes.size() > 262 && bytes.substr(257, 5) == "ustar" &&
       bytes.substr(0, 2048).find("sys_info") != std::string_view::npos)
     return file_kind::pytorch;

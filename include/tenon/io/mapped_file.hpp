@@ -22,14 +22,14 @@ class mapped_file {
   [[nodiscard]] std::string_view bytes() const { return bytes_; }
   [[nodiscard]] const std::filesystem::path& path() const { return file_.path(); }
 
-  /// Else the bytes are a copy.
+  /// If false, the bytes are a copy.
   [[nodiscard]] bool is_mapped() const { return mapping_ != nullptr; }
 
   /// The bytes outlive the descriptor; `path()` does not.
   [[nodiscard]] descriptor take_descriptor() { return std::move(file_); }
 
  private:
-  /// A pipe has no size and cannot be mapped, and a small file is read sooner.
+  /// Reads the file instead of mapping it. A pipe cannot be mapped, and reading a small file is faster.
   TENON_DECL void drain(std::size_t block);
 
   descriptor file_;

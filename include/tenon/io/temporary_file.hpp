@@ -10,16 +10,15 @@
 
 namespace tenon::detail {
 
-/// A file that goes away with this object, unless it is renamed. It has no name for as long as the system
-/// allows. Then it takes the first free name of `.tenon-0.tmp`, `.tenon-1.tmp` and so on, and holds a lock. A
-/// file of such a name that nobody has locked was left by a killed process, so the next temporary file in the
-/// folder removes it.
+/// A file that is removed with this object, unless it is renamed. It stays unnamed for as long as the system
+/// allows. Then it takes the first free name of `.tenon-0.tmp`, `.tenon-1.tmp` and so on, and holds a lock.
+/// If such a file is not locked, its process was killed, so the next temporary file in the folder removes it.
 class temporary_file {
  public:
-  /// Is shown a killed process's file, and the folder, before that file is removed.
+  /// Called with a killed process's file and its folder, just before that file is removed.
   using last_look = void (*)(const descriptor& file, const std::filesystem::path& folder);
 
-  /// The file is no more readable than `like`, which errors show.
+  /// The file gets no more read permissions than `like`. Errors name `like`.
   TENON_DECL temporary_file(std::filesystem::path folder, const std::filesystem::path& like,
                             std::string_view extension = ".tmp", last_look look = nullptr);
   temporary_file(const temporary_file&) = delete;

@@ -15,7 +15,8 @@ namespace tenon::detail {
 TENON_DECL temporary_file::temporary_file(std::filesystem::path folder, const std::filesystem::path& like,
                                           std::string_view extension, last_look look)
     : folder_(std::move(folder)), ending_(extension), file_(descriptor::create_unnamed(folder_, like)) {
-  // A file system without unnamed files may be a network's, where one machine need not see another's locks.
+  // A file system without unnamed files may be on a network, where machines may not see each other's locks.
+  // So the name includes this machine's.
   if (!file_) ending_.insert(0, text_from({"-", std::hash<std::string>()(machine_name())}));
   remove_abandoned(look);
   if (file_) file_->lock();
@@ -24,7 +25,7 @@ TENON_DECL temporary_file::temporary_file(std::filesystem::path folder, const st
     file_ = descriptor::create_new(name_, like);
     if (!file_) continue;
     file_->lock();
-    if (!file_->is_at(name_)) file_.reset();  // It was taken for abandoned before it was locked.
+    if (!file_->is_at(name_)) file_.reset();  // Another save removed it before we locked it.
   }
 }
 
@@ -51,7 +52,8 @@ TENON_DECL std::filesystem::path temporary_file::slot(unsigned number) const {
 }
 
 TENON_DECL void temporary_file::remove_abandoned(last_look look) const {
-  // Listing the folder would make the time of many saves quadratic. Saves that finished leave gaps.
+  // Probe the numbered names, because listing the folder would make many saves take quadratic time. Finished
+  // saves leave gaps in the numbers.
   constexpr unsigned widest_gap = 8;
   for (unsigned number = 0, gap = 0; gap < widest_gap; ++number) {
     const std::filesystem::path name = slot(number);
@@ -65,7 +67,7 @@ TENON_DECL void temporary_file::remove_abandoned(last_look look) const {
 
 TENON_DECL folder_lock::folder_lock(const std::filesystem::path& folder, const std::filesystem::path& shown)
     : name_(folder / ".tenon-lock") {
-  // The holder removes the file before it lets go, so whoever waited for that file must start again.
+  // The holder removes the lock file before unlocking it, so a waiter must then start again with a new file.
   constexpr int most_refusals = 1000;
   for (int refusals = 0; !file_ || !file_->is_at(name_);) {
     file_ = descriptor::create_new(name_, name_);

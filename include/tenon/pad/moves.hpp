@@ -1,6 +1,7 @@
 #pragma once
 
-// Ways to copy bytes, each the quickest for some sizes. Source and destination are apart, or the very same.
+// Ways to copy bytes, each the fastest for some sizes. Source and destination must not overlap, unless they
+// are identical.
 
 #include <tenon/base/compiler.hpp>
 
@@ -87,8 +88,8 @@ inline copier portable_copier(std::ptrdiff_t size) {
   return size > 1 ? &copy_each<fixed_move<2, 2>> : &copy_each<fixed_move<1>>;
 }
 
-/// Continues the `period` bytes that end at `edge` for `size` more or, if `size` is negative, those that
-/// start there backwards.
+/// Repeats the `period` bytes before `edge` over the next `size` bytes. If `size` is negative, it repeats
+/// those after `edge` backwards.
 inline void repeat(std::byte* edge, std::ptrdiff_t period, std::ptrdiff_t size) {
   constexpr std::ptrdiff_t stays_in_cache = 8192;
   while (size != 0) {

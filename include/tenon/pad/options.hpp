@@ -75,7 +75,7 @@ struct pad_options {
   pad_mode mode = pad_mode::constant;
   /// What `pad_mode::constant` fills with.
   pad_value value{};
-  /// Lifts WebNN's limits: negative widths crop as in ONNX, and mirrors keep bouncing as in numpy.
+  /// Lifts WebNN's limits: negative widths crop as in ONNX, and wide mirrors repeat as in numpy.
   bool relaxed = false;
 };
 

@@ -109,8 +109,8 @@ void pad_elements(const Input& input, Output& output, const pad_options& how, dt
 
 }  // namespace detail
 
-/// Pads `input` into `output`, which is resized if it can be and must else have the padded shape. Nothing is
-/// allocated if it fits, and nothing is written if there is an error.
+/// Pads `input` into `output`. If `output` cannot be resized, it must have the padded shape. Nothing is
+/// allocated if it already fits, and nothing is written if there is an error.
 template <class Input, class Output>
 void pad_into(const Input& input, Output&& output, const pad_options& how) {
   if constexpr (detail::require_tensor<Input>() && detail::require_tensor<Output>()) {

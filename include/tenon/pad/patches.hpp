@@ -22,8 +22,8 @@ struct patch {
   std::byte constant[width];  ///< Zero where a byte is picked.
 };
 
-/// The patches that write one border, the outermost first. A patch may be wrong towards its inner end, which
-/// the next overwrites. The last is wholly right, and may reach into the interior.
+/// The patches that write one border, the outermost first. A patch may write wrong bytes at its inner end,
+/// which the next one overwrites. The last is entirely right, and may reach into the interior.
 class row_end {
  public:
   /// There are no patches if the border is too wide or the row too short.
@@ -51,7 +51,8 @@ class row_end {
  private:
   static constexpr std::ptrdiff_t widest = 128;
 
-  /// Depth is distance from the outer end of the row. This turns it into an index of `size` bytes, and back.
+  /// Depth is the distance from the outer end of the row. This converts a depth to an index into `size`
+  /// bytes, or the reverse.
   [[nodiscard]] std::ptrdiff_t inward(std::ptrdiff_t depth, std::ptrdiff_t size) const {
     return front_ ? depth : size - 1 - depth;
   }

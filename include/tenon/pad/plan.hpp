@@ -14,9 +14,9 @@
 
 namespace tenon::detail::padding {
 
-/// The padding on one side of an axis. The part next to the interior is `pieces` copies, from the interior or
-/// the constant; the rest repeats what is by then written. Offsets count bytes from the start of the
-/// interior.
+/// The padding on one side of an axis. The part next to the interior is made by `pieces` copies from the
+/// interior or the constant. The rest repeats what has already been written. Offsets are in bytes from the
+/// start of the interior.
 struct border {
   std::ptrdiff_t pieces = 0;
   std::ptrdiff_t piece_size = 0;
@@ -53,7 +53,8 @@ struct pad_plan {
   bool in_place = false;  ///< Whether the input is the output's own interior.
 };
 
-/// The axes as they are given, less their borders. The output must not be empty, nor may what is kept.
+/// The axes as given, before their borders are worked out. Neither the output nor the uncropped part of the
+/// input may be empty.
 inline pad_plan lay_out(raw_tensor<const std::byte> input, raw_tensor<std::byte> output,
                         std::size_t element_size, const pad_options& how) {
   pad_plan plan{.input = input.data, .output = output.data, .rank = input.shape.size()};

@@ -54,7 +54,7 @@ inline std::size_t padded_extent(const extents& shape, std::size_t axis, const p
 
 }  // namespace detail
 
-/// The shape that padding a tensor of `shape` gives. Throws what `pad` would throw of the widths.
+/// The shape that padding a tensor of `shape` gives. It throws for the same widths as `pad`.
 [[nodiscard]] inline extents padded_shape(const extents& shape, const pad_options& how) {
   if (how.begin.size() != shape.size() || how.end.size() != shape.size()) {
     detail::throw_error(errc::shape_mismatch,

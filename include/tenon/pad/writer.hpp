@@ -17,9 +17,9 @@ namespace tenon::detail::padding {
 /// What decides the fast paths. Tests set it, to reach each path with small tensors.
 struct pad_machine {
   bool fast_vectors = has_fast_vectors();
-  /// An output of more bytes is written past the cache, which could not keep it.
+  /// A larger output bypasses the cache, which could not hold it anyway.
   std::ptrdiff_t cache_size = std::ptrdiff_t{32} << 20U;
-  /// Fewer rows do not repay working out their patches.
+  /// With fewer rows, computing the patches costs more than it saves.
   std::ptrdiff_t rows_for_patches = 32;
 };
 
@@ -33,7 +33,7 @@ class pad_writer {
     streams_ = can_stream && fast_vectors_ && output_size > machine.cache_size &&
                row.interior_size() >= shortest_streamed_row;
     copy_rows_ = streams_ ? fast::streaming_copier() : copier_for(row.interior_size());
-    // Patches spill into the interior, which in place is yet to be read.
+    // Patches spill into the interior, which would destroy the input when padding in place.
     if (fast_vectors_ && !streams_ && !plan.in_place &&
         output_size / row.block_size() >= machine.rows_for_patches) {
       patched_.emplace(plan);

@@ -15,7 +15,7 @@
 
 namespace tenon::detail {
 
-/// What comes before `end` and a dot in `name`; empty if it does not end so.
+/// The part of `name` before a final `.END`; empty if `name` does not end that way.
 TENON_COLD inline std::string_view lead_before(std::string_view name, std::string_view end) {
   if (name.size() <= end.size() || !name.ends_with(end)) return {};
   name.remove_suffix(end.size());
@@ -40,7 +40,7 @@ TENON_COLD inline std::string_view prefix_of_missing(const offered_weights& offe
   return 2 * found >= missing.size() ? prefix : std::string_view();
 }
 
-/// The member in which the program has the file's first name, if the file lacks that part.
+/// The member that the program expects `name` under: "encoder" if "encoder.NAME" is missing. Empty if none.
 TENON_COLD inline std::string_view member_for(std::string_view name,
                                               const std::vector<std::string>& missing) {
   for (const std::string& path : missing) {
@@ -49,7 +49,8 @@ TENON_COLD inline std::string_view member_for(std::string_view name,
   return {};
 }
 
-/// A part that PyTorch's wrappers put into names, if the unused names have it and the program's do not.
+/// A part such as `module.` that PyTorch's wrappers add, if the unused names have it and the program's do
+/// not.
 TENON_COLD inline std::string_view wrapper_in(const std::vector<std::string>& unused,
                                               const std::vector<weight_slot>& slots) {
   for (const std::string_view wrapper : {"_orig_mod", "module"}) {
@@ -86,8 +87,8 @@ TENON_COLD inline std::string prefixes_to_choose(const weight_index& index) {
   return count > 1 ? list : std::string();
 }
 
-/// The error for a prefix that takes nothing. It names the first longer one that ends in the same way, or
-/// else those to choose from.
+/// The error for a prefix that matches nothing. It suggests the first longer prefix with the same ending, or
+/// else lists the prefixes that the file has.
 TENON_COLD inline error nothing_under(const weight_index& index, const std::string& prefix) {
   std::string hint = prefixes_to_choose(index);
   const std::string inner = text_from({".", prefix});
@@ -140,7 +141,7 @@ TENON_COLD inline std::string naming_advice(const offered_weights& offered,
                                             const std::vector<weight_slot>& slots, const load_report& report,
                                             const load_options& options) {
   if (report.unused.empty()) return {};
-  // Where some names match, a prefix would lose those.
+  // If some names already match, setting a prefix would lose them.
   const bool none_match = report.unused.size() == offered.size();
   const std::string_view wrapper = wrapper_in(report.unused, slots);
   std::string_view prefix = none_match ? prefix_of_missing(offered, report.missing) : "";

@@ -12,15 +12,15 @@ namespace tenon::params {
 
 class binding;
 
-/// As `load`, but points each view among the weights into the file.
+/// Like `load`, but members that are views are pointed into the file instead of being filled.
 template <class T>
 [[nodiscard]] binding bind(const weight_file& file, T&& object, const load_options& options = {});
 
-/// Keeps alive what `bind` pointed views at: the file, and any copies. Its own copies share them.
+/// Keeps alive what `bind` pointed views at: the file, and any converted copies. Copying it shares them.
 class [[nodiscard]] binding {
  public:
   load_report report;
-  /// The field paths of the views that point to a copy, since the file does not hold their elements so.
+  /// The field paths of the views that point to a copy, because they could not point into the file.
   std::vector<std::string> copied;
 
  private:

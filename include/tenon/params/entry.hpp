@@ -16,7 +16,7 @@ namespace tenon {
 
 using weight_metadata = std::map<std::string, std::string>;
 
-/// Only DyNet files hold anything but plain parameters.
+/// Only DyNet files have lookups and gradients.
 enum class weight_kind { parameter, lookup, gradient };
 
 /// What a file says about one of its tensors.
@@ -27,7 +27,7 @@ struct weight_entry {
   memory_order order = memory_order::row_major;  ///< As stored. Reading keeps logical indices in any order.
   weight_kind kind = weight_kind::parameter;
   bool batched = false;  ///< The last axis is a DyNet batch.
-  /// Why tenon cannot decode the entry; empty if it can. Taking an unreadable entry is an error, and its
+  /// Why tenon cannot decode the entry; empty if it can. Reading an unreadable entry is an error, and its
   /// dtype and shape may be unknown.
   std::string unreadable{};
   block_format blocks = block_format::none;  ///< How a quantized entry is stored. Its dtype is float32.
@@ -72,12 +72,12 @@ struct store_place {
   std::size_t position;  ///< Of its first byte in that file, or among that file's entries.
 };
 
-/// A format's way to the elements of its entries. Calls may come from several threads at once.
+/// How a format reads the elements of its entries. Calls may come from several threads at once.
 class weight_store {
  public:
   virtual ~weight_store() = default;
 
-  /// The elements, where they lie in memory as plain values or blocks, with any strides.
+  /// The elements, if they lie in memory as plain values or blocks. They may have any strides.
   [[nodiscard]] virtual std::optional<tensor_source> in_place(std::size_t /*index*/,
                                                               const weight_entry& /*entry*/) const {
     return std::nullopt;
@@ -86,7 +86,7 @@ class weight_store {
   /// `to` has the entry's shape, no strides, and a dtype that the entry's converts to.
   virtual void fill(std::size_t index, const weight_entry& entry, const tensor_target& to) const = 0;
 
-  /// Whether `fill` checks the entry's bytes, so that `fill_part` cannot stand in for it.
+  /// Whether `fill` verifies a checksum. If so, the entry cannot be read in pieces by `fill_part`.
   [[nodiscard]] virtual bool has_checksum(std::size_t /*index*/) const { return false; }
 
   /// `part` is a slice of what `in_place` gives. `to` may have strides.
@@ -108,7 +108,8 @@ TENON_COLD inline error not_a_matrix(const extents& shape) {
           text_from({".transposed() needs a matrix, not the shape ", shape_text(shape)})};
 }
 
-/// Elements in a reader's or writer's buffer: enough columns of a wide matrix to transpose it by tiles.
+/// The number of elements in a reader's or writer's buffer. It holds enough columns of a wide matrix to
+/// transpose it by tiles.
 inline constexpr std::size_t run_length = std::size_t{1} << 17U;
 
 }  // namespace detail

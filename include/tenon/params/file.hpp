@@ -25,13 +25,13 @@ namespace detail {
 
 class value_store;
 
-/// What a format makes of a file, and what its writer takes.
+/// An open file: what a format's reader produces, and what its writer takes.
 struct weight_index {
   std::string file{};  ///< For errors.
   std::vector<weight_entry> entries{};
   std::shared_ptr<const weight_store> store{};
   weight_metadata metadata{};
-  bool nameless = false;  ///< The one entry is named after the file, which holds no name.
+  bool nameless = false;  ///< The file stores no name, so its one entry is named after the file.
   std::shared_ptr<const value_store> values{};  ///< Without it, the values are the strings of `metadata`.
   std::string_view
       manifest{};  ///< The text of the TensorFlow.js file that lists the entries. The store owns it.
@@ -42,7 +42,8 @@ struct weight_index {
 
   [[nodiscard]] TENON_DECL location where(std::size_t index) const;
 
-  /// Runs `action`. An error from it names the entry, and this file unless it names another.
+  /// Runs `action`, and adds the entry's name to any error from it. It also adds this file's name, unless the
+  /// error has one.
   template <std::invocable Action>
   auto at(std::size_t index, const Action& action) const {
     return located_in({.file = file, .path = entries[index].name}, action);
@@ -54,7 +55,7 @@ struct weight_index {
   /// Throws unless the entry is readable, and its blocks, if it has any, can be decoded.
   TENON_DECL void require_elements(std::size_t index) const;
 
-  /// Resizes the destination and fills it, by any conversion.
+  /// Resizes the destination and fills it. Lossy conversions are allowed.
   TENON_DECL void read(std::size_t index, const tensor_destination& to) const;
 
   /// A copy of the entry, in its own dtype and order.
@@ -63,7 +64,7 @@ struct weight_index {
   /// `to` has the entry's shape, and any strides.
   TENON_DECL void fill(std::size_t index, const tensor_target& to) const;
 
-  /// The entry's elements, if the store's `fill_part` may take them slice by slice.
+  /// The entry's elements, if the store's `fill_part` may read them slice by slice.
   [[nodiscard]] TENON_DECL std::optional<tensor_source> divisible(std::size_t index) const;
 };
 
@@ -103,17 +104,18 @@ struct weight_file_access;
 
 }  // namespace detail
 
-/// The index of a parameter file, and the way to its tensors. Copies share the open file, and any number of
-/// threads may read at once.
+/// An open parameter file, which lists its tensors and reads them. Copies share the open file, and any number
+/// of threads may read at once.
 class weight_file {
  public:
   /// Tensors in memory, for a format's `write`.
   TENON_DECL explicit weight_file(const std::vector<named_tensor>& tensors = {});
   TENON_DECL weight_file(std::initializer_list<named_tensor> tensors);
 
-  /// A format of the program's own. `bytes_of(entry)` gives a contiguous range that holds the elements, and
-  /// may be called from several threads at once. A span or a reference must stay valid while the function
-  /// lives, and can be viewed; a container by value is used and freed. `name` is the file's, for errors.
+  /// A format of your own. `bytes_of(entry)` returns a contiguous range with the elements, and may be called
+  /// from several threads at once. If it returns a span or a reference, the bytes can be viewed, and must
+  /// stay valid while the function lives. A container returned by value is read and then freed. `name` is the
+  /// file name that errors show.
   template <detail::gives_bytes Function>
   weight_file(std::vector<weight_entry> entries, Function bytes_of, std::string name = {})
       : weight_file(index_bytes(std::move(entries), detail::erase_bytes_function(std::move(bytes_of)),
@@ -175,7 +177,7 @@ struct weight_file_access {
   static weight_file make(weight_index&& index) { return weight_file(std::move(index)); }
   static const weight_index& index(const weight_file& file) { return *file.index_; }
 
-  /// Of the entries that are `under_prefix`, in the order of the file.
+  /// The positions of the entries under `prefix`, in the order of the file.
   TENON_DECL static std::vector<std::size_t> positions_under(const weight_file& file,
                                                              std::string_view prefix);
 };

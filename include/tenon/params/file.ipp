@@ -109,7 +109,7 @@ TENON_DECL detail::weight_index weight_file::index_tensors(std::span<const named
   for (const named_tensor& tensor : tensors) {
     const detail::tensor_source& source =
         sources.emplace_back(tensor.transposed_ ? detail::axes_reversed(tensor.source_) : tensor.source_);
-    // No format has blocks that run along the first axis, so a transpose is offered as floats.
+    // Transposed blocks would run along the first axis, which no format can store, so they become floats.
     index.entries.push_back({.name = tensor.name_,
                              .dtype = source.type,
                              .shape = source.shape,

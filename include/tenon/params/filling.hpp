@@ -22,11 +22,11 @@ namespace tenon::detail {
 /// What one thread fills at a time: a whole entry, or `count` indices from `first` along `axis`.
 struct fill_task {
   std::size_t position;
-  tensor_target target;  ///< Of the whole entry.
+  tensor_target target;  ///< The target of the whole entry.
   std::size_t axis = 0;
   std::size_t first = 0;
   std::size_t count = 0;
-  bool last = true;  ///< Of the entry's tasks.
+  bool last = true;  ///< Whether this is the entry's last task.
   std::exception_ptr failure{};
 };
 
@@ -41,7 +41,8 @@ class weight_filler {
 
   void fill() { fill_in_turn(0, steps_.size()); }
 
-  /// Other threads only copy. Between batches, this one resizes, reports and throws, in the order of `fill`.
+  /// The other threads only copy. Between batches, the calling thread resizes, reports and throws, in the
+  /// same order as `fill` would.
   void fill_with(const task_runner& parallel) {
     for (std::size_t next = 0; next < steps_.size();) {
       std::vector<fill_task> tasks;
@@ -65,7 +66,7 @@ class weight_filler {
 
  private:
   static constexpr std::size_t task_elements = std::size_t{1} << 20U;
-  /// A batch has enough of both that threads seldom wait for its end.
+  /// A batch has enough elements and tasks that threads seldom sit idle at its end.
   static constexpr std::size_t batch_elements = std::size_t{1} << 27U;
   static constexpr std::size_t batch_tasks = 64;
 
@@ -89,7 +90,7 @@ class weight_filler {
     });
   }
 
-  /// Adds the tasks of the steps from `next`, and moves that past them.
+  /// Adds the tasks for one batch of steps, starting at `next`, and advances `next`.
   void gather_batch(std::size_t& next, std::vector<fill_task>& tasks) {
     std::size_t elements = 0;
     for (; next < steps_.size() && (elements < batch_elements || tasks.size() < batch_tasks); ++next) {
@@ -116,7 +117,7 @@ class weight_filler {
     const bool transposes = task.target.order != index_.entries[task.position].order && order_matters(shape);
     const std::size_t piece = transposes ? std::min(4 * task_elements, elements / 2) : task_elements;
     std::size_t step = std::max(piece / (elements / length), std::size_t{1});
-    // Slices that are thin enough to lie within a block are cut on whole blocks.
+    // A piece must not split a quantized block, so round up to whole blocks.
     if (step >= 16) step = (step + most_block_values - 1) / most_block_values * most_block_values;
     for (; task.first < length; task.first += step) {
       task.count = std::min(step, length - task.first);
@@ -125,7 +126,8 @@ class weight_filler {
     }
   }
 
-  /// Whether two members are handles of one tensor. Resizing the second may have freed the first's target.
+  /// Whether two members refer to the same tensor. Resizing it for the second may have freed the first's
+  /// target.
   [[nodiscard]] bool share_a_tensor(std::size_t first, std::size_t end) const {
     std::vector<std::size_t> starts;
     for (std::size_t i = first; i < end; ++i) {

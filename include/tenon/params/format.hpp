@@ -14,8 +14,9 @@ namespace tenon::detail {
 /// How `params::open` chooses and opens a format.
 struct format_reader {
   std::string_view name{};  ///< For errors: "safetensors file".
-  /// A file with this extension is taken for the format whatever its content. Formats added after 1.0 leave
-  /// it empty, because a file of an older format may bear their extensions, and must still open.
+  /// A file with this extension is read as this format, unless another recognizes it; see `reader_for`.
+  /// Formats added after 1.0 leave it empty, because a file of an older format may have their extensions, and
+  /// must still open.
   std::string_view claimed_extension{};
   bool (*recognizes)(std::string_view bytes) = nullptr;
   weight_file (*open)(const stored_file& file, const open_options& options) = nullptr;
@@ -31,7 +32,7 @@ struct format_write_options {
 
 /// How `params::write` chooses and writes a format.
 struct format_writer {
-  std::array<std::string_view, 4> extensions{};  ///< The ends of the names that choose it.
+  std::array<std::string_view, 4> extensions{};  ///< The endings of file names that choose this format.
   bool holds_metadata = false;
   void (*write)(const std::filesystem::path& path, const weight_file& tensors,
                 const format_write_options& options) = nullptr;

@@ -30,13 +30,13 @@ namespace params {
 using tenon::open_options;
 using write_options = detail::weight_write_options;
 
-/// Reads the index alone. The extension chooses the format; failing that, the first bytes do. A folder stands
-/// for the one model in it.
+/// Opens a file, or the one model in a folder, and reads only its index. The content decides the format; the
+/// extension matters only for `.safetensors`, `.npy`, `.dynet` and `.json`.
 [[nodiscard]] TENON_DECL weight_file open(const std::filesystem::path& path,
                                           const open_options& options = {});
 
-/// The same for memory, which must outlive the result. The first bytes choose the format, and whatever names
-/// another file is an error.
+/// The same for memory, which must outlive the result. The first bytes decide the format. Bytes that refer to
+/// another file are an error.
 [[nodiscard]] TENON_DECL weight_file open_bytes(std::span<const std::byte> bytes,
                                                 const open_options& options = {});
 

@@ -28,14 +28,15 @@
 namespace tenon {
 namespace detail {
 
-/// The first row that takes a file reads it, and the first whose extension ends a name writes it.
+/// Order matters: the first row that recognizes a file reads it, and the first with a matching extension
+/// writes it.
 inline constexpr std::array parameter_formats{
     npy_format,    safetensors_format, dynet_format,   pytorch_index_format, safetensors_index_format,
     shards_format, gguf_format,        pytorch_format, npz_format,           hdf5_format,
     onnx_format,
 };
 
-/// One half of each row, so that a program that only reads compiles no writer.
+/// Only the readers or only the writers of the table, so that a program that only reads compiles no writer.
 template <class Half>
 consteval auto column_of_formats(Half parameter_format::* half) {
   std::array<Half, parameter_formats.size()> column{};
@@ -55,8 +56,9 @@ TENON_COLD inline std::string as_choices(const std::vector<std::string_view>& wo
   return text;
 }
 
-/// Among formats that claim one extension, the content decides, and the last takes whatever no format that
-/// claims none recognizes.
+/// Tries the formats that claim `extension`, then those that claim no extension. If none recognizes the
+/// bytes, the last claimant gets the file, so that the error is that format's. Without a claimant, every
+/// format is tried.
 inline const format_reader* reader_for(std::string_view extension, std::string_view bytes) {
   const format_reader* claimant = nullptr;
   for (const format_reader& reader : format_readers) {

@@ -1,6 +1,7 @@
 #pragma once
 
-// Which parts of a type are weights. `Marked` is true under `.weight()`, and for what is passed whole.
+// Which parts of a type are weights. `Marked` is true inside a `.weight()` field, and for the object that the
+// user passed.
 
 #include <tenon/reflect/categories.hpp>
 #include <tenon/reflect/fields.hpp>
@@ -21,7 +22,8 @@ template <class T>
 concept inexact_element = element<T> && (facts_of(dtype_of<T>).kind == dtype_kind::real ||
                                          facts_of(dtype_of<T>).kind == dtype_kind::complex);
 
-/// What is stored as one tensor. Unmarked, `std::vector<float>` is; `std::vector<int>` and `float` are not.
+/// A type that is stored as one tensor. `std::vector<float>` always is; `std::vector<int>` and `float` only
+/// if they are marked.
 template <class T, bool Marked>
 concept single_weight =
     has_tensor_traits<T> || std::same_as<T, stored_view> || (Marked && (element<T> || tensor_like<T>)) ||
@@ -37,7 +39,8 @@ consteval bool is_one_tensor() {
   }
 }
 
-/// What a look into a type finds. A struct reports the last two itself, by the member's name.
+/// What a type contains. The struct around a member reports the last two, so that the message can name the
+/// member.
 struct findings {
   bool weights = false;
   bool opaque = false;   ///< A class that may hide weights.
@@ -48,7 +51,7 @@ struct findings {
   }
 };
 
-/// Nothing is asked of an incomplete type, whose traits may be yet to come.
+/// False for an incomplete type, without testing it, because its traits may be declared later.
 template <class T>
 consteval bool would_be_weight() {
   if constexpr (std::is_pointer_v<T>) {
@@ -81,7 +84,7 @@ consteval auto designator_of() {
 template <auto Member>
 inline constexpr bool can_see_into = false;
 
-// The two complaints are classes, which are instantiated once however many ways lead to the member.
+// The two diagnostics are class templates, so each appears once, however many paths lead to the member.
 
 template <auto Member>
 struct opaque_member {
@@ -122,7 +125,7 @@ consteval bool field_has_weights() {
                     "tenon: a field marked .weight() must hold a tensor, a contiguous range or a number");
     }
     if constexpr (found.pointer) static_cast<void>(sizeof(pointer_member<designator_of<T, Index>()>));
-    return found.weights || found.opaque;  // An opaque member has had its error, and needs no second.
+    return found.weights || found.opaque;  // An opaque member already has an error; avoid a second.
   }
 }
 
@@ -145,7 +148,7 @@ consteval findings look_into_alternatives(std::type_identity<std::variant<Altern
   return (look_into<Alternatives, Marked, Enclosing...>() | ...);
 }
 
-/// For a type that the walk cannot enter: any weight inside it would be lost.
+/// For a type that the walk cannot enter, where any weight would be lost.
 template <class T, class... Enclosing>
 consteval findings look_into_closed() {
   findings inside;
@@ -163,7 +166,7 @@ consteval findings look_into_closed() {
   return {.opaque = inside.weights || inside.opaque, .pointer = inside.pointer};
 }
 
-/// `Enclosing` are the structs being looked through, so that one that contains itself ends the search.
+/// `Enclosing` lists the structs around `T`, so that the search ends at a struct that contains itself.
 template <class T, bool Marked, class... Enclosing>
 consteval findings look_into() {
   if constexpr ((std::same_as<T, Enclosing> || ...)) {

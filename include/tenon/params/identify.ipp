@@ -16,7 +16,8 @@
 namespace tenon {
 namespace detail {
 
-/// The shards' names tell the formats apart: each is a string, or for Keras a list of them.
+/// Tells the format of an index from the names of its shards. Each is a string, or for Keras a list of
+/// strings.
 inline file_kind index_kind(const json_view& weight_map) {
   const std::vector<json_view> parts = weight_map.parts();
   if (parts.size() < 2) return file_kind::safetensors_index;
@@ -45,7 +46,7 @@ inline file_kind json_kind(const json_view& root) {
   return file.find("irVersion") || file.find("ir_version") ? file_kind::onnx : file_kind::json;
 }
 
-/// By the name of the first field.
+/// Goes by the name of the first field.
 inline file_kind protobuf_text_kind(std::string_view text) {
   for (text = without_leading_blanks(text); text.starts_with('#'); text = without_leading_blanks(text)) {
     text.remove_prefix(std::min(text.find('\n'), text.size()));
@@ -79,7 +80,7 @@ inline file_kind kind_of_content(std::string_view bytes) {
     return json_kind(json_view::of(bytes, {}));
   } catch (const error& failure) {
     return failure.code() == errc::wrong_format ? file_kind::unknown
-                                                : file_kind::json;  // Its reader says more.
+                                                : file_kind::json;  // Its reader will say why.
   }
 }
 

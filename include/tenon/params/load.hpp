@@ -13,10 +13,10 @@ namespace detail {
 
 /// What a load needs to know of the program's object.
 struct load_target {
-  const void* walk;  ///< A function that shows the object's weights to a collector, which `call` does.
+  const void* walk;  ///< A function that lists the object's weights; `call` invokes it.
   void (*call)(const void* walk, slot_collector& collector);
   bool lone;               ///< It is one tensor, and so has no name.
-  bool unordered = false;  ///< It is an empty map, which has no order but the one its new keys give it.
+  bool unordered = false;  ///< It is an empty map, which has no order to match by.
 };
 
 TENON_DECL load_report load_weights(const weight_file& file, const load_target& target,

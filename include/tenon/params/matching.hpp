@@ -12,7 +12,7 @@ namespace tenon::detail {
 
 TENON_DECL offered_weights offer_weights(const weight_file& file, const load_options& options);
 
-/// Adds to `plan` the entries for each of `slots`, or what is wrong.
+/// Finds the entries for each of `slots`, and adds them to `plan`, along with any problems.
 TENON_DECL void match_weights(const weight_file& file, const offered_weights& offered,
                               const std::vector<weight_slot>& slots, match rule, weight_plan& plan);
 

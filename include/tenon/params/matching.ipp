@@ -82,7 +82,8 @@ class weight_matcher {
     used_[static_cast<std::size_t>(place - positions_.begin())] = '\1';
     found_.push_back(*place);
     if (namesake != offered_.end() && namesake->second != *place) {
-      // Writers of safetensors sort by name, which would swap tensors of one shape in silence.
+      // Writers of safetensors sort by name, so matching by order could silently swap tensors of the same
+      // shape.
       plan_.refuse(errc::invalid_argument, name,
                    text_from({"by order this takes ", in_quotes(entries_[*place].name),
                               ", though the file has a tensor of its own name; match by name"}));
@@ -96,10 +97,10 @@ class weight_matcher {
   offered_weights::const_iterator guess_ = offered_.begin();
   bool by_order_;
   weight_plan& plan_;
-  std::vector<std::size_t> positions_;  // Of all that is on offer, in the order of the file.
+  std::vector<std::size_t> positions_;  // The positions of all offered entries, in the order of the file.
   std::string used_;                    // A flag for each of them.
   std::size_t next_ = 0;
-  std::vector<std::size_t> found_;  // For the present slot.
+  std::vector<std::size_t> found_;  // The entries for the current slot.
   bool misordered_ = false;
 };
 

@@ -83,12 +83,12 @@ class model_folder {
   [[nodiscard]] TENON_COLD std::filesystem::path weights() const {
     ordered_names found = candidates(folder_role::safetensors);
     if (found.empty()) found = candidates(folder_role::pickle);
-    // Beside the files of transformers, other formats are exports of the same model.
+    // If the folder has transformers' own files, those in other formats are exports of the same model.
     if (!has_usual_name(found)) {
       for (const auto& [name, unused] : candidates(folder_role::other_format)) found.add(name);
     }
     if (found.size() == 1 && !has_usual_name(found) && !found.begin()->first.ends_with(".index.json")) {
-      // Shards without their index are still a model, which an adapter beside them must not pass for.
+      // Count shards that lack their index too, or an adapter file beside them would be loaded as the model.
       for (const auto& [name, unused] : candidates(folder_role::shard)) {
         if (!name.ends_with(".gguf")) found.add(name);
       }
@@ -108,7 +108,7 @@ class model_folder {
   }
 
  private:
-  /// The files in `role`, less those that an index among them names.
+  /// The files that have `role`, except those that an index among them names.
   [[nodiscard]] TENON_COLD ordered_names candidates(folder_role role) const {
     ordered_names found;
     for (const auto& [name, unused] : files_) {

@@ -17,24 +17,24 @@
 
 namespace tenon::detail {
 
-/// What is on offer: from the field path that each entry or value stands for to its position in the file.
+/// The entries or values that a file offers: a map from each one's field path to its position in the file.
 using offered_weights = ordered_names;
 
 TENON_DECL std::string child_name(std::string_view parent, std::string_view part);
 
-/// A prefix is whole parts of a name, so that `layer1` does not take in `layer10`.
+/// A prefix must end at a separator, so that `layer1` does not match `layer10`.
 inline bool ends_with_separator(std::string_view prefix) {
   return prefix.find_last_of("./_:") + 1 == prefix.size();
 }
 
-/// What is left of `name` without `prefix`, or nothing if it is not under that.
+/// `name` without `prefix`; nothing if it does not have that prefix.
 TENON_DECL std::optional<std::string_view> under_prefix(std::string_view name, std::string_view prefix);
 
 /// Whether `name`, or a name below it, is on offer.
 TENON_DECL bool is_offered(const offered_weights& offered, std::string_view name);
 
-/// What follows `name` and a dot in the names on offer: all of it if `whole`, else up to the next dot. Each
-/// comes once.
+/// The distinct endings of the offered names that start with `name` and a dot. Each goes up to the next dot,
+/// unless `whole` is set.
 TENON_DECL std::vector<std::string_view> children_of(const offered_weights& offered, std::string_view name,
                                                      bool whole);
 

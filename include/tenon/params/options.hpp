@@ -31,11 +31,11 @@ struct open_options {
 
 struct load_options {
   tenon::match match = tenon::match::by_name;
-  /// Takes only the tensors under this name, such as `encoder`, and removes it from theirs.
+  /// Loads only the tensors under this name, such as `encoder`, and removes it from their names.
   std::string prefix{};
-  /// Gives the field path for a name in the file, after the prefix is removed. An empty one drops the tensor.
+  /// Maps a name in the file, without the prefix, to a field path. An empty result drops the tensor.
   std::function<std::string(std::string)> rename{};
-  /// Refuses another shape for a tensor that has elements, even if it could be resized.
+  /// Makes a different shape an error for a tensor that already has elements, instead of resizing it.
   bool keep_shapes = false;
   bool allow_missing = false;
   bool allow_unused = false;
@@ -55,7 +55,7 @@ struct load_report {
 
 namespace detail {
 
-/// A plain optional would take `{{"format", "pt"}}` for a pair of iterators.
+/// With a plain optional, `{{"format", "pt"}}` would be read as a pair of iterators.
 struct optional_metadata : std::optional<weight_metadata> {
   optional_metadata() = default;
   optional_metadata(weight_metadata pairs) : optional(std::move(pairs)) {}
@@ -63,9 +63,9 @@ struct optional_metadata : std::optional<weight_metadata> {
       : optional(std::in_place, pairs) {}
 };
 
-/// The `write_options` of each format that adds none.
+/// The `write_options` of the formats that have no options of their own.
 struct weight_write_options {
-  /// Allows a dtype that the format lacks to be stored in one that can change its values.
+  /// Allows a conversion that can change values, if the format lacks a tensor's dtype.
   bool allow_lossy = false;
   progress_callback progress{};
   /// Stores floating-point tensors in this dtype. Others keep their own.

@@ -19,10 +19,11 @@ namespace tenon::detail {
 
 struct weight_slot;
 
-/// A member that would rather point to its entries than hold a copy of them.
+/// A member that points to its entries where it can, instead of holding a copy.
 class weight_viewer {
  public:
-  /// Whether it took the entries at `positions`, which make a tensor of `shape`. If not, they are copied.
+  /// Tries to view the entries at `positions`, which together have `shape`. If it returns false, they are
+  /// copied.
   virtual bool take(const weight_index& index, std::span<const std::size_t> positions, const extents& shape,
                     const weight_slot& slot) = 0;
 
@@ -37,12 +38,12 @@ struct weight_slot {
   box<extents> expected_shape{};  ///< Required of the entry, even if the tensor could be resized.
   bool flat = false;              ///< Only the element count of `expected_shape` is required.
   bool transposed = false;
-  std::vector<std::string> parts{};  ///< The names that are joined if none is `name`.
+  std::vector<std::string> parts{};  ///< The entries to join if the file has none called `name`.
   weight_viewer* viewer = nullptr;
 };
 
-/// Makes `slot` require the shape which `tensor` has. One without elements has none yet, and takes any. So
-/// does one without axes, as a new `xt::xarray` is.
+/// Makes `slot` require the shape that `tensor` has now. A tensor without elements or without axes, such as a
+/// new `xt::xarray`, has not been sized yet, and takes any shape.
 template <tensor_storage T>
 void expect_shape_of(T& tensor, weight_slot& slot) {
   slot.flat = flat_range<T>;
@@ -62,15 +63,15 @@ weight_slot slot_of_same_shape(std::string name, T& tensor) {
   return slot;
 }
 
-/// One entry on its way into a destination. The entries that are joined in one follow each other.
+/// The copy of one entry into a destination. The steps of joined entries are consecutive.
 struct fill_step {
   std::size_t position;
   tensor_destination destination;
-  extents shape;  ///< That the destination takes.
+  extents shape;  ///< The shape that the destination gets.
   dtype offered;
   bool transposed;
   bool joined;
-  bool first;  ///< Of the destination's steps.
+  bool first;  ///< Whether this is the destination's first step.
   std::size_t first_row;
 };
 
@@ -104,7 +105,7 @@ class weight_plan {
   /// Several entries are stacked along their first axis.
   TENON_DECL void assign(std::span<const std::size_t> positions, const weight_slot& slot);
 
-  /// Whether the slot could take the entry. If not, that is one of the problems.
+  /// Whether the slot can take the entry. If not, the reason is recorded as a problem.
   TENON_DECL bool fits(std::size_t position, const weight_slot& slot);
 
   TENON_DECL void missing(std::string name, std::string message = "missing from the file");

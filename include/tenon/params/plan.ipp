@@ -26,7 +26,7 @@ inline extents stacked(const extents& upper, const extents& lower) {
   return whole;
 }
 
-/// The shape that `slot` takes from entries that have `shape` together.
+/// The shape that `slot` gets from entries whose joined shape is `shape`.
 inline extents shape_for(const weight_slot& slot, const extents& shape) {
   if (slot.transposed && shape.size() != 2) throw not_a_matrix(shape);
   const extents taken = slot.transposed ? reversed(shape) : shape;

@@ -17,14 +17,14 @@
 namespace tenon {
 
 struct save_options {
-  /// Goes before each name, with a dot unless it ends in one of `./_:`. It names a lone tensor, which is else
-  /// `tensor`.
+  /// Goes before each name, followed by a dot unless it ends in one of `./_:`. For a single tensor it is the
+  /// whole name, by default `tensor`.
   std::string prefix{};
-  /// Gives the name in the file for a field path, before the prefix is added. An empty one drops the tensor.
+  /// Maps a field path to the name in the file, before the prefix is added. An empty result drops the tensor.
   std::function<std::string(std::string)> rename{};
   /// For safetensors; no other format holds any.
   detail::optional_metadata metadata{};
-  /// Allows a dtype that the format lacks to be stored in one that can change its values.
+  /// Allows a conversion that can change values, if the format lacks a tensor's dtype.
   bool allow_lossy = false;
   progress_callback progress{};
   /// Stores floating-point tensors in this dtype. Others keep their own.

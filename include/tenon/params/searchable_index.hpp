@@ -55,7 +55,7 @@ class searchable_index : public weight_index {
   }
 
  private:
-  /// The hash comes first, so that sorting seldom has to fetch names, which share long prefixes.
+  /// Compared by hash first, because names share long prefixes and are slow to compare.
   struct key {
     std::size_t hash = 0;
     std::string_view name{};
@@ -76,7 +76,7 @@ class searchable_index : public weight_index {
     return keys;
   }
 
-  /// Few files are asked for a prefix, so the first such call sorts. Of two threads that do, one result is
+  /// Sorts on first use, since few files are searched by prefix. If two threads sort at once, one result is
   /// kept.
   [[nodiscard]] const std::vector<key>& alphabetical() const {
     const std::vector<key>* kept = alphabetical_;

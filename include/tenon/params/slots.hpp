@@ -20,8 +20,8 @@
 
 namespace tenon::detail {
 
-/// The visitor that lists weights to fill. An empty optional, vector or map first takes what is on offer;
-/// that is undone on destruction, unless `keep()` was called.
+/// The visitor that lists the weights to fill. It first grows each empty optional, vector or map to take what
+/// the file offers. The destructor undoes that, unless `keep()` was called.
 class slot_collector {
  public:
   /// `offered` must outlive the collector.
@@ -74,7 +74,7 @@ class slot_collector {
     }
   }
 
-  /// By the first of the field's names that is on offer.
+  /// The first of the field's name and aliases that the file offers.
   [[nodiscard]] TENON_DECL std::string field_name(std::string_view parent, const field_info& field) const;
 
  private:
@@ -94,7 +94,7 @@ class slot_collector {
       for (const std::string_view key : children_of(offered_, name, is_one_tensor<content_t<T>, Marked>())) {
         if constexpr (std::integral<key_type>) {
           if (const auto number = integer_key<key_type>(key)) container[*number];
-        } else if constexpr (!std::is_trivially_copyable_v<key_type>) {  // A view would outlive its text.
+        } else if constexpr (!std::is_trivially_copyable_v<key_type>) {  // A view as key would dangle.
           container[key_type(key)];
         }
       }
@@ -106,15 +106,15 @@ class slot_collector {
   /// Whether the present field, or one of its parts, is on offer.
   [[nodiscard]] TENON_DECL bool offers(const std::string& name) const;
 
-  /// Layers without weights leave gaps in the indices. One far past the rest is left unused, so that a name
-  /// cannot make a vector of any length.
+  /// The length for the vector `name`. Layers without weights leave gaps in the indices, but a stray
+  /// `layers.9999.weight` must not grow a vector to 10,000 items; it is reported as unused.
   [[nodiscard]] TENON_DECL std::size_t length_of(const std::string& name) const;
 
   TENON_DECL void record_growth(const std::string& name, std::function<void()> undo);
 
   const offered_weights& offered_;
   std::size_t depth_;
-  bool transposed_ = false;  // Of the present field, as are the parts.
+  bool transposed_ = false;  // This and the parts belong to the current field.
   std::vector<std::string> parts_;
   std::vector<std::shared_ptr<void>> scalar_views_;
   std::vector<std::function<void()>> undo_;

@@ -39,7 +39,7 @@ class stored_file {
   [[nodiscard]] TENON_DECL static stored_file in_memory(std::string_view bytes, std::string name = {},
                                                         std::shared_ptr<const void> owner = {});
 
-  /// The same for bytes that the caller has read from `path`, so that they have neighbours.
+  /// The same for bytes that the caller has read from `path`. Files that they name are looked for there.
   [[nodiscard]] static stored_file read_from(const std::filesystem::path& path, std::string_view bytes,
                                              std::shared_ptr<const void> owner = {}) {
     stored_file file = in_memory(bytes, path_text(path), std::move(owner));
@@ -47,8 +47,8 @@ class stored_file {
     return file;
   }
 
-  /// Opens a regular file that this one names, by `shard_path`. Memory has no neighbours: it is an error.
-  /// `siblings` counts those that are open already; past a few, a neighbour keeps no descriptor.
+  /// Opens a regular file that this one names, such as a shard; see `shard_path`. It is an error for bytes in
+  /// memory. `siblings` is the number already open. After the first few, the file keeps no descriptor.
   [[nodiscard]] TENON_DECL stored_file open_neighbour(const std::string& name, std::size_t siblings) const;
 
   [[nodiscard]] std::string_view bytes() const { return bytes_; }
@@ -64,7 +64,8 @@ class stored_file {
   /// Fills `to` with the elements at `from.data`, which is in this file.
   TENON_DECL void fill(const tensor_source& from, const tensor_target& to) const;
 
-  /// Says that a part has been read through `bytes()`, so that many shards do not all stay resident.
+  /// Releases the pages of a part that was read through `bytes()`, so that many shards do not all stay in
+  /// memory.
   TENON_DECL void finished_with(std::size_t offset, std::size_t size) const;
 
  private:
@@ -79,8 +80,8 @@ class stored_file {
   bool drops_pages_ = false;
 };
 
-/// Gives `read(file)`, for a file that names shards. A save removes the old shards once it has replaced that
-/// file, so a reader that it overtakes starts again from the new one.
+/// Returns `read(file)`, for a file that names shards. A concurrent save replaces that file and removes the
+/// old shards. If that makes the read fail, it starts again from the new file.
 template <std::invocable<const stored_file&> Read>
 auto with_newest(const stored_file& file, const Read& read) {
   constexpr int most_attempts = 100;
@@ -118,11 +119,12 @@ struct raw_store final : weight_store {
   }
 };
 
-/// The file that a model in `folder` names. It may not lie outside, but may be a link, as in download caches.
+/// The path of the file `name` that a model in `folder` refers to. It may not lie outside the folder, but may
+/// be a link, as in download caches.
 TENON_DECL std::filesystem::path shard_path(const std::filesystem::path& folder, const std::string& name);
 
-/// The same for the file `name` that the file `naming` names. It lies beside `naming`; if it does not, and
-/// `naming` is a link, beside the file behind the link.
+/// The same, where the file `naming` refers to `name`. It looks beside `naming` first and then, if that is a
+/// link, beside its target.
 TENON_DECL std::filesystem::path neighbour_path(const std::filesystem::path& naming, const std::string& name);
 
 /// The error for a file that has `present` of the `needed` bytes of `what`.

@@ -1,6 +1,6 @@
 #pragma once
 
-// Puts one value of a file into an object, by the object's table.
+// Puts one value of a file into an object, using the object's schema.
 
 #include <tenon/base/wording.hpp>
 #include <tenon/error.hpp>
@@ -91,7 +91,7 @@ inline void fill_enum(const enum_schema& type, void* object, const value_piece& 
   throw unexpected_piece("one of " + excerpt(listed), piece, errc::unknown_name);
 }
 
-/// The first alternative of the piece's own kind, or else the first that can take it.
+/// The first alternative that has the given kind, or else the first that can convert it.
 inline const alternative_schema* alternative_for(const variant_schema& type, schema_kind kind) {
   const alternative_schema* second_best = nullptr;
   for (const alternative_schema& one : type.alternatives) {
@@ -133,7 +133,7 @@ class value_filler final : public value_sink {
       throw wrong_length(*list.type, text_from({"one of ", list.length}));
   }
 
-  /// `failure` at the item that was being filled.
+  /// `failure`, with the path of the item that was being filled.
   [[nodiscard]] TENON_COLD error located(error failure) const {
     for (std::size_t i = lists_.size(); i-- > 0;) {
       if (lists_[i].length != 0) failure = relocated(failure, {.index = lists_[i].length - 1});

@@ -20,8 +20,8 @@ namespace tenon {
 namespace params {
 
 struct values_options {
-  /// Takes only the values under this key, such as `llama`, and removes it from theirs. For one value, it is
-  /// the key.
+  /// Reads only the values under this key, such as `llama`, and removes it from their keys. To read a single
+  /// value, give its whole key.
   std::string prefix{};
   tenon::limits limits{};
 };
@@ -86,8 +86,8 @@ Config flat_config(const weight_file& file, std::string_view prefix) {
 
 namespace params {
 
-/// What the file holds besides tensors: as a struct whose field paths are keys, or as one value. Without a
-/// `T`, all of it as a flat `tenon::config`.
+/// Reads what the file holds besides tensors. `T` is a struct whose field paths are the keys, or the type of
+/// a single value. Without a `T`, it gives every value as a flat `tenon::config`.
 template <class T = detail::whole_config>
 [[nodiscard]] auto values(const weight_file& file, const values_options& options = {}) {
   if constexpr (std::same_as<T, detail::whole_config>) {

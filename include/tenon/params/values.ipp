@@ -59,7 +59,8 @@ class value_binder {
       throw past_limit("the nesting of this key", "depth", options_.limits.depth, where(path));
     const auto own = offered_.find(path);
     const schema* group = group_in(type);
-    // A key may be both a value and a prefix. Only a list could be either, and it takes the value.
+    // A key may have a value and also keys below it. Only a list could be filled from either; it takes the
+    // value.
     if (group != nullptr && (own == offered_.end() || !takes_a_value(type)) &&
         (group->kind == schema_kind::sequence ? items_below(path) != 0 : has_keys_below(path))) {
       bind_group(type, object, path, depth + 1);
@@ -67,7 +68,7 @@ class value_binder {
     }
     if (own != offered_.end()) return read(own->second, type, object);
     if (type.kind == schema_kind::message)
-      bind_group(type, object, path, depth + 1);  // For its required fields.
+      bind_group(type, object, path, depth + 1);  // Reports its required fields.
     return false;
   }
 
@@ -80,7 +81,7 @@ class value_binder {
   }
 
  private:
-  /// The struct, map or list in `type` that keys below its own can fill; null if there is none.
+  /// The struct, map or list in `type` that longer keys could fill; null if there is none.
   static const schema* group_in(const schema& type) {
     if (type.kind == schema_kind::optional) return group_in(*type.as<optional_schema>().content);
     if (type.kind != schema_kind::variant) return type.is_message() || type.is_repeated() ? &type : nullptr;
@@ -102,7 +103,7 @@ class value_binder {
     return next != offered_.end() && next->first.starts_with(start);
   }
 
-  /// Other keys may stand beside the numbers, as GGUF's `count` does.
+  /// Counts only the numbered keys below `path`. There may be others, such as GGUF's `count`.
   [[nodiscard]] std::size_t items_below(const std::string& path) const {
     std::size_t count = 0;
     for (const std::string_view child : children_of(offered_, path, false)) {

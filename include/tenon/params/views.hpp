@@ -50,7 +50,7 @@ inline erased_view erase_view(stored_view& view) {
 
 class pending_view;
 
-/// Views are pointed only when everything is read, so that an error leaves none of them dangling.
+/// The views are set only after everything has been read, so that an error leaves none of them dangling.
 class view_list {
  public:
   TENON_DECL view_list();
@@ -61,7 +61,8 @@ class view_list {
   /// Adds the slot by which `view` is matched. The list must outlive it.
   TENON_DECL weight_slot& add(slot_collector& slots, const std::string& name, const erased_view& view);
 
-  /// Points the views, lists those that need a copy, and returns the owner of all that they point to.
+  /// Sets the views, and lists in `copied` those that needed a copy. Returns the owner of all that they point
+  /// to.
   [[nodiscard]] TENON_DECL std::shared_ptr<const void> point(const weight_file& file,
                                                              std::vector<std::string>& copied);
 
@@ -69,7 +70,7 @@ class view_list {
   std::vector<std::unique_ptr<pending_view>> views_;
 };
 
-/// The visitor of `bind`: that of `load`, but for views.
+/// The visitor of `bind`. It treats views itself, and everything else as `load` does.
 struct view_collector {
   slot_collector& slots;
   view_list& views;

@@ -17,16 +17,16 @@
 namespace tenon {
 namespace detail {
 
-/// What a view is to point to, where that is not simply one entry as the file lists it.
+/// What a view will point to, when that is not simply one entry of the file.
 struct view_content {
   std::string name{};
   std::optional<dtype> type{};
   any_tensor copy{};
   bool copied = true;
-  std::optional<tensor_source> elements{};  ///< Without them, all of `copy`.
+  std::optional<tensor_source> elements{};  ///< If absent, the view shows all of `copy`.
 };
 
-/// Few views need such a content, so it is made only then. This is the destination of a view's slot.
+/// The destination of a view's slot. Few views need a `view_content`, so it is made on demand.
 struct lazy_content {
   std::unique_ptr<view_content> made{};
 };
@@ -49,8 +49,8 @@ struct tensor_traits<detail::lazy_content> {
 
 namespace detail {
 
-/// Whether the parts are in place as dense rows of the kind of `first`, so that their bytes can be joined.
-/// Clears `adjacent` unless they are joined already.
+/// Whether every part lies in the file as dense rows with the same type as `first`, so that their bytes can
+/// be concatenated. Clears `adjacent` unless they already follow each other in the file.
 inline bool have_rows_like(const tensor_source& first, const weight_index& index,
                            std::span<const std::size_t> positions, bool& adjacent) {
   const void* end = first.data;
@@ -118,7 +118,8 @@ class pending_view final : public weight_viewer {
            reinterpret_cast<std::uintptr_t>(start_of(source)) % view_.alignment == 0;
   }
 
-  /// Whether the view can show the entries that start with `whole`, with no element decoded.
+  /// Tries to view the joined or transposed entries without decoding any element. `whole` is the first of
+  /// them.
   bool rearrange(tensor_source whole, const weight_index& index, std::span<const std::size_t> positions,
                  const extents& shape, bool transposed) {
     bool adjacent = true;

@@ -69,9 +69,9 @@ void walk_fields(T& object, const std::string& name, Visitor& visitor) {
   });
 }
 
-/// Calls `visitor.tensor` or `visitor.scalar` for each weight, and `visitor.enter` before each container.
-/// A visitor that has `object` is shown each struct before its fields. `visitor.arrange` comes before a field
-/// that is joined or transposed, and again after it with a plain one.
+/// Calls `visitor.tensor` or `visitor.scalar` for each weight, and `visitor.enter` before each container. If
+/// the visitor has `object`, that is called for each struct before its fields. `visitor.arrange` is called
+/// before a joined or transposed field, and after it with a plain `field_info` to reset.
 template <bool Marked, class T, class Visitor>
 void walk_weights(T& value, const std::string& name, Visitor& visitor) {
   using plain = std::remove_const_t<T>;
@@ -90,7 +90,7 @@ void walk_weights(T& value, const std::string& name, Visitor& visitor) {
   }
 }
 
-/// The base of a visitor that changes no container and goes by the fields' own names.
+/// The base of visitors that resize no container and ignore aliases.
 struct passive_visitor {
   static void arrange(std::string_view /*parent*/, const field_info& /*field*/) {}
 
@@ -105,7 +105,7 @@ struct passive_visitor {
 /// The visitor that lists weights to write.
 struct source_collector : passive_visitor {
   std::vector<named_tensor> tensors{};
-  /// Nothing drops the weight. Without the function, names are field paths.
+  /// An empty optional drops the weight. If the function is not set, the names are the field paths.
   std::function<std::optional<std::string>(const std::string&)> name_in_file{};
   bool transposed = false;
 

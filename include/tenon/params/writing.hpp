@@ -38,8 +38,8 @@ class element_progress {
 /// What a writer is given for a quantized entry.
 enum class block_policy { decode, keep };
 
-/// Gives a writer the elements of one entry after another, decoding those that are not in memory. It
-/// refuses an unreadable entry when it is made.
+/// Gives a writer the elements of one entry after another, decoding those that are not in memory. Its
+/// constructor throws if any entry is unreadable.
 class weight_feed {
  public:
   TENON_DECL weight_feed(const weight_file& tensors, const progress_callback& callback,
@@ -65,7 +65,8 @@ class weight_feed {
   element_progress progress_;
 };
 
-/// `tensors` with each floating-point entry in `type`, converted as it is read. Without a `type`, `tensors`.
+/// `tensors`, with each floating-point entry converted to `type` as it is read. Without a `type`, it returns
+/// `tensors` unchanged.
 TENON_DECL weight_file with_floats_as(const weight_file& tensors, std::optional<dtype> type,
                                       bool allow_lossy);
 
@@ -77,7 +78,8 @@ inline weight_file for_one_file(const weight_file& tensors, const weight_write_o
   return with_floats_as(tensors, options.dtype, options.allow_lossy);
 }
 
-/// Gives back `nearest`, a format's best dtype for the entry, if it is exact or a loss is allowed.
+/// Returns `nearest`, the format's best dtype for the entry. Throws if that is lossy and `allow_lossy` is not
+/// set.
 TENON_DECL dtype storable_dtype(const weight_entry& entry, dtype nearest, bool allow_lossy);
 
 /// Passes on the bytes of a tensor of numbers, as `type` and in `order`.

@@ -30,7 +30,7 @@ TENON_DECL weight_feed::weight_feed(const weight_file& tensors, const progress_c
 }
 
 TENON_DECL std::optional<tensor_source> weight_feed::ready(std::size_t position) const {
-  // Decoding an entry that has a checksum checks it, so that damage is not copied into a sound file.
+  // An entry with a checksum is decoded, which verifies it, so that damage is not copied into a valid file.
   auto source = index_.divisible(position);
   if (!source && blocks_ == block_policy::keep && index_.entries[position].blocks != block_format::none) {
     throw error(errc::unsupported, "to copy blocks, the format's function must give a span or a reference",
@@ -57,7 +57,7 @@ class retyped_store final : public weight_store {
   void fill(std::size_t index, const weight_entry& entry, const tensor_target& to) const override {
     const weight_index& from = index_of(original_);
     if (to.type == entry.dtype) return from.store->fill(index, from.entries[index], to);
-    // Values are rounded to the entry's dtype, whatever they end up in.
+    // Round to the entry's dtype first, even if the target's is wider.
     any_tensor rounded(entry.dtype, {0}, entry.order);
     from.store->fill(index, from.entries[index],
                      tensor_destination(rounded).prepare(entry.shape, entry.dtype));

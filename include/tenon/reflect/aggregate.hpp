@@ -76,13 +76,14 @@ concept plain_aggregate = std::is_class_v<T> && std::is_aggregate_v<T> && !has_b
 template <class T>
 inline constexpr std::size_t member_count = count_members<T>();
 
-/// A member that PFR's count is known to take.
+/// A member type that PFR is known to count correctly.
 template <class T>
 inline constexpr bool is_simple = std::is_scalar_v<T> || std::same_as<T, std::string>;
 template <class T>
 inline constexpr bool is_simple<std::vector<T>> = is_simple<T>;
 
-/// Converts to simple members. The deleted conversion keeps it from passing for the first part of another.
+/// Converts only to simple members. The deleted conversion stops brace elision from matching it to the first
+/// field of any other member.
 struct simple_probe {
   simple_probe() = default;
   simple_probe(const simple_probe&) = delete;
@@ -99,7 +100,8 @@ struct simple_probe {
 template <std::size_t>
 using simple_probe_for = simple_probe;
 
-/// A failure of PFR's count stops the compiler, so it must be foreseen. One probe more tells a C array.
+/// Whether PFR can count the members. We must know beforehand, because its failure is a hard error. If one
+/// extra probe also fits, the struct has a C array.
 template <class T, std::size_t... Index>
 consteval bool has_simple_members(std::index_sequence<Index...>) {
   constexpr std::size_t largest = 1024;  // The count's cost grows with the size.
@@ -107,7 +109,8 @@ consteval bool has_simple_members(std::index_sequence<Index...>) {
          !requires { T{simple_probe_for<Index>{}..., simple_probe{}}; };
 }
 
-/// The private names are looked up without qualification, so that a Boost without them is no error.
+/// The private names are looked up without qualification, so that this still compiles with a Boost that lacks
+/// them.
 namespace pfr_internals {
 
 using namespace boost::pfr::detail;
@@ -145,7 +148,8 @@ constexpr auto& tied_member(const Tied& tied) {
   return get<Index>(tied);
 }
 
-/// Has the addresses of a `T` but never holds one. An `extern T` would not do for local types.
+/// Provides the addresses of a `T`'s members without constructing one. An `extern T` would not work for local
+/// types.
 template <class T>
 union unborn {
   char nothing{};

@@ -19,7 +19,7 @@ struct describe {};
 
 namespace detail {
 
-/// Not constexpr: a call stops the compiler, which then shows `reason`.
+/// Deliberately not constexpr: calling it at compile time is an error, and the compiler shows `reason`.
 inline void refuse_description([[maybe_unused]] const char* reason) {}
 
 /// The name that is written, and those that are only read.

@@ -50,7 +50,7 @@ struct erased {
   }
   static void* slot(void* sequence, [[maybe_unused]] std::size_t index) {
     if constexpr (fixed_length<T> < 0) {
-      // A long vector grows by half, not double: it is most of the peak memory of a read.
+      // A long vector grows by half instead of doubling, because it is most of the peak memory of a read.
       T& items = self(sequence);
       if (items.size() == items.capacity() && items.size() >= 64)
         items.reserve(items.size() + items.size() / 2);

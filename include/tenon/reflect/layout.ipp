@@ -28,7 +28,7 @@ TENON_DECL message_layout lay_out(std::span<const field_info> infos, const schem
     if (types[i] == &unknown_fields_marker) {
       layout.unknown_offset = offset;
     } else if (types[i] != nullptr) {
-      // Less one, no number wraps around to the end.
+      // Subtracting 1 turns "no number" (0) into the largest value, so unnumbered fields sort last.
       const auto later = [&](const field_schema& other) { return other.number - 1 > infos[i].number - 1; };
       layout.fields.insert(std::find_if(layout.fields.begin(), layout.fields.end(), later),
                            {infos[i], types[i], offset, member_bit(i)});

@@ -100,7 +100,7 @@ inline void store_string(void* object, std::string_view text) {
   }
 }
 
-/// Zero, false or empty: what proto3 takes for "not set". Negative zero is not.
+/// Zero, false or empty, which proto3 treats as "not set". Negative zero counts as set.
 inline bool is_zero(const schema& type, const void* object) {
   return type.size == 0 ? string_at(object).empty() : load_integer(type, object) == 0;
 }

@@ -70,7 +70,7 @@ struct enum_schema : schema {
 struct field_schema : field_info {
   const schema* type;
   std::size_t offset;
-  std::uint64_t bit = ~std::uint64_t{0};  ///< The member's, in what `message_layout::filled` gives.
+  std::uint64_t bit = ~std::uint64_t{0};  ///< This member's bit in `message_layout::filled`.
 
   [[nodiscard]] void* in(void* object) const { return static_cast<char*>(object) + offset; }
   [[nodiscard]] const void* in(const void* object) const { return static_cast<const char*>(object) + offset; }
@@ -93,13 +93,14 @@ constexpr std::uint64_t member_bit(std::size_t index) {
 }
 
 struct message_layout {
-  /// Without weights and skipped fields; by number where they have one, the rest after them in order.
+  /// Numbered fields by number, then the others in declaration order. Weights and skipped fields are left
+  /// out.
   std::vector<field_schema> fields{};
   std::optional<std::size_t> unknown_offset{};
   bool presets_oneof = false;  ///< Whether a member of a oneof is set by default.
   bool counts_matter = false;  ///< Whether a field is required, or may have a fixed length.
-  /// A bit for each member of an object that may be other than absent, empty or zero, in one call. Null if
-  /// the format has no use for it.
+  /// Returns a bit for each member of `object` that may be set, so that a writer can skip the absent, empty
+  /// and zero ones in one call. Null if the format does not use it.
   std::uint64_t (*filled)(const void* object) = nullptr;
   std::uint64_t filled_by_default = 0;
 
@@ -172,7 +173,7 @@ struct map_item {
 struct map_schema : schema {
   const schema* key;
   const schema* value;
-  const message_schema* entry;  ///< Of `make_entry`'s objects: the fields `key` (1) and `value` (2).
+  const message_schema* entry;  ///< The schema of `make_entry`'s objects: `key` (1) and `value` (2).
   erased_object (*make_entry)();
   void (*insert)(void* map, void* entry);  ///< Moves from `entry`; a key that is there gets the new value.
   void (*clear)(void* map);

@@ -20,7 +20,7 @@
 
 namespace tenon::detail {
 
-/// A format derives from this and hides what differs.
+/// A format derives from this, and redeclares the members that differ.
 struct basic_format {
   /// Whether a list in a list or map is a message with the one field `values`, as protobuf needs.
   static constexpr bool wraps_nested_lists = false;

@@ -25,7 +25,8 @@ class unknown_fields {
   std::string content_;
 };
 
-/// The formats' way in. Each keeps the fields in its own encoding, under its name, a literal such as "pbtxt".
+/// How the formats access `unknown_fields`. Each stores the fields in its own encoding, marked with its name,
+/// which is a literal such as "pbtxt".
 struct detail::unknown_store {
   static std::string& writable(unknown_fields& kept, std::string_view format) {
     kept.format_ = format;

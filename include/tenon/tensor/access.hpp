@@ -19,7 +19,8 @@
 
 namespace tenon::detail {
 
-/// A range that takes a tensor of any rank in row-major order. `float[2][3]` has a shape, and is not one.
+/// A range that takes a tensor of any rank, flattened in row-major order. `float[2][3]` is not one, because
+/// it has a shape.
 template <class T>
 concept flat_range = plain_range<T> && std::rank_v<T> <= 1;
 
@@ -107,8 +108,8 @@ struct any_argument {
   operator T&() const;
 };
 
-/// Whether the traits have a `resize` that takes these and up to `More` arguments of any types. One that its
-/// own constraints exclude does not count.
+/// Whether the traits have a `resize` that takes `Arguments` and up to `More` others. A `resize` that is
+/// disabled by its own constraints does not count.
 template <class T, int More, class... Arguments>
 constexpr bool declares_resize() {
   if constexpr (requires(traits_of<T>& traits, Arguments&... arguments) { traits.resize(arguments...); }) {
@@ -165,7 +166,7 @@ std::size_t bytes_in(const T& tensor, const extents& shape) {
   }
 }
 
-/// Throws if the `size` bytes at `input` are in part those of `output`, which resizing it might even free.
+/// Throws if the `size` bytes at `input` overlap `output`. Resizing `output` could even free them.
 template <tensor_storage T>
 void check_apart(const void* input, std::size_t size, const T& output) {
   const auto read = reinterpret_cast<std::uintptr_t>(input);
@@ -201,7 +202,7 @@ template <tensor_storage T>
 memory_order make_fit(T& tensor, const extents& shape, dtype type) {
   if constexpr (resizable<T>) {
     resize_to(tensor, shape, type);
-    // A `resize` of fixed rank that has no `accepts` may have done something else.
+    // Without `accepts`, a `resize` of fixed rank may have produced a different shape.
     if (!flat_range<T> && detail::shape_of(tensor) != shape) throw misfit(shape, detail::shape_of(tensor));
     check_has_data(detail::data_of(tensor), shape);
   }

@@ -45,7 +45,7 @@ class copy_box {
   /// Removes the axis along which the target is written in order.
   box_axis take_written_axis() { return rank_ == 0 ? box_axis{} : take(0); }
 
-  /// Removes the axis along which the source is adjacent, or the written one if there is none.
+  /// Removes the axis along which the source is contiguous, or the written axis if there is none.
   box_axis take_read_axis() {
     for (std::size_t i = 0; i < rank_; ++i) {
       if (axes_[i].step.from == 1) return take(i);
@@ -90,7 +90,7 @@ class copy_box {
   offsets place_;
 };
 
-/// The start of a run of elements, as far as it is one box.
+/// The longest start of a run of elements that forms one box.
 struct run_part {
   extents shape{};
   std::size_t count = 1;

@@ -46,7 +46,7 @@ class box_mover {
       read_(start.from + i * line.step.from, 1, to_ + (start.to + i * line.step.to) * size_);
   }
 
-  /// Takes as one band the lines that start side by side in the target.
+  /// Lines that start side by side in the target are moved together, as one band.
   void move_by_tiles(copy_box& rest, const box_axis& line) const {
     const std::size_t pitch = line.step.to * size_;
     const bool streams =
@@ -73,7 +73,7 @@ class box_mover {
     for (std::size_t done = 0; done < line.extent; done += most) {
       const std::size_t width = std::min(most, line.extent - done);
       for (std::size_t i = 0; i < starts.size(); ++i) {
-        // The processor follows only a few lines by itself.
+        // The hardware prefetcher can follow only a few lines at once.
         if (line.step.from == 1)
           read_.prefetch(starts[i] + done + width, std::min(most, line.extent - done - width));
         read(starts[i] + done * line.step.from, line.step.from, width, buffer.rows[i]);

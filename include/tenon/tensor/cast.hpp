@@ -36,7 +36,7 @@ constexpr To nearest(From value) {
     return round_to_integer<To>(value);
   } else {
     using range = std::numeric_limits<To>;
-    // The unary plus turns character types into integers, which alone may be compared.
+    // The unary plus promotes character types, which `std::cmp_less` does not accept.
     if (std::cmp_less(value, +range::min())) return range::min();
     return std::cmp_greater(value, +range::max()) ? range::max() : static_cast<To>(value);
   }
@@ -75,7 +75,7 @@ auto visit_scalar(dtype type, Visit visit) {
   }
 }
 
-/// The dtype of each half of a complex number; any other dtype is its own.
+/// The dtype of each half of a complex number. Any other dtype is returned unchanged.
 constexpr dtype scalar_of(dtype type) {
   if (type == dtype::complex64) return dtype::float32;
   return type == dtype::complex128 ? dtype::float64 : type;

@@ -19,13 +19,13 @@
 
 namespace tenon::detail {
 
-/// One of four types that holds every `T`. Converting through them takes 65 loops where all pairs take 169.
+/// Each `T` converts through one of four wider types. That needs 65 loops, where all pairs would need 169.
 template <class T>
 using hub_t = std::conditional_t<std::is_integral_v<T>,
                                  std::conditional_t<std::is_same_v<T, std::uint64_t>, T, std::int64_t>,
                                  std::conditional_t<std::is_same_v<T, double>, T, float>>;
 
-/// Those that weights take, which alone are worth the time to compile a second, vectorized loop.
+/// The conversions that weights commonly need. Only these are worth compiling a second, vectorized loop for.
 template <class From, class To>
 constexpr bool is_common_cast =
     (std::is_same_v<To, float> && any_of_types<From, float16, bfloat16, double>) ||

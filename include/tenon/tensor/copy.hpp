@@ -14,13 +14,13 @@
 namespace tenon {
 namespace detail {
 
-/// For a streaming reader. `run.data` holds only `count` elements: those from `first`, counted in
-/// `run.order`, of a tensor with the shape of `to`. Puts each in its place. A run has no strides. One of
-/// packed elements or blocks starts on a byte or a block.
+/// For a streaming reader: copies a run of elements to their places in `to`. `run.data` holds `count`
+/// elements, starting at element `first` of the tensor in `run.order`. A run has no strides. A run of packed
+/// elements must start on a byte, and a quantized one on a block.
 TENON_DECL void scatter_run(const tensor_source& run, std::size_t first, std::size_t count,
                             const tensor_target& to);
 
-/// For a streaming writer. Fills `run.data` with `count` elements of `from`: those from `first`, counted in
+/// For a streaming writer: copies `count` elements of `from` to `run.data`, starting at element `first` in
 /// `run.order`. `run.shape` and `run.strides` are not used.
 TENON_DECL void gather_run(const tensor_source& from, std::size_t first, std::size_t count,
                            const tensor_target& run);

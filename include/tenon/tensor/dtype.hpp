@@ -94,13 +94,13 @@ constexpr const dtype_facts& facts_of(dtype type) { return dtype_table[static_ca
 /// Whether `type` converts to every other numeric dtype. `boolean` does.
 constexpr bool is_numeric(dtype type) { return facts_of(type).kind <= dtype_kind::complex; }
 
-/// The numeric dtype through which FP8 or a packed integer converts. Any other dtype is its own.
+/// The numeric dtype through which FP8 or a packed integer converts. Any other dtype is returned unchanged.
 constexpr dtype widened(dtype type) { return facts_of(type).widens_to.value_or(type); }
 
 /// Whether an element takes a part of a byte.
 constexpr bool is_packed(dtype type) { return facts_of(type).bits % 8 != 0; }
 
-/// Known by its members, which spares every includer `<complex>`.
+/// Recognizes `std::complex` by its members, so that this header need not include `<complex>`.
 template <class T, class Part>
 concept complex_of = std::same_as<typename T::value_type, Part> && sizeof(T) == 2 * sizeof(Part) &&
                      requires(const T& number) { number.real() + number.imag(); };

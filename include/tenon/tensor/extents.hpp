@@ -90,8 +90,8 @@ TENON_NOINLINE std::string shape_text(const Range& shape) {
   return text;
 }
 
-/// `unit` times the product of `shape`. It must fit a `ptrdiff_t` with any zeros left out, as in numpy, so
-/// that no stride overflows either.
+/// `unit` times the product of `shape`. As in numpy, it must fit a `ptrdiff_t` even with the zero extents
+/// left out, so that no stride overflows either.
 TENON_DECL std::size_t checked_product(std::span<const std::size_t> shape, std::size_t unit);
 
 inline std::size_t element_count(std::span<const std::size_t> shape) { return checked_product(shape, 1); }
@@ -139,7 +139,7 @@ std::optional<memory_order> dense_order(const extents& shape, const Strides& str
   return std::nullopt;
 }
 
-/// `strides` is their text, since they may be negative.
+/// `strides` is passed as text, because they may be negative.
 TENON_COLD TENON_DECL error not_contiguous(const extents& shape, const std::string& strides);
 
 template <integer_range Strides>
@@ -151,7 +151,7 @@ memory_order order_of(const extents& shape, const Strides& strides) {
 /// The elements from the first to the last, both included.
 TENON_DECL std::size_t elements_spanned(const extents& shape, const extents& strides);
 
-/// Whether the strides nest, as those of any block of a dense tensor do. No two elements then share a place.
+/// Whether the strides nest, as they do in any block of a dense tensor. If so, no two elements overlap.
 TENON_DECL bool strides_nest(const extents& shape, const extents& strides);
 
 /// The place in memory of the element at `index`, which is checked.

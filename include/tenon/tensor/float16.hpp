@@ -74,7 +74,7 @@ class short_float {
     if constexpr (std::same_as<Number, float>) {
       return value;
     } else if constexpr (std::integral<Number> && sizeof(Number) == 8) {
-      // Bits that a double cannot hold are folded into one, lest the value be rounded twice.
+      // Fold the bits that a double cannot hold into one sticky bit, so that the value is not rounded twice.
       constexpr Number dropped = 0x7ff;
       const bool fits = value >> 53 == 0 || ~(value >> 53) == 0 || (value & dropped) == 0;
       return static_cast<double>(fits ? value : (value & ~dropped) | (dropped + 1));

@@ -29,7 +29,8 @@ struct tensor_source {
   /// In elements, and set only where they are not those of `order`. They may be zero, or overlap.
   std::optional<extents> strides{};
   block_format blocks = block_format::none;  ///< Blocks are row-major, and their `type` is float32.
-  /// `decode_blocks`, wherever blocks are to be read. A program that meets none then compiles no decoder.
+  /// Points to `decode_blocks` if blocks are to be read. With a pointer, a program that never reads blocks
+  /// compiles no decoder.
   block_decoder decode = nullptr;
 };
 
@@ -52,8 +53,8 @@ tensor_source source_of(const T& tensor) {
   return source;
 }
 
-/// Throws unless `from` converts to `to`, and exactly unless `allow_lossy`. `option` names the caller's
-/// switch.
+/// Throws unless `from` converts to `to`. The conversion must be exact unless `allow_lossy` is set. `option`
+/// is the name of that switch in the error.
 TENON_DECL void check_conversion(dtype from, dtype to, bool allow_lossy,
                                  std::string_view option = "allow_lossy");
 
@@ -67,8 +68,8 @@ class tensor_destination {
         prepare_(&prepare_as<T>),
         data_([](void* erased) -> const void* { return detail::data_of(*static_cast<T*>(erased)); }) {}
 
-  /// Throws unless the tensor can take `shape`, and changes nothing. Returns the dtype that it would hold
-  /// values of dtype `offered` in, for `check_conversion`.
+  /// Throws unless the tensor can take `shape`, and changes nothing. Returns the dtype in which it would
+  /// store values of dtype `offered`, for `check_conversion`.
   [[nodiscard]] dtype check(const extents& shape, dtype offered) const {
     return check_(tensor_, shape, offered);
   }
@@ -91,7 +92,7 @@ class tensor_destination {
     T& tensor = *static_cast<T*>(erased);
     if (detail::gapped_strides_in(tensor)) {
       detail::check_writable(tensor);
-      // It is a part of another tensor, from which resizing would cut it loose.
+      // It is a part of another tensor, and resizing would detach it.
       if (detail::shape_of(tensor) != shape) throw misfit(shape, detail::shape_of(tensor));
       check_has_data(detail::data_of(tensor), shape);
       return detail::dtype_in(tensor);

@@ -1,6 +1,6 @@
 #pragma once
 
-// Sees the elements of a source or a target in another way, and moves none of them.
+// Reinterprets the layout of a source or a target without moving any elements.
 
 #include <tenon/base/compiler.hpp>
 #include <tenon/tensor/blocks/format.hpp>
@@ -35,7 +35,8 @@ extents strides_in(const Elements& elements) {
   return elements.strides ? *elements.strides : strides_of(elements.shape, elements.order);
 }
 
-/// Strides that are those of a memory order set that order instead, so that readers' fast paths apply.
+/// If the strides are simply those of a memory order, this sets that order instead, so that the readers' fast
+/// paths apply.
 template <source_or_target Elements>
 Elements with_strides(Elements elements, const extents& strides) {
   const std::optional<memory_order> order = dense_order(elements.shape, strides);

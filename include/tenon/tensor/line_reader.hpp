@@ -61,7 +61,8 @@ class line_reader {
   /// need it.
   TENON_ALWAYS_INLINE void prefetch(std::size_t first, std::size_t count) const {
     if (unit_.values != 1) return;
-    // By each last byte: a line that the first element shares with those before it is in the cache already.
+    // Start at the end of the first cache line: if the line is shared with earlier elements, it is already
+    // loaded.
     for (std::size_t byte = cache_line - 1; byte < count * unit_.bytes; byte += cache_line)
       prefetch_to_level_2(data_ + first * unit_.bytes + byte);
   }

@@ -16,7 +16,8 @@ namespace tenon::detail {
 
 inline constexpr std::size_t cache_line = 64;
 
-/// It fits the first-level cache, and its columns are long enough to repay each page that they touch.
+/// A tile fits the first-level cache. Its columns are long enough to be worth the cost of each page that they
+/// touch.
 struct tile {
   static constexpr std::size_t most_rows = 64;
   static constexpr std::size_t row_bytes = 512;

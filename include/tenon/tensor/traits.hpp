@@ -37,8 +37,8 @@ using traits_of = tensor_traits<std::remove_cvref_t<T>>;
 template <class T>
 concept adapted = !requires { typename traits_of<T>::unspecialized; };
 
-/// A tensor of Eigen, xtensor, mdspan, OpenCV, DLPack or the user's, which must not pass for a flat range or
-/// for a struct of settings.
+/// A tensor type of Eigen, xtensor, mdspan, OpenCV, DLPack or the user. It must not be mistaken for a flat
+/// range or a struct of settings.
 template <class T>
 concept resembles_tensor =
     requires(T& t) { t.begin(), t.shape(); } || requires(T& t) { t.derived(), t.rows(), t.cols(); } ||
@@ -53,8 +53,8 @@ constexpr bool is_adapted_if_tensor() {
   return adapted<T>;
 }
 
-/// True for tenon's tensors and adapted ones; false for standard containers. Asking it of a tensor whose
-/// adapter is missing is a compile error.
+/// True for tenon's tensors and adapted ones; false for standard containers. It is a compile error for a
+/// tensor whose adapter is not included.
 template <class T>
 concept has_tensor_traits = is_adapted_if_tensor<std::remove_cvref_t<T>>();
 

@@ -74,7 +74,7 @@ inline fitness fitness_of(const schema& type, const config& item, json::dialect 
   }
 }
 
-/// The first of those that fit best, among the alternatives that have no class name; null if none fits.
+/// Among the alternatives without a class name, the first that fits best; null if none fits.
 inline const alternative_schema* choose_by_kind(const variant_schema& type, const config& item,
                                                 json::dialect dialect) {
   const alternative_schema* best = nullptr;

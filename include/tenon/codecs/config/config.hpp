@@ -52,7 +52,8 @@ TENON_DECL config object_of(member_list members);
 /// on the heap. Only for trees that passed a limit on their depth.
 TENON_DECL void discard(config& tree);
 
-/// Where a walk over a config is. Steps are not undone when an error passes, so that it can be located.
+/// The path of a walk over a config. An exception leaves the steps in place, so that the handler can locate
+/// the error.
 class config_path {
  public:
   /// `key` must outlive this path.
@@ -61,7 +62,7 @@ class config_path {
   void leave() { steps_.pop_back(); }
   [[nodiscard]] std::size_t depth() const { return steps_.size(); }
 
-  /// For a `catch` block: throws the current error again with this path, and nlohmann's as tenon's.
+  /// For a `catch` block: rethrows the current error with this path. nlohmann's errors become `tenon::error`.
   [[noreturn]] TENON_DECL void rethrow_located() const;
 
  private:

@@ -20,7 +20,7 @@
 namespace tenon {
 namespace detail {
 
-/// A type that is made whole from its config, where others are made blank and then filled.
+/// A type that is constructed from its config, instead of being default-constructed and then filled.
 template <class T>
 concept made_whole =
     std::same_as<T, config> || has_from_config<T> || built_from_settings<T> || holds_unblank<T>;
@@ -143,7 +143,7 @@ T read_config(const config& item, config_reader& reader) {
   }
 }
 
-/// What `settings` holds under `key` in either case; null if that is nothing, or null.
+/// The value of `key`, in snake_case or camelCase; a null pointer if it is absent or null.
 TENON_DECL const config* find_setting(const config& settings, std::string_view key);
 
 }  // namespace detail

@@ -15,7 +15,8 @@ namespace tenon {
 
 TENON_DECL std::string snake_case(std::string_view name) {
   std::string split(name.starts_with('_') ? "private" : "");
-  // A capitalized word is split from what precedes it, unless that is itself a word split off in this way.
+  // A capitalized word gets an underscore before it. So does a capital after a small letter. As in
+  // TensorFlow.js, the first rule does not apply right after a word that it has just split off.
   std::size_t split_word_end = 0;
   for (std::size_t i = 0; i < name.size(); ++i) {
     if (i > 0 && detail::is_capital(name[i])) {

@@ -27,7 +27,7 @@ struct reading_schema : schema {
 /// What a model reader knows of a framework's classes. `tagged` is the innermost object with a class name.
 class class_policy {
  public:
-  /// Whether the struct need not name `key`, which `object` has with this `content`.
+  /// Whether a struct may leave out `key`, given that its value in `object` is `content`.
   [[nodiscard]] virtual bool may_go_unnamed(const config& tagged, std::string_view key, const config& content,
                                             const config& object) const = 0;
 
@@ -107,7 +107,7 @@ class config_reader {
   const json::read_options& options_;
   const class_policy* policy_ = nullptr;
   const config* tagged_ = nullptr;
-  std::vector<const field_schema*> given_;  // Of all open messages.
+  std::vector<const field_schema*> given_;  // The fields seen so far, for all open messages.
 };
 
 }  // namespace tenon::detail

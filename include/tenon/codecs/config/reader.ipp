@@ -150,8 +150,8 @@ TENON_DECL void config_reader::sequence(const sequence_schema& type, void* objec
   });
 }
 
-/// A tree takes sorted keys several times as fast as others. The first bytes of each key are copied beside
-/// its position, so that sorting seldom has to fetch a key.
+/// Inserting keys into a `std::map` is several times faster in sorted order. The first bytes of each key are
+/// copied beside its position, so that sorting seldom has to fetch a key.
 TENON_DECL void config_reader::string_map(const map_schema& type, void* object,
                                           const config::object_t& members) {
   struct keyed {

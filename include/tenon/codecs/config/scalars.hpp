@@ -26,7 +26,7 @@
 
 namespace tenon::detail {
 
-/// The number or boolean that a string spells; any other value is itself.
+/// Converts a string that spells a number or boolean. Any other value is returned unchanged.
 inline config unquoted(const config& item) {
   if (!item.is_string()) return item;
   try {
@@ -39,7 +39,8 @@ inline config unquoted(const config& item) {
   return item;
 }
 
-/// Nothing for a value that is not certainly whole: past 2^53 a float may have been rounded on its way in.
+/// Nothing unless the value is certainly an integer. A float past 2^53 may have been rounded when it was
+/// parsed.
 inline std::optional<wide_integer> whole_number(const config& item) {
   if (item.is_number_unsigned()) return wide_integer{item.get<std::uint64_t>()};
   if (item.is_number_integer()) return wide_integer::of(item.get<std::int64_t>());

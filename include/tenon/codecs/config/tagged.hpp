@@ -20,11 +20,12 @@ TENON_DECL const config& body_of(const config& tagged);
 
 TENON_DECL config with_tag(std::string_view class_name, config body);
 
-/// The name that a tagged object's class must be registered under. An operation of Keras 3 has its module in
-/// front: `Add` and `Dot` are layers too, which take other arguments.
+/// The name that a tagged object's class must be registered under. A Keras 3 operation has its module in
+/// front, because `Add` and `Dot` are also layers, which take different arguments.
 TENON_DECL std::string class_label(const config& tagged);
 
-/// The first that `find(name)` gives for the names of a tagged object's class, from the most particular.
+/// Tries `find(name)` on each name of a tagged object's class, the most specific first, and returns the first
+/// hit.
 template <class Find>
 auto find_class(const config& tagged, const Find& find) {
   const std::string_view name = required_tag(tagged);
@@ -38,10 +39,10 @@ auto find_class(const config& tagged, const Find& find) {
 
 TENON_COLD TENON_DECL error unknown_class(std::string_view name, std::span<const std::string_view> known);
 
-/// The list in a `__tuple__` object; any other value is itself.
+/// The list in a `__tuple__` object. Any other value is returned unchanged.
 TENON_DECL const config& without_tuple(const config& item);
 
-/// The name in an object that stands for a function or a dtype; any other value is itself.
+/// The name in an object that stands for a function or a dtype. Any other value is returned unchanged.
 TENON_DECL const config& as_word(const config& item);
 
 }  // namespace tenon::detail

@@ -23,7 +23,7 @@ struct config_writing : basic_format {
       std::same_as<T, config> || has_get_config<T> || built_from_settings<T> || holds_unblank<T>;
   static constexpr bool has_own_alternatives = true;
 
-  /// Without `emplace`, which a class that has no default constructor could not give.
+  /// Leaves out `emplace`, which would need a default constructor.
   template <class Variant, std::size_t Index>
   static constexpr alternative_schema own_alternative(std::span<const std::string_view> names) {
     return {names, schema_of<config_writing, std::variant_alternative_t<Index, Variant>>(), nullptr,

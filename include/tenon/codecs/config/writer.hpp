@@ -48,7 +48,7 @@ class config_writer {
 
   const json::write_options& options_;
   config_path path_;
-  std::deque<std::string> map_keys_;  // Those in `path_`, which must survive an error.
+  std::deque<std::string> map_keys_;  // The keys in `path_`, which must outlive an exception.
 };
 
 }  // namespace tenon::detail

@@ -134,7 +134,7 @@ class json_parser {
   const progress_callback& report_;
   unparsed_list* unparsed_;
   std::size_t next_report_ = 0;
-  // Of all open lists and objects, so that each is allocated once, at its final size.
+  // Shared by all open lists and objects, so that each of those is allocated only once, at its final size.
   std::vector<config> items_;
   member_list members_;
 };

@@ -53,7 +53,7 @@ class json_scanner {
                 where(at_));
   }
 
-  /// At its opening quote.
+  /// Reads a string, starting at its opening quote.
   std::string string() {
     std::size_t start = ++at_;
     skip_plain_characters();
@@ -102,7 +102,7 @@ class json_scanner {
     return true;
   }
 
-  /// Those that stand for themselves in a string, and are one byte long.
+  /// Skips the ASCII characters that need no escape.
   void skip_plain_characters() {
     const auto plain = [](unsigned char c) { return c >= ' ' && c < 0x80 && c != '"' && c != '\\'; };
     std::size_t end = at_;

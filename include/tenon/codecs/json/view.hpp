@@ -89,7 +89,7 @@ class json_view {
   /// A list or an object. The table has them in the order of their opening brackets.
   struct bracketed {
     std::size_t length;
-    std::size_t next;  ///< The first in the table that is not inside this one.
+    std::size_t next;  ///< The index of the first later entry that is not inside this one.
   };
   using bracket_table = std::vector<bracketed>;
 
@@ -101,10 +101,10 @@ class json_view {
     return at;
   }
 
-  /// One pass finds where each ends, so that no level has to scan those below it again.
+  /// Finds the end of every list and object in one pass, so that no level has to scan its contents again.
   static bracket_table brackets_in(std::string_view text) {
     bracket_table table;
-    std::size_t open = 0;  // While one is open, it holds its start and the one around it.
+    std::size_t open = 0;  // An open entry's `length` is its start, and its `next` is its parent.
     for (std::size_t at = 0; at < text.size(); ++at) {
       if (const char c = text[at]; c == '"') {
         at = closing_quote(text, at);
@@ -142,7 +142,7 @@ class json_object {
     parts_ = object.parts();
   }
 
-  /// Nothing if the key is absent. It may not repeat.
+  /// Nothing if the key is absent. A repeated key is an error.
   [[nodiscard]] std::optional<json_view> find(std::string_view key) const {
     std::optional<json_view> found;
     for (std::size_t i = 0; i < parts_.size(); i += 2) {

@@ -38,7 +38,7 @@ inline std::size_t count_numbers(std::string_view run, wire_type type) {
   return count;
 }
 
-/// Reads through `part`, a piece of the input `whole`, from whose start errors count their offset.
+/// Reads `part`, which lies within the input `whole`. Errors give offsets from the start of `whole`.
 class cursor {
  public:
   cursor(std::string_view part, const std::string_view& whole)
@@ -68,7 +68,7 @@ class cursor {
     if (field.type != wanted) refuse_type(field, wanted);
   }
 
-  /// Passes the tag of a length-delimited field, whose `number` is below 16, if that comes next.
+  /// Skips the next tag if it is that of the length-delimited field `number`, which must be below 16.
   bool accept_delimited(int number) {
     if (done() || *at_ != number * 8 + static_cast<int>(wire_type::delimited)) return false;
     ++at_;
@@ -108,7 +108,7 @@ class cursor {
     return {start, at_};
   }
 
-  /// Passes the next tag if it is `field` again.
+  /// Skips the next tag if it is `field` again.
   bool accept_again(const tag& field) {
     const std::uint32_t bits = field.number << 3U | static_cast<std::uint32_t>(field.type);
     const char* next = at_;
@@ -131,7 +131,7 @@ class cursor {
     return count;
   }
 
-  /// Passes the value of `field`, in which groups may nest `levels` deep.
+  /// Skips the value of `field`, in which groups may nest `levels` deep.
   void skip(const tag& field, std::size_t levels) {
     if (field.type == wire_type::delimited) {
       delimited();

@@ -44,7 +44,7 @@ namespace tenon::detail::wire {
   throw_error(errc::missing, {"missing field ", in_quotes(field.name), " in the message at byte ", offset});
 }
 
-/// An empty list or an absent value is written as nothing, which a reader takes for the default.
+/// An empty list or an absent value is written as nothing, which a reader would mistake for the default.
 [[noreturn]] TENON_COLD inline void refuse_to_omit(std::string_view what) {
   throw_error(errc::unsupported, {"the wire format cannot tell ", what, " from this field's default"});
 }

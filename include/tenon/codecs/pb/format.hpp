@@ -40,7 +40,7 @@ struct format : basic_format {
   }
 };
 
-/// Of one value that is neither optional nor repeated.
+/// The wire type of one value that is neither optional nor repeated.
 inline wire_type wire_type_of(const schema& type, integer_encoding encoding) {
   if (type.size == 0) return wire_type::delimited;
   const bool fixed = type.kind == schema_kind::floating ||

@@ -17,8 +17,8 @@ inline std::uint64_t wire_bits(const schema& type, const void* object, integer_e
   return is_zigzag(type, encoding) ? to_zigzag(bits) : bits;
 }
 
-/// libprotobuf cuts a number down to its field's width; here that is an error. The number was read at
-/// `start`.
+/// libprotobuf truncates a number to its field's width; here that is an error. `start` is where the number
+/// was read.
 inline void check_number(const cursor& from, const char* start, const schema& type, std::uint64_t bits) {
   const auto as_signed = static_cast<std::int64_t>(bits);
   const auto text = [&] { return type.is_signed ? std::to_string(as_signed) : std::to_string(bits); };
@@ -34,7 +34,7 @@ inline void check_number(const cursor& from, const char* start, const schema& ty
   }
 }
 
-/// Whether `type` holds `bits` for a reason that is quick to see. Most numbers pass here.
+/// A quick test that `type` can hold `bits`. Most numbers pass; the rest need `check_number`.
 inline bool plainly_holds(const schema& type, std::uint64_t bits) {
   if (type.kind == schema_kind::integer) return bits < 0x80 || type.size == 8;
   if (type.kind == schema_kind::enumeration) return bits < 0x80 && type.as<enum_schema>().open;

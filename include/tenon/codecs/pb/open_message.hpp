@@ -19,7 +19,8 @@ namespace tenon::detail::wire {
 struct put_off_record {
   const field_schema* field;
   std::string_view bytes;
-  bool cancels = false;  ///< It is no record, but the place where a rival in a oneof voided those before it.
+  /// Not a record, but a mark: another member of the oneof cancels the earlier records.
+  bool cancels = false;
 };
 
 /// Positions among the put-off records.
@@ -49,7 +50,7 @@ class open_message {
     return index < word_bits ? (met_ >> index & 1U) != 0 : !also_met_.empty() && also_met_[index] != 0;
   }
 
-  /// Notes a record of `field` that starts `at`, and says whether it is the first.
+  /// Notes a record of `field` that starts at `at`, and returns whether it is the first.
   TENON_ALWAYS_INLINE bool meet(const field_schema& field, const char* at) {
     if (has_met(field)) return false;
     if (field.oneof != 0 && (met_ != 0 || !also_met_.empty() || layout.presets_oneof))

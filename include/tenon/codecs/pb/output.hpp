@@ -52,13 +52,13 @@ class output {
     size_ += text.size();
   }
 
-  /// Starts a record whose length is not known yet, and gives the place of its content for `close`.
+  /// Starts a record whose length is not known yet. Returns the offset of its content, to pass to `close`.
   std::size_t open(std::uint32_t number) {
     advance_to(tag_at(room(longest_varint), number, wire_type::delimited) + 1);
     return size_;
   }
 
-  /// Most lengths take the one byte that `open` left; the content moves up for the others.
+  /// `open` left one byte for the length, which is usually enough. If not, the content is moved to make room.
   void close(std::size_t content) {
     const std::size_t length = size_ - content;
     if (length >= 0x80) return close_long(content, length);

@@ -25,7 +25,7 @@ TENON_ALWAYS_INLINE inline const field_schema* find_field(const message_layout& 
   return search_field(layout, number);
 }
 
-/// What `holder` holds inside any optionals, which each get a new value.
+/// Gives each level of optionals in `holder` a new value, and returns the innermost.
 inline void* fresh_content(const schema* type, void* holder) {
   for (; type->kind == schema_kind::optional; type = type->as<optional_schema>().content) {
     holder = type->as<optional_schema>().emplace(holder);

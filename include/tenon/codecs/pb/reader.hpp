@@ -22,8 +22,8 @@ namespace tenon::detail::wire {
 /// Fills objects from the wire format.
 ///
 /// A message field that occurs twice is one message in two parts, and an array's values may lie in several
-/// records. Both are put off until the end of their parent, and then read from all their records at once:
-/// defaults, lengths and required fields need no second set of rules for merging.
+/// records. Both are put off until the end of their parent, and then read from all their records at once.
+/// That way defaults, lengths and required fields need no separate rules for merging.
 ///
 /// Errors are built outside the functions that recurse, which keeps their frames small enough for
 /// `limits.depth` levels on a thread's stack, even unoptimized.
@@ -163,7 +163,8 @@ class reader {
     } while (from.accept_again(next));
   }
 
-  /// For an entry as writers make it, a string key and then one message: reads that straight into the map.
+  /// A fast path for the usual map entry, a string key followed by one message, which it reads straight into
+  /// the map.
   TENON_ALWAYS_INLINE bool read_in_place(std::string_view bytes, const map_schema& type, void* map) {
     cursor from(bytes, whole_);
     if (type.key->size != 0 || type.value->kind != schema_kind::message || !from.accept_delimited(1))

@@ -23,7 +23,7 @@ namespace tenon::pb {
 using tenon::read_options;
 
 struct write_options {
-  /// Also write plain fields that are at their default, for a reader whose defaults are others.
+  /// Also writes plain fields that are at their default, for a reader that has different defaults.
   bool defaults = false;
 };
 

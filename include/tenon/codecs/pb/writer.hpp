@@ -19,7 +19,8 @@
 
 namespace tenon::detail::wire {
 
-/// Throughout, `usual` is what a reader's object holds before it is filled; null for a fresh one.
+/// In every function here, `usual` is the value that a reader's object has before it is filled. Null means a
+/// value-initialized one.
 class writer {
  public:
   explicit writer(bool defaults) : writes_defaults_(defaults) {}
@@ -41,7 +42,7 @@ class writer {
   void write_fields(const schema& type, const void* object, const void* usual) {
     if (type.kind == schema_kind::built) return write_built(type.as<built_schema>(), object);
     const message_layout& layout = type.as<message_schema>().layout();
-    // Most fields are empty, and by default too, so nothing is written for them.
+    // Most fields are empty and have an empty default, so they can be skipped.
     std::uint64_t wanted = ~std::uint64_t{0};
     if (layout.filled != nullptr && !writes_defaults_)
       wanted = layout.filled(object) | (usual != nullptr ? layout.filled(usual) : layout.filled_by_default);

@@ -1,6 +1,7 @@
 #pragma once
 
-// Where a class's name holds. Two classes may share a name if their scopes do not meet.
+// The domain and opsets in which a class's name applies. Two classes may share a name if their scopes do not
+// overlap.
 
 #include <cstddef>
 #include <limits>

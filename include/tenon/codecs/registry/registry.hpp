@@ -38,7 +38,7 @@ consteval auto sorted_names(std::span<const std::span<const std::string_view>> c
   return all;
 }
 
-/// Two classes that have one name in scopes that meet.
+/// The first two classes that share a name and have overlapping scopes.
 consteval std::optional<std::array<std::size_t, 2>> first_clash(std::span<const registered_name> sorted,
                                                                 std::span<const class_scope> scopes) {
   for (std::size_t i = 0; i < sorted.size(); ++i) {

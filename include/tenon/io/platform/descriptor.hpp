@@ -102,28 +102,28 @@ class descriptor {
 [[nodiscard]] TENON_DECL std::error_code rename_over(const std::filesystem::path& from,
                                                      const std::filesystem::path& to);
 
-/// A file that cannot be removed stays: the save that no longer needs it has not failed.
+/// Ignores failure: a leftover file is no reason to fail the save.
 TENON_DECL void discard_file(const std::filesystem::path& path);
 
 /// Where a symbolic link leads, from its folder. Nothing if `path` is no link.
 TENON_DECL std::optional<std::filesystem::path> link_target(const std::filesystem::path& path);
 
-/// Makes a change of names in `folder` last, where the system can.
+/// Makes renames in `folder` survive a power cut, if the system can.
 TENON_DECL void flush_folder(const std::filesystem::path& folder);
 
 TENON_DECL std::string machine_name();
 
 TENON_DECL std::uint64_t random_bits();
 
-/// Makes a part of what `descriptor::map` gave resident, sooner than faults would. False if the system can
-/// tell that the file no longer has it.
+/// Loads a part of a mapping into memory, faster than page faults would. False if the system can tell that
+/// the file no longer has that part.
 [[nodiscard]] TENON_DECL bool fetch_pages(std::string_view mapping, std::size_t offset, std::size_t size);
 
 /// Takes a part of what `descriptor::map` gave out of resident memory. It stays readable.
 TENON_DECL void drop_pages(std::string_view mapping, std::size_t offset, std::size_t size);
 
-/// A very large block comes fresh from the system, with a fault for each page, where a smaller one is
-/// reused memory. Huge pages narrow that gap. It is only a hint: nothing depends on its success.
+/// Asks for huge pages. A very large block is fresh memory that faults on every page, while a smaller one is
+/// usually reused. It is only a hint: nothing depends on its success.
 TENON_DECL void prefer_huge_pages(void* block, std::size_t size, std::size_t least = std::size_t{32} << 20U);
 
 }  // namespace tenon::detail

@@ -45,8 +45,8 @@ class zip_archive {
   /// Null if there is none.
   [[nodiscard]] TENON_DECL const zip_member* find(std::string_view name) const;
 
-  /// The member's bytes in the archive, where the directory follows them. Throws unless they are stored or
-  /// deflated.
+  /// The member's bytes as they lie in the archive. At least the directory follows them. Throws unless they
+  /// are stored or deflated.
   [[nodiscard]] TENON_DECL std::string_view packed(const zip_member& member) const;
 
  private:

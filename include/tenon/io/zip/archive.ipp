@@ -32,7 +32,7 @@ TENON_DECL bool zip_has_member(std::string_view bytes, bool (*test)(std::string_
   return false;
 }
 
-/// Holds the sizes that a directory claims to what the bytes before it can give.
+/// Checks the sizes that a directory claims against the bytes that come before it.
 class zip_size_check {
  public:
   zip_size_check(std::size_t present, const limits& bounds)

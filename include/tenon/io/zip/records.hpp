@@ -39,7 +39,7 @@ inline constexpr record zip64_end{"PK\6\6", 56};
 inline constexpr record zip64_locator{"PK\6\7", 20};
 inline constexpr record end{"PK\5\6", 22};
 
-/// In a field of four bytes: the value is in the extra field `zip64_extra`.
+/// This value in a four-byte field means that the real one is in the extra field `zip64_extra`.
 inline constexpr std::uint64_t in_zip64 = 0xFFFF'FFFF;
 inline constexpr std::uint64_t zip64_extra = 1;
 

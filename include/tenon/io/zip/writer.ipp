@@ -31,7 +31,7 @@ inline std::string bytes_of(std::string_view start, std::initializer_list<field>
 /// The version of the format that brought Zip64.
 inline constexpr field version{45, 2};
 
-/// Past this Python turns to Zip64, since some readers take four bytes for a signed number.
+/// Above this, Python switches to Zip64, because some readers treat the four bytes as signed.
 inline constexpr std::uint64_t largest_narrow = 0x7FFF'FFFF;
 
 /// The fields from "version needed" to "extra field length", which both headers of a member have.

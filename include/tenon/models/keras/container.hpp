@@ -108,7 +108,7 @@ class container {
                 "model.to_json() gives, with this file as its .weights");
   }
 
-  /// Only once, and after the config.
+  /// Call it only once, after reading the config.
   TENON_COLD hdf5_contents take_weights() {
     if (contents_) return std::move(*contents_);
     if (archive_) {

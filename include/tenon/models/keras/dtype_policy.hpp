@@ -36,7 +36,7 @@ inline bool is_float_policy(std::string_view name) {
   return is_among(name, "float32 float16 float64 bfloat16 mixed_float16 mixed_bfloat16 _infer");
 }
 
-/// These never cast their inputs. Their dtype is that of their indices.
+/// These classes never cast their inputs. Their `dtype` is the type of their indices.
 inline bool indexes_by_dtype(std::string_view class_name) {
   return mentions(class_name, "Embedding Lookup Hash TextVectorization Discretization");
 }

@@ -97,15 +97,16 @@ class functional_wiring {
     });
   }
 
-  /// Keras takes the building of a sub-model for its call 0, but not for every kind, nor in every place.
+  /// Whether the file numbers this layer's calls from 1. Keras counts building a sub-model as its call 0, but
+  /// only for some kinds of model and in some places.
   [[nodiscard]] bool counts_from_one(std::size_t layer, const tensor_reference& tensor, bool is_port) const {
     if (tensor.call == 0) return false;
     const layer_calls& calls = layers_[layer];
     const config& tagged = model_.layers[layer].tagged;
     if (model_.layers[layer].model)
       return calls.keras3 ? is_port && is_functional(tagged) : !calls.has_call_zero;
-    // The config of a subclass may hide its layers. It is then a layer here, and still a model to Keras,
-    // which builds only a Functional one without a shape.
+    // A subclass whose config hides its layers is a layer to tenon, but still a model to Keras. If it was
+    // built without an input shape, it is Functional.
     const config* built = find_key(tagged, "build_config");
     const config* shape = built == nullptr ? nullptr : find_key(*built, "input_shape");
     if (calls.keras3 && !is_port) return false;

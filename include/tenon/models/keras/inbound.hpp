@@ -101,7 +101,8 @@ class inbound_reader {
     call_.keyed = first != nullptr && without_tuple(*first).is_object() && as_tensor(*first) == nullptr;
   }
 
-  /// Lists the tensors of the first argument. Each of them repeats the other arguments, as keywords.
+  /// A Keras 2 call lists the tensors of the first argument. Each item also repeats the other arguments, as
+  /// keywords.
   void keras2_call(const config& node) {
     const config* others = nullptr;
     const bool lone = node.is_array() && node.size() == 1;

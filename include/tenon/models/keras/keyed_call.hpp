@@ -10,9 +10,9 @@
 
 namespace tenon::detail {
 
-/// Puts a dictionary that a sub-model is called with in the order of that model's inputs. A key names an
-/// input by the model's own key, or else by its layer. As in Keras, spare items are dropped, and a dictionary
-/// that lacks a name stays sorted by key.
+/// Puts the items of a dictionary argument in the order of the sub-model's inputs. A key matches an input's
+/// key, or else its layer's name. As in Keras, extra items are dropped, and if an input has no match the
+/// items stay sorted by key.
 TENON_COLD inline void order_by_keys(const keras::topology& callee, keras::topology::call& call) {
   ordered_names given;
   for (std::size_t i = 0; i < call.places.size(); ++i) {
@@ -20,7 +20,7 @@ TENON_COLD inline void order_by_keys(const keras::topology& callee, keras::topol
     if (place.starts_with("0.") || place.starts_with("inputs.")) {
       given.add(std::string_view(place).substr(place.find('.') + 1), i);
     } else {
-      return;  // Another argument is a tensor too, which the count of inputs will show.
+      return;  // Another argument is a tensor too. The check of the input count reports that.
     }
   }
   keras::topology::call ordered;

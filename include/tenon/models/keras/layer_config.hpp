@@ -14,19 +14,19 @@
 
 namespace tenon::detail {
 
-/// Whether `name` from a file is `key`, or the same in camelCase, which is shorter. Nearly all pairs differ
-/// at once.
+/// Whether `name` from a file is `key`, or `key` in camelCase. Comparing the lengths and first letters rules
+/// out nearly all pairs cheaply.
 inline bool is_key(std::string_view name, std::string_view key) {
   return name == key || (name.size() < key.size() && name.starts_with(key[0]) && is_respelling(name, key));
 }
 
-/// The one way in which a list of members grows, since each other would be compiled anew.
+/// Every addition to a member list goes through this, so that `emplace_back` is instantiated only once.
 inline void add_member(member_list& members, std::string key, config content) {
   members.emplace_back(std::move(key), std::move(content));
 }
 
-/// What `settings` holds under `key` in either case. Null if that is nothing or null, or if `settings` is no
-/// object, as the config of an early Sequential is not.
+/// The value of `key`, in snake_case or camelCase. Null if it is absent or null, or if `settings` is not an
+/// object, as in an early Sequential.
 inline const config* setting_in(const config& settings, std::string_view key) {
   if (!settings.is_object()) return nullptr;
   for (const auto& [name, content] : members_of(settings)) {
@@ -42,13 +42,13 @@ inline bool flag_in(const config& settings, std::string_view key, bool fallback)
 
 inline std::string_view own_name(const config& tagged) { return find_text(body_of(tagged), "name"); }
 
-/// A custom layer's config may lack its name. Then tenon makes one up, which says nothing about a file's
-/// groups.
+/// A custom layer's config may have no name. tenon then makes one up, which must not be compared with the
+/// file's groups.
 inline bool is_nameless(const keras::topology::layer& layer) {
   return !layer.model && own_name(layer.tagged).empty() && find_text(layer.tagged, "name").empty();
 }
 
-/// An operation of Keras 3, such as `x * 2`, is listed among the layers and is none.
+/// Keras 3 lists operations, such as `x * 2`, among the layers, though they are not layers.
 inline bool is_operation(const config& tagged) {
   return !tag_of(tagged).empty() && class_label(tagged) != tag_of(tagged);
 }
@@ -74,7 +74,7 @@ constexpr bool mentions(std::string_view name, std::string_view words) {
 
 inline constexpr std::array<std::string_view, 3> wrapper_keys{"layer", "backward_layer", "cell"};
 
-/// False for nearly every layer, at the cost of one look at its config: it then wraps none and stacks none.
+/// A quick test that is false for nearly every layer. If it is false, the layer wraps and stacks no others.
 inline bool may_wrap(const config& tagged) {
   const config& settings = body_of(tagged);
   if (!settings.is_object()) return false;
@@ -112,12 +112,13 @@ inline bool is_functional(const config& model) {
          (is_model_class(tag_of(model)) || setting_in(body_of(model), "input_layers") != nullptr);
 }
 
-/// Whether a class other than Keras's three has the config of one of them, as a subclass does.
+/// Whether this is a subclass of a model: not one of Keras's three model classes, but with the same kind of
+/// config.
 inline bool is_model_subclass(const config& tagged) {
   const config* layers = listed_layers(tagged, "layers");
   if (layers == nullptr) return false;
-  // A custom layer may list its parts too, and need not run them in sequence. It has a dtype. Among models
-  // only the Sequential of Keras 3 has one, and that also states its input.
+  // A custom layer may also list its parts, but need not run them in sequence. Its dtype gives it away. The
+  // only model with a dtype is Keras 3's Sequential, and that also declares its input.
   const config& settings = body_of(tagged);
   return find_key(settings, "dtype") == nullptr || is_functional(tagged) ||
          tag_of((*layers)[0]) == "InputLayer" || find_key(settings, "build_input_shape") != nullptr ||

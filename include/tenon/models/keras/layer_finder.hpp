@@ -30,7 +30,7 @@ class layer_finder {
       : prefix_(model_name + '/') {
     names_.reserve(names.size());
     layers_.reserve(names.size());
-    // A layer of a sub-model also goes by its name in that model, unless another has it in full.
+    // A layer of a sub-model can also be found by its short name, unless that is another layer's full name.
     for (std::size_t layer = 0; layer < names.size(); ++layer) {
       std::string_view name = names[layer];
       for (std::size_t level = 0; level < most_levels && name.find('/') != std::string_view::npos; ++level) {
@@ -57,7 +57,7 @@ class layer_finder {
     return leftmost(name, true);
   }
 
-  /// If not, no two layers go by one name.
+  /// If not, every layer has a unique name.
   [[nodiscard]] bool has_inner_layers() const { return has_inner_; }
 
   /// Every layer that goes by `name`.
@@ -88,7 +88,8 @@ class layer_finder {
     return layers_[number];
   }
 
-  /// The longest among the first. A layer's own name may hold dots and slashes.
+  /// Finds the layer whose name starts earliest in `name`, and the longest if several do. A layer's own name
+  /// may contain dots and slashes.
   [[nodiscard]] std::optional<found> leftmost(std::string_view name, bool exactly) const {
     std::array<std::size_t, most_levels> ends;
     std::size_t count = 0;

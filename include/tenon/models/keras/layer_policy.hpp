@@ -29,7 +29,7 @@ class layer_policy final : public class_policy {
       const null_meaning* meaning = content.is_null() ? meaning_of_null(tagged, key) : nullptr;
       const field_schema* field = meaning == nullptr ? nullptr : field_for_key(layout, key);
       if (field == nullptr || config_reader::takes_null(*field->type)) continue;
-      // A list can be empty, and so can stand for a reduction's default.
+      // An empty list can represent a reduction's default of all axes.
       if (field->type->kind == schema_kind::sequence && null_is_default(tagged, key)) continue;
       throw_error(errc::type_mismatch,
                   {"null means ", meaning->words, " here, so the member must be a std::optional"},

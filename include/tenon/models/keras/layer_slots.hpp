@@ -29,7 +29,7 @@ class layer_slots : public slot_collector {
   /// What `weight_shapes()` lists: for each field path, its position in `stated_shapes`.
   ordered_names stated;
   std::vector<std::vector<std::int64_t>> stated_shapes;
-  /// Hears of each struct before its members, with its `class_name` and `variable_order` if it has them.
+  /// Called for each struct before its members, with its `class_name` and `variable_order` if it has them.
   std::function<void(const std::string& object, std::string_view class_name,
                      std::span<const std::string_view> order)>
       on_struct;
@@ -37,7 +37,7 @@ class layer_slots : public slot_collector {
   /// The field paths of the present layer's weights.
   [[nodiscard]] const offered_weights& offered() const { return wanted_; }
 
-  /// A weight that is stated is needed, even if its member is an optional.
+  /// A weight that `weight_shapes()` lists is required, even if its member is an optional.
   template <class T>
   void object([[maybe_unused]] const std::string& name, [[maybe_unused]] T& layer) {
     if constexpr (requires { T::variable_order; }) {

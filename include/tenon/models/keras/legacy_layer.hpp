@@ -20,7 +20,7 @@ struct legacy_weight {
   std::string name{};  ///< Once it is known.
 };
 
-/// "kernel" for "dense/kernel_1": TensorFlow counts up a name that is taken.
+/// "kernel" for "dense/kernel_1". TensorFlow adds a number to a name that is taken.
 inline std::string_view variable_stem(std::string_view path) {
   const std::string_view name = last_level(path);
   const std::size_t end = name.find_last_not_of("0123456789");
@@ -53,7 +53,7 @@ struct expected_variable {
     if (stem != variable && !kernels) return false;
     const std::string levels = '/' + std::string(path.substr(0, path.rfind('/') + 1));
     if (group.ends_with("_dense/")) return levels.ends_with(owner.substr(owner.rfind('/', owner.size() - 2)));
-    // One more than npos is 0, so the direction that is named last has the larger number.
+    // npos + 1 is 0, so the direction that is named last has the larger number.
     const std::size_t forward = levels.rfind("/forward_") + 1;
     const std::size_t backward = levels.rfind("/backward_") + 1;
     if (mentions(group, "forward_layer/")) return forward >= backward;
@@ -95,7 +95,8 @@ class legacy_layer {
   std::vector<expected_variable> expected;  ///< In the order of their creation.
   bool is_frozen = false;
 
-  /// Names `weights`, which are this layer's in their stored order. Gives whether it has all that it expects.
+  /// Names `weights`, which are this layer's in their stored order. Returns whether every expected variable
+  /// is there.
   TENON_COLD bool name(std::span<legacy_weight* const> weights) const {
     std::vector<std::size_t> waiting = trainable_first(expected);
     std::vector<legacy_weight*> others;
@@ -114,7 +115,8 @@ class legacy_layer {
   }
 
  private:
-  /// For variables that the table does not have. Those that were made without names get numbers.
+  /// Keeps the stored names of variables that the table lacks. Those that were created without a name get
+  /// numbers.
   TENON_COLD void keep_names(const std::vector<legacy_weight*>& weights) const {
     std::string_view scope = weights[0]->path.substr(0, weights[0]->path.rfind('/') + 1);
     const std::size_t first_scope = scope.size();

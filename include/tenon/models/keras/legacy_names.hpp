@@ -50,7 +50,7 @@ class legacy_namer {
     flips_kernels_ = backend != nullptr && backend->size() == 1 && backend->front() == "theano";
   }
 
-  /// A group that is no layer of `model` keeps its stored names. Without a model, each does.
+  /// A group that matches no layer of `model` keeps its stored names. Without a model, all groups do.
   TENON_COLD weight_file name(const keras::topology* model) && {
     const std::vector<std::string_view> listed = list(root_, "layer_names");
     const ordered_names layers = model != nullptr ? layers_by_group(*model, listed) : ordered_names();
@@ -68,8 +68,8 @@ class legacy_namer {
   }
 
  private:
-  /// A layer without a name takes the group at its place, counted from the end since an input may be
-  /// unlisted.
+  /// A layer without a name gets the group at the same position. Positions count from the end, because an
+  /// input layer may not be listed.
   TENON_COLD static ordered_names layers_by_group(const keras::topology& model,
                                                   const std::vector<std::string_view>& listed) {
     ordered_names layers;
@@ -83,7 +83,7 @@ class legacy_namer {
     return layers;
   }
 
-  /// Keras goes by the order of the groups. Where that disagrees with their names, neither can be trusted.
+  /// Keras matches groups to layers by order. If that disagrees with their names, neither can be trusted.
   TENON_COLD void check_order(const keras::topology::layer& layer) {
     const keras::topology::layer* const before = std::exchange(last_layer_, &layer);
     if (before == nullptr || before < &layer || before->class_name != layer.class_name) return;
@@ -160,7 +160,7 @@ class legacy_namer {
   renamed_file named_;
   std::vector<bool> taken_;                             // For each dataset.
   ordered_names groups_;                                // Those that no layer has taken, and their indices.
-  const keras::topology::layer* last_layer_ = nullptr;  // Of those with weights.
+  const keras::topology::layer* last_layer_ = nullptr;  // The last layer that had weights.
   bool flips_kernels_ = false;
 };
 

@@ -34,7 +34,8 @@ class legacy_sub_model {
       weights = std::move(ordered);
       return;
     }
-    // Versions differ in where they put frozen layers among others, so then the order is no witness.
+    // Keras versions order a mix of frozen and trainable layers differently, so then the order proves
+    // nothing.
     if (!order_fits || (has_frozen_ && has_trainable_)) return;
     for (std::size_t i = 0; i < weights.size(); ++i) {
       if (weights[i].name == ordered[i].name) continue;
@@ -59,7 +60,7 @@ class legacy_sub_model {
     }
   }
 
-  /// Only its name can tell a variable of a class that the table lacks, even `by_order`.
+  /// The variables of a class that the table lacks are always matched by name, even with `by_order`.
   TENON_COLD bool assign(std::vector<legacy_weight>& weights, bool by_order) const {
     const layer_finder finder(name_, names_);
     std::vector<std::vector<legacy_weight*>> owned(layers_.size());

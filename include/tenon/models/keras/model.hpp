@@ -18,8 +18,8 @@ struct call {
   std::size_t layer = 0;  ///< Index in `layers`.
   std::vector<std::size_t> inputs{};
   std::vector<std::size_t> outputs{};  ///< Up to the last that is used, and at least one.
-  std::vector<std::string> places{};   ///< Of each input among the arguments: "0", "0.1", "initial_state.0".
-  config literals{};                   ///< The arguments that are no tensors, by place; null if none.
+  std::vector<std::string> places{};   ///< Each input's argument: "0", "0.1", "initial_state.0".
+  config literals{};                   ///< The non-tensor arguments, by place; null if there are none.
 };
 
 /// An input or output of a model.
@@ -31,7 +31,7 @@ struct port {
   std::string key{};  ///< Where the model takes or gives a dictionary.
 };
 
-/// All of a model but its layers. Sub-models are unrolled, and input layers are ports.
+/// A model without its layer structs. Sub-models are unrolled, and input layers are ports.
 struct wiring {
   std::string name{};
   std::vector<std::string> layer_names{};  ///< Inside a sub-model, "encoder/dense".

@@ -68,7 +68,7 @@ TENON_COLD inline model_weights given_weights(const keras::topology& model,
   const hdf5_contents stored = path == nullptr ? hdf5_contents{std::get<weight_file>(options.weights), {}}
                                                : located_in({.file = path_text(*path)},
                                                             [&] { return open_any_weights(*path, options); });
-  // Keras's paths, copied to another format, are left to a program that renames them itself.
+  // If Keras's paths were copied to another format and the program has a `rename`, leave them to it.
   if (options.rename && stored.groups.empty()) return {without_optimizer_state(stored.datasets), false};
   return translate(stored, &model, false);
 }
@@ -78,7 +78,7 @@ struct model_source {
   config document;
   container* holder = nullptr;
   std::string_view text{};            ///< Of the document or its manifest, if it is in no container.
-  const stored_file* file = nullptr;  ///< That holds `text`, if any does.
+  const stored_file* file = nullptr;  ///< The file that holds `text`, if any.
 
   /// Nothing if the model has none, or they are to be skipped.
   [[nodiscard]] std::optional<model_weights> weights(const keras::topology& model,

@@ -1,6 +1,6 @@
 #pragma once
 
-// Gives members to the variables that a file only numbers, since the table lacks their class.
+// Assigns numbered variables to members, for classes that the table of variables lacks.
 
 #include <tenon/models/keras/layer_slots.hpp>
 #include <tenon/models/keras/variable_sets.hpp>
@@ -64,7 +64,8 @@ class numbered_variables {
   }
 
   /// For one of Keras's layers inside a custom layer. The file has no config for it, so its variables are
-  /// named only where their count leaves no doubt, and where none is an integer, as in a quantized layer.
+  /// named only if their count is unambiguous and the first is not an integer, which would mean that it is
+  /// quantized.
   TENON_COLD void follow_class(const std::string& object, std::string_view class_name) {
     for (const variable_set& set : variable_lister::sets_of(with_tag(class_name, nullptr))) {
       for (const std::string_view privacy : {"", "_"}) {

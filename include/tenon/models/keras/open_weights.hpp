@@ -9,8 +9,8 @@
 namespace tenon::keras {
 
 /// The weights of a saved model, named "SUB/LAYER/VARIABLE", without the state of optimizers and metrics. It
-/// needs no registry. A variable whose name the file and its config do not tell stays `vars/N`. Of the
-/// options it heeds `weights`, `limits` and `verify_checksums`.
+/// needs no registry. A variable whose name cannot be worked out stays `vars/N`. It uses only the options
+/// `weights`, `limits` and `verify_checksums`.
 [[nodiscard]] TENON_DECL weight_file open_weights(const std::filesystem::path& path,
                                                   const read_options& options = {});
 

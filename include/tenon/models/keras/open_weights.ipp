@@ -13,7 +13,7 @@
 namespace tenon {
 namespace detail {
 
-/// A model that is written as a subclass lists no layers, and its weights can still be listed.
+/// Also works for a subclassed model, whose config lists no layers.
 TENON_COLD inline weight_file open_contained_weights(container holder) {
   std::optional<keras::topology> model;
   if (holder.has_config()) {

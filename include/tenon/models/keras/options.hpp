@@ -15,7 +15,7 @@ namespace tenon::keras {
 struct read_options {
   /// A parameter file or one of Keras's files of weights, in place of the model's own.
   std::variant<std::filesystem::path, weight_file> weights{};
-  /// Gives "layer/weight" for a name in the file. An empty one drops the tensor.
+  /// Maps a name in the file to "layer/weight". An empty result drops the tensor.
   std::function<std::string(std::string)> rename{};
   /// Reads no weights at all.
   bool skip_weights = false;

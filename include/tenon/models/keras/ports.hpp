@@ -25,7 +25,7 @@ inline std::string_view shape_key(const config& settings) {
   return {};
 }
 
-/// With the batch, which `input_shape` leaves out. Null if `settings` declare no shape.
+/// The declared shape with its batch axis, which `input_shape` leaves out. Null if `settings` declare none.
 TENON_COLD inline config declared_shape(const config& settings) {
   const std::string_view key = shape_key(settings);
   if (key.empty()) return nullptr;

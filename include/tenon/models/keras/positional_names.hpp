@@ -21,7 +21,7 @@
 
 namespace tenon::detail {
 
-/// Where Keras 2.13 and 2.14 keep a model's layers. The former counts a layer that has weights twice.
+/// Where Keras 2.13 and 2.14 keep a model's layers. 2.13 counts each layer that has weights twice.
 inline constexpr std::string_view early_layer_list = "_layer_checkpoint_dependencies";
 
 /// Whether `path` is that of a variable which is stored by position.
@@ -49,7 +49,7 @@ class positional_namer {
     }
   }
 
-  /// What no layer of `model` takes keeps its path. Without a model, everything does.
+  /// A dataset that no layer of `model` takes keeps its path. Without a model, all do.
   weight_file name(const keras::topology* model) && {
     if (model != nullptr) name_model(*model, "", "");
     name_the_rest("", "");
@@ -143,8 +143,8 @@ class positional_namer {
       check_attribute(text_from({group, layer.name, "/"}), layer);
   }
 
-  /// A subclass stores layers under its Python attributes. Such a path will go to the layer that bears its
-  /// name, so the file must record that it is that layer.
+  /// A subclass stores its layers under their Python attribute names. Such a path would be matched to the
+  /// layer with the same name, so require the file to record that it really is that layer.
   TENON_COLD void check_attribute(const std::string& group, const keras::topology::layer& layer) const {
     if (!has_data_below(group + "vars/")) return;
     const auto recorded = groups_.find(group + "vars");
@@ -171,8 +171,8 @@ class positional_namer {
     }
   }
 
-  /// Weights that were saved apart may be those of a model with other names, but not with the same names in
-  /// another order.
+  /// Weights that were saved separately may come from a model with different layer names. The same names in a
+  /// different order are an error.
   TENON_COLD void check_names(const class_members& members, const std::vector<std::string>& groups) const {
     ordered_names in_config;
     for (const keras::topology::layer* layer : members.layers) in_config.add(layer->name);
@@ -193,7 +193,8 @@ class positional_namer {
   TENON_COLD void name_set(const variable_set& set, const std::string& layer_group,
                            const std::string& layer_name) {
     std::string group = layer_group + set.group;
-    // Some versions and classes make the projections of attention private.
+    // In some versions and classes, attention's projections are private attributes, with a leading
+    // underscore.
     if (group.ends_with("_dense/") && !set.group.empty() && !has_data_below(group))
       group.insert(group.rfind('/', group.size() - 2) + 1, "_");
     const std::string variables = group + "vars/";
@@ -263,7 +264,7 @@ class positional_namer {
   weight_file file_;
   bool same_save_;
   renamed_file named_;
-  ordered_names datasets_;                     // Those that have no name yet, and their positions.
+  ordered_names datasets_;                     // The datasets not yet named, and their positions.
   std::map<std::string, std::string> groups_;  // Each group of variables, and its layer's name if recorded.
 };
 

@@ -53,7 +53,7 @@ inline void make_layers(const keras::wiring& model, std::span<const config* cons
   const json::read_options binding{.unknown = options.unknown, .limits = options.limits};
   std::vector<bool> takes_arguments;
   layers_by_class missing;
-  std::optional<error> first_failure;  // Held back, since unknown classes say more.
+  std::optional<error> first_failure;  // Thrown last, since an unknown class is the more useful error.
   input_dtypes dtypes(model, tagged);
   layers.start(tagged.size());
   for (std::size_t i = 0; i < tagged.size(); ++i) {

@@ -20,7 +20,7 @@
 namespace tenon {
 namespace detail {
 
-/// Of a layer's name, with those of the models around it. Every port and weight repeats it.
+/// The limit on a layer's full name, including the models around it. Every port and weight repeats that name.
 inline constexpr std::size_t longest_layer_name = 1024;
 
 inline config* find_key_to_take(config& object, std::string_view key) {

@@ -12,7 +12,7 @@
 
 namespace tenon::detail {
 
-/// The InputLayer that Keras puts before a first layer that is none.
+/// The InputLayer that Keras adds if the first layer is not one.
 TENON_COLD inline keras::topology::layer implied_input(const keras::topology::layer& first,
                                                        const config& model_settings) {
   const config* source = &body_of(first.tagged);
@@ -24,7 +24,7 @@ TENON_COLD inline keras::topology::layer implied_input(const keras::topology::la
   member_list settings;
   add_member(settings, "name", name);
   config shape = declared_shape(*source);
-  // The policy of a layer of Keras 3 says what the layer computes in, and nothing of the input.
+  // In Keras 3, a layer's policy gives the dtype that it computes in, not the dtype of its input.
   const config* dtype = setting_in(*source, dtype_key(*source));
   if (dtype != nullptr && (!dtype->is_object() || !shape.is_null())) add_member(settings, "dtype", *dtype);
   if (shape.is_null()) shape = declared_shape(model_settings);

@@ -33,12 +33,12 @@ struct topology {
     std::size_t layer = 0;  ///< Index in `layers`.
     std::size_t index = 0;  ///< Among the calls of that layer, from 0.
     std::vector<edge> inputs{};
-    std::vector<std::string> places{};  ///< Of each input among the arguments: "0", "0.1", "initial_state.0".
-    config literals{};                  ///< The arguments that are no tensors, by place; null if none.
+    std::vector<std::string> places{};  ///< Each input's argument: "0", "0.1", "initial_state.0".
+    config literals{};                  ///< The non-tensor arguments, by place; null if there are none.
   };
 
   struct port {
-    std::string name{};  ///< Its layer's, with "_1", "_2" after it where that is taken.
+    std::string name{};  ///< The layer's name, with "_1", "_2" added if that is taken.
     std::string key{};   ///< Where the model takes or gives a dictionary.
     edge source{};
     std::optional<std::vector<std::int64_t>> shape{};  ///< Where the file declares one.

@@ -27,7 +27,8 @@ inline constexpr auto bookkeeping_keys = std::to_array<std::string_view>({
 inline constexpr auto training_suffixes =
     std::to_array<std::string_view>({"_initializer", "_regularizer", "_constraint"});
 
-/// The value of a key that leaves the result alone. The first row that is for the key and the class decides.
+/// The value at which a key does not change the result. The first row that matches the key and the class
+/// decides.
 struct neutral_value {
   static constexpr std::string_view always = "any value";
   static constexpr std::string_view never = "no value";
@@ -82,7 +83,7 @@ inline constexpr auto neutral_values = std::to_array<neutral_value>({
     {"ragged", "false"},
 });
 
-/// A key whose null is a setting of its own, and does not ask for the default.
+/// A key for which null has a meaning of its own, and does not mean the default.
 struct null_meaning {
   std::string_view key;
   std::string_view words;
@@ -149,7 +150,7 @@ inline bool is_no_argument(std::string_view place, const config& content) {
   return content.is_null() || (mentions(place, "mask state") && holds_nothing(content));
 }
 
-/// Throws if a call passes an argument that is no tensor and may matter. `remedy` ends the message.
+/// Throws if a call passes a non-tensor argument that may change the result. `remedy` ends the message.
 inline void check_literals(const config& literals, std::string_view remedy) {
   if (literals.is_null()) return;
   for (const auto& [place, content] : members_of(literals)) {

@@ -14,8 +14,8 @@
 
 namespace tenon::detail {
 
-/// What unrolling may add to the file's own calls, edges and results. Each level of sub-models that are
-/// called twice doubles them.
+/// The limit on the calls, edges and results that unrolling adds. They double with each level of sub-models
+/// that are called twice, so a small file could otherwise fill all memory.
 inline constexpr std::size_t most_unrolled = 250'000;
 
 class unroller {

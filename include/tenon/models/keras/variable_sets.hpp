@@ -93,7 +93,8 @@ class variable_lister {
     }
   }
 
-  /// Keras 2 leaves "forward_" out of the config, and a backward layer of the user's own keeps its name.
+  /// Keras 2 leaves "forward_" out of the config, and a backward layer that the user supplied keeps its own
+  /// name.
   TENON_COLD void add_directions(const config& tagged, const variable_set& own) {
     const config* forward = wrapped_layer(tagged, "layer");
     const config* backward = wrapped_layer(tagged, "backward_layer");

@@ -70,7 +70,7 @@ TENON_COLD inline std::string family_of(const config& tagged) {
   return name;
 }
 
-/// Whether the config has a variable of the table made.
+/// Whether a layer with these settings creates the table's variable `name`.
 TENON_COLD inline bool has_variable(std::string_view family, const config& settings, std::string_view name) {
   if (name == "bias") {
     return family == "EinsumDense" ? setting_in(settings, "bias_axes") != nullptr

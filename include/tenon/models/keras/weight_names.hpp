@@ -36,7 +36,7 @@ inline bool skip_level(std::string_view& name, std::string_view level) {
 
 inline std::string member_path(const config& tagged, std::string_view rest);
 
-/// Keras 3 leaves a backward layer of the user's own with its name.
+/// In Keras 3, a backward layer that the user supplied keeps its own name.
 TENON_COLD inline bool skip_backward_level(const config& tagged, const config& backward,
                                            std::string_view& rest) {
   const config* forward = wrapped_layer(tagged, "layer");
@@ -99,7 +99,7 @@ inline std::string member_path(const config& tagged, std::string_view rest) {
          (is_depthwise(tagged) && rest == "depthwise_kernel" ? "kernel" : python_name(rest, key_case::snake));
 }
 
-/// The reverse, as TensorFlow.js names weights. Wrapped layers must have names.
+/// The reverse of `member_path`, using TensorFlow.js's names. Wrapped layers must have names.
 inline std::string stored_name(const config& tagged, std::string_view path) {
   const std::string_view level = first_level(path);
   if (const config* inner = level.empty() ? nullptr : wrapped_layer(tagged, level)) {

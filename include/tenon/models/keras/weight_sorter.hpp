@@ -23,7 +23,7 @@ struct layer_weight {
 
 using layer_weights = std::vector<layer_weight>;
 
-/// Equal but for the ids that Keras gives an object from its second mention on.
+/// Equal, ignoring the ids that Keras adds when it mentions an object again.
 TENON_COLD inline bool same_settings(const config& a, const config& b) {
   if (!a.is_object() || !b.is_object()) return print_json(a, 0) == print_json(b, 0);
   constexpr std::string_view id = "shared_object_id";
@@ -36,7 +36,8 @@ TENON_COLD inline bool same_settings(const config& a, const config& b) {
 
 class weight_sorter {
  public:
-  /// `exact` says that each name starts with its layer's full name, and that no layer is left to share.
+  /// `exact` says that each name starts with its layer's full name, so no weights need to be shared between
+  /// layers.
   weight_sorter(const keras::wiring& model, std::span<const config* const> tagged, bool exact)
       : stored(tagged.size()),
         finder_(model.name, model.layer_names),
@@ -62,7 +63,8 @@ class weight_sorter {
     }
   }
 
-  /// A layer that several models use is in each one's config, and its weights are stored once.
+  /// A shared layer is in the config of every model that uses it, but its weights are stored once. This gives
+  /// them to every copy.
   void share() {
     if (exact_ || !finder_.has_inner_layers()) return;
     for (const auto& [name, list] : undecided_) decide(finder_.namesakes(name), waiting_[list]);
@@ -104,7 +106,8 @@ class weight_sorter {
            (built == nullptr || other == nullptr || same_settings(*built, *other));
   }
 
-  /// The layers are one if they are alike and none has weights under a name of its own.
+  /// Treats `layers` as one shared layer if their configs are equal and none has weights under its own full
+  /// name.
   TENON_COLD void decide(const std::vector<std::size_t>& layers, const layer_weights& weights) {
     bool one = true;
     for (const std::size_t layer : layers) one = one && stored[layer].empty() && are_twins(layers[0], layer);

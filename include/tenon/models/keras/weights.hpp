@@ -53,7 +53,7 @@ class weight_loader {
       follow_config(*tagged[layer], "", offered);
       has_numbers = !numbered.unnamed().empty();
       located_in({.path = name}, [&] { walk(layer, collector); });
-      collector.keep();  // A model that fails to load is never seen.
+      collector.keep();  // No need to undo: a model that fails to load is discarded.
       if (has_numbers) settle_numbered(name, numbered, offered, collector.slots);
       assign(name, offered, collector);
       refuse_unused_scales(stored[layer]);
@@ -102,7 +102,8 @@ class weight_loader {
            last_level(object.substr(0, object.rfind('.')), '.') == "cells";
   }
 
-  /// One variable goes to the one member that waits for it. Several could swap, so they need an order.
+  /// A single numbered variable goes to the single unfilled member. Several could be mixed up, so they need a
+  /// `variable_order`.
   TENON_COLD void settle_numbered(const std::string& layer, numbered_variables& numbered,
                                   const offered_weights& offered, std::vector<weight_slot>& slots) {
     for (const std::string& object : numbered.unnamed()) {
@@ -213,7 +214,7 @@ class weight_loader {
     }
   }
 
-  /// If it has not, that is one of the plan's problems.
+  /// A mismatch is recorded as one of the plan's problems.
   bool has_shape(const weight_entry& entry, const std::vector<std::int64_t>& wanted) {
     bool same = wanted.size() == entry.shape.size();
     for (std::size_t axis = 0; same && axis < wanted.size(); ++axis)
@@ -233,7 +234,7 @@ class weight_loader {
   const keras::wiring& model_;
   const keras::read_options& options_;
   weight_plan plan_;
-  std::vector<bool> settled_;       // For each entry: taken, dropped or complained of.
+  std::vector<bool> settled_;       // For each entry: whether it was taken, dropped or reported.
   std::vector<std::size_t> found_;  // For the present slot.
 };
 

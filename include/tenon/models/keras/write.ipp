@@ -21,7 +21,7 @@
 namespace tenon {
 namespace detail {
 
-/// Gives a name to a layer and to those that it wraps, where TensorFlow.js would make one up.
+/// Names a layer and those that it wraps, so that TensorFlow.js does not make names up.
 inline void name_layer(config& tagged, const std::string& name) {
   config& settings = tagged["config"];
   if (settings.is_null()) settings = config::object();

@@ -91,7 +91,7 @@ class onnx_catalog {
     onnx_op& op = ops_.emplace_back(onnx_op{id[0], id[1], full_name(id)});
     meaning result{static_cast<std::uint32_t>(ops_.size() - 1)};
     if (const auto imported = imports.find(op.domain); imported != imports.end()) op.opset = imported->second;
-    // A struct cannot tell overloads apart, so it stands for none of them.
+    // A struct cannot tell overloads apart, so a call that names one never uses a struct.
     if (op.opset && id[2].empty()) {
       if (op.full_name == "Constant") return {result.op, onnx_source::constant};
       if (op.full_name == "Identity") return {result.op, onnx_source::identity};
@@ -136,7 +136,8 @@ TENON_COLD inline std::string describe_unknown(const onnx_op& op, std::string_vi
   return text + ')';
 }
 
-/// For the only unknown op: the domain that a struct of its name lacks, or a name that is near.
+/// Advice when just one op is unknown: the domain that a struct of that name should declare, or a similar
+/// name.
 TENON_COLD inline std::string advice_on(const onnx_op& op, onnx_structs structs) {
   std::vector<std::string_view> names;
   bool in_other_domain = false;

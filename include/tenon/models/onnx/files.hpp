@@ -46,7 +46,7 @@ TENON_DECL onnx::tensor_proto make_onnx_tensor(std::string name, const tensor_so
 /// Protobuf's libraries count a message's bytes in an `int`.
 inline constexpr std::uint64_t most_onnx_bytes = (std::uint64_t{1} << 31U) - 1;
 
-/// `spare` is `model` itself if that may be changed, or null.
+/// `spare` points to `model` if this may modify it, and is otherwise null.
 TENON_DECL void write_onnx_model(const std::filesystem::path& path, const onnx::model_proto& model,
                                  onnx::model_proto* spare, const onnx::write_options& options,
                                  std::uint64_t most_bytes = most_onnx_bytes);
@@ -63,7 +63,7 @@ namespace onnx {
 TENON_DECL void write_model(const std::filesystem::path& path, const model_proto& model,
                             const write_options& options = {});
 
-/// The same, but makes no copy of the model when its tensors change places.
+/// The same, but it need not copy the model to move tensors in or out.
 TENON_DECL void write_model(const std::filesystem::path& path, model_proto&& model,
                             const write_options& options = {});
 

@@ -40,9 +40,9 @@ struct onnx_attribute {
   std::string_view bytes{};  ///< The whole AttributeProto, or the text of a STRING.
   /// An INT, the bits of a FLOAT, the first of INTS, or the number of the first graph.
   std::int64_t number = 0;
-  std::uint32_t count = 0;  ///< Of INTS, or of graphs.
+  std::uint32_t count = 0;  ///< The number of INTS or graphs.
   onnx_attribute_type type = onnx_attribute_type::undefined;
-  bool all_equal = true;  ///< Of INTS.
+  bool all_equal = true;  ///< Whether all INTS are equal.
   attribute_origin origin = attribute_origin::stated;
 
   [[nodiscard]] bool holds_graphs() const {
@@ -76,7 +76,7 @@ struct onnx_node {
   onnx_source source = onnx_source::nothing;
   std::uint32_t graph = 0;
   std::uint32_t call = 0;  ///< In `call_paths`.
-  std::uint32_t op = 0;    ///< Of an input: the node of its default, or 0.
+  std::uint32_t op = 0;    ///< For an input: the node of its default value, or 0.
   std::uint32_t first_edge = 0;
   std::uint32_t input_count = 0;
   std::uint32_t need_count = 0;  ///< The inputs are followed by the outputs of its subgraphs.
@@ -97,7 +97,7 @@ struct onnx_graph_ends {
 
 struct onnx_flat_graph {
   std::vector<onnx_node> nodes = std::vector<onnx_node>(1);  ///< Node 0 is nothing.
-  /// An edge may be `omitted_input`. A dangling one has, as its output, a position in `unknown_names`.
+  /// An edge may be `omitted_input`. In a dangling edge, `output` is a position in `unknown_names`.
   std::vector<edge> edges{};
   std::vector<onnx_attribute> attributes{};
   std::vector<onnx_op> ops{};

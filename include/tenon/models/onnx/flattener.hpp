@@ -20,9 +20,9 @@
 
 namespace tenon::detail {
 
-/// Makes the flat graph of a model. Each body is read in three passes, so that its nodes may be in any order:
-/// the nodes, then the names of their inputs, then the functions and subgraphs, which may read any of its
-/// values.
+/// Makes the flat graph of a model. Nodes may come in any order, so each body is read in three passes. The
+/// first adds the nodes, the second resolves their inputs, and the third adds functions and subgraphs, which
+/// may read any of the body's values.
 class onnx_flattener {
  public:
   onnx_flattener(onnx_flat_graph& flat, const onnx_tensors& tensors, onnx_structs structs,
@@ -46,17 +46,17 @@ class onnx_flattener {
   }
 
  private:
-  /// A graph or a call whose own functions and subgraphs are not all added yet. These stack up on the heap,
-  /// since a thread's stack may be small.
+  /// A graph or call that still has functions or subgraphs to add. These are kept on the heap instead of
+  /// recursing, because a thread's stack may be small.
   struct body {
     const body* around = nullptr;
     std::string_view node_name{};       // Of the call, or of the node that holds the graph.
-    std::string_view attribute_name{};  // That holds the graph.
+    std::string_view attribute_name{};  // The attribute that holds the graph.
     std::size_t depth = 0;
     onnx_frame frame{};
     onnx_scope scope{};
     onnx_later_passes later{};
-    std::size_t done = 0;  // Of its calls, and then of its nodes with subgraphs.
+    std::size_t done = 0;  // Counts finished calls, and then finished nodes with subgraphs.
   };
 
   body& open_body(const body* around, std::string_view node_name, std::string_view attribute_name) {
@@ -84,7 +84,7 @@ class onnx_flattener {
     }
   }
 
-  /// An error is always of the body that was opened last.
+  /// An error always belongs to the body that was opened last.
   [[nodiscard]] TENON_COLD error placed(error failure) const {
     for (const body* place = bodies_.empty() ? nullptr : &bodies_.back(); place != nullptr;
          place = place->around) {

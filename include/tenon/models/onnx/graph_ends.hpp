@@ -43,7 +43,7 @@ inline edge add_graph_input(onnx_flat_graph& flat, const onnx_scope& scope, std:
   return input;
 }
 
-/// Up to IR 3, every initializer is listed among the inputs too, and is a constant all the same.
+/// Up to IR 3, every initializer is also listed among the inputs, but is still a constant.
 inline void add_given_values(onnx_flat_graph& flat, onnx_scope& scope, const onnx_graph_record& graph,
                              const onnx_tensors& tensors, std::int64_t ir_version) {
   named_items<named_edge> stored;

@@ -16,7 +16,8 @@
 
 namespace tenon::detail {
 
-/// Functions that each call the next one twice would otherwise let a small file fill any memory.
+/// Limits inlining. Without it, a small file of functions that each call the next one twice could fill all
+/// memory.
 class inlining_budget {
  public:
   /// What a node that inlining makes counts as, beyond its bytes in the file.
@@ -132,7 +133,7 @@ class onnx_node_adder {
     }
   }
 
-  /// Each output of a call is an Identity of its own, so that one that nothing reads is pruned.
+  /// Each output of a call gets its own Identity node, so that unused outputs can be pruned.
   void add_call(onnx_scope& scope, onnx_call site, onnx_later_passes& later) {
     for (std::size_t i = 0; i < record_.outputs.size(); ++i) {
       if (record_.outputs[i].empty()) continue;

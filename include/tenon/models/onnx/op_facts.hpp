@@ -132,7 +132,7 @@ inline bool counts_its_outputs(std::string_view op, int opset) {
   return op == "Split" || (op == "BatchNormalization" && opset < 14);
 }
 
-/// The opset at which an op changed its meaning, in a way that the same members would not show; else 0.
+/// The opset at which an op changed its meaning while the same struct would still fit; 0 if there is none.
 inline int silent_change(std::string_view op, int opset) {
   if (is_listed(op, "Softmax LogSoftmax Hardmax")) return 13;  // From all later axes to one.
   if (op == "Scan") return 9;                                  // It lost its batch axis.
@@ -140,7 +140,7 @@ inline int silent_change(std::string_view op, int opset) {
   if (op == "RoiAlign") return 16;                             // Coordinates moved by half a pixel.
   if (op == "DFT") return 20;                                  // The default axis moved.
   if (op == "GroupNormalization") return 21;                   // Scales went from groups to channels.
-  // Few files are old enough to have a slope that lies along axis 1, so only those ask for opsets.
+  // Before opset 7, PRelu's slope lay along axis 1. Such files are rare, so only they require `opsets`.
   return op == "PRelu" && opset < 7 ? 7 : 0;
 }
 

@@ -71,7 +71,7 @@ class onnx_plan {
 
   [[nodiscard]] TENON_DECL stored_view value_of(const onnx_node& node);
 
-  /// Leads past any Identity nodes, and notes which output is read.
+  /// Skips any Identity nodes, and records which output is read.
   [[nodiscard]] TENON_DECL edge resolve(edge from);
 
   TENON_DECL void describe_ends(std::size_t graph, planned_graph& planned, const std::vector<bool>& wanted);

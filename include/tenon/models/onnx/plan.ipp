@@ -62,7 +62,8 @@ TENON_DECL onnx_plan::onnx_plan(onnx_tensors& store, onnx_structs structs, const
       throw relocated(failure, {.path = flat_.name_of(node)});
     }
   }
-  // Inputs are given by position, so a graph keeps even the unused ones, unless the caller chose its ends.
+  // Callers give inputs by position, so keep even the unused ones. The main graph drops them only if the
+  // caller named its own inputs or outputs.
   const bool own_ends = !options.inputs.empty() || !options.outputs.empty();
   for (std::size_t graph = own_ends ? 1 : 0; graph < flat_.graphs.size(); ++graph) {
     for (const std::size_t input : flat_.graphs[graph].inputs) wanted[input] = true;
@@ -209,7 +210,7 @@ TENON_DECL void onnx_plan::finish() {
 }
 
 TENON_DECL bool onnx_plan::passes_unnamed(const node_view& node, const attribute_view& attribute) {
-  // It goes only into the running statistics, which are later outputs.
+  // Momentum only affects the running statistics, and a node with one output does not produce those.
   if (attribute.name == "momentum" && node.op == "BatchNormalization" && node.output_count == 1) return true;
   const auto plain = [&] { return plain_value_of(*static_cast<const onnx_attribute*>(attribute.value)); };
   return detail::passes_unnamed(onnx_unnamed_rules(), node, attribute.name, plain);

@@ -33,7 +33,7 @@ struct subgraph {
 /// As a member of an op struct: the node's outputs. Without one, an op has only its first output.
 class outputs {
  public:
-  std::size_t count = 0;  ///< With those that the node leaves out by an empty name.
+  std::size_t count = 0;  ///< Includes outputs that the node skips with an empty name.
 
   /// Whether the node asks for this output.
   [[nodiscard]] bool has(std::size_t output) const {
@@ -54,7 +54,7 @@ struct graph_input {
   std::string name{};
   std::size_t node = 0;
   std::optional<tenon::dtype> dtype{};               ///< Absent unless the graph declares it as a tensor.
-  std::optional<std::vector<std::int64_t>> shape{};  ///< -1 where unknown; absent if the rank is.
+  std::optional<std::vector<std::int64_t>> shape{};  ///< -1 for an unknown axis; absent for an unknown rank.
   std::optional<stored_view> default_value{};        ///< For when the caller gives none.
 };
 
@@ -85,8 +85,8 @@ struct graph {
 template <class Registry>
 struct program : detail::basic_program<Registry, graph_input, constant, graph_output> {
   std::vector<graph<Registry>> subgraphs{};
-  /// What every `stored_view` of the program and its ops points into. They are valid while a copy of it
-  /// lives.
+  /// Owns the memory behind every `stored_view` in the program and its ops. They are valid while a copy of
+  /// this pointer lives.
   std::shared_ptr<const void> storage{};
 };
 

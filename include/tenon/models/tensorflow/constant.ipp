@@ -46,7 +46,8 @@ inline dtype element_type(const tensor_proto& constant) {
   throw error(errc::unsupported, "a constant of type " + name + " cannot fill a tensor");
 }
 
-/// How often the last value repeats to fill the shape, where elements are `held` in that dtype.
+/// How many times the last value must repeat to fill the shape. The limit is checked for elements of dtype
+/// `held`.
 inline std::size_t checked_repeats(const stored_values& values, dtype held, const limits& most) {
   const extents& shape = values.source().shape;
   const std::size_t repeats = element_count(shape) - values.count();

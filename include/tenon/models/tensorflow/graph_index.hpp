@@ -77,7 +77,7 @@ class graph_index {
 
   /// The value behind `from`, through any Identity nodes; null if it is not a constant.
   [[nodiscard]] const tensor_proto* constant(edge from) const {
-    // The count ends a cycle of Identity nodes.
+    // Counting the steps ends the loop if Identity nodes form a cycle.
     for (std::size_t steps = 0; steps < size() && from.node != edge::dangling && from.output == 0; ++steps) {
       const node_def& node = (*this)[from.node];
       if (node.op == "Const")

@@ -26,7 +26,7 @@ TENON_DECL signature signature_in(const config& model);
 /// A model's initializer fills its look-up tables before the first run. Without it they would be empty.
 TENON_DECL void refuse_initializer(const config& model);
 
-/// Gives each Const, in functions too, the weight of its name. Left without values, it would be read as
+/// Gives each Const, in functions too, the weight with its name. A Const left without values would be read as
 /// zeros.
 TENON_DECL void store_weights(graph_def& graph, const weight_file& weights, const read_options& options);
 

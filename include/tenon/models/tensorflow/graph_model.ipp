@@ -42,7 +42,8 @@ inline bool has_values(const tensor_proto& constant) {
                                   .version_number = constant.version_number};
 }
 
-/// Shards have one type of each kind, such as int32 for int64. The constant keeps the type that it declares.
+/// Shards store only one type of each kind, so int64 comes as int32. The constant keeps the type that it
+/// declares.
 inline void store_weight(const weight_file& weights, const weight_entry& entry, tensor_proto& constant) {
   const extents shape = constant_shape(constant);
   if (shape != entry.shape) {

@@ -54,7 +54,7 @@ using graph_walk = depth_first_order<graph_def_needs>;
 
 }  // namespace detail
 
-/// The positions of all nodes, each after its inputs and controls but those from a NextIteration.
+/// The positions of all nodes, each after its inputs and controls. Edges from a NextIteration are ignored.
 [[nodiscard]] TENON_DECL std::vector<std::size_t> running_order(const graph_index& graph);
 
 /// The same for the nodes that `outputs` need.

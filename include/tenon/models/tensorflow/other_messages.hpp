@@ -1,6 +1,6 @@
 #pragma once
 
-// The messages that hold a GraphDef, and are often taken for one.
+// The messages that contain a GraphDef, and are often mistaken for one.
 
 #include <tenon/base/text.hpp>
 #include <tenon/base/varint.hpp>
@@ -47,7 +47,8 @@ inline std::optional<std::string_view> take_leading_field(std::string_view& byte
   return content;
 }
 
-/// A MetaGraphDef has nodes in its field 2, where a GraphDef has functions. A node has its op's name second.
+/// Field 2 holds a graph in a MetaGraphDef, and functions in a GraphDef. A node is recognized by its second
+/// field, the op's name.
 inline void refuse_other_binary_message(std::string_view bytes) {
   if (bytes.starts_with("\x08\x01\x12")) throw not_frozen("SavedModel");
   take_leading_field(bytes, 1);

@@ -36,7 +36,8 @@ TENON_DECL graph_plan::graph_plan(const graph_def& def, const signature& named, 
   choose_outputs(named);
   if (outputs.empty()) {
     add_unused_nodes_as_outputs();
-    // Not from the outputs alone: a cycle that nothing leaves has no unused node, but is still a fault.
+    // Visit every node. No output leads to a cycle whose nodes only feed each other, but it is still an
+    // error.
     if (inputs.empty()) walk.visit_all();
   }
   for (const tensorflow::graph_output& output : outputs) walk.visit(output.from.node);

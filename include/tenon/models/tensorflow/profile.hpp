@@ -40,7 +40,7 @@ TENON_DECL either_statistics parse_either_statistics(const mapped_file& file, co
 
 TENON_DECL step_stats parse_statistics(const mapped_file& file, const read_options& options);
 
-/// Goes on from where the graph's bytes are at hand.
+/// The rest of `read_profile`, once the graph's bytes are in memory.
 TENON_DECL tensorflow::profile load_profile(std::string_view bytes, const std::filesystem::path& path,
                                             const tensorflow::profile_options& options);
 

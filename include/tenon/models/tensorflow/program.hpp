@@ -12,8 +12,8 @@
 
 namespace tenon::tensorflow {
 
-/// `.inputs` are names of nodes. `.outputs` are `name`, `name:1` or keys of the signature: by default those
-/// of the signature, or else the nodes that no other node names.
+/// `.inputs` are names of nodes. `.outputs` are `name`, `name:1` or keys of the signature. By default, the
+/// outputs are those of the signature, or else the nodes that no other node uses.
 using read_options = detail::program_options;
 
 /// A value that the caller gives, as output 0 of `node`.
@@ -22,7 +22,7 @@ struct graph_input {
   std::string key{};  ///< In the signature; the name if there is none.
   std::size_t node = 0;
   data_type dtype = data_type::DT_INVALID;           ///< As a Placeholder declares it.
-  std::optional<std::vector<std::int64_t>> shape{};  ///< -1 where unknown; absent if the rank is.
+  std::optional<std::vector<std::int64_t>> shape{};  ///< -1 for an unknown axis; absent for an unknown rank.
 };
 
 struct graph_output {

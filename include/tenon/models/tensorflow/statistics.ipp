@@ -14,7 +14,7 @@ namespace tenon {
 
 namespace detail {
 
-/// Of two numbers that are not negative.
+/// Neither number may be negative.
 constexpr std::int64_t saturated_sum(std::int64_t a, std::int64_t b) {
   return a + std::min(b, std::numeric_limits<std::int64_t>::max() - a);
 }

@@ -61,8 +61,8 @@ struct lookup_parameter {
   }
 };
 
-/// Owns parameters and names them. Like DyNet's, it is a handle: copies share the parameters, which stay in
-/// place while the collection or one related to it lives.
+/// Owns parameters and names them. Like DyNet's, it is a handle, so copies share the parameters. Their
+/// addresses stay valid while any collection of the same tree lives.
 template <tensor_like Tensor>
 class collection {
  public:
@@ -90,7 +90,7 @@ class collection {
     return node_->lookups;
   }
 
-  /// Sets it for the whole family of collections: for the parameters that they have, and those yet to come.
+  /// Sets the factor for every collection of the tree, including parameters that are added later.
   void set_weight_decay(float factor) {
     storage_->weight_decay = factor;
     for (const auto& each : storage_->parameters) each->weight_decay = factor;

@@ -20,7 +20,7 @@ struct dynet_header {
   extents shape{};
   bool batched = false;  ///< The last axis is the batch of `{2,3X4}`.
   bool has_gradient = false;
-  std::size_t byte_count = 0;  ///< Of the lines that follow. In a file, only a hint.
+  std::size_t byte_count = 0;  ///< The size of the lines that follow. A file may state it wrongly.
 };
 
 inline bool is_boost_archive(std::string_view bytes) {

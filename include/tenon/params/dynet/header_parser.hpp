@@ -21,7 +21,7 @@ class dynet_header_parser {
   dynet_header parse() {
     dynet_header header{.lookup = accept(lookup_tag)};
     if (!header.lookup && !accept(parameter_tag)) throw unexpected("#Parameter# or #LookupParameter#");
-    // DyNet lets a space in a parameter's name through, so the name runs up to the dimensions.
+    // DyNet allows a space in a parameter's name, so the name runs up to the dimensions.
     const std::size_t brace = rest_.rfind('{');
     if (brace == std::string_view::npos) throw unexpected("a name and dimensions such as {2,3}");
     header.name = trimmed(rest_.substr(0, brace));

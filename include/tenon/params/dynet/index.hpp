@@ -25,7 +25,7 @@ inline constexpr std::size_t milestone_step = 32;
 struct dynet_record : dynet_header {
   std::string_view values;
   std::optional<std::string_view> gradient;
-  /// Where every `milestone_step`th number of `values` is, if the numbers differ in width.
+  /// The offset of every `milestone_step`th number in `values`, if the numbers differ in width.
   std::vector<std::size_t> milestones{};
 };
 
@@ -124,8 +124,9 @@ class dynet_indexer {
     return line;
   }
 
-  /// How much of a line that claims `line_bytes` need not be searched for its end. DyNet overstates a line
-  /// that holds `inf` or `nan`, and the claim could then land on a later record, so the tail is searched.
+  /// How many bytes of a line can be skipped without looking for its end, given that its header claims
+  /// `line_bytes`. DyNet overstates the length of a line with `inf` or `nan`, and the claimed end could then
+  /// fall in a later record. Searching the tail for a newline catches that.
   [[nodiscard]] std::size_t skippable(std::size_t line_bytes) const {
     constexpr std::size_t tail = std::size_t{1} << 16U;
     if (line_bytes <= tail || line_bytes > rest_.size()) return 0;

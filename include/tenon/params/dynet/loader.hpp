@@ -103,13 +103,13 @@ class loader {
   struct target {
     detail::weight_slot value;
     std::optional<detail::tensor_destination> gradient{};
-    /// Gives a parameter that has no gradient one, where its tensor type can own elements.
+    /// Creates a gradient for a parameter that has none, if its tensor type can own elements.
     std::function<detail::tensor_destination()> make_gradient{};
   };
 
   struct job {
     detail::weight_plan plan;
-    std::vector<std::pair<std::size_t, target>> gradients{};  ///< To make or zero once all is checked.
+    std::vector<std::pair<std::size_t, target>> gradients{};  ///< To create or zero after all checks.
   };
 
   TENON_DECL static weight_file open_stream(std::istream& stream);
@@ -138,7 +138,7 @@ class loader {
 
   [[nodiscard]] TENON_DECL std::vector<std::size_t> positions_by_name() const;
 
-  /// Those of the entries whose names start with `prefix`, in the order of the file.
+  /// The positions of the entries whose names start with `prefix`, in the order of the file.
   [[nodiscard]] TENON_DECL std::vector<std::size_t> positions_under(std::string_view prefix) const;
 
   TENON_DECL void assign(job& work, std::size_t position, const target& to) const;

@@ -14,7 +14,7 @@
 
 namespace tenon::detail::dynet_numbers {
 
-/// A pair of fast paths. Each converts a run of ordinary numbers and gives its length.
+/// A pair of fast paths. Each converts numbers until it meets an unusual one, and returns how many it did.
 struct codec {
   std::size_t (*read)(const char* text, std::span<float> values);
   std::size_t (*write)(std::span<const float> values, char* text);
@@ -37,8 +37,8 @@ inline std::string_view next_word(std::string_view& text) {
   return {text.begin(), std::ranges::find_if(text, is_blank)};
 }
 
-/// Takes numbers off the front of `line` until `values` is full, and gives their count. If that falls
-/// short, `line` is empty or starts with a word that is no float.
+/// Takes numbers off the front of `line` until `values` is full, and returns their count. If it stops early,
+/// `line` is empty or starts with a word that is not a float.
 inline std::size_t read(std::string_view& line, std::span<float> values, codec fast = fastest_codec()) {
   std::size_t done = 0;
   while (done < values.size()) {

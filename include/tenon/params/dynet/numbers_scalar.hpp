@@ -1,7 +1,8 @@
 #pragma once
 
-// Full-width numbers in 64-bit arithmetic. Nine digits times a power of ten, in double, is within 2^-47 of
-// the truth. That settles the rounding unless the result is near a tie, which is left to the plain path.
+// Converts full-width numbers with 64-bit arithmetic. Nine digits times a power of ten, computed in double,
+// is within 2^-47 of the exact value. That decides the rounding unless the result is near a tie, which is
+// left to the plain path.
 
 #include <tenon/params/dynet/numbers_plain.hpp>
 
@@ -27,15 +28,16 @@ constexpr std::uint64_t word_of(const std::array<unsigned char, 8>& bytes) {
   return std::bit_cast<std::uint64_t>(bytes);
 }
 
-/// A number less this pattern, byte by byte, is its digits, with 0 for each plus and 2 for each minus.
+/// Subtracting this pattern from a number's text, byte by byte, leaves its digits, with 0 for a plus and 2
+/// for a minus.
 inline constexpr std::uint64_t zero_front = word_of({'+', '0', '.', '0', '0', '0', '0', '0'});
 inline constexpr std::uint64_t zero_back = word_of({'0', '0', '0', 'e', '+', '0', '0', ' '});
 /// The bits that may be set after that subtraction.
 inline constexpr std::uint64_t allowed_front = word_of({2, 15, 0, 15, 15, 15, 15, 15});
 inline constexpr std::uint64_t allowed_back = word_of({15, 15, 15, 0, 2, 15, 15, 0});
 
-/// What the nine digits are multiplied by, at the exponent, plus 100 if that is negative, plus 200 if the
-/// number is.
+/// The factors for the nine digits. The index is the exponent's magnitude, plus 100 if the exponent is
+/// negative, plus 200 if the number is.
 inline constexpr auto read_scales = [] {
   std::array<double, 400> scales{};
   for (std::size_t i = 0; i < 200; ++i) {
@@ -46,7 +48,8 @@ inline constexpr auto read_scales = [] {
   return scales;
 }();
 
-/// A double has 29 bits more than a float. They are near a tie when within `read_margin` of `read_tie`.
+/// A double has 29 more fraction bits than a float. Rounding is near a tie if those bits are within
+/// `read_margin` of `read_tie`.
 inline constexpr std::uint32_t read_tie = 1U << 28U;
 inline constexpr std::uint32_t read_margin = 256;
 /// The upper halves of the doubles 2^-126 and 2^127, between which rounding gives a normal float.
@@ -89,7 +92,7 @@ inline std::size_t read_scalar(const char* text, std::span<float> values) {
 inline constexpr int decade_bias = 39;
 inline constexpr std::size_t decades = 2 * decade_bias;
 
-/// The bits of the least float past each decade.
+/// For each decade, the bits of the smallest float above it.
 inline constexpr auto decade_ends = [] {
   std::array<std::uint32_t, decades> ends{};
   for (std::size_t i = 0; i + 1 < decades; ++i) {
@@ -101,7 +104,7 @@ inline constexpr auto decade_ends = [] {
   return ends;
 }();
 
-/// What brings each decade to nine digits before the point.
+/// For each decade, the factor that puts nine digits before the point.
 inline constexpr auto write_scales = [] {
   std::array<double, decades> scales{};
   for (std::size_t i = 0; i < decades; ++i) scales[i] = power_of_ten(8 + decade_bias - static_cast<int>(i));
@@ -120,7 +123,7 @@ inline constexpr auto exponent_texts = [] {
   return texts;
 }();
 
-/// `(binary exponent * log_two + log_offset) >> 12` is the decade in which a binade starts.
+/// `(binary exponent * log_two + log_offset) >> 12` is the decade of the smallest float with that exponent.
 inline constexpr std::uint32_t log_two = 1233;
 inline constexpr std::uint32_t log_offset = (decade_bias << 12U) - 127 * log_two;
 

@@ -41,12 +41,14 @@ class saver {
   saver(const saver&) = delete;
   saver& operator=(const saver&) = delete;
 
-  /// Closes, unless an exception is leaving the scope. It throws rather than lose a checkpoint in silence.
+  /// Closes the file, unless an exception is in flight. If that fails it throws, so that a checkpoint is
+  /// never silently lost.
   ~saver() noexcept(false) {
     if (state_ == state::open && std::uncaught_exceptions() == exceptions_at_start_) close();
   }
 
-  /// The parameters, then the lookups. A key replaces the collection's name at the start of theirs.
+  /// Saves the parameters, then the lookups. A `key` replaces the collection's name at the start of their
+  /// names.
   template <class Tensor>
   void save(const collection<Tensor>& model, std::string_view key = {}) {
     attempt([&] {

@@ -21,7 +21,7 @@ namespace tenon::detail {
 
 inline constexpr std::string_view gradient_suffix = "#grad";
 
-/// The name of the entry for the record that is the `count`th, from 1, to have `name`.
+/// The entry's name for the `count`th record called `name`: `W`, `W#2`, `W#3`.
 inline std::string repeated_name(std::string_view name, std::size_t count) {
   return count == 1 ? std::string(name) : text_from({name, "#", count});
 }
@@ -70,11 +70,12 @@ class dynet_store final : public weight_store {
     }
   }
 
-  /// Fills `to` from the values of a record that follow the first `skipped`, taking them to be in `order`.
+  /// Fills `to` from a record's values, after skipping the first `skipped`. The values are read as being in
+  /// `order`.
   void fill_range(std::size_t index, std::size_t skipped, memory_order order, const tensor_target& to) const {
     std::string_view line = origins_[index].line;
     const std::size_t start = skipped * dynet_numbers::width;
-    // Edits that cancel out keep the line's length, but move the numbers between them.
+    // An edited line can keep its length while its numbers move, so also check that a number starts here.
     if (is_full_width(line, element_count(record_of(index).shape)) &&
         (start == 0 || line[start - 1] == ' ')) {
       line.remove_prefix(start);

@@ -61,7 +61,7 @@ class gguf_key_collector {
     throw_error(errc::out_of_range, "this value of the enum has no name", {.path = key});
   }
 
-  /// Arrays hold no structs, so those are numbered, as in `general.base_model.0.name`.
+  /// GGUF's arrays cannot hold structs, so those get numbered keys, as in `general.base_model.0.name`.
   template <class T>
   void add_sequence(const std::string& key, const T& items) {
     if constexpr (described_enum<content_t<T>>) {

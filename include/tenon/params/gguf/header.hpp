@@ -39,10 +39,10 @@ TENON_COLD inline std::string unknown_gguf_type(std::uint64_t id) {
   return type + (withdrawn ? " has been withdrawn from the format" : " is unknown to this version of tenon");
 }
 
-/// It runs once for a file, so it is compiled small. The cursor has the one loop whose speed matters.
+/// This runs once per file, so it is optimized for size. The only hot loop is in the cursor.
 class gguf_header_parser {
  public:
-  /// Adds the tensors of the last of the store's files to it, and to `entries`.
+  /// Adds the tensors of the store's last file to the store and to `entries`.
   gguf_header_parser(const limits& bounds, std::vector<weight_entry>& entries, raw_store& store)
       : bytes_(store.files.back().bytes()),
         pairs_{.byte_order = gguf_byte_order(bytes_)},
@@ -81,7 +81,7 @@ class gguf_header_parser {
   TENON_COLD void read_tensors(std::uint64_t count) {
     constexpr std::size_t least_tensor_bytes = 24;
     in_.require(count, least_tensor_bytes, "tensors");
-    // Entries are ten times as large as their text, so a count is trusted only as far as models go.
+    // An entry is ten times as large as its record, so never reserve more than a real model needs.
     if (entries_.empty()) entries_.reserve(std::min<std::uint64_t>(count, 4096));
     for (; count != 0; --count) {
       const std::string_view name = in_.string();
@@ -105,7 +105,7 @@ class gguf_header_parser {
 
   /// Gives the size of the data, or 0 if the type leaves it unknown.
   TENON_COLD std::size_t apply_type(std::uint64_t id, weight_entry& entry) const {
-    // Whoever lists the entry may compute the size of its floats, so that must not overflow either.
+    // A caller may compute the entry's size as floats, so that must not overflow either.
     checked_product(entry.shape, sizeof(float));
     for (const gguf_tensor_type& stored : gguf_tensor_types) {
       if (stored.id != id) continue;

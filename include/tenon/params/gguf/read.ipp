@@ -54,7 +54,7 @@ struct gguf_split {
   }
 };
 
-/// What the names of all parts start with. Nothing else links them.
+/// The start that the file names of all parts share. Only their names link the parts.
 TENON_COLD inline std::string gguf_split_stem(const std::string& path, gguf_split split) {
   const gguf_split own = split;
   split.part = 0;

@@ -79,7 +79,7 @@ class value {
 
   [[nodiscard]] value_type type() const { return type_; }
 
-  /// Of an array.
+  /// These two are for an array.
   [[nodiscard]] TENON_DECL value_type item_type() const;
   [[nodiscard]] TENON_DECL std::vector<value> items() const;
 

@@ -24,11 +24,12 @@ struct optional_gguf_metadata : std::optional<gguf::metadata> {
 namespace gguf {
 
 struct write_options {
-  /// In place of `metadata_of(tensors)`.
+  /// If set, it is written instead of `metadata_of(tensors)`.
   detail::optional_gguf_metadata metadata{};
   /// Allows uint64, which the format lacks, to be stored as int64.
   bool allow_lossy = false;
-  /// Allows what the format holds and ggml refuses, such as a long name. Tensors of a GGUF file always may.
+  /// Allows what the format can hold but ggml refuses, such as a long name. It is implied if the source is a
+  /// GGUF file.
   bool beyond_ggml = false;
   progress_callback progress{};
 };

@@ -21,7 +21,7 @@
 namespace tenon {
 namespace detail {
 
-/// GGUF has only signed integers, so each unsigned one takes the next width.
+/// GGUF has only signed integers, so an unsigned dtype becomes the next wider signed one.
 constexpr dtype nearest_gguf_dtype(dtype type) {
   switch (type) {
     case dtype::boolean:
@@ -54,7 +54,7 @@ inline gguf_pairs gguf_pairs_to_write(const gguf::metadata& keys) {
   for (const auto& [key, content] : keys)
     pairs.list.push_back({key, content.type(), gguf_value_access::bytes(content)});
   pairs.require_distinct_keys();
-  // The file is whole, even if its keys come from a split model. llama.cpp's merging does the same.
+  // We write one file, even from a split model, so reset the count. llama.cpp's merging does the same.
   if (pairs.integer(gguf_split_count_key, 0) > 1) {
     static constexpr std::string_view zeros("\0\0\0\0\0\0\0\0", 8);
     for (gguf_pair& pair : pairs.list) {

@@ -41,8 +41,8 @@ class attribute_reader {
  public:
   explicit attribute_reader(address_space& space) : space_(space) {}
 
-  /// The strings, in row-major order; nothing if it holds anything else. h5py gives an empty list a float
-  /// type.
+  /// The attribute's strings in row-major order; nothing if it has another type. An empty list counts as
+  /// strings, because h5py gives it a float type.
   std::optional<std::vector<std::string>> texts(const attribute& from) {
     if (from.datatype.empty()) return std::nullopt;
     const datatype type = read_datatype(from.datatype);
@@ -65,7 +65,7 @@ class attribute_reader {
     if (!type.is_text() && (!number || facts_of(number->type).kind == dtype_kind::complex))
       return to.opaque("attribute of " + std::string(number ? "complex numbers" : description_of(type)));
     fields elements(from.elements, "an attribute");
-    // The other extents of an empty array may be of any size, so its empty rows are not listed.
+    // An empty array may have huge other extents, so give one empty list instead of a list of empty rows.
     give_list(type, element_count(space.shape) == 0 ? extents{0} : space.shape, 0, elements, to);
   }
 
@@ -145,7 +145,7 @@ class attribute_reader {
   }
 
   address_space& space_;
-  std::uint64_t collection_ = no_address;  ///< The one that `objects_` lists, by index.
+  std::uint64_t collection_ = no_address;  ///< The collection that `objects_` lists.
   std::vector<std::string_view> objects_;
 };
 

@@ -34,7 +34,8 @@ inline bool is_marked_bfloat16(attribute_reader& attributes, const object& datas
   return false;
 }
 
-/// Why the elements are not simply bytes of this file, worded to follow "it"; empty if they are.
+/// Why the elements cannot be read straight from this file; empty if they can. The text follows "it" in a
+/// message.
 inline std::string_view storage_obstacle(const object& dataset) {
   if (dataset.is_external) return "keeps its elements in another file, which tenon never opens";
   if (dataset.is_filtered) return "is chunked, and compressed or otherwise filtered";
@@ -52,7 +53,7 @@ inline std::string_view storage_obstacle(const object& dataset) {
   throw damage("a dataset's layout", "is of an unknown class");
 }
 
-/// Nothing if no room was ever given to the elements.
+/// Nothing if the dataset's storage was never allocated.
 inline std::optional<std::string_view> stored_bytes(const address_space& space, const object& dataset) {
   fields layout(dataset.layout, "a dataset's layout");
   layout.bytes(1);

@@ -40,7 +40,7 @@ class fields {
     return taken;
   }
 
-  /// Also passes the padding to a multiple of eight bytes, which the last field may lack.
+  /// Also skips the padding to a multiple of eight bytes, which the last field may lack.
   std::string_view padded_bytes(std::uint64_t count) {
     const std::string_view taken = bytes(count);
     bytes(std::min(rest_.size(), (8 - taken.size() % 8) % 8));
@@ -67,8 +67,8 @@ class fields {
 
 inline std::string_view before_nul(std::string_view text) { return text.substr(0, text.find('\0')); }
 
-/// The bytes that addresses count in. It also bounds the work of one pass over them, since structures can
-/// lead to each other any number of times.
+/// The bytes that a file's addresses refer to. It also limits the total work of one pass, because structures
+/// can point to each other any number of times.
 class address_space {
  public:
   address_space(std::string_view bytes, const limits& bounds) : bytes_(bytes), limit_(bounds.header_bytes) {}
@@ -86,7 +86,7 @@ class address_space {
     return {found, what};
   }
 
-  /// Counts bytes that are read or made.
+  /// Counts bytes that are read or allocated against the limits.
   void charge(std::size_t size) {
     constexpr std::uint64_t most_passes = 64;
     charged_ += size;

@@ -1,7 +1,7 @@
 #pragma once
 
-// The members of a group. They are in a B-tree of symbol tables, or in the group's own header once one of
-// them has been an external link.
+// The members of a group. They are in a B-tree of symbol tables, unless the group has ever had an external
+// link. Then they are in its own header.
 
 #include <tenon/params/hdf5/fields.hpp>
 #include <tenon/params/hdf5/object.hpp>

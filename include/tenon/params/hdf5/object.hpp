@@ -22,7 +22,8 @@ struct object {
   std::vector<std::string_view> attributes{};
   bool is_external = false;
   bool is_filtered = false;
-  /// A feature that hides what the object is, worded to follow "it"; empty if there is none.
+  /// An unsupported feature that hides what the object is; empty if there is none. The text follows "it" in a
+  /// message.
   std::string_view obstacle{};
 
   [[nodiscard]] bool is_group() const { return !symbol_table.empty() || !link_info.empty(); }

@@ -48,7 +48,7 @@ TENON_DECL bool starts_like_hdf5(std::string_view bytes);
 /// Whether it is an HDF5 file, or an archive in which Keras keeps one.
 TENON_DECL bool holds_hdf5(std::string_view bytes);
 
-/// Takes either of those.
+/// Opens either kind of file.
 TENON_DECL weight_file open_hdf5(stored_file file, const limits& bounds);
 
 }  // namespace detail

@@ -70,12 +70,12 @@ TENON_DECL hdf5_contents open_hdf5_with_groups(hdf5_image image, const limits& b
 }
 
 TENON_DECL bool starts_like_hdf5(std::string_view bytes) {
-  // An archive's member could lie where a block of the user's would end.
+  // Rule out zip first: an HDF5 member could start just where the superblock after a user block would.
   return !starts_like_zip(bytes) && h5::superblock_offset(bytes).has_value();
 }
 
 TENON_DECL bool holds_hdf5(std::string_view bytes) {
-  // An archive that is cut short is known only by its first member, which for Keras is metadata.json.
+  // A truncated archive can be recognized only by its first member, which for Keras is metadata.json.
   return starts_like_hdf5(bytes) || zip_has_member(bytes, [](std::string_view name) {
            return name == h5::weights_member || name == "metadata.json";
          });

@@ -15,7 +15,7 @@ namespace tenon::detail::h5 {
 
 inline constexpr std::string_view signature = "\x89HDF\r\n\x1a\n";
 
-/// A block of the user's may come first. Its size is 512 times a power of two.
+/// A user block may come before the superblock. Its size is 512 times a power of two.
 inline std::optional<std::size_t> superblock_offset(std::string_view file) {
   for (std::size_t offset = 0; offset < file.size(); offset = offset == 0 ? 512 : 2 * offset) {
     if (file.substr(offset).starts_with(signature)) return offset;
@@ -24,7 +24,7 @@ inline std::optional<std::size_t> superblock_offset(std::string_view file) {
 }
 
 struct superblock {
-  std::string_view bytes;  ///< Those that addresses count in.
+  std::string_view bytes;  ///< The bytes that addresses refer to.
   std::uint64_t root;      ///< The address of the root group's header.
 };
 

@@ -162,7 +162,7 @@ class npy_header_parser {
   std::string_view rest_;
 };
 
-/// The most bytes that come before the dict.
+/// The largest number of bytes before the dict.
 inline constexpr std::size_t npy_lead_bytes = npy_magic.size() + 6;
 
 struct npy_header_place {

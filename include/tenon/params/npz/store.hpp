@@ -20,7 +20,7 @@
 
 namespace tenon::detail {
 
-/// Gives out no element of a member without checking its CRC.
+/// Checks a member's CRC whenever it gives out its elements.
 class npz_store final : public weight_store {
  public:
   struct place {
@@ -51,7 +51,7 @@ class npz_store final : public weight_store {
 
   void fill(std::size_t index, const weight_entry& entry, const tensor_target& to) const override {
     const place& at = places_[index];
-    // As NumPy does for the arrays that it loads. Faults cost a new tensor more than the copy does.
+    // NumPy does this too. Page faults in a new tensor take longer than the copy itself.
     prefer_huge_pages(to.data, byte_count(to.shape, to.type), std::size_t{4} << 20U);
     const tensor_source stored{nullptr, entry.dtype, entry.shape, entry.order, at.byte_order};
     const bool as_stored = is_laid_out_as(stored, to.type, to.order);

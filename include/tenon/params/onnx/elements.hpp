@@ -54,8 +54,8 @@ struct onnx_elements {
   }
 };
 
-/// The bytes that one entry of a list of numbers stands for: a part of a complex number, or a byte of packed
-/// elements.
+/// The bytes that one entry of a typed list fills. An entry may be half of a complex number, or a byte of
+/// packed elements.
 inline std::size_t onnx_entry_size(dtype type) {
   return std::max<std::size_t>(bits_of(type) / (facts_of(type).kind == dtype_kind::complex ? 16 : 8), 1);
 }
@@ -133,7 +133,7 @@ inline onnx_elements decode_onnx(const onnx_sparse& tensor, const std::string_vi
   std::vector<std::int64_t> indices(element_count(stored.shape));
   copy_elements(stored.source(), {indices.data(), dtype::int64, stored.shape});
 
-  // A flat index is one coordinate on an axis that holds every element.
+  // Treat a flat index as a coordinate in a tensor with one axis.
   const extents axes = stored.shape.size() == 1 ? extents{element_count(tensor.shape)} : tensor.shape;
   onnx_elements dense(values.type, tensor.shape);
   const std::int64_t* coordinate = indices.data();

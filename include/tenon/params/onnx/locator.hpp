@@ -127,7 +127,7 @@ class onnx_locator {
         throw truncation("this tensor", size, offset > bytes.size() ? 0 : bytes.size() - offset);
       tensor.data = bytes.data() + offset;
     } catch (const error& failure) {
-      // The error leaves its file open for the model's name, so that both files are named.
+      // Leave the error's file empty. The caller fills in the model's name, so the error names both files.
       throw_error(failure.code(), {"external data in ", in_quotes(record.location), ": ", failure.message()});
     }
   }

@@ -57,7 +57,7 @@ inline std::vector<std::string_view> onnx_values_of(std::uint32_t number, messag
   return values;
 }
 
-/// Of the entries in a list of numbers.
+/// The wire type of the entries of a typed list.
 inline wire::wire_type wire_type_in(onnx_field list) {
   if (list == onnx_field::float_data) return wire::wire_type::fixed32;
   if (list == onnx_field::double_data) return wire::wire_type::fixed64;
@@ -96,7 +96,7 @@ struct onnx_record {
   onnx_field list = onnx_field::none;  ///< The typed list that has entries.
   bool has_two_lists = false;
   std::size_t entries = 0;
-  std::size_t runs = 0;  ///< The records that the entries are in.
+  std::size_t runs = 0;  ///< The number of records that the entries are spread over.
   std::string_view last_run{};
 
   bool is_external = false;

@@ -47,7 +47,7 @@ class onnx_tensors {
   [[nodiscard]] stored_view sparse(std::string_view message) { return sparse(std::span(&message, 1)); }
   [[nodiscard]] TENON_DECL std::string_view sparse_name(std::string_view message) const;
 
-  /// For values that the model gives in another way, as a Constant's `value_ints` does.
+  /// Stores values that are not a TensorProto, such as a Constant's `value_ints`, and gives a view of them.
   template <element T>
   [[nodiscard]] stored_view keep(std::vector<T> values, const extents& shape) {
     const auto kept = std::make_shared<const std::vector<T>>(std::move(values));

@@ -25,7 +25,7 @@ class legacy_storages final : public storage_table {
   /// `pickles` has read all five pickles of `file`.
   TENON_COLD legacy_storages(std::string_view file, const pickle::machine& pickles, const object& keys)
       : file_(file), end_(pickles.position()) {
-    // Only the object says how wide a storage's elements are, even that of one that no entry will use.
+    // Only the pickle gives a storage's element size. We need it even for unused storages, to find the next.
     for (const object* id : pickles.persistent_objects()) {
       if (!is_storage(*id)) continue;
       const storage_record record = storage_in(*id);
@@ -87,7 +87,7 @@ TENON_COLD inline void list_legacy(weight_index& index, checkpoint_store& store,
   pickles.load();
   if (pickles.load().bits != only_version)
     throw bad_record("has an unknown version of the legacy format", errc::unsupported);
-  pickles.load();  // Whatever the machine was, the storages are little-endian.
+  pickles.load();  // Skip the machine's description: storages are always little-endian.
   const object& root = pickles.load();
   const object& keys = pickles.load();
   listing(index, store, bounds).add(root, pickles, legacy_storages(store.file.bytes(), pickles, keys));

@@ -30,7 +30,7 @@ class storage_table {
 
   [[nodiscard]] virtual std::optional<storage_place> find(std::string_view key) const = 0;
 
-  /// Of all the storages together.
+  /// The total size of the storages.
   [[nodiscard]] virtual std::uint64_t bytes() const = 0;
 };
 
@@ -109,7 +109,8 @@ class listing {
     return record.storage.view_first * storage_width + record.offset * width_of(record.type);
   }
 
-  /// Zero strides make a tensor larger than the bytes that it spans, and many tensors may span the same.
+  /// Counts repeated data against `constant_bytes`. Zero strides make a tensor larger than the bytes that it
+  /// spans, and many tensors may span the same bytes.
   void charge(std::size_t size, std::size_t spanned) {
     const std::uint64_t backed = size < spanned ? size : spanned;
     const std::uint64_t free = backed < free_of_charge_ ? backed : free_of_charge_;

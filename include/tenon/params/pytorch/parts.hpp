@@ -17,7 +17,7 @@ namespace tenon::detail::checkpoint {
 using pickle::kind;
 using pickle::object;
 
-/// Bounds the work of naming. An object may be reached by many paths, and has a name for each.
+/// Limits the work of naming. Many paths may lead to one object, and it gets a name for each.
 class allowance {
  public:
   explicit allowance(const limits& bounds) : limit_(bounds.header_bytes), left_(limit_) {}
@@ -39,7 +39,7 @@ struct part {
   bool gives_values;  ///< Otherwise it is only searched for tensors.
 };
 
-/// From the full name of each module class of TorchScript to its lists of parameters and buffers, as code.
+/// Maps the full name of each TorchScript module class to the code that lists its parameters and buffers.
 using script_classes = weight_metadata;
 
 /// Some calls only mark the type of the container that they are given.
@@ -55,7 +55,7 @@ class part_finder {
  public:
   part_finder(const script_classes& classes, allowance& work) : classes_(classes), work_(work) {}
 
-  /// Finds the parts of `value`. Gives false if they are not all there is to it.
+  /// Finds the parts of `value`. Returns false if they do not describe it fully, so it is a value too.
   bool find(const object& value) {
     parts_.clear();
     if (value.kind == kind::call) return add_of_call(value);
@@ -98,7 +98,7 @@ class part_finder {
     if (call.state != nullptr &&
         (add_of_module(*call.state) || add_of_script_module(*call.head, *call.state)))
       return true;
-    // The attributes of a container are no items: a state dict has `_metadata`, and others mirror the items.
+    // Ignore a container's attributes: a state dict's is `_metadata`, and others only repeat the items.
     if (is_mapping(call) || !call.items.empty()) {
       add_items(call, true);
       return true;
@@ -138,7 +138,7 @@ class part_finder {
     add_items(*parameters, false);
     for (const part& buffer : buffers) add(buffer);
     add_items(*modules, false);
-    // A quantized layer keeps its weights in this attribute. They must be listed, if only as unreadable.
+    // A quantized layer keeps its weights in this attribute. List them, even though they are unreadable.
     for (std::size_t i = 0; i < state.items.size(); i += 2) {
       if (state.items[i]->is_text("_packed_params")) add({state.items[i + 1], state.items[i], 0, false});
     }

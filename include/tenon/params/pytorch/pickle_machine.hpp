@@ -1,6 +1,6 @@
 #pragma once
 
-// Python's unpickler, less all that would import or call something.
+// Python's unpickler, without anything that would import or call code.
 
 #include <tenon/base/limits.hpp>
 #include <tenon/error.hpp>
@@ -161,7 +161,7 @@ class machine {
     made.constructed = constructed;
   }
 
-  /// Keywords are kept as the first state, since they mostly become attributes.
+  /// Keyword arguments are kept as the object's initial state, since they mostly become attributes.
   void call_with_keywords() {
     const object& keywords = stack_.pop();
     call(true);

@@ -12,8 +12,8 @@
 
 namespace tenon::detail::pickle {
 
-/// An unpickler's stack, marks and memo, and the objects that they refer to. Those lie side by side, so that
-/// freeing them takes no recursion however they nest.
+/// An unpickler's stack, marks and memo. It owns all objects in one flat list, so freeing them needs no
+/// recursion, however deeply they nest.
 class stack {
  public:
   stack(const input& in, const limits& bounds)
@@ -104,7 +104,7 @@ class stack {
   }
 
  private:
-  /// One byte of a pickle can make an object, so the count of objects is held to the limit too.
+  /// One byte of a pickle can make an object, so each push also counts against the limit.
   static constexpr std::size_t bytes_for_a_push = 64;
 
   void count_push() {

@@ -25,8 +25,8 @@ namespace tenon::detail::checkpoint {
 using pickle::kind;
 using pickle::object;
 
-/// A value without parts. Of the kinds that have some, `list` is an empty list, and `call` is something that
-/// tenon does not decode, whose type `text` names.
+/// A value without parts. The kind `list` means an empty list. The kind `call` means an object that tenon
+/// does not decode, and `text` is then its type's name.
 struct scalar {
   pickle::kind kind = kind::none;
   std::uint64_t bits = 0;
@@ -74,7 +74,7 @@ inline std::string qualified_name(const object& global) {
                                      : "object";
 }
 
-/// Of an object that has no parts, or whose parts mean nothing by themselves.
+/// For an object that has no parts, or whose parts mean nothing by themselves.
 TENON_COLD inline scalar scalar_of(const object& value) {
   if (auto number = numpy_scalar(value)) return std::move(*number);
   const auto opaque = [](std::string type) { return scalar{kind::call, 0, std::move(type)}; };
@@ -107,14 +107,15 @@ TENON_COLD inline std::optional<std::string> python_text(const object& key) {
   return text.find_first_not_of("-0123456789") == std::string::npos ? text + ".0" : text;
 }
 
-/// The leaves of a checkpoint that are no tensors.
+/// The values of a checkpoint that are not tensors.
 class checkpoint_values final : public value_store {
  public:
   void add(const std::string& key, scalar value) {
     std::size_t compared = 0;
     const auto key_at = [&](std::size_t i) -> std::string_view { return items_[compared = i].key; };
     if (!keys_.is_repeat(key, key_at)) return items_.push_back({key, std::move(value)});
-    // The keys 1 and "1" are spelled alike. Neither may win, and the tensors stay readable.
+    // The keys 1 and "1" give the same name. Make that value unreadable, instead of choosing one or refusing
+    // the whole file.
     items_[compared].value = {kind::call, 0, "name that two values share"};
   }
 

@@ -51,7 +51,8 @@ TENON_COLD inline void change_signs(const tensor_target& numbers, bool conjugate
   }
 }
 
-/// A member's own header is read only with its elements, so that opening touches no page of theirs.
+/// A member's local header is read only along with its elements, so that opening loads no page of tensor
+/// data.
 struct checkpoint_store final : weight_store {
   explicit checkpoint_store(stored_file opened) : file(std::move(opened)) {}
 
@@ -90,7 +91,7 @@ struct checkpoint_store final : weight_store {
   }
 
  private:
-  /// PyTorch checks no CRC of a stored member, and can be told to write none.
+  /// Like PyTorch, this checks no CRC of an uncompressed member. PyTorch can be told not to write one.
   const char* storage_for(const storage_place& storage, const weight_entry& entry,
                           std::string& buffer) const {
     if (!archive) return file.bytes().data() + storage.offset;

@@ -85,7 +85,7 @@ struct tensor_record {
   std::size_t offset = 0;
   extents shape{};
   extents strides{};
-  bool conjugated = false;  ///< The values are the stored ones after this, and after `negated`.
+  bool conjugated = false;  ///< This and `negated` must be applied to the stored values.
   bool negated = false;
 };
 

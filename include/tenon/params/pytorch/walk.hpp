@@ -15,8 +15,8 @@
 
 namespace tenon::detail::checkpoint {
 
-/// Goes depth first, in the order of the pickle. It keeps a stack of its own, so that no limit that a caller
-/// raises can overflow the program's.
+/// Goes depth first, in the order of the pickle. It does not recurse, so raising `limits.depth` cannot
+/// overflow the stack.
 class walk {
  public:
   walk(const object& root, std::size_t object_count, const script_classes& classes, const limits& bounds,
@@ -29,7 +29,7 @@ class walk {
     pending_.push_back({{&root, nullptr, 0, true}, 0, 0, false});
   }
 
-  /// Notes the values on the way to the next tensor, and gives that; null at the end.
+  /// Returns the next tensor, or null at the end. It records the values that it passes on the way.
   const object* next_tensor() {
     while (!pending_.empty()) {
       const step now = pending_.back();
@@ -44,15 +44,15 @@ class walk {
     return nullptr;
   }
 
-  /// Of the last tensor. The root has an empty one.
+  /// The name of the tensor last returned; empty for the root.
   [[nodiscard]] const std::string& name() const { return name_; }
 
  private:
-  /// What each tensor counts for, and each name under a container that has been named before.
+  /// What each tensor counts against the limit. So does each name inside a container that is reached again.
   static constexpr std::size_t bytes_for_an_entry = 256;
 
   static constexpr char never = 0;
-  static constexpr char on_the_path = 1;  // To enter it again would be to go round a cycle.
+  static constexpr char on_the_path = 1;  // Entering it again would follow a cycle.
   static constexpr char before = 2;
 
   struct step {

@@ -10,7 +10,7 @@
 namespace tenon {
 namespace detail {
 
-/// No text has a zero for its eighth byte, and no header is so long that it lacks one.
+/// The eighth byte is the top byte of the header's length. It is zero in any real file, and never in text.
 TENON_DECL bool starts_like_safetensors(std::string_view bytes);
 
 TENON_DECL weight_file open_safetensors(stored_file file, const limits& bounds);

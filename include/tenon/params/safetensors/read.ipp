@@ -26,7 +26,7 @@ namespace detail {
 inline constexpr std::size_t length_bytes = sizeof(std::uint64_t);
 
 TENON_DECL bool starts_like_safetensors(std::string_view bytes) {
-  if (bytes.starts_with("GGUF")) return false;  // Its count of tensors stands where the brace would.
+  if (bytes.starts_with("GGUF")) return false;  // Its tensor count could look like the brace.
   return bytes.size() > length_bytes && bytes[length_bytes - 1] == '\0' && bytes[length_bytes] == '{';
 }
 

@@ -11,7 +11,7 @@ namespace tenon {
 namespace safetensors {
 
 struct write_options {
-  /// In place of that of the tensors.
+  /// If set, it is written instead of the source's metadata.
   detail::optional_metadata metadata{};
   /// Allows complex128, which the format lacks, to be stored as complex64.
   bool allow_lossy = false;

@@ -26,7 +26,8 @@ inline bool is_model_json(std::string_view text) {
   }
 }
 
-/// The model that the weights come from; else the one that they are saved into; else whatever came with them.
+/// Chooses the JSON to keep around the new manifest. A model.json that the weights came from is best, then
+/// the one that is being replaced, and last any other object that they came from.
 inline std::string document_to_keep(std::string_view source, const std::filesystem::path& target) {
   if (!source.empty() && has_topology(json_view::of_parsed(source))) return std::string(source);
   if (std::error_code unknown; std::filesystem::is_regular_file(target, unknown)) {
@@ -36,7 +37,8 @@ inline std::string document_to_keep(std::string_view source, const std::filesyst
   return std::string(source.starts_with('{') ? source : "");
 }
 
-/// `document`, byte for byte, but for its weightsManifest. Without a document, the manifest stands alone.
+/// `document` with its weightsManifest replaced, and every other byte unchanged. Without a document, just the
+/// manifest.
 inline std::string with_manifest(std::string document, const std::string& manifest) {
   if (document.empty()) return manifest + '\n';
   const auto old = json_object(json_view::of_parsed(document)).find("weightsManifest");

@@ -15,7 +15,7 @@ TENON_DECL weight_file open_model_weights(std::string_view text, const std::file
 
 TENON_DECL weight_file open_manifest(const stored_file& file, const limits& bounds);
 
-/// `file` less the weights that its manifest, if it has one, puts in the group "optimizer".
+/// `file` without the weights that its manifest, if it has one, puts in the group "optimizer".
 TENON_DECL weight_file without_optimizer_state(const weight_file& file);
 
 }  // namespace detail

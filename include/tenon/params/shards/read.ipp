@@ -79,7 +79,7 @@ class manifest_reader {
     if (!opened_.add_new(path_text(path)))
       throw_error(errc::duplicate, {"the shard ", in_quotes(name.string()), " is listed twice"});
     stored_file file = manifest_.open_neighbour(name.string(), opened_.size() - 1);
-    // A pointer is about 130 bytes long, which the weights may happen to need.
+    // A Git LFS pointer is about 130 bytes long, and the weights may happen to have that size.
     constexpr std::size_t longest_pointer = 200;
     if (file.bytes().size() < longest_pointer && file.bytes().starts_with("version "))
       reject_foreign_file(file.bytes(), {.file = file.name()});

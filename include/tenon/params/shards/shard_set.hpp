@@ -16,9 +16,10 @@ namespace tenon::detail {
 
 /// Saves shards and the manifest that names them as if they were one file.
 ///
-/// The shards' names belong to this save alone, so no file is replaced but the manifest, which comes last.
-/// Then the shards of the save before are removed. Meanwhile a journal lists the shards that a kill could
-/// orphan. The next save into the folder finds it, and removes those that their manifest does not name.
+/// Each save gives its shards new names, so the only file that it replaces is the manifest, and that comes
+/// last. It then removes the previous save's shards. Meanwhile, a journal lists the shards that would be
+/// orphaned if the process were killed. The next save into the folder finds the journal, and removes those
+/// that their manifest does not name.
 class shard_set {
  public:
   /// There is a shard for each of `endings`, such as "shard1of3.bin". They end in .bin, .safetensors or
@@ -58,7 +59,8 @@ class shard_set {
   ordered_names kept_;
   std::vector<std::unique_ptr<atomic_file>> waiting_;
   std::size_t placed_ = 0;
-  std::vector<std::filesystem::path> garbage_;  // The new files until the commit, and then the old.
+  // Files to remove: the new ones until the commit, then the old.
+  std::vector<std::filesystem::path> garbage_;
 };
 
 }  // namespace tenon::detail

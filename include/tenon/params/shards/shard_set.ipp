@@ -88,7 +88,7 @@ inline void remove_orphans(const descriptor& journal, const std::filesystem::pat
   std::string_view record(text.get(), size);
   if (record.find('\0') == std::string_view::npos) return;
   record = record.substr(0, record.rfind('\0'));
-  record.remove_prefix(record.rfind('\0') + 1);  // Not found, and one more, is 0.
+  record.remove_prefix(record.rfind('\0') + 1);  // If there is none, npos + 1 is 0.
 
   const std::filesystem::path manifest = folder / path_from(record.substr(0, record.find('/')));
   const ordered_names in_use = shards_named_in(manifest);
@@ -118,7 +118,8 @@ TENON_DECL shard_set::~shard_set() {
 }
 
 TENON_DECL atomic_file& shard_set::next() {
-  // A kill leaves nothing of a shard that waits without a name; but each holds a descriptor.
+  // Finished shards stay unnamed, so that a kill leaves nothing. Each holds a descriptor, so limit their
+  // number.
   constexpr std::size_t most_waiting = 16;
   if (waiting_.size() == most_waiting || (!waiting_.empty() && waiting_.back()->is_visible()))
     place_waiting_shards();
@@ -130,7 +131,7 @@ TENON_DECL atomic_file& shard_set::next() {
 TENON_DECL void shard_set::commit() {
   manifest_.finish();
   place_waiting_shards();
-  flush_folder(folder_);  // After a power cut, a manifest that is there must find its shards.
+  flush_folder(folder_);  // The shards must reach the disk before the manifest does.
 
   const folder_lock lock(folder_, path_);
   std::vector<std::string> old;
@@ -160,7 +161,7 @@ TENON_DECL void shard_set::commit() {
   try {
     note_at_risk(old);
   } catch (const error&) {
-    return;  // The save has happened, and the record before this one is still true.
+    return;  // The save succeeded, and the previous record is still valid.
   }
 }
 
@@ -168,7 +169,7 @@ TENON_DECL ordered_names shard_set::old_shards() const {
   try {
     return shards_named_in(manifest_.target());
   } catch (const error&) {
-    return {};  // A file may be replaced by one who may not read it.
+    return {};  // A user may be allowed to replace a file but not to read it.
   }
 }
 

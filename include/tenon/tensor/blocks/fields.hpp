@@ -65,8 +65,9 @@ integers<Count> joined(integers<Count> low, const integers<Count>& high, int wei
   return low;
 }
 
-/// The eight 6-bit scales of a Q4_K or Q5_K block, then its eight minimums. Of twelve bytes, the first eight
-/// hold four of each. Their spare bits and the last four bytes hold the rest.
+/// The eight 6-bit scales of a Q4_K or Q5_K block, then its eight minimums. They are packed in twelve bytes.
+/// The first eight bytes hold four scales and four minimums; their spare bits and the last four bytes hold
+/// the rest.
 inline integers<16> scales_and_minimums(bytes from) {
   const auto scales = number_at<std::uint32_t>(from);
   const auto minimums = number_at<std::uint32_t>(from + 4);

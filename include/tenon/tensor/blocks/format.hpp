@@ -59,7 +59,7 @@ constexpr const block_facts& facts_of(block_format format) {
   return block_table[static_cast<std::size_t>(format)];
 }
 
-/// Every format's values per block divide this.
+/// A multiple of every format's block size, in values.
 inline constexpr std::size_t most_block_values = 256;
 
 /// Throws `errc::unsupported`, naming `format`, unless it `is_decodable`.

@@ -21,7 +21,8 @@ enum class storage {
 
 struct write_options {
   onnx::storage storage = storage::unchanged;
-  /// The bytes from which a tensor counts as large. Other tools need shapes and axes inside the model.
+  /// The size from which a tensor counts as large. Other tools need small ones, such as shapes and axes, to
+  /// stay inside the model.
   std::size_t large_bytes = 1024;
 };
 

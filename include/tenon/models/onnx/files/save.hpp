@@ -33,8 +33,8 @@ class onnx_save {
             data_reader read)
       : path_(path), options_(options), most_bytes_(most_bytes), read_(std::move(read)) {}
 
-  /// Checks that all external data is there and that the rest fits the model. Says whether any tensor must
-  /// move.
+  /// Checks that all external data exists and that the rest fits in the model. Returns whether any tensor
+  /// must move.
   bool plan(const onnx::model_proto& model) {
     bool moves = false;
     std::uint64_t embedded = 0;
@@ -113,7 +113,7 @@ class onnx_save {
       std::error_code absent;
       return std::filesystem::equivalent(a, b, absent);
     };
-    // The next save of another model removes the data file that was made for it.
+    // Another model's data file is removed when that model is saved again, so do not refer to it.
     if (location.ends_with(data_ending) && location.find("-save") != std::string::npos &&
         !same(path_from(tensor.origin.file), path_))
       return false;

@@ -12,8 +12,8 @@
 namespace tenon {
 namespace detail {
 
-/// The model file that an external tensor's location is relative to. It is no part of the message, so it
-/// takes no part in comparisons.
+/// The model file that an external tensor's location is relative to. It is not part of the message, so
+/// comparisons ignore it.
 struct onnx_origin {
   std::string file{};
 

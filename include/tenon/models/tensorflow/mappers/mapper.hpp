@@ -59,7 +59,8 @@ struct op_mapper {
   std::vector<input_mapper> inputs{};
   std::vector<attr_mapper> attrs{};
   std::vector<std::string> outputs{};
-  /// Whether the JSON has the list even when it is empty. Files do both, and are saved as they were.
+  /// Whether the JSON has the list even when it is empty. Files differ in this, and are written back as they
+  /// were.
   bool always_list_inputs = false;
   bool always_list_attrs = false;
 

@@ -33,7 +33,7 @@ inline config element_value(const tensor_source& constant, std::size_t index) {
   }
 }
 
-/// Lists as deep as the axes from `axis` on, of the elements from `next` on.
+/// The elements from `next` on as nested lists, with a level for each axis from `axis` on.
 inline config nested_value(const any_tensor& constant, std::size_t axis, std::size_t& next) {
   if (axis == constant.shape().size()) return element_value(source_of(constant), next++);
   config list = config::array();

@@ -18,7 +18,8 @@ struct param_validation {
   explicit operator bool() const { return mismatches.empty(); }
 };
 
-/// Whether each parameter of `node` is defined alike by the mapper for `op`, or else for the node's own op.
+/// Checks that the mapper for `op` defines each parameter of `node` the same way. `op` defaults to the node's
+/// own.
 [[nodiscard]] TENON_DECL param_validation validate_param(const mapped_node& node,
                                                          std::span<const op_mapper> mappers,
                                                          std::optional<std::string_view> op = std::nullopt);

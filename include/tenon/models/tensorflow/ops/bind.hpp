@@ -15,7 +15,7 @@
 namespace tenon {
 namespace detail {
 
-/// Shows TensorFlow's nodes to the binder. What derives from it says which inputs are constants.
+/// Presents TensorFlow's nodes to the binder. A derived class says which inputs are constants.
 class node_def_viewer {
  public:
   /// Valid until the next call.

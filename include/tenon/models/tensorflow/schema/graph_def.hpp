@@ -24,7 +24,7 @@ struct version_def {
 struct graph_def {
   std::vector<node_def> node{};
   std::optional<function_def_library> library{};
-  std::int32_t version = 0;  ///< Of the oldest files, in place of `versions`.
+  std::int32_t version = 0;  ///< The oldest files have this instead of `versions`.
   std::optional<version_def> versions{};
   std::optional<graph_debug_info> debug_info{};
 
