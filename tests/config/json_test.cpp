@@ -122,7 +122,7 @@ TEST_CASE("progress rises to the end and can cancel") {
 TEST_CASE("errors from a file name it, and a failed write keeps the old file") {
   const testing::scratch_folder folder;
   const auto path = folder.file("a.json", "[1,\n?]");
-  CHECK(testing::error_of([&] { return json::read(path); }).where() == tenon::location{path, 2, 1});
+  CHECK(testing::error_of([&] { return json::read(path); }).where() == tenon::location{path.string(), 2, 1});
   json::write(path, config::array({1}));
   const auto failure = testing::error_of([&] { json::write(path, config{{"name", "\xFF"}}); });
   CHECK(failure.where() == tenon::location{.file = path.string(), .path = "name"});

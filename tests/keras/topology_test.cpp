@@ -71,7 +71,7 @@ void check_edges(const topology& model, const config& expected) {
 int check_answers_in(const std::filesystem::path& folder) {
   int count = 0;
   for (const auto& file : std::filesystem::recursive_directory_iterator(folder)) {
-    std::string path = file.path();
+    std::string path = file.path().generic_string();
     if (!path.ends_with("edges.json")) continue;
     CAPTURE(path);
     path.erase(path.rfind("edges.json"));
