@@ -55,8 +55,8 @@ bool is_onnx_encoding(const std::filesystem::path& output) {
 void run(const std::vector<std::string_view>& words) {
   const bool allow_lossy = !words.empty() && words[0] == "--allow-lossy";
   if (words.size() != (allow_lossy ? 3 : 2)) throw bad_usage();
-  const input_file input(words[words.size() - 2]);
-  const std::filesystem::path output = words.back();
+  const input_file input(path_from(words[words.size() - 2]));
+  const std::filesystem::path output = path_from(words.back());
   progress_bar bar;
   if (input.kind() == model_kind::onnx && is_onnx_encoding(output)) {
     tenon::onnx::write_model(output, tenon::onnx::read_model(input.path(), {.progress = std::ref(bar)}));

@@ -61,9 +61,9 @@ request parse_arguments(const std::vector<std::string_view>& words) {
     } else if (*word == "--weights") {
       asked.weights = true;
     } else if (*word == "--stats" && word + 1 != words.end()) {
-      asked.statistics = *++word;
+      asked.statistics = path_from(*++word);
     } else if (!word->starts_with("--") && asked.file.empty()) {
-      asked.file = *word;
+      asked.file = path_from(*word);
     } else {
       throw bad_usage();
     }
@@ -151,7 +151,7 @@ void run(const std::vector<std::string_view>& words) {
   if (input.kind() == model_kind::parameters && !(asked.format.empty() && asked.statistics.empty())) {
     throw tenon::error(tenon::errc::wrong_format,
                        "this is " + std::string(name_of(input.content())) + ", which has no graph",
-                       {.file = asked.file.string()});
+                       {.file = path_text(asked.file)});
   }
   if (!asked.statistics.empty()) {
     const tenon::tensorflow::profile timed = read_profile(input, asked.statistics);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tenon/identify.hpp>
+#include <tenon/io.hpp>
 
 #include <filesystem>
 #include <locale>
@@ -10,7 +11,7 @@
 enum class model_kind { graph, layers, onnx, parameters, other };
 
 inline std::string lower_case_extension(const std::filesystem::path& path) {
-  std::string extension = path.extension().string();
+  std::string extension = tenon::detail::path_text(path.extension());
   for (char& letter : extension) letter = std::tolower(letter, std::locale::classic());
   return extension;
 }

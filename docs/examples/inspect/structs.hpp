@@ -23,7 +23,7 @@ inline std::string tensor_structs_of(const input_file& input) {
   }
   if (input.content() == tenon::file_kind::json) refuse_plain_json(input);
   if (input.content() == tenon::file_kind::empty)
-    throw tenon::error(tenon::errc::wrong_format, "this file is empty", {.file = input.path().string()});
+    throw tenon::error(tenon::errc::wrong_format, "this file is empty", {.file = path_text(input.path())});
   return structs::checkpoint_header(tenon::params::open(input.path()), input.path());
 }
 

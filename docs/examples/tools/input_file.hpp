@@ -2,9 +2,11 @@
 
 #include <tenon/identify.hpp>
 
+#ifndef _WIN32
 #include <fcntl.h>
 #include <poll.h>
 #include <unistd.h>
+#endif
 
 #include <array>
 #include <cerrno>
@@ -17,6 +19,7 @@
 #include <utility>
 
 #include "../model_kind.hpp"
+#include "system.hpp"
 
 /// A file that a tool was given, and what it is. A pipe can be read only once, so it is first copied.
 class input_file {
@@ -41,30 +44,34 @@ class input_file {
   struct removed_folder {
     std::filesystem::path folder;
 
-    std::string release() { return std::exchange(folder, {}).string(); }
+    std::string release() { return path_text(std::exchange(folder, {})); }
     ~removed_folder() {
       if (std::error_code ignored; !folder.empty()) std::filesystem::remove_all(folder, ignored);
     }
   };
 
-  /// An ordinary open would wait for ever on a named pipe that nothing writes to.
+  /// On POSIX, an ordinary open would wait for ever on a named pipe that nothing writes to.
   static void copy_pipe(const std::filesystem::path& from, const std::filesystem::path& to) {
     if (!std::filesystem::is_fifo(from))
-      throw std::runtime_error(from.string() + ": this is a device, not a file");
+      throw std::runtime_error(path_text(from) + ": this is a device, not a file");
+    std::ofstream copy(to, std::ios::binary);
+#ifdef _WIN32
+    copy << tenon::detail::mapped_file(from).bytes();
+#else
     constexpr int patience_ms = 2000;
     ::pollfd pipe{::open(from.c_str(), O_RDONLY | O_NONBLOCK), POLLIN, 0};
-    std::ofstream copy(to, std::ios::binary);
     std::array<char, 1 << 16> block{};
     for (::ssize_t count = -1; count != 0;) {
       ::poll(&pipe, 1, patience_ms);
       count = ::read(pipe.fd, block.data(), block.size());
       if (count < 0 && errno != EAGAIN && errno != EINTR)
-        throw std::runtime_error(from.string() + ": cannot read this pipe");
+        throw std::runtime_error(path_text(from) + ": cannot read this pipe");
       if (count > 0) copy.write(block.data(), count);
     }
     ::close(pipe.fd);
-    if (copy.tellp() == 0) throw std::runtime_error(from.string() + ": nothing was written to this pipe");
-    if (!copy.flush()) throw std::runtime_error("cannot write " + to.string());
+#endif
+    if (copy.tellp() == 0) throw std::runtime_error(path_text(from) + ": nothing was written to this pipe");
+    if (!copy.flush()) throw std::runtime_error("cannot write " + path_text(to));
   }
 
   std::filesystem::path path_;

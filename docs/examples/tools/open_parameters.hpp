@@ -9,7 +9,7 @@
 [[noreturn]] inline void refuse_plain_json(const input_file& input) {
   static_cast<void>(tenon::json::read(input.path()));  // It may be a model's file with a fault.
   throw tenon::error(tenon::errc::wrong_format, "this is a JSON file that lists no tensors",
-                     {.file = input.path().string()});
+                     {.file = path_text(input.path())});
 }
 
 /// The tensors of any model or parameter file. Those of Keras get the names of their layers.

@@ -2,12 +2,12 @@
 
 #include <tenon/io.hpp>
 
-#include <unistd.h>
-
 #include <chrono>
 #include <cstddef>
 #include <iostream>
 #include <string>
+
+#include "system.hpp"
 
 /// Appears on a terminal once a read proves long, and is wiped when it ends.
 class progress_bar {
@@ -33,7 +33,7 @@ class progress_bar {
   using clock = std::chrono::steady_clock;
   static constexpr std::chrono::milliseconds interval{50};
 
-  bool on_terminal_ = ::isatty(STDERR_FILENO) != 0;
+  bool on_terminal_ = errors_go_to_terminal();
   bool drawn_ = false;
   clock::time_point next_draw_ = clock::now() + interval;
 };

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "printable.hpp"
+#include "system.hpp"
 
 /// For a command line that makes no sense. `run_tool` answers it with the usage.
 struct bad_usage : std::exception {};
@@ -30,8 +31,10 @@ inline std::string usage_of(std::string_view command, std::string_view name, std
 /// All of a tool's `main`: `--help`, `--version` and the report of an error.
 inline int run_tool(std::span<char*> arguments, std::string_view name, std::string_view usage,
                     void (*run)(const std::vector<std::string_view>& words)) {
-  const std::vector<std::string_view> words(arguments.begin() + 1, arguments.end());
-  const std::string help = usage_of(arguments[0], name, std::string(usage));
+  [[maybe_unused]] const plain_output output;
+  const std::vector<std::string> command = command_line(arguments);
+  const std::vector<std::string_view> words(command.begin() + 1, command.end());
+  const std::string help = usage_of(command[0], name, std::string(usage));
   const auto given = [&](std::string_view option) {
     return std::find(words.begin(), words.end(), option) != words.end();
   };

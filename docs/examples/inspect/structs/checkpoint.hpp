@@ -162,12 +162,12 @@ inline std::string checkpoint_header(const tenon::weight_file& file, const std::
     // `rename` cannot drop an entry without a name.
     if (++unreadable == file.entries().size() || entry.name.empty()) {
       throw tenon::error(tenon::errc::unsupported, "no struct can load this file: " + entry.unreadable,
-                         {.file = path.string(), .path = entry.name});
+                         {.file = tenon::detail::path_text(path), .path = entry.name});
     }
   }
   header printed = checkpoint_printer(file).whole(source);
   const std::filesystem::path name = path.has_filename() ? path.filename() : path.parent_path().filename();
-  printed.comment = {"The tensors of " + name.string() +
+  printed.comment = {"The tensors of " + tenon::detail::path_text(name) +
                      ", written by `tenon-inspect --structs`. Edit it freely."};
   if (unreadable > 0) {
     printed.comment.push_back("tenon cannot read " + std::to_string(unreadable) + " of the file's " +
