@@ -113,7 +113,8 @@ TEST_CASE("ONNX's own test models are written back byte for byte" *
           doctest::skip(!std::filesystem::exists(official_package))) {
   std::size_t count = 0;
   for (const auto& entry : std::filesystem::recursive_directory_iterator(official_package)) {
-    if (entry.path().extension() != ".onnx" || !testing::contains(entry.path().string(), "backend/test/data"))
+    if (entry.path().extension() != ".onnx" ||
+        !testing::contains(entry.path().generic_string(), "backend/test/data"))
       continue;
     CAPTURE(entry.path());
     CHECK((tenon::pb::to_string(onnx::read_model(entry.path())) == testing::read_file(entry.path())));

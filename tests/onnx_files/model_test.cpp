@@ -71,9 +71,11 @@ TEST_CASE("large tensors go to an aligned file on request, and come back") {
   CHECK(tensors[1] == model.graph->initializer[1]);
   CHECK(tensors[2].external_data.at(1).value == "1088");
   CHECK(tensors[3].external_data.at(1).value == "4096");
-  const tenon::weight_file file = tenon::params::open(folder / "m.onnx");
-  CHECK(file.view<std::int64_t>("listed").data()[199] == -3);
-  CHECK(values_in(file, "large") == floats(20'000, 4));
+  {  // On Windows, a removed file stays in its folder while it is open.
+    const tenon::weight_file file = tenon::params::open(folder / "m.onnx");
+    CHECK(file.view<std::int64_t>("listed").data()[199] == -3);
+    CHECK(values_in(file, "large") == floats(20'000, 4));
+  }
 
   onnx::write_model(folder / "m.onnx", std::move(written), {.storage = onnx::storage::embedded});
   CHECK(files_in(folder) == names{"m.onnx"});
