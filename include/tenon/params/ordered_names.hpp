@@ -32,7 +32,10 @@ class ordered_names {
     const auto next = lower_bound(name);
     return next != end() && next->first == name ? next : end();
   }
-  [[nodiscard]] bool contains(std::string_view name) const { return find(name) != end(); }
+  [[nodiscard]] bool contains(std::string_view name) const {
+    const auto item = find(name);
+    return item != end();
+  }
 
   /// Adds `name` with `number` unless it is there. Gives the number that it then has.
   TENON_DECL std::size_t& add(std::string_view name, std::size_t number = 0);

@@ -86,8 +86,8 @@ inline bool start_simple_field(message_state& message, const field_schema& field
   if (counted.message == message.serial) {
     if (!field.type->is_repeated()) return false;
   } else {
-    if (field.oneof != 0 || !(field.type->is_scalar() || field.type->kind == schema_kind::message))
-      return false;
+    if (field.oneof != 0) return false;
+    if (!field.type->is_scalar() && field.type->kind != schema_kind::message) return false;
     counted = {message.serial, 0};
   }
   message.field = &field;

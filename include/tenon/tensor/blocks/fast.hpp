@@ -51,8 +51,10 @@ TENON_FAST_VECTORS inline void q6_k(bytes block, float* to) {
     for (int i = 0; i < 32; i += row_size) {
       const row low = bits_of(row_at(block + j / 4 * 64 + j % 2 * 32 + i), j / 2 % 2 * 4, 15);
       const row high = bits_of(row_at(block + 128 + j / 4 * 32 + i), j % 4 * 2, 3);
-      scale_row(joined(low, high) - 32, scale * static_cast<float>(scales[2 * j + i / 16]),
-                scale * static_cast<float>(scales[2 * j + (i + row_size - 1) / 16]), 0, to + j * 32 + i);
+      const std::int8_t first_scale = scales[2 * j + i / 16];
+      const std::int8_t last_scale = scales[2 * j + (i + row_size - 1) / 16];
+      scale_row(joined(low, high) - 32, scale * static_cast<float>(first_scale),
+                scale * static_cast<float>(last_scale), 0, to + j * 32 + i);
     }
   }
 }
