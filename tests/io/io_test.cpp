@@ -38,8 +38,9 @@ TEST_CASE("a pipe is read to its end") {
   const testing::scratch_folder folder;
   const std::string content(200'000, 'x');
   REQUIRE(::mkfifo((folder / "pipe").c_str(), 0600) == 0);
-  const auto writer = std::async(std::launch::async, [&] { testing::write_file(folder / "pipe", content); });
+  auto writer = std::async(std::launch::async, [&] { testing::write_file(folder / "pipe", content); });
   CHECK(mapped_file(folder / "pipe").bytes() == content);
+  writer.get();
 }
 #endif
 

@@ -107,6 +107,17 @@ class positional_namer {
     return end < group.size() && group[end] == '_' ? group.substr(0, end) : group;
   }
 
+  /// The paths of `dense`, `dense_1` and so on below `numbers`, for those that `stored` has.
+  static std::vector<std::string> numbered_groups(const std::string& list, const ordered_names& stored,
+                                                  const std::string& stem, std::size_t numbers) {
+    std::vector<std::string> groups;
+    for (std::size_t number = 0; number < numbers; ++number) {
+      if (const std::string child = counted_group(stem, number); stored.contains(child))
+        groups.push_back(text_from({list, child, "/"}));
+    }
+    return groups;
+  }
+
   TENON_COLD void name_model(const keras::topology& model, const std::string& group,
                              const std::string& name) {
     const bool early = !has_data_below(group + "layers/");
@@ -130,11 +141,8 @@ class positional_namer {
     for (const auto& [stem, position] : stems) {
       const class_members& members = classes[position];
       if (!members.has_data) continue;
-      std::vector<std::string> groups;
-      for (std::size_t number = 0; number < members.layers.size() * (early ? 2 : 1); ++number) {
-        if (const std::string child = counted_group(stem, number); stored.contains(child))
-          groups.push_back(text_from({list, child, "/"}));
-      }
+      const std::size_t numbers = members.layers.size() * (early ? 2 : 1);
+      const std::vector<std::string> groups = numbered_groups(list, stored, stem, numbers);
       if (groups.size() != members.layers.size() || groups.size() != members.group_count)
         throw miscounted(list + stem, members);
       name_class(members, groups, name);
