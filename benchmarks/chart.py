@@ -10,7 +10,8 @@ docs = Path(__file__).resolve().parent.parent / "docs"
 first_section = (docs / "performance.md").read_text().split("\n## ")[0]
 rows = re.findall(r"^\| ([^|]+) \| ([^|]+) \| ([\d.]+)× \|", first_section, re.M)
 
-LEFT, DECADE, STEP = 340, 170, 30
+LEFT, LONGEST_BAR, STEP = 340, 370, 30
+DECADE = LONGEST_BAR / math.log10(max(100, *(float(ratio) for _, _, ratio in rows)))
 height = STEP * len(rows) + 54
 parts = [f'<rect width="760" height="{height}" fill="white"/>']
 for tick in (1, 10, 100):
