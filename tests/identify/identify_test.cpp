@@ -65,6 +65,13 @@ TEST_CASE("a file without an extension is known by its content") {
   }
 }
 
+TEST_CASE("a vocabulary is plain JSON, even if a word in it is a key of a model") {
+  std::string text = R"({"node": 0)";
+  for (int word = 1; word <= 20'000; ++word) text += ", \"" + std::to_string(word) + "\": 1";
+  const testing::scratch_folder scratch;
+  CHECK(tenon::identify(scratch.file("vocab.json", text + "}")) == tenon::file_kind::json);
+}
+
 TEST_CASE("a pipe and a folder are told without being opened") {
   const testing::scratch_folder scratch;
 #ifndef _WIN32

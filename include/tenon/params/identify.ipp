@@ -28,7 +28,16 @@ inline file_kind index_kind(const json_view& weight_map) {
                                                                           : file_kind::safetensors_index;
 }
 
+/// As a vocabulary has, and no model's file. Taking such an object apart would need much memory.
+inline bool has_very_many_keys(const json_view& object) {
+  constexpr std::size_t most_in_a_model = 10'000;
+  const limits bounds;
+  json_scanner in(object.text());
+  return in.take('{') && in.peek() == '"' && json_walker(in, bounds).key_after(most_in_a_model).has_value();
+}
+
 inline file_kind json_kind(const json_view& root) {
+  if (has_very_many_keys(root)) return file_kind::json;
   if (root.is_list()) {
     const std::vector<json_view> groups = root.parts();
     const bool manifest = !groups.empty() && groups[0].is_object() && json_object(groups[0]).find("weights");
