@@ -1,9 +1,11 @@
 #include <tenon/tenon.hpp>
 
 #include <array>
+#include <atomic>
+#include <cstddef>
 #include <future>
-#include <latch>
 #include <string>
+#include <thread>
 #include <vector>
 
 #include "support/testing.hpp"
@@ -43,11 +45,13 @@ bool survives(int units, const std::filesystem::path& folder) {
 TEST_CASE("threads load and save at once, from the first use of each type on") {
   const testing::scratch_folder folder;
   std::array<std::future<bool>, 8> results;
-  std::latch ready(results.size());
+  // No std::latch, since MinGW's can miss its wake-up and wait forever.
+  std::atomic<std::size_t> not_started = results.size();
   int units = 0;
   for (auto& result : results) {
     result = std::async(std::launch::async, [&, own = ++units] {
-      ready.arrive_and_wait();
+      --not_started;
+      while (not_started != 0) std::this_thread::yield();
       return survives(own, folder.path());
     });
   }
