@@ -1,4 +1,5 @@
 #include <tenon/tensor.hpp>
+#include <tenon/tensor/cast.hpp>
 
 #include <support/testing.hpp>
 
@@ -6,9 +7,11 @@
 #include <array>
 #include <complex>
 #include <cstdint>
+#include <limits>
 #include <numeric>
 #include <random>
 #include <string>
+#include <type_traits>
 #include <vector>
 
 namespace {
@@ -26,6 +29,27 @@ any_tensor converted(const auto& from, dtype type) {
   const tenon::detail::tensor_source source = tenon::detail::source_of(from);
   any_tensor result(type, source.shape);
   tenon::detail::copy_elements(source, {result.data(), type, source.shape});
+  return result;
+}
+
+template <class Wide>
+void store_nearest(const std::vector<Wide>& values, any_tensor& to) {
+  tenon::detail::visit_scalar(to.dtype(), [&]<class To>(To) {
+    std::transform(values.begin(), values.end(), static_cast<To*>(to.data()),
+                   &tenon::detail::nearest<To, Wide>);
+  });
+}
+
+any_tensor converted_directly(const any_tensor& from, dtype type) {
+  any_tensor result(type, from.shape());
+  tenon::detail::visit_scalar(from.dtype(), [&]<class From>(From) {
+    using wide = std::conditional_t<std::is_integral_v<From>,
+                                    std::conditional_t<std::is_signed_v<From>, std::int64_t, std::uint64_t>,
+                                    std::conditional_t<sizeof(From) == 8, double, float>>;
+    const auto* const first = static_cast<const From*>(from.data());
+    const std::vector<wide> values(first, first + from.size());
+    store_nearest(values, result);
+  });
   return result;
 }
 
@@ -79,6 +103,31 @@ TEST_CASE("every numeric dtype converts to every other") {
   }
 }
 
+TEST_CASE("a conversion by way of other dtypes rounds and clamps as a direct one does") {
+  // Each 64-bit integer lies just past a tie of a narrower float, so rounding it twice would go the other
+  // way.
+  const std::array<any_tensor, 3> hard{
+      converted(std::array{-1e300, -0x1p63, -129.5, -0.5, -0.0, 1e-40, 1e-300, 0.5, 1.5, 2.5, 254.5, 65535.5,
+                           0x1p32, 0x1p63, 0x1p64, 1 + 0x1p-8 + 0x1p-40, 1 + 0x1p-11 + 0x1p-40,
+                           std::numeric_limits<double>::quiet_NaN()},
+                dtype::float64),
+      converted(std::array<std::int64_t, 5>{INT64_MIN, -1, 256, 0x4040'0000'0000'0001, 0x4000'0040'0000'0001},
+                dtype::int64),
+      converted(std::array<std::uint64_t, 3>{UINT64_MAX, 0x8080'0000'0000'0001, 0x8000'0080'0000'0001},
+                dtype::uint64)};
+  for (const dtype from : numeric_dtypes()) {
+    for (const dtype to : numeric_dtypes()) {
+      if (tenon::detail::scalar_of(from) != from || tenon::detail::scalar_of(to) != to || from == to)
+        continue;
+      INFO(name_of(from), " to ", name_of(to));
+      for (const any_tensor& values : hard) {
+        const any_tensor input = converted(values, from);
+        CHECK(converted(input, to) == converted_directly(input, to));
+      }
+    }
+  }
+}
+
 TEST_CASE("a conversion is called lossless exactly when hard values survive it") {
   const std::vector<std::complex<double>> hard{-1e300, 1e300, 0x1p100, 1 / 3.0, 2, -1, {0, 1}};
   for (const dtype from : numeric_dtypes()) {
@@ -126,6 +175,8 @@ TEST_CASE("a file's numbers may be unaligned and of either byte order") {
   CHECK(from_file<std::uint64_t>(dtype::uint64, big, {1, 2, 3, 4, 5, 6, 7, 8}) == 0x0102030405060708);
   CHECK(from_file<std::complex<double>>(dtype::complex64, big, {0x3f, 0xc0, 0, 0, 0xc0, 0, 0, 0}) ==
         std::complex<double>(1.5, -2));
+  // The conversion with the most steps.
+  CHECK(from_file<std::int8_t>(dtype::complex64, big, {0xc0, 0x60, 0, 0, 0x3f, 0xc0, 0, 0}) == -4);
 }
 
 TEST_CASE("any byte of a file but zero is true") {

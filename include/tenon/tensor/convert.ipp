@@ -9,6 +9,7 @@
 #include <tenon/tensor/widen_halves.hpp>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -19,11 +20,11 @@
 
 namespace tenon::detail {
 
-/// Each `T` converts through one of four wider types. That needs 65 loops, where all pairs would need 169.
+/// The type that holds every `T` exactly, of the four that `nearest` takes.
 template <class T>
-using hub_t = std::conditional_t<std::is_integral_v<T>,
-                                 std::conditional_t<std::is_same_v<T, std::uint64_t>, T, std::int64_t>,
-                                 std::conditional_t<std::is_same_v<T, double>, T, float>>;
+using widest_t = std::conditional_t<std::is_integral_v<T>,
+                                    std::conditional_t<std::is_same_v<T, std::uint64_t>, T, std::int64_t>,
+                                    std::conditional_t<std::is_same_v<T, double>, T, float>>;
 
 /// The conversions that weights commonly need. Only these are worth compiling a second, vectorized loop for.
 template <class From, class To>
@@ -36,7 +37,7 @@ void cast_each(const std::byte* TENON_RESTRICT from, std::byte* TENON_RESTRICT t
   const auto cast_one = [&](std::size_t i) {
     std::conditional_t<std::is_same_v<From, bool>, std::uint8_t, From> stored;  // A file's bool is any byte.
     std::memcpy(&stored, from + i * sizeof(From), sizeof(From));
-    const To value = nearest<To>(static_cast<hub_t<From>>(static_cast<From>(stored)));
+    const To value = nearest<To>(static_cast<widest_t<From>>(static_cast<From>(stored)));
     std::memcpy(to + i * sizeof(To), &value, sizeof(To));
   };
   std::size_t i = 0;
@@ -74,9 +75,44 @@ void add_imaginary(const std::byte* from, std::byte* to, std::size_t count) {
   for (std::size_t i = 0; i < count; ++i) std::memcpy(to + 2 * i * PartSize, from + i * PartSize, PartSize);
 }
 
-template <class Hub>
-cast_loop loop_from(dtype to) {
-  return visit_scalar(to, []<class To>(To) -> cast_loop { return &cast_each<Hub, To>; });
+struct direct_cast {
+  dtype from;
+  dtype to;
+  cast_loop loop;
+};
+
+template <class From, class To>
+inline constexpr direct_cast cast_of{dtype_of<From>, dtype_of<To>, &cast_each<From, To>};
+
+/// A pair that is not listed takes the first row for its source, and goes on from there. That never changes
+/// the result, and needs 36 loops where all pairs would need 156.
+// clang-format off
+inline constexpr std::array<direct_cast, 36> direct_casts{
+    cast_of<bfloat16, float>, cast_of<float16, float>,
+    cast_of<float, double>, cast_of<float, bfloat16>, cast_of<float, float16>, cast_of<float, bool>,
+    cast_of<double, std::int64_t>, cast_of<double, std::uint64_t>, cast_of<double, bool>,
+    cast_of<double, float>, cast_of<double, bfloat16>, cast_of<double, float16>,
+    cast_of<bool, std::int64_t>,
+    cast_of<std::int8_t, std::int64_t>, cast_of<std::uint8_t, std::int64_t>,
+    cast_of<std::int16_t, std::int64_t>, cast_of<std::uint16_t, std::int64_t>,
+    cast_of<std::int32_t, std::int64_t>, cast_of<std::uint32_t, std::int64_t>,
+    cast_of<std::uint64_t, std::int64_t>, cast_of<std::uint64_t, double>, cast_of<std::uint64_t, float>,
+    cast_of<std::uint64_t, bfloat16>, cast_of<std::uint64_t, float16>,
+    cast_of<std::int64_t, bool>, cast_of<std::int64_t, std::uint64_t>,
+    cast_of<std::int64_t, std::int8_t>, cast_of<std::int64_t, std::uint8_t>,
+    cast_of<std::int64_t, std::int16_t>, cast_of<std::int64_t, std::uint16_t>,
+    cast_of<std::int64_t, std::int32_t>, cast_of<std::int64_t, std::uint32_t>,
+    cast_of<std::int64_t, double>, cast_of<std::int64_t, float>,
+    cast_of<std::int64_t, bfloat16>, cast_of<std::int64_t, float16>};
+// clang-format on
+
+/// The next step from `from` towards `to`, which must differ.
+inline const direct_cast& cast_towards(dtype from, dtype to) {
+  const direct_cast* next = nullptr;
+  for (const direct_cast& cast : direct_casts) {
+    if (cast.from == from && (cast.to == to || next == nullptr)) next = &cast;
+  }
+  return *next;
 }
 
 TENON_DECL converter::converter(dtype from, dtype to, std::endian byte_order)
@@ -114,16 +150,12 @@ TENON_DECL void converter::add_swap(std::size_t bits, std::size_t parts) {
 }
 
 TENON_DECL void converter::add_casts(dtype from, dtype to, std::size_t parts) {
-  if (from == to) {
-    if (from == dtype::boolean) add(&cast_each<bool, bool>, parts);
-    return;
+  if (from == dtype::boolean && to == dtype::boolean) add(&cast_each<bool, bool>, parts);
+  while (from != to) {
+    const direct_cast& cast = cast_towards(from, to);
+    add(from == dtype::float16 && has_fast_vectors() ? &widen_float16 : cast.loop, parts);
+    from = cast.to;
   }
-  visit_scalar(from, [&]<class From>(From) {
-    using hub = hub_t<From>;
-    const bool by_vectors = from == dtype::float16 && has_fast_vectors();
-    if (from != dtype_of<hub>) add(by_vectors ? &widen_float16 : &cast_each<From, hub>, parts);
-    if (to != dtype_of<hub>) add(loop_from<hub>(to), parts);
-  });
 }
 
 TENON_DECL void converter::apply_steps(const std::byte* from, std::byte* to, std::size_t count) const {

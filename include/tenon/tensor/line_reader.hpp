@@ -32,7 +32,7 @@ class line_reader {
         to_size_(bits_of(to) / 8) {}
 
   /// Reads `count` adjacent elements.
-  void operator()(std::size_t first, std::size_t count, std::byte* to) const {
+  TENON_NOINLINE void operator()(std::size_t first, std::size_t count, std::byte* to) const {
     if (unit_.values == 1) return convert_(data_ + first * unit_.bytes, to, count);
     const std::size_t head = std::min(count, (unit_.values - first % unit_.values) % unit_.values);
     const std::size_t body = (count - head) / unit_.values * unit_.values;
@@ -42,7 +42,7 @@ class line_reader {
   }
 
   /// Reads `count` elements that lie `step` apart.
-  void spaced(std::size_t first, std::size_t step, std::size_t count, std::byte* to) const {
+  TENON_NOINLINE void spaced(std::size_t first, std::size_t step, std::size_t count, std::byte* to) const {
     if (unit_.values != 1 || to_ == dtype::string) {
       for (std::size_t i = 0; i < count; ++i) (*this)(first + i * step, 1, to + i * to_size_);
       return;
@@ -74,7 +74,7 @@ class line_reader {
     return data_ + place / unit_.values * unit_.bytes;
   }
 
-  void read_units(std::size_t first, std::size_t count, std::byte* to) const {
+  TENON_NOINLINE void read_units(std::size_t first, std::size_t count, std::byte* to) const {
     if (blocks_ == block_format::none) return convert_(unit_at(first), to, count);
     if (to_ == dtype::float32 && reinterpret_cast<std::uintptr_t>(to) % alignof(float) == 0)
       return decode_(blocks_, unit_at(first), count / unit_.values, reinterpret_cast<float*>(to));
@@ -86,7 +86,7 @@ class line_reader {
     }
   }
 
-  void read_within_unit(std::size_t first, std::size_t count, std::byte* to) const {
+  TENON_NOINLINE void read_within_unit(std::size_t first, std::size_t count, std::byte* to) const {
     if (count == 0) return;
     alignas(float) std::byte whole[most_block_values * widest_element];
     const std::size_t skipped = first % unit_.values;
