@@ -28,12 +28,13 @@ bool block_agrees(std::uint32_t first) {
   }
   const std::string_view expected(plain.data(), end);
 
-  for (const numbers::codec codec : {numbers::scalar_codec, numbers::fastest_codec()}) {
+  for (const auto& [reader, writer] : {std::pair(&numbers::read_scalar, &numbers::write_scalar),
+                                       std::pair(numbers::fastest_reader(), numbers::fastest_writer())}) {
     text_block text{};
-    if (std::string_view(text.data(), numbers::write(values, text.data(), codec)) != expected) return false;
+    if (std::string_view(text.data(), numbers::write(values, text.data(), writer)) != expected) return false;
     std::array<float, block> parsed{};
     std::string_view line = expected;
-    if (numbers::read(line, parsed, codec) != block) return false;
+    if (numbers::read(line, parsed, reader) != block) return false;
     if (std::bit_cast<decltype(read_back)>(parsed) != read_back) return false;
   }
   return true;

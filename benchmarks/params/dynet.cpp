@@ -70,7 +70,7 @@ std::string time_writing(const std::vector<float>& values) {
   show("write",
        timing::median_seconds(
            {[&] { stream_write(values, stream.seekp(0)); }, [&] { charconv_write(values, texts[0]); },
-            [&] { numbers::write(values, texts[1].data(), numbers::scalar_codec); },
+            [&] { numbers::write(values, texts[1].data(), &numbers::write_scalar); },
             [&] { numbers::write(values, texts[2].data()); }},
            rounds),
        40, 8);
@@ -81,15 +81,15 @@ std::string time_writing(const std::vector<float>& values) {
 void time_reading(const std::string& text, const std::vector<float>& expected) {
   std::istringstream stream(text + '\n');
   std::vector<std::vector<float>> results(4, std::vector<float>(count));
-  const auto read = [&](std::vector<float>& values, numbers::codec codec) {
+  const auto read = [&](std::vector<float>& values, numbers::fast_reader reader) {
     std::string_view line = text;
-    numbers::read(line, values, codec);
+    numbers::read(line, values, reader);
   };
   show("read",
        timing::median_seconds(
            {[&] { stream_read(stream.seekg(0), results[0]); }, [&] { charconv_read(text, results[1]); },
-            [&] { read(results[2], numbers::scalar_codec); },
-            [&] { read(results[3], numbers::fastest_codec()); }},
+            [&] { read(results[2], &numbers::read_scalar); },
+            [&] { read(results[3], numbers::fastest_reader()); }},
            rounds),
        60, 6);
   for (const auto& values : results) report::require(values == expected, "the readers differ");

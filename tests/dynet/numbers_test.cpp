@@ -17,19 +17,27 @@ namespace {
 namespace numbers = tenon::detail::dynet_numbers;
 using bit_list = std::vector<std::uint32_t>;
 
-std::array<numbers::codec, 2> codecs() { return {numbers::scalar_codec, numbers::fastest_codec()}; }
+struct fast_paths {
+  numbers::fast_reader read;
+  numbers::fast_writer write;
+};
 
-std::string written(const bit_list& bits, numbers::codec codec) {
+std::array<fast_paths, 2> codecs() {
+  return {{{&numbers::read_scalar, &numbers::write_scalar},
+           {numbers::fastest_reader(), numbers::fastest_writer()}}};
+}
+
+std::string written(const bit_list& bits, fast_paths codec) {
   std::vector<float> values;
   for (const std::uint32_t value : bits) values.push_back(std::bit_cast<float>(value));
   std::string text(values.size() * numbers::width, '?');
-  return {text.data(), numbers::write(values, text.data(), codec)};
+  return {text.data(), numbers::write(values, text.data(), codec.write)};
 }
 
 /// As many numbers as can be read.
-bit_list parsed(std::string_view line, numbers::codec codec) {
+bit_list parsed(std::string_view line, fast_paths codec) {
   std::vector<float> values(line.size());
-  values.resize(numbers::read(line, values, codec));
+  values.resize(numbers::read(line, values, codec.read));
   bit_list bits;
   for (const float value : values) bits.push_back(std::bit_cast<std::uint32_t>(value));
   return bits;
@@ -63,7 +71,7 @@ TEST_CASE("numbers are spelled as printf's %+.8e spells them, and read back") {
                                                                       {0xFF80'0000, "-inf "},
                                                                       {0x7FC0'0000, "+nan "},
                                                                       {0xFFC0'0000, "-nan "}};
-  for (const numbers::codec codec : codecs()) {
+  for (const fast_paths codec : codecs()) {
     for (const auto& [bits, text] : known) {
       CHECK(written(bit_list(9, bits), codec) == repeated(text, 9));
       CHECK(parsed(repeated(text, 9), codec) == bit_list(9, bits));
@@ -81,7 +89,7 @@ TEST_CASE("the fast paths write a seeded sample of floats as the plain one does"
     std::array<char, numbers::width> text{};
     expected.append(text.data(), numbers::write_plain(bits, text.data()));
   }
-  for (const numbers::codec codec : codecs()) CHECK((written(sample, codec) == expected));
+  for (const fast_paths codec : codecs()) CHECK((written(sample, codec) == expected));
 }
 
 TEST_CASE("the fast paths read digits that no float prints as the plain one does") {
@@ -96,11 +104,11 @@ TEST_CASE("the fast paths read digits that no float prints as the plain one does
   }
   const bit_list expected = parsed_plainly(line);
   REQUIRE(expected.size() == 200'000);
-  for (const numbers::codec codec : codecs()) CHECK((parsed(line, codec) == expected));
+  for (const fast_paths codec : codecs()) CHECK((parsed(line, codec) == expected));
 }
 
 TEST_CASE("a number halfway between two floats goes to the even one") {
-  for (const numbers::codec codec : codecs()) {
+  for (const fast_paths codec : codecs()) {
     CHECK(parsed(repeated("+1.67772170e+07 ", 4), codec) == bit_list(4, 0x4B80'0000));
     CHECK(parsed(repeated("+8.38860950e+06 ", 4), codec) == bit_list(4, 0x4B00'0002));
   }
@@ -112,7 +120,7 @@ TEST_CASE("any changed byte is read as the plain path reads it") {
     for (int byte = 0; byte < 256; ++byte) {
       std::string line = intact;
       line[place] = static_cast<char>(byte);
-      for (const numbers::codec codec : codecs()) REQUIRE(parsed(line, codec) == parsed_plainly(line));
+      for (const fast_paths codec : codecs()) REQUIRE(parsed(line, codec) == parsed_plainly(line));
     }
   }
 }
@@ -124,6 +132,6 @@ TEST_CASE("other spellings are read") {
 
 TEST_CASE("reading stops at a word that is no float") {
   for (const std::string_view word : {"+-1", "--1", "1,5", "1e", "0x10", "+", "+3.50000000e+38", "1e999"}) {
-    CHECK(parsed("1 " + std::string(word) + " 2", numbers::fastest_codec()).size() == 1);
+    CHECK(parsed("1 " + std::string(word) + " 2", codecs().back()).size() == 1);
   }
 }

@@ -65,6 +65,12 @@
 /// `static_cast` on each lane, to the vector type that follows.
 #define TENON_CONVERT(lanes, ...) __builtin_convertvector(lanes, __VA_ARGS__)
 
+// For base/avx2.hpp, in a function with `TENON_FAST_VECTORS`. Each template has both dialects of assembly.
+#define TENON_AVX2_UNARY(name, result, a) __asm__(name " {%1, %0|%0, %1}" : "=x"(result) : "x"(a))
+#define TENON_AVX2_BINARY(name, result, a, b) \
+  __asm__(name " {%2, %1, %0|%0, %1, %2}" : "=x"(result) : "x"(a), "x"(b))
+#define TENON_AVX2_ALL_ZERO(bits, lanes) (__builtin_ia32_ptestz##bits(lanes, lanes) != 0)
+
 #ifdef __SSE2__
 #define TENON_SSE2
 #endif
@@ -158,7 +164,7 @@ TENON_FAST_VECTORS inline byte_vector picked_bytes(byte_vector from, byte_vector
 template <class Floats>
 TENON_FAST_VECTORS Floats widened_halves(vector_of<std::int16_t> halves) {
   Floats wide;
-  __asm__("vcvtph2ps {%1, %0|%0, %1}" : "=x"(wide) : "x"(halves));
+  TENON_AVX2_UNARY("vcvtph2ps", wide, halves);
   return wide;
 }
 
