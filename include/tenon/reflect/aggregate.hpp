@@ -11,7 +11,6 @@
 #include <tenon/reflect/spelling.hpp>
 
 #include <boost/pfr/core.hpp>
-#include <boost/preprocessor/repetition/enum.hpp>
 #include <boost/preprocessor/repetition/repeat.hpp>
 
 #include <concepts>
@@ -33,12 +32,11 @@ template <class T, std::size_t Count>
 inline constexpr bool takes_braces = false;
 
 // A pack cannot expand to empty braces, so the preprocessor writes the lists.
-#define TENON_BRACES(z, index, unused) \
-  {                                    \
-  }
-#define TENON_TAKES_BRACES(z, count, unused) \
-  template <class T>                         \
-  inline constexpr bool takes_braces<T, count> = requires { T{BOOST_PP_ENUM_##z(count, TENON_BRACES, ~)}; };
+#define TENON_BRACES(z, index, unused) {},
+#define TENON_TAKES_BRACES(z, count, unused)     \
+  template <class T>                             \
+  inline constexpr bool takes_braces<T, count> = \
+      requires { T{BOOST_PP_REPEAT_##z(count, TENON_BRACES, ~)}; };
 BOOST_PP_REPEAT(102, TENON_TAKES_BRACES, ~)
 #undef TENON_TAKES_BRACES
 #undef TENON_BRACES

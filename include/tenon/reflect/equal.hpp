@@ -13,8 +13,8 @@ inline bool equal(const schema& type, const void* a, const void* b);
 
 inline bool equal_messages(const message_layout& layout, const void* a, const void* b) {
   if (layout.unknown_offset && *layout.unknown_in(a) != *layout.unknown_in(b)) return false;
-  return std::ranges::all_of(layout.fields,
-                             [&](const field_schema& f) { return equal(*f.type, f.in(a), f.in(b)); });
+  return std::all_of(layout.fields.begin(), layout.fields.end(),
+                     [&](const field_schema& f) { return equal(*f.type, f.in(a), f.in(b)); });
 }
 
 inline bool equal_sequences(const sequence_schema& type, const void* a, const void* b) {
@@ -27,10 +27,13 @@ inline bool equal_sequences(const sequence_schema& type, const void* a, const vo
 }
 
 inline bool equal_maps(const map_schema& type, const void* a, const void* b) {
-  return type.length(a) == type.length(b) &&
-         std::ranges::equal(type.items(a), type.items(b), [&](const map_item& x, const map_item& y) {
-           return equal(*type.key, x.key, y.key) && equal(*type.value, x.value, y.value);
-         });
+  if (type.length(a) != type.length(b)) return false;
+  const auto x = type.items(a);
+  const auto y = type.items(b);
+  for (std::size_t i = 0; i < x.size(); ++i) {
+    if (!equal(*type.key, x[i].key, y[i].key) || !equal(*type.value, x[i].value, y[i].value)) return false;
+  }
+  return true;
 }
 
 inline bool equal(const schema& type, const void* a, const void* b) {

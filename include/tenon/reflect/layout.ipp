@@ -46,7 +46,7 @@ TENON_DECL const message_layout& kept_for_good(message_layout layout) {
 }
 
 TENON_DECL std::string rivals_text(std::string_view one, std::string_view other) {
-  return text_from({in_quotes(one), " and ", in_quotes(other), " exclude each other"});
+  return text_from({quote(one), " and ", quote(other), " exclude each other"});
 }
 
 TENON_DECL void check_alone_in_oneof(const message_layout& layout, const field_schema& field,
