@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "support/testing.hpp"
 
@@ -59,4 +60,10 @@ TEST_CASE("a message joins texts and integers of any width") {
   CHECK(text_from({"a", std::string("b\0c", 3), std::string_view()}) == std::string("ab\0c", 4));
   CHECK(text_from({0, " ", std::int8_t{-5}, " ", std::uint8_t{200}}) == "0 -5 200");
   CHECK(text_from({INT64_MIN, " ", UINT64_MAX}) == "-9223372036854775808 18446744073709551615");
+}
+
+TEST_CASE("a message shows shapes and quoted texts") {
+  using shape = std::vector<std::size_t>;
+  CHECK(tenon::detail::text_from({shape{}, shape{7}, shape{2, 0, 3}}) == "[][7][2, 0, 3]");
+  CHECK(tenon::detail::text_from({tenon::detail::quote("a\n"), tenon::detail::quote({})}) == R"("a?""")");
 }

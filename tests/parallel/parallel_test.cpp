@@ -117,6 +117,14 @@ TEST_CASE("a lent pool gets several tasks for one large tensor, whatever its lay
   }
 }
 
+TEST_CASE("an empty function lends no threads") {
+  const std::function<void(std::size_t, const std::function<void(std::size_t)>&)> none;
+  const tensor large = counting({2050, 1030});
+  tensor loaded;
+  params::load({{"large", large}}, loaded, {.parallel = none});
+  CHECK(same_elements(loaded, large));
+}
+
 TEST_CASE("errors, progress and cancellation are those of one thread") {
   const tenon::weight_file file = partly_damaged();
   const names failed{"0", "1", "2", "3", "4", "4: a tensor of shape [1] takes 4 bytes, and there are 0"};

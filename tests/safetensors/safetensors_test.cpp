@@ -128,6 +128,23 @@ TEST_CASE("a bad header names its fault and the tensor") {
   CHECK(contains(error_for(file_of(good, 4)).message(), "1 bytes are left over"));
 }
 
+TEST_CASE("an extent must be a plain integer, and a number under an unknown key need only be JSON") {
+  const auto with = [](const std::string& extent, const std::string& note) {
+    return file_of(
+        R"({"w":{"dtype":"U8","shape":[)" + extent + R"(],"data_offsets":[0,1],"note":)" + note + "}}", 1);
+  };
+  for (const char* extent : {"1.0", "1e0", "-1", "18446744073709551617", "true"}) {
+    INFO(extent);
+    CHECK(contains(error_for(with(extent, "0")).message(), "expected an integer that is not negative"));
+  }
+  for (const char* note : {"1.", "-", "01", "nul", "-Inf"}) {
+    INFO(note);
+    CHECK(error_for(with("1", note)).code() == errc::syntax);
+  }
+  const scratch_folder folder;
+  CHECK(names_in(safetensors::open(folder.file("x", with("1", "[1e999, -Infinity, null]")))) == names{"w"});
+}
+
 TEST_CASE("a wrong kind of file is named") {
   CHECK(contains(error_for("version https://git-lfs.github.com/spec/v1\n").message(), "Git LFS"));
   CHECK(contains(error_for("<html><body>Not found</body></html>").message(), "HTML"));

@@ -8,6 +8,7 @@
 
 #include <cerrno>
 #include <filesystem>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -23,7 +24,13 @@ TEST_CASE("safetensors shards are filled in order, and the index has their size"
   tenon::safetensors::write(index, {{"z", small}, {"y", small}, {"big", large}, {"a", small}},
                             {.metadata = {{"step", "7"}}, .shard_bytes = 16});
   CHECK(contains(read_file(index), R"("total_size": 60)"));
-  auto shard_of = tenon::detail::parse_weight_map(read_file(index), {});
+  const tenon::detail::weight_map map = tenon::detail::parse_weight_map(read_file(index), {});
+  std::map<std::string, std::string> shard_of;
+  for (const auto& [shard, number] : map.shards) {
+    for (const auto& [name, listed] : map.tensors) {
+      if (listed == number) shard_of[name] = shard;
+    }
+  }
   CHECK(shard_of["z"] == shard_of["y"]);
   CHECK(shard_of["y"].ends_with("-00001-of-00003.safetensors"));
   CHECK(shard_of["big"].ends_with("-00002-of-00003.safetensors"));

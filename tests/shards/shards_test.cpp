@@ -129,6 +129,12 @@ TEST_CASE("a shard outside the folder, or listed twice, is refused") {
   CHECK(error_of([] { return opened(two_flags, "x", R"("a.bin","./a.bin")"); }).code() == errc::duplicate);
 }
 
+TEST_CASE("a number that no double holds is located in the manifest") {
+  const tenon::error failure = error_of([] { return opened("\n\n1e999", ""); });
+  CHECK(failure.code() == errc::out_of_range);
+  CHECK(failure.where().line == 3);
+}
+
 TEST_CASE("a bad weight is named") {
   const auto message = [](std::string_view from, std::string_view to) {
     return message_of([&] { return opened(replaced(two_flags, from, to), "xy"); });

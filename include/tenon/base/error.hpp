@@ -89,6 +89,10 @@ struct error_place {
 TENON_COLD TENON_DECL error relocated(const error& failure, error_place outer);
 [[noreturn]] TENON_COLD TENON_DECL void throw_relocated(const error& failure, const error_place& outer);
 
+/// Throws a new error with the file and path of `place`.
+[[noreturn]] TENON_COLD TENON_DECL void throw_error_at(const error_place& place, errc code,
+                                                       text_pieces message);
+
 /// Runs `action`, and adds `outer` to any error from it.
 template <std::invocable Action>
 decltype(auto) located_in(const error_place& outer, Action&& action) {

@@ -21,12 +21,11 @@ TENON_DECL std::string error::render(const std::string& message, const location&
   std::string text = where.file;
   for (const std::size_t number : {where.line, where.column}) {
     if (number == 0) break;
-    text += detail::text_from({text.empty() ? "" : ":", number});
+    detail::append_pieces(text, {text.empty() ? "" : ":", number});
   }
-  if (!text.empty()) text += ": ";
-  if (!where.path.empty()) text.append(where.path).append(": ");
+  detail::append_pieces(text, {text.empty() ? "" : ": ", where.path, where.path.empty() ? "" : ": "});
   // A list of problems has a line for each.
-  return detail::without_controls(text).append(detail::without_controls(message, '\n'));
+  return detail::text_from({detail::without_controls(text), detail::without_controls(message, '\n')});
 }
 
 namespace detail {
@@ -44,18 +43,21 @@ TENON_DECL void throw_error(errc code, text_pieces message, location where) {
 }
 
 TENON_DECL std::string join_path(std::string_view outer, std::string_view inner) {
-  std::string path(outer);
-  if (!outer.empty() && !inner.empty() && !inner.starts_with('[')) path += '.';
-  return path.append(inner);
+  return text_from({outer, outer.empty() || inner.empty() || inner[0] == '[' ? "" : ".", inner});
 }
 
 TENON_DECL error relocated(const error& failure, error_place outer) {
-  location where = failure.where();
-  if (where.file.empty()) where.file = outer.file;
+  const location& inner = failure.where();
   std::string step = excerpt(outer.path);
-  if (outer.index != error_place::no_index) step += text_from({"[", outer.index, "]"});
-  where.path = join_path(step, where.path);
-  return {failure.code(), failure.message(), std::move(where)};
+  if (outer.index != error_place::no_index) append_pieces(step, {"[", outer.index, "]"});
+  return {failure.code(),
+          failure.message(),
+          {text_from({inner.file.empty() ? outer.file : inner.file}), inner.line, inner.column,
+           join_path(step, inner.path)}};
+}
+
+TENON_DECL void throw_error_at(const error_place& place, errc code, text_pieces message) {
+  throw_relocated({code, text_from(message)}, place);
 }
 
 TENON_DECL void throw_relocated(const error& failure, const error_place& outer) {

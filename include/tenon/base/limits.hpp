@@ -26,11 +26,15 @@ struct limits {
 namespace detail {
 
 /// The error for `what` exceeding `limits.NAME`, whose value is `limit`.
-TENON_COLD inline error past_limit(std::string_view what, std::string_view name, std::uint64_t limit,
-                                   location where = {}) {
+TENON_COLD inline error past_limit(std::string_view what, std::string_view name, std::uint64_t limit) {
   return {errc::limit,
-          text_from({what, " is past the limit of ", limit, "; raise limits.", name, " to allow it"}),
-          std::move(where)};
+          text_from({what, " is past the limit of ", limit, "; raise limits.", name, " to allow it"})};
+}
+
+/// An overload, because a default `location` would be made and destroyed by each caller.
+TENON_COLD inline error past_limit(std::string_view what, std::string_view name, std::uint64_t limit,
+                                   location where) {
+  return {errc::limit, past_limit(what, name, limit).message(), std::move(where)};
 }
 
 }  // namespace detail

@@ -17,12 +17,32 @@
 namespace tenon::detail {
 
 TENON_DECL void text_piece::append_to(std::string& text) const {
-  if (kind_ == kind::text) {
-    text += std::string_view(text_, static_cast<std::size_t>(value_));
-    return;
+  const auto size = static_cast<std::size_t>(value_);
+  std::string_view part;
+  switch (kind_) {
+    case kind::c_string:
+      part = static_cast<const char*>(data_);
+      break;
+    case kind::string:
+      part = *static_cast<const std::string*>(data_);
+      break;
+    case kind::view:
+      part = {static_cast<const char*>(data_), size};
+      break;
+    case kind::quoted:
+      return append_pieces(text, {"\"", excerpt({static_cast<const char*>(data_), size}), "\""});
+    case kind::shape:
+      for (std::size_t axis = 0; axis < size; ++axis)
+        append_pieces(text, {axis == 0 ? "[" : ", ", static_cast<const std::size_t*>(data_)[axis]});
+      part = size == 0 ? "[]" : "]";
+      break;
+    case kind::signed_number:
+      if (static_cast<std::int64_t>(value_) < 0) return append_pieces(text, {"-", 0 - value_});
+      [[fallthrough]];
+    case kind::unsigned_number:
+      return append_pieces(text, {std::to_string(value_)});
   }
-  const bool negative = kind_ == kind::signed_number && static_cast<std::int64_t>(value_) < 0;
-  text.append(negative ? "-" : "").append(std::to_string(negative ? 0 - value_ : value_));
+  text += part;
 }
 
 TENON_DECL std::string without_controls(std::string_view text, char kept) {
@@ -30,7 +50,7 @@ TENON_DECL std::string without_controls(std::string_view text, char kept) {
   while (!text.empty()) {
     const std::size_t control = text[0] == kept ? 0 : control_length(text);
     const std::size_t length = control != 0 ? control : character_length(text);
-    result.append(control != 0 ? "?" : text.substr(0, length));
+    append_pieces(result, {control != 0 ? "?" : text.substr(0, length)});
     text.remove_prefix(length);
   }
   return result;
@@ -38,10 +58,10 @@ TENON_DECL std::string without_controls(std::string_view text, char kept) {
 
 TENON_DECL std::string excerpt(std::string_view text) {
   constexpr std::size_t longest = 200;
-  return without_controls(text.substr(0, longest)).append(text.size() > longest ? "..." : "");
+  return text_from({without_controls(text.substr(0, longest)), text.size() > longest ? "..." : ""});
 }
 
-TENON_DECL std::string in_quotes(std::string_view text) { return text_from({"\"", excerpt(text), "\""}); }
+TENON_DECL std::string in_quotes(std::string_view text) { return text_from({quote(text)}); }
 
 /// Insertions, deletions, changes and swaps of neighbours between two names, ignoring ASCII case.
 TENON_COLD inline std::size_t edit_distance(std::string_view a, std::string_view b) {
@@ -75,7 +95,7 @@ TENON_DECL std::string suggestion(std::string_view name, std::span<const std::st
       nearest = candidate;
     }
   }
-  return nearest.empty() ? std::string() : text_from({"; did you mean ", in_quotes(nearest), "?"});
+  return nearest.empty() ? std::string() : text_from({"; did you mean ", quote(nearest), "?"});
 }
 
 }  // namespace tenon::detail

@@ -82,27 +82,28 @@ TENON_COLD inline std::string prefixes_to_choose(const weight_index& index) {
     const std::string part = in_quotes(std::string_view(entry.name).substr(0, dot));
     if (list.find(part) != std::string::npos) continue;
     if (++count > most) return {};
-    list.append(list.empty() ? "; the file has tensors under " : ", ").append(part);
+    append_pieces(list, {list.empty() ? "; the file has tensors under " : ", ", part});
   }
   return count > 1 ? list : std::string();
 }
 
-/// The error for a prefix that matches nothing. It suggests the first longer prefix with the same ending, or
-/// else lists the prefixes that the file has.
-TENON_COLD inline error nothing_under(const weight_index& index, const std::string& prefix) {
-  std::string hint = prefixes_to_choose(index);
+/// Throws the error for a prefix that matches nothing. It suggests the first longer prefix with the same
+/// ending, or else lists the prefixes that the file has.
+[[noreturn]] TENON_COLD inline void throw_nothing_under(const weight_index& index,
+                                                        const std::string& prefix) {
   const std::string inner = text_from({".", prefix});
+  std::string_view longer;
   for (const weight_entry& entry : index.entries) {
-    const std::size_t dot = entry.name.find(inner);
-    if (dot == std::string::npos || !under_prefix(std::string_view(entry.name).substr(dot + 1), prefix))
-      continue;
-    hint = text_from(
-        {"; did you mean ", in_quotes(std::string_view(entry.name).substr(0, dot + inner.size())), "?"});
+    const std::string_view name = entry.name;
+    const std::size_t dot = name.find(inner);
+    if (dot == std::string::npos || !under_prefix(name.substr(dot + 1), prefix)) continue;
+    longer = name.substr(0, dot + inner.size());
     break;
   }
-  return {errc::missing,
-          text_from({"no tensor is under the prefix ", in_quotes(prefix), hint}),
-          {.file = index.file}};
+  throw_error_at(
+      {.file = index.file}, errc::missing,
+      {"no tensor is under the prefix ", quote(prefix),
+       longer.empty() ? prefixes_to_choose(index) : text_from({"; did you mean ", quote(longer), "?"})});
 }
 
 /// The start of `missing` up to an index that the file skips: `head.1` if it has `head.0` and `head.2`.
@@ -128,12 +129,12 @@ TENON_COLD inline std::string nesting_advice(const offered_weights& offered, std
   const std::string inside = child_name(missing, "");
   if (const auto below = offered.lower_bound(inside);
       below != offered.end() && below->first.starts_with(inside)) {
-    return text_from({"the file has ", in_quotes(below->first), ", so ", in_quotes(missing),
+    return text_from({"the file has ", quote(below->first), ", so ", quote(missing),
                       " must be a struct or a container of tensors"});
   }
   const std::string_view item = skipped_item(offered, missing);
   if (item.empty()) return {};
-  return text_from({"the file skips ", in_quotes(item),
+  return text_from({"the file skips ", quote(item),
                     "; if that layer has no weights, use a std::map or a vector of optionals"});
 }
 
@@ -148,21 +149,28 @@ TENON_COLD inline std::string naming_advice(const offered_weights& offered,
   if (prefix.empty() && none_match && !wrapper.empty()) prefix = leading_wrappers(offered);
 
   if (!prefix.empty()) {
-    const std::string found =
-        text_from({"the file has these names under ", in_quotes(child_name(prefix, ""))});
+    const std::string found = text_from({"the file has these names under ", quote(child_name(prefix, ""))});
     if (options.rename) return text_from({found, "; remove that in .rename"});
     const std::string_view name = report.unused.front();
     const std::size_t given = name.size() - under_prefix(name, options.prefix)->size();
-    return text_from({found, "; set .prefix = ", in_quotes(text_from({name.substr(0, given), prefix}))});
+    return text_from({found, "; set .prefix = ", quote(text_from({name.substr(0, given), prefix}))});
   }
   if (!wrapper.empty()) {
-    return text_from({"names in the file hold ", in_quotes(child_name(wrapper, "")),
+    return text_from({"names in the file hold ", quote(child_name(wrapper, "")),
                       ", which a PyTorch wrapper adds; remove it with .rename"});
   }
   const std::string_view member = none_match ? member_for(offered.begin()->first, report.missing) : "";
   if (member.empty()) return {};
-  return text_from({"the names in the file lack ", in_quotes(child_name(member, "")),
+  return text_from({"the names in the file lack ", quote(child_name(member, "")),
                     "; load into that member, or add it with .rename"});
+}
+
+/// Sets the advice of a plan that has problems. A `lone` tensor has no name, so its type is not at fault.
+TENON_COLD inline void advise(weight_plan& plan, const offered_weights& offered,
+                              const std::vector<weight_slot>& slots, const load_options& options, bool lone) {
+  plan.advice = naming_advice(offered, slots, plan.report, options);
+  if (plan.advice.empty() && !lone && !options.allow_missing && !plan.report.missing.empty())
+    plan.advice = nesting_advice(offered, plan.report.missing.front());
 }
 
 }  // namespace tenon::detail

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tenon/base/sorting.hpp>
+
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
@@ -19,12 +21,9 @@ struct byte_range {
   }
 };
 
-/// Writers list their tensors in this order already, so a heap sort will do. It compiles sooner than
-/// `std::sort`.
+/// Writers list their tensors in this order already.
 inline void sort_ranges(std::vector<byte_range>& ranges) {
-  if (std::is_sorted(ranges.begin(), ranges.end())) return;
-  std::make_heap(ranges.begin(), ranges.end());
-  std::sort_heap(ranges.begin(), ranges.end());
+  if (!std::is_sorted(ranges.begin(), ranges.end())) sort_plainly<byte_range>(ranges);
 }
 
 }  // namespace tenon::detail

@@ -104,8 +104,7 @@ inline bool is_laid_out_as(const tensor_source& from, dtype type, memory_order o
 }
 
 TENON_COLD inline error not_a_matrix(const extents& shape) {
-  return {errc::shape_mismatch,
-          text_from({".transposed() needs a matrix, not the shape ", shape_text(shape)})};
+  return {errc::shape_mismatch, text_from({".transposed() needs a matrix, not the shape ", shape})};
 }
 
 /// The number of elements in a reader's or writer's buffer. It holds enough columns of a wide matrix to

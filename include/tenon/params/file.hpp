@@ -42,6 +42,11 @@ struct weight_index {
 
   [[nodiscard]] TENON_DECL location where(std::size_t index) const;
 
+  /// Throws an error about the entry.
+  [[noreturn]] TENON_COLD void refuse(std::size_t index, errc code, text_pieces message) const {
+    throw_error_at({.file = file, .path = entries[index].name}, code, message);
+  }
+
   /// Runs `action`, and adds the entry's name to any error from it. It also adds this file's name, unless the
   /// error has one.
   template <std::invocable Action>

@@ -3,6 +3,7 @@
 #include <tenon/base/new_shared.hpp>
 #include <tenon/base/wording.hpp>
 #include <tenon/params/file.hpp>
+#include <tenon/params/indexing.hpp>
 #include <tenon/params/own_format.hpp>
 #include <tenon/params/searchable_index.hpp>
 
@@ -29,7 +30,7 @@ TENON_DECL location weight_index::where(std::size_t index) const {
 
 TENON_DECL void weight_index::require_readable(std::size_t index) const {
   if (!entries[index].unreadable.empty())
-    throw_error(errc::unsupported, {"cannot read this tensor: ", entries[index].unreadable}, where(index));
+    refuse(index, errc::unsupported, {"cannot read this tensor: ", entries[index].unreadable});
 }
 
 TENON_DECL void weight_index::require_elements(std::size_t index) const {
@@ -104,17 +105,17 @@ TENON_DECL const weight_entry* weight_file::find(std::string_view name) const {
 TENON_DECL detail::weight_index weight_file::index_tensors(std::span<const named_tensor> tensors) {
   detail::weight_index index;
   std::vector<detail::tensor_source> sources;
-  index.entries.reserve(tensors.size());
+  detail::reserve_entries(index.entries, tensors.size());
   sources.reserve(tensors.size());
   for (const named_tensor& tensor : tensors) {
     const detail::tensor_source& source =
         sources.emplace_back(tensor.transposed_ ? detail::axes_reversed(tensor.source_) : tensor.source_);
     // Transposed blocks would run along the first axis, which no format can store, so they become floats.
-    index.entries.push_back({.name = tensor.name_,
-                             .dtype = source.type,
-                             .shape = source.shape,
-                             .order = source.order,
-                             .blocks = tensor.transposed_ ? block_format::none : source.blocks});
+    detail::add_entry(index.entries, {.name = tensor.name_,
+                                      .dtype = source.type,
+                                      .shape = source.shape,
+                                      .order = source.order,
+                                      .blocks = tensor.transposed_ ? block_format::none : source.blocks});
   }
   index.store = detail::new_shared<detail::memory_store>(std::move(sources));
   return index;
@@ -130,9 +131,8 @@ TENON_DECL std::size_t weight_file::position_of(std::string_view name) const {
   if (const weight_entry* entry = find(name)) return index_->position_of(*entry);
   std::vector<std::string_view> names;
   for (const weight_entry& entry : entries()) names.push_back(entry.name);
-  detail::throw_error(errc::missing,
-                      {"no tensor is named ", detail::in_quotes(name), detail::suggestion(name, names)},
-                      {.file = index_->file});
+  detail::throw_error_at({.file = index_->file}, errc::missing,
+                         {"no tensor is named ", detail::quote(name), detail::suggestion(name, names)});
 }
 
 TENON_DECL void weight_file::read_into(std::size_t position, const detail::tensor_destination& to,
@@ -149,24 +149,21 @@ TENON_DECL detail::tensor_source weight_file::viewable(std::size_t position, dty
                                                        std::size_t alignment) const {
   index_->require_elements(position);
   const weight_entry& entry = entries()[position];
-  const auto refusal = [&](errc code, const std::string& reason) {
-    return error(code, detail::text_from({"cannot view this tensor: ", reason, "; read() copies it"}),
-                 index_->where(position));
+  const auto refuse = [&](errc code, detail::text_pieces reason) {
+    index_->refuse(position, code,
+                   {"cannot view this tensor: ", detail::text_from(reason), "; read() copies it"});
   };
-  if (entry.dtype != type) {
-    throw refusal(errc::type_mismatch,
-                  detail::text_from({"it holds ", name_of(entry.dtype), ", not ", name_of(type)}));
-  }
+  if (entry.dtype != type)
+    refuse(errc::type_mismatch, {"it holds ", name_of(entry.dtype), ", not ", name_of(type)});
   auto source = index_->at(position, [&] { return index_->store->in_place(position, entry); });
   if (!source || source->byte_order != std::endian::native)
-    throw refusal(errc::unsupported, "it is stored in another form");
+    refuse(errc::unsupported, {"it is stored in another form"});
   if (source->blocks != block_format::none)
-    throw refusal(errc::unsupported,
-                  detail::text_from({"it is stored as ", name_of(source->blocks), " blocks"}));
-  if (source->strides) throw refusal(errc::unsupported, "its elements are not contiguous");
+    refuse(errc::unsupported, {"it is stored as ", name_of(source->blocks), " blocks"});
+  if (source->strides) refuse(errc::unsupported, {"its elements are not contiguous"});
   if (detail::element_count(entry.shape) == 0) source->data = nullptr;
   if (reinterpret_cast<std::uintptr_t>(source->data) % alignment != 0)
-    throw refusal(errc::unsupported, "it is misaligned in the file");
+    refuse(errc::unsupported, {"it is misaligned in the file"});
   return *source;
 }
 
@@ -178,11 +175,10 @@ TENON_DECL stored_view weight_file::stored(std::string_view name) const& {
       index.at(position, [&] { return index.store->in_place(position, entries()[position]); });
   if (!source || source->byte_order != std::endian::native) {
     index.require_elements(position);
-    detail::throw_error(
-        errc::unsupported,
+    index.refuse(
+        position, errc::unsupported,
         {"cannot view this tensor: it is ",
-         source ? "big-endian" : "compressed, encoded or split between files", "; read() copies it"},
-        index.where(position));
+         source ? "big-endian" : "compressed, encoded or split between files", "; read() copies it"});
   }
   return detail::view_of(*source);
 }

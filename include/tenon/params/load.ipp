@@ -22,23 +22,18 @@ TENON_DECL load_report load_weights(const weight_file& file, const load_target& 
   const bool lone = target.lone;
   match rule = target.unordered ? match::by_name : options.match;
   if (!lone && offered.empty() && !options.prefix.empty() && !options.allow_missing)
-    throw nothing_under(index, options.prefix);
+    throw_nothing_under(index, options.prefix);
   if (lone && offered.size() > 1 && rule == match::by_name && !offered.contains("")) {
-    throw_error(
-        errc::invalid_argument,
-        {"there are ", offered.size(), " tensors for one destination; give the name of one as .prefix"},
-        {.file = index.file});
+    throw_error_at(
+        {.file = index.file}, errc::invalid_argument,
+        {"there are ", offered.size(), " tensors for one destination; give the name of one as .prefix"});
   }
   if (lone && offered.empty()) collector.slots.front().name = options.prefix;
   if (offered.size() == 1 && collector.slots.size() == 1 && (lone || index.nameless)) rule = match::by_order;
 
   weight_plan plan(file, {options.allow_lossy, options.allow_missing, options.allow_unused});
   match_weights(file, offered, collector.slots, rule, plan);
-  if (plan.has_problems() && rule == match::by_name) {
-    plan.advice = naming_advice(offered, collector.slots, plan.report, options);
-    if (plan.advice.empty() && !lone && !options.allow_missing && !plan.report.missing.empty())
-      plan.advice = nesting_advice(offered, plan.report.missing.front());
-  }
+  if (plan.has_problems() && rule == match::by_name) advise(plan, offered, collector.slots, options, lone);
   plan.run(options.progress, options.parallel);
   collector.keep();
   return std::move(plan.report);

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <tenon/base/sorting.hpp>
 #include <tenon/base/wording.hpp>
 #include <tenon/error.hpp>
+#include <tenon/params/indexing.hpp>
 #include <tenon/params/matching.hpp>
 
 #include <algorithm>
@@ -18,16 +20,16 @@ namespace tenon::detail {
 TENON_DECL offered_weights offer_weights(const weight_file& file, const load_options& options) {
   const weight_index& index = index_of(file);
   offered_weights offered;
+  std::string renamed;
   for (const std::size_t position : weight_file_access::positions_under(file, options.prefix)) {
     if (index.entries[position].kind == weight_kind::gradient) continue;
     const std::string_view name = *under_prefix(index.entries[position].name, options.prefix);
-    const std::string renamed = options.rename ? options.rename(std::string(name)) : std::string();
+    if (options.rename) renamed = options.rename(text_from({name}));
     const std::string_view path = options.rename ? renamed : name;
     if (path.empty() && !name.empty()) continue;
     if (const std::size_t taken = offered.add(path, position); taken != position) {
-      throw_error(errc::duplicate,
-                  {"this and ", in_quotes(index.entries[taken].name), " both stand for ", in_quotes(path)},
-                  index.where(position));
+      index.refuse(position, errc::duplicate,
+                   {"this and ", quote(index.entries[taken].name), " both stand for ", quote(path)});
     }
   }
   return offered;
@@ -36,11 +38,15 @@ TENON_DECL offered_weights offer_weights(const weight_file& file, const load_opt
 class weight_matcher {
  public:
   weight_matcher(const weight_file& file, const offered_weights& offered, match rule, weight_plan& plan)
-      : entries_(file.entries()), offered_(offered), by_order_(rule == match::by_order), plan_(plan) {
-    positions_.reserve(offered.size());
-    for (const auto& item : offered) positions_.push_back(item.second);
-    std::sort(positions_.begin(), positions_.end());
-    used_.resize(positions_.size());
+      : entries_(file.entries()),
+        offered_(offered),
+        by_order_(rule == match::by_order),
+        plan_(plan),
+        positions_(offered.size()),
+        used_(offered.size()) {
+    std::size_t* next = positions_.data();
+    for (const auto& item : offered) *next++ = item.second;
+    sort_plainly<std::size_t>(positions_);
   }
 
   void take(const weight_slot& slot) {
@@ -56,17 +62,16 @@ class weight_matcher {
       if (!misordered_) plan_.assign(found_, slot);
     } else if (!found_.empty()) {
       plan_.refuse(errc::missing, *absent,
-                   text_from({"missing from the file, which has other parts of ", in_quotes(slot.name)}));
+                   {"missing from the file, which has other parts of ", quote(slot.name)});
     } else {
-      plan_.missing(slot.name, joined
-                                   ? text_from({"missing from the file, as is its part ", in_quotes(*absent)})
-                                   : "missing from the file");
+      plan_.missing(slot.name, {"missing from the file", joined ? ", as is its part " : "",
+                                joined ? quote(*absent) : ""});
     }
   }
 
   void list_unused() {
     for (std::size_t i = 0; i < positions_.size(); ++i) {
-      if (used_[i] == '\0') plan_.unused(positions_[i]);
+      if (used_[i] == 0) plan_.unused(positions_[i]);
     }
   }
 
@@ -79,14 +84,14 @@ class weight_matcher {
     if (by_order_ ? next_ == positions_.size() : namesake == offered_.end()) return false;
     const auto place = by_order_ ? positions_.begin() + static_cast<std::ptrdiff_t>(next_++)
                                  : std::lower_bound(positions_.begin(), positions_.end(), namesake->second);
-    used_[static_cast<std::size_t>(place - positions_.begin())] = '\1';
-    found_.push_back(*place);
+    used_[static_cast<std::size_t>(place - positions_.begin())] = 1;
+    add_position(found_, *place);
     if (namesake != offered_.end() && namesake->second != *place) {
       // Writers of safetensors sort by name, so matching by order could silently swap tensors of the same
       // shape.
       plan_.refuse(errc::invalid_argument, name,
-                   text_from({"by order this takes ", in_quotes(entries_[*place].name),
-                              ", though the file has a tensor of its own name; match by name"}));
+                   {"by order this takes ", quote(entries_[*place].name),
+                    ", though the file has a tensor of its own name; match by name"});
       misordered_ = true;
     }
     return true;
@@ -98,7 +103,7 @@ class weight_matcher {
   bool by_order_;
   weight_plan& plan_;
   std::vector<std::size_t> positions_;  // The positions of all offered entries, in the order of the file.
-  std::string used_;                    // A flag for each of them.
+  std::vector<std::size_t> used_;       // A flag for each of them.
   std::size_t next_ = 0;
   std::vector<std::size_t> found_;  // The entries for the current slot.
   bool misordered_ = false;

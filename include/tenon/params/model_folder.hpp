@@ -119,7 +119,8 @@ class model_folder {
       if (!name.ends_with(".index.json") || role_of(name) != role) continue;
       const mapped_file index(descriptor::open_regular(folder_ / path_from(name)));
       located_in({.file = path_text(index.path())}, [&] {
-        for (const auto& [tensor, shard] : parse_weight_map(index.bytes(), bounds_)) found.erase(shard);
+        const weight_map map = parse_weight_map(index.bytes(), bounds_);
+        for (const auto& [shard, number] : map.shards) found.erase(shard);
       });
     }
     return found;
@@ -144,7 +145,7 @@ class model_folder {
     std::size_t shown = 0;
     for (const auto& [name, unused] : files) {
       if (shown == most) return text_from({text, " and ", files.size() - most, " more"});
-      text.append(shown++ == 0 ? "" : ", ").append(in_quotes(name));
+      append_pieces(text, {shown++ == 0 ? "" : ", ", quote(name)});
     }
     return text;
   }

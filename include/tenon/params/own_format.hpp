@@ -40,7 +40,7 @@ class own_format_store final : public weight_store {
                                .blocks = entry.blocks};
     if (const std::size_t needed = bytes_spanned(source); found.bytes.size() != needed) {
       throw_error(found.bytes.size() < needed ? errc::truncated : errc::shape_mismatch,
-                  {"a tensor of shape ", shape_text(entry.shape), " takes ", needed, " bytes, and there are ",
+                  {"a tensor of shape ", entry.shape, " takes ", needed, " bytes, and there are ",
                    found.bytes.size()});
     }
     return entry.blocks == block_format::none ? source : source_of_view_(view_of(source));

@@ -108,9 +108,9 @@ class weight_plan {
   /// Whether the slot can take the entry. If not, the reason is recorded as a problem.
   TENON_DECL bool fits(std::size_t position, const weight_slot& slot);
 
-  TENON_DECL void missing(std::string name, std::string message = "missing from the file");
+  TENON_DECL void missing(const std::string& name, text_pieces message = {"missing from the file"});
   TENON_DECL void unused(std::size_t position);
-  TENON_COLD TENON_DECL void refuse(errc code, std::string name, std::string message);
+  TENON_COLD TENON_DECL void refuse(errc code, const std::string& name, text_pieces message);
 
   [[nodiscard]] bool has_problems() const { return !problems_.empty(); }
 

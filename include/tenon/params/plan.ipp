@@ -18,8 +18,8 @@ namespace tenon::detail {
 inline extents stacked(const extents& upper, const extents& lower) {
   if (upper.empty() || upper.size() != lower.size() ||
       !std::equal(upper.begin() + 1, upper.end(), lower.begin() + 1) || upper[0] + lower[0] < upper[0]) {
-    throw_error(errc::shape_mismatch, {"cannot join the shape ", shape_text(lower), " to ", shape_text(upper),
-                                       " along the first axis"});
+    throw_error(errc::shape_mismatch,
+                {"cannot join the shape ", lower, " to ", upper, " along the first axis"});
   }
   extents whole;
   for (const std::size_t extent : upper) whole.push_back(whole.empty() ? extent + lower[0] : extent);
@@ -31,8 +31,7 @@ inline extents shape_for(const weight_slot& slot, const extents& shape) {
   if (slot.transposed && shape.size() != 2) throw not_a_matrix(shape);
   const extents taken = slot.transposed ? reversed(shape) : shape;
   if (slot.expected_shape && *slot.expected_shape != (slot.flat ? extents{element_count(taken)} : taken)) {
-    throw_error(errc::shape_mismatch,
-                {"expected the shape ", shape_text(*slot.expected_shape), ", found ", shape_text(taken)});
+    throw_error(errc::shape_mismatch, {"expected the shape ", *slot.expected_shape, ", found ", taken});
   }
   return taken;
 }
@@ -70,8 +69,8 @@ TENON_DECL void weight_plan::assign(std::span<const std::size_t> positions, cons
     }
   } catch (const error& failure) {
     const bool renamed = !slot.name.empty() && slot.name != entry->name;
-    refuse(failure.code(), entry->name,
-           renamed ? text_from({failure.message(), " (for ", in_quotes(slot.name), ")"}) : failure.message());
+    renamed ? refuse(failure.code(), entry->name, {failure.message(), " (for ", quote(slot.name), ")"})
+            : refuse(failure.code(), entry->name, {failure.message()});
   }
 }
 
@@ -83,9 +82,9 @@ TENON_DECL bool weight_plan::fits(std::size_t position, const weight_slot& slot)
   return true;
 }
 
-TENON_DECL void weight_plan::missing(std::string name, std::string message) {
+TENON_DECL void weight_plan::missing(const std::string& name, text_pieces message) {
   report.missing.push_back(name);
-  if (!options_.allow_missing) refuse(errc::missing, std::move(name), std::move(message));
+  if (!options_.allow_missing) refuse(errc::missing, name, message);
 }
 
 TENON_DECL void weight_plan::unused(std::size_t position) {
@@ -93,24 +92,26 @@ TENON_DECL void weight_plan::unused(std::size_t position) {
   report.unused.push_back(entry.name);
   if (options_.allow_unused) return;
   refuse(errc::unknown_name, entry.name,
-         entry.shape.empty() && entry.unreadable.empty()
-             ? "unused: no tensor takes it, and a number does so only if it is marked .weight()"
-             : "unused: no tensor takes it");
+         {"unused: no tensor takes it", entry.shape.empty() && entry.unreadable.empty()
+                                            ? ", and a number does so only if it is marked .weight()"
+                                            : ""});
 }
 
-TENON_DECL void weight_plan::refuse(errc code, std::string name, std::string message) {
-  problems_.push_back({code, std::move(name), std::move(message)});
+TENON_DECL void weight_plan::refuse(errc code, const std::string& name, text_pieces message) {
+  problems_.push_back({code, name, text_from(message)});
 }
 
 TENON_DECL void weight_plan::check() const {
-  if (has_problems()) throw mismatch_error(index_.file, problems_, advice);
+  if (has_problems()) throw_mismatch(index_.file, problems_, advice);
 }
 
 TENON_DECL void weight_plan::run(const progress_callback& callback, const task_runner& parallel) const {
   check();
   weight_filler filler(index_, steps_, callback);
-  if (parallel) return filler.fill_with(parallel);
+  if (parallel) return parallel.fill(filler);
   filler.fill();
 }
+
+TENON_DECL void fill_in_parallel(weight_filler& filler, const task_runner& run) { filler.fill_with(run); }
 
 }  // namespace tenon::detail

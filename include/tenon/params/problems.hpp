@@ -33,8 +33,8 @@ TENON_COLD inline std::string list_of(const std::vector<weight_problem>& problem
   for (const weight_problem& each : problems) {
     const std::size_t kind = each.code == errc::missing ? 0 : each.code == errc::unknown_name ? 1 : 2;
     if (++counts[kind] > most_of_a_kind && problems.size() > most_in_full) continue;
-    text += text_from({"\n  ", excerpt(each.name), ": ", each.message});
-    if (each.code == errc::missing) text += suggestion(each.name, unused_names);
+    append_pieces(text, {"\n  ", excerpt(each.name), ": ", each.message});
+    if (each.code == errc::missing) append_pieces(text, {suggestion(each.name, unused_names)});
   }
   if (problems.size() <= most_in_full) return text;
 
@@ -42,20 +42,22 @@ TENON_COLD inline std::string list_of(const std::vector<weight_problem>& problem
   std::string_view separator = "\n  and ";
   for (std::size_t kind = 0; kind < counts.size(); ++kind) {
     if (counts[kind] <= most_of_a_kind) continue;
-    text += text_from({separator, counts[kind] - most_of_a_kind, kinds[kind]});
+    append_pieces(text, {separator, counts[kind] - most_of_a_kind, kinds[kind]});
     separator = ", ";
   }
   return text;
 }
 
-TENON_COLD inline error mismatch_error(const std::string& file, const std::vector<weight_problem>& problems,
-                                       const std::string& advice) {
+[[noreturn]] TENON_COLD inline void throw_mismatch(const std::string& file,
+                                                   const std::vector<weight_problem>& problems,
+                                                   const std::string& advice) {
   const weight_problem& first = problems.front();
-  const bool lone = problems.size() == 1;
-  std::string message =
-      lone ? first.message : text_from({problems.size(), " tensors do not match:", list_of(problems)});
-  if (!advice.empty()) message.append(lone ? "; " : "\n  ").append(advice);
-  return {first.code, message, {.file = file, .path = lone ? excerpt(first.name) : ""}};
+  if (problems.size() == 1)
+    throw_error_at({.file = file, .path = first.name}, first.code,
+                   {first.message, advice.empty() ? "" : "; ", advice});
+  throw_error_at(
+      {.file = file}, first.code,
+      {problems.size(), " tensors do not match:", list_of(problems), advice.empty() ? "" : "\n  ", advice});
 }
 
 }  // namespace tenon::detail

@@ -37,7 +37,8 @@ TENON_DECL void slot_collector::arrange(std::string_view parent, const field_inf
 TENON_DECL std::string slot_collector::field_name(std::string_view parent, const field_info& field) const {
   std::string name = child_name(parent, field.name);
   for (const std::string_view alias : field.aliases()) {
-    if (!offers(name) && offers(child_name(parent, alias))) name = child_name(parent, alias);
+    if (offers(name)) break;
+    if (std::string other = child_name(parent, alias); offers(other)) name = std::move(other);
   }
   return name;
 }

@@ -42,23 +42,22 @@ TENON_DECL stored_file stored_file::in_memory(std::string_view bytes, std::strin
 TENON_DECL stored_file stored_file::open_neighbour(const std::string& name, std::size_t siblings) const {
   constexpr std::size_t most_descriptors = 3;
   if (!has_folder_) {
-    throw_error(errc::unsupported,
-                {"these bytes name the file ", in_quotes(name),
-                 ", but have no folder to find it in; open the model by its path"},
-                {.file = name_});
+    throw_error_at({.file = name_}, errc::unsupported,
+                   {"these bytes name the file ", quote(name),
+                    ", but have no folder to find it in; open the model by its path"});
   }
   return {descriptor::open_regular(neighbour_path(path_from(name_), name)), siblings < most_descriptors};
 }
 
-TENON_COLD inline error shrinkage(const std::string& file) {
-  return {errc::truncated, "the file was truncated after it was opened", {.file = file}};
+[[noreturn]] TENON_COLD inline void throw_shrunk(const std::string& file) {
+  throw_error_at({.file = file}, errc::truncated, {"the file was truncated after it was opened"});
 }
 
 TENON_DECL void stored_file::copy(std::size_t offset, std::size_t size, char* to) const {
   constexpr std::size_t worth_a_call = 4096;
   while (file_ && size >= worth_a_call) {
     const std::size_t done = file_->read_some_at(offset, {to, size});
-    if (done == 0) throw shrinkage(name_);
+    if (done == 0) throw_shrunk(name_);
     offset += done;
     size -= done;
     to += done;
@@ -66,7 +65,7 @@ TENON_DECL void stored_file::copy(std::size_t offset, std::size_t size, char* to
   const std::size_t step = drops_pages_ ? std::size_t{4} << 20U : size;
   for (std::size_t done = 0; done < size; done += step) {
     const std::size_t part = std::min(step, size - done);
-    if (drops_pages_ && !fetch_pages(bytes_, offset + done, part)) throw shrinkage(name_);
+    if (drops_pages_ && !fetch_pages(bytes_, offset + done, part)) throw_shrunk(name_);
     bytes_.copy(to + done, part, offset + done);
     finished_with(offset + done, part);
   }
@@ -92,8 +91,7 @@ TENON_DECL std::filesystem::path shard_path(const std::filesystem::path& folder,
     inside = inside && text != ".." && (text == "." || is_plain_name(text));
   }
   if (!inside) {
-    throw_error(errc::unsupported,
-                {"the shard ", in_quotes(name), " is not a path inside the model's folder"});
+    throw_error(errc::unsupported, {"the shard ", quote(name), " is not a path inside the model's folder"});
   }
   return folder / relative;
 }
@@ -107,19 +105,15 @@ TENON_DECL std::filesystem::path neighbour_path(const std::filesystem::path& nam
   return std::filesystem::exists(behind, unknown) ? behind : beside;
 }
 
-TENON_DECL error truncation(std::string_view what, std::size_t needed, std::size_t present, location where) {
-  return {errc::truncated,
-          text_from({"the file is truncated, as by a download that stopped: it has ", present, " of the ",
-                     needed, " bytes of ", what}),
-          std::move(where)};
+TENON_DECL error truncation(std::string_view what, std::size_t needed, std::size_t present) {
+  return {errc::truncated, text_from({"the file is truncated, as by a download that stopped: it has ",
+                                      present, " of the ", needed, " bytes of ", what})};
 }
 
-TENON_DECL void check_data_size(std::size_t needed, std::size_t present, location where) {
-  if (present < needed) throw truncation("its data", needed, present, std::move(where));
-  if (present > needed) {
-    throw_error(errc::syntax, {present - needed, " bytes are left over after the last tensor"},
-                std::move(where));
-  }
+TENON_DECL void check_data_size(std::size_t needed, std::size_t present) {
+  if (present < needed) throw truncation("its data", needed, present);
+  if (present > needed)
+    throw_error(errc::syntax, {present - needed, " bytes are left over after the last tensor"});
 }
 
 }  // namespace tenon::detail

@@ -9,6 +9,7 @@
 #include <tenon/reflect/schema.hpp>
 #include <tenon/tensor/float16.hpp>
 
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -105,7 +106,10 @@ inline const alternative_schema* alternative_for(const variant_schema& type, sch
   return second_best;
 }
 
-class value_filler final : public value_sink {
+/// A template, because GCC would compile the one class derived from `value_sink` into every program that
+/// opens a file, in case a virtual call leads there.
+template <std::same_as<value_sink> Sink>
+class value_filler final : public Sink {
  public:
   value_filler(const schema& type, void* object) : type_(type), object_(object) {}
 
@@ -123,7 +127,7 @@ class value_filler final : public value_sink {
   void opaque(std::string_view type_name) override {
     if (!lists_.empty()) ++lists_.back().length;
     throw_error(errc::unsupported,
-                {"this value is of the type ", in_quotes(type_name), ", which tenon does not decode"});
+                {"this value is of the type ", quote(type_name), ", which tenon does not decode"});
   }
 
   void end_list() override {

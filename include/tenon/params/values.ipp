@@ -7,6 +7,7 @@
 #include <tenon/params/values.hpp>
 #include <tenon/reflect/layout.hpp>
 
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -41,15 +42,26 @@ TENON_DECL std::shared_ptr<const value_store> values_in(const weight_file& file)
 }
 
 /// Looks up the keys that a type's field paths name.
+template <std::derived_from<value_sink> Filler>
 class value_binder {
  public:
+  static void bind_root(const weight_file& file, const schema& type, void* object,
+                        const params::values_options& options) {
+    located_in({.file = index_of(file).file}, [&] {
+      const value_binder binder(file, options);
+      const bool may_be_empty =
+          type.is_message() || type.kind == schema_kind::map || type.kind == schema_kind::optional;
+      if (!binder.bind(type, object, "", 0) && !may_be_empty) throw binder.missing("");
+    });
+  }
+
+ private:
   value_binder(const weight_file& file, const params::values_options& options)
       : store_(values_in(file)), options_(options) {
     for (std::size_t i = 0; i < store_->size(); ++i) {
       const auto path = under_prefix(store_->key(i), options.prefix);
       if (!path || offered_.add_new(*path, i)) continue;
-      throw_error(errc::duplicate, {"two values stand for ", in_quotes(*path)},
-                  {.path = excerpt(store_->key(i))});
+      throw_error_at({.path = store_->key(i)}, errc::duplicate, {"two values stand for ", quote(*path)});
     }
   }
 
@@ -77,10 +89,9 @@ class value_binder {
     if (offered_.contains(path)) return {errc::missing, "this value is null", where(path)};
     std::vector<std::string_view> keys(store_->size());
     for (std::size_t i = 0; i < keys.size(); ++i) keys[i] = store_->key(i);
-    return {errc::missing, text_from({"no value has the key ", in_quotes(key), suggestion(key, keys)})};
+    return {errc::missing, text_from({"no value has the key ", quote(key), suggestion(key, keys)})};
   }
 
- private:
   /// The struct, map or list in `type` that longer keys could fill; null if there is none.
   static const schema* group_in(const schema& type) {
     if (type.kind == schema_kind::optional) return group_in(*type.as<optional_schema>().content);
@@ -120,11 +131,11 @@ class value_binder {
   [[nodiscard]] location where(const std::string& path) const { return {.path = excerpt(key_of(path))}; }
 
   bool read(std::size_t index, const schema& type, void* object) const {
-    value_filler filler(type, object);
+    Filler filler(type, object);
     try {
       store_->read(index, filler);
     } catch (const error& failure) {
-      throw relocated(filler.located(failure), {.path = store_->key(index)});
+      throw_relocated(filler.located(failure), {.path = store_->key(index)});
     }
     return filler.given;
   }
@@ -177,7 +188,7 @@ class value_binder {
                   std::size_t depth) const {
     const std::size_t length = items_below(path);
     if (type.fixed_length >= 0 && static_cast<std::size_t>(type.fixed_length) != length)
-      throw relocated(wrong_length(type, text_from({"one of ", length})), {.path = key_of(path)});
+      throw_relocated(wrong_length(type, text_from({"one of ", length})), {.path = key_of(path)});
     type.clear(object);
     for (std::size_t i = 0; i < length; ++i) {
       const std::string name = child_name(path, std::to_string(i));
@@ -194,7 +205,7 @@ class value_binder {
       const std::string name = child_name(path, key);
       const erased_object entry = type.make_entry();
       located_in({.path = key_of(name)}, [&] {
-        value_filler filler(*type.key, parts[0].in(entry.get()));
+        Filler filler(*type.key, parts[0].in(entry.get()));
         const auto number = type.key->size == 0 ? std::nullopt : integer_key<std::int64_t>(key);
         number ? filler.signed_integer(*number) : filler.text(key);
       });
@@ -207,14 +218,12 @@ class value_binder {
   offered_weights offered_;
 };
 
-TENON_DECL void bind_values(const weight_file& file, const schema& type, void* object,
-                            const params::values_options& options) {
-  located_in({.file = index_of(file).file}, [&] {
-    const value_binder binder(file, options);
-    const bool may_be_empty =
-        type.is_message() || type.kind == schema_kind::map || type.kind == schema_kind::optional;
-    if (!binder.bind(type, object, "", 0) && !may_be_empty) throw binder.missing("");
-  });
-}
+// clang-format off
+TENON_DEFINE_ON_USE(bind_values,
+void bind_values(const weight_file& file, const schema& type, void* object,
+                 const params::values_options& options) {
+  value_binder<value_filler<value_sink>>::bind_root(file, type, object, options);
+})
+// clang-format on
 
 }  // namespace tenon::detail

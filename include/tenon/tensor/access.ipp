@@ -8,21 +8,20 @@ namespace tenon::detail {
 
 TENON_DECL void check_has_data(const void* data, const extents& shape) {
   if (element_count(shape) != 0 && data == nullptr) {
-    throw_error(errc::invalid_argument, {"a tensor of shape ", shape_text(shape), " has no data"});
+    throw_error(errc::invalid_argument, {"a tensor of shape ", shape, " has no data"});
   }
 }
 
 TENON_DECL error misfit(const extents& shape, const extents& destination) {
-  const std::string problem =
-      shape.size() != destination.size() && element_count(destination) == 0
-          ? text_from({"rank ", destination.size()})
-          : text_from({"shape ", shape_text(destination), ", which cannot be resized to it"});
+  const std::string problem = shape.size() != destination.size() && element_count(destination) == 0
+                                  ? text_from({"rank ", destination.size()})
+                                  : text_from({"shape ", destination, ", which cannot be resized to it"});
   return {errc::shape_mismatch,
-          text_from({"a tensor of shape ", shape_text(shape), " does not fit a destination of ", problem})};
+          text_from({"a tensor of shape ", shape, " does not fit a destination of ", problem})};
 }
 
 TENON_DECL error no_memory_for(const extents& shape) {
-  return {errc::limit, "there is not enough memory for a tensor of shape " + shape_text(shape)};
+  return {errc::limit, text_from({"there is not enough memory for a tensor of shape ", shape})};
 }
 
 }  // namespace tenon::detail

@@ -39,7 +39,8 @@ TENON_DECL void any_tensor::check_holds(tenon::dtype wanted) const {
 TENON_DECL void any_tensor::reshape(const extents& shape, tenon::dtype type) {
   const std::size_t byte_count = detail::padded_byte_count(shape, type);
   if (type == tenon::dtype::string) {
-    strings_.resize(detail::element_count(shape));
+    if (const std::size_t count = detail::element_count(shape); count != strings_.size())
+      strings_ = std::vector<std::string>(count);
     bytes_ = {};
   } else {
     tensor_traits<tensor<std::byte>>::resize(bytes_, {&byte_count, 1});

@@ -164,8 +164,7 @@ inline std::size_t offset_of(const extents& index, const extents& shape, memory_
     offset = offset * shape[axis] + index[axis];
   }
   if (inside) return offset;
-  throw_error(errc::out_of_range,
-              {"the index ", shape_text(index), " is outside the shape ", shape_text(shape)});
+  throw_error(errc::out_of_range, {"the index ", index, " is outside the shape ", shape});
 }
 
 }  // namespace detail

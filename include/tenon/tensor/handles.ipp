@@ -10,10 +10,9 @@ namespace tenon::detail {
 TENON_DECL void check_conversion(dtype from, dtype to, bool allow_lossy, std::string_view option) {
   const bool possible = is_numeric(widened(from)) && is_numeric(to);
   if (is_lossless(from, to) || (possible && allow_lossy)) return;
-  const std::string pair = text_from({name_of(from), " to ", name_of(to)});
-  throw_error(errc::type_mismatch, possible ? text_from({"converting ", pair, " can lose information; set .",
-                                                         option, " = true to allow it"})
-                                            : "cannot convert " + pair);
+  if (!possible) throw_error(errc::type_mismatch, {"cannot convert ", name_of(from), " to ", name_of(to)});
+  throw_error(errc::type_mismatch, {"converting ", name_of(from), " to ", name_of(to),
+                                    " can lose information; set .", option, " = true to allow it"});
 }
 
 TENON_DECL tensor_target tensor_destination::prepare(const extents& shape, dtype offered) const {

@@ -25,7 +25,7 @@ TENON_DECL std::size_t bytes_spanned(const tensor_source& source) {
 TENON_COLD inline error bad_slice(errc code, const extents& shape, std::size_t axis, std::size_t first,
                                   std::size_t count, const std::string& problem) {
   return {code, text_from({"a slice of ", count, " from ", first, " along axis ", axis, " of the shape ",
-                           shape_text(shape), " ", problem})};
+                           shape, " ", problem})};
 }
 
 TENON_DECL tensor_source slice_of(const tensor_source& source, std::size_t axis, std::size_t first,

@@ -24,8 +24,7 @@ inline bool rows_are_blocks(const tensor_source& source) {
 }
 
 TENON_COLD inline error bad_view(const stored_view& view, const std::string& problem) {
-  return {errc::invalid_argument,
-          text_from({"a stored_view of shape ", shape_text(view.shape), " ", problem})};
+  return {errc::invalid_argument, text_from({"a stored_view of shape ", view.shape, " ", problem})};
 }
 
 TENON_DECL tensor_source source_of(const stored_view& view) {
@@ -36,7 +35,7 @@ TENON_DECL tensor_source source_of(const stored_view& view) {
                        .decode = &decode_blocks};
   if (!view.strides.empty()) {
     if (view.strides.size() != view.shape.size())
-      throw bad_view(view, "cannot have the strides " + shape_text(view.strides));
+      throw bad_view(view, text_from({"cannot have the strides ", view.strides}));
     source = with_strides(source, view.strides);
   }
   if (view.blocks != block_format::none && (view.dtype != dtype::float32 || !rows_are_blocks(source))) {

@@ -34,8 +34,7 @@ class tensor {
   /// `values` are in memory order.
   tensor(const extents& shape, std::span<const T> values, memory_order order = memory_order::row_major) {
     if (values.size() != detail::element_count(shape)) {
-      detail::throw_error(errc::shape_mismatch,
-                          {values.size(), " values do not fill the shape ", detail::shape_text(shape)});
+      detail::throw_error(errc::shape_mismatch, {values.size(), " values do not fill the shape ", shape});
     }
     reshape(shape, order);
     std::copy(values.begin(), values.end(), begin());

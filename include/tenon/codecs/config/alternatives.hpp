@@ -15,8 +15,10 @@ namespace tenon::detail {
 /// By its name or alias, or by its name in the other case.
 inline const field_schema* field_for_key(const message_layout& layout, std::string_view key) {
   if (const field_schema* exact = layout.find(key)) return exact;
-  const auto found = std::ranges::find_if(layout.fields, [&](auto& f) { return is_respelling(key, f.name); });
-  return found == layout.fields.end() ? nullptr : &*found;
+  for (const field_schema& field : layout.fields) {
+    if (is_respelling(key, field.name)) return &field;
+  }
+  return nullptr;
 }
 
 enum class fitness { none, converted, exact };
@@ -55,12 +57,11 @@ inline fitness fitness_of(const schema& type, const config& item, json::dialect 
       return grade(item.is_string() && find_word(type.as<enum_schema>(), text_of(item), dialect) != nullptr);
     case schema_kind::message:
       if (!item.is_object()) return fitness::none;
-      return grade(std::ranges::all_of(members_of(item),
-                                       [&](const auto& member) {
-                                         return field_for_key(type.as<message_schema>().layout(),
-                                                              member.first) != nullptr;
-                                       }),
-                   true);
+      for (const auto& member : members_of(item)) {
+        if (field_for_key(type.as<message_schema>().layout(), member.first) == nullptr)
+          return fitness::converted;
+      }
+      return fitness::exact;
     case schema_kind::optional:
       return item.is_null() ? fitness::exact : fitness_of(*type.as<optional_schema>().content, item, dialect);
     case schema_kind::sequence:

@@ -42,6 +42,9 @@ TENON_DECL std::string_view find_text(const config& object, std::string_view key
 
 using member_list = std::vector<std::pair<std::string, config>>;
 
+/// The one way to add to such a list, because each further one is compiled anew.
+TENON_DECL void add_member(member_list& members, std::string key, config content);
+
 /// Moves members, whose keys must differ, into a new object. Adding them one by one would search for each
 /// key, and copy every value whenever the object grew.
 TENON_DECL config object_of(member_list::iterator first, member_list::iterator last);
@@ -57,8 +60,8 @@ TENON_DECL void discard(config& tree);
 class config_path {
  public:
   /// `key` must outlive this path.
-  void enter(std::string_view key) { steps_.push_back({.path = key}); }
-  void enter(std::size_t index) { steps_.push_back({.index = index}); }
+  void enter(std::string_view key) { add({.path = key}); }
+  void enter(std::size_t index) { add({.index = index}); }
   void leave() { steps_.pop_back(); }
   [[nodiscard]] std::size_t depth() const { return steps_.size(); }
 
@@ -66,10 +69,7 @@ class config_path {
   [[noreturn]] TENON_DECL void rethrow_located() const;
 
  private:
-  struct step {
-    std::string_view key;
-    std::size_t index;
-  };
+  TENON_NOINLINE void add(const error_place& step) { steps_.push_back(step); }
 
   /// Each message starts like "[json.exception.type_error.302] ".
   TENON_DECL static std::string without_id(const config::exception& failure);

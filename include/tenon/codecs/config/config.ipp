@@ -28,6 +28,10 @@ TENON_DECL std::string_view find_text(const config& object, std::string_view key
   return found != nullptr && found->is_string() ? text_of(*found) : std::string_view();
 }
 
+TENON_DECL void add_member(member_list& members, std::string key, config content) {
+  members.emplace_back(std::move(key), std::move(content));
+}
+
 TENON_DECL config object_of(member_list::iterator first, member_list::iterator last) {
   config object(config::value_t::object);
   auto& members = object.get_ref<config::object_t&>();
@@ -38,15 +42,22 @@ TENON_DECL config object_of(member_list::iterator first, member_list::iterator l
 
 TENON_DECL config object_of(member_list members) { return object_of(members.begin(), members.end()); }
 
-TENON_DECL void discard(config& tree) {
+/// Not inlined, since GCC would unfold its recursion ten times.
+TENON_NOINLINE inline void clear_recursively(config& tree) {
   if (auto* members = tree.get_ptr<config::object_t*>()) {
-    for (auto& member : *members) discard(member.second);
+    for (auto& member : *members) {
+      if (member.second.is_structured()) clear_recursively(member.second);
+    }
     members->clear();
   } else if (auto* items = tree.get_ptr<config::array_t*>()) {
-    for (config& item : *items) discard(item);
+    for (config& item : *items) {
+      if (item.is_structured()) clear_recursively(item);
+    }
     items->clear();
   }
 }
+
+TENON_DECL void discard(config& tree) { clear_recursively(tree); }
 
 TENON_DECL void config_path::rethrow_located() const {
   try {

@@ -85,7 +85,7 @@ TENON_DECL config convert_keys(const config& source, key_case wanted) {
   for (const auto& [key, content] : detail::members_of(source)) {
     std::string name = detail::in_case(key, wanted);
     if (names.is_repeat(name, [&](std::size_t i) -> std::string_view { return members.data()[i].first; })) {
-      detail::throw_error(errc::duplicate, {"two keys of one object become ", detail::in_quotes(name)});
+      detail::throw_error(errc::duplicate, {"two keys of one object become ", detail::quote(name)});
     }
     members.emplace_back(std::move(name), convert_keys(content, wanted));
   }

@@ -63,8 +63,10 @@ TENON_DECL const alternative_schema& config_reader::choose(const variant_schema&
 TENON_DECL bool config_reader::takes_null(const schema& type) {
   if (type.kind == schema_kind::custom) return type.as<reading_schema>().takes_null;
   if (type.kind != schema_kind::variant) return type.kind == schema_kind::optional;
-  return std::ranges::any_of(type.as<variant_schema>().alternatives,
-                             [](const auto& one) { return one.type->kind == schema_kind::null; });
+  for (const alternative_schema& one : type.as<variant_schema>().alternatives) {
+    if (one.type->kind == schema_kind::null) return true;
+  }
+  return false;
 }
 
 TENON_DECL void config_reader::message(const message_layout& layout, void* object, const config& item) {
@@ -91,10 +93,10 @@ TENON_DECL void config_reader::message(const message_layout& layout, void* objec
   const auto given = given_.begin() + static_cast<std::ptrdiff_t>(first_given);
   for (const field_schema& field : layout.fields) {
     if (field.required && std::find(given, given_.end(), &field) == given_.end()) {
-      throw_error(errc::missing, {"missing field ", in_quotes(field.name)});
+      throw_error(errc::missing, {"missing field ", quote(field.name)});
     }
   }
-  given_.resize(first_given);
+  given_.erase(given, given_.end());
   if (!kept.empty()) {
     unknown_store::writable(*layout.unknown_in(object), "json") = print_json(object_of(std::move(kept)), 0);
   }
@@ -104,8 +106,7 @@ TENON_DECL void config_reader::mark_given(const field_schema& field, std::string
                                           std::size_t first_given) {
   for (std::size_t i = first_given; i < given_.size(); ++i) {
     if (given_[i] == &field) {
-      throw_error(errc::duplicate,
-                  {"the field ", in_quotes(field.name), " is given again as ", in_quotes(key)});
+      throw_error(errc::duplicate, {"the field ", quote(field.name), " is given again as ", quote(key)});
     }
     if (field.oneof != 0 && given_[i]->oneof == field.oneof) {
       throw_error(errc::duplicate, rivals_text(key, given_[i]->name));
@@ -118,7 +119,7 @@ TENON_DECL void config_reader::unnamed_key(const message_layout& layout, const s
                                            const config& content, const config& object,
                                            member_list& kept) const {
   if (layout.unknown_offset) {
-    kept.emplace_back(key, content);
+    add_member(kept, key, content);
     return;
   }
   if (options_.unknown == unknown::ignore) return;
@@ -129,7 +130,7 @@ TENON_DECL void config_reader::unnamed_key(const message_layout& layout, const s
     hint = text_from({"; its value ", excerpt(print_json(content, 0)),
                       " may change the result, so the struct needs a member for it"});
   }
-  throw_error(errc::unknown_name, {"unknown field ", in_quotes(key), hint});
+  throw_error(errc::unknown_name, {"unknown field ", quote(key), hint});
 }
 
 TENON_DECL void config_reader::sequence(const sequence_schema& type, void* object, const config& item) {

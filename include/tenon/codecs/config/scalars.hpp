@@ -80,8 +80,10 @@ inline void real_from_config(const schema& type, void* object, const config& ite
 inline const enumerator* find_word(const enum_schema& type, std::string_view word, json::dialect dialect) {
   const enumerator* exact = find_enumerator(type.values, word);
   if (exact != nullptr || dialect == json::dialect::protobuf) return exact;
-  const auto found = std::ranges::find_if(type.values, [&](auto& v) { return is_respelling(word, v.name); });
-  return found == type.values.end() ? nullptr : &*found;
+  for (const enumerator& known : type.values) {
+    if (is_respelling(word, known.name)) return &known;
+  }
+  return nullptr;
 }
 
 inline void enum_from_config(const enum_schema& type, void* object, const config& item,

@@ -30,24 +30,25 @@ TENON_DECL const config& body_of(const config& tagged) {
 
 TENON_DECL config with_tag(std::string_view class_name, config body) {
   member_list members;
-  members.emplace_back("class_name", class_name);
-  members.emplace_back("config", std::move(body));
+  add_member(members, "class_name", class_name);
+  add_member(members, "config", std::move(body));
   return object_of(std::move(members));
 }
 
 TENON_DECL std::string class_label(const config& tagged) {
   const std::string_view module = find_text(tagged, "module");
   const bool operation = module.starts_with("keras.") && module.find(".ops") != std::string_view::npos;
-  return std::string(operation ? module : "").append(operation ? "." : "").append(required_tag(tagged));
+  return text_from({operation ? module : "", operation ? "." : "", required_tag(tagged)});
 }
 
 TENON_DECL error unknown_class(std::string_view name, std::span<const std::string_view> known) {
-  return {errc::unknown_name, text_from({"unknown class ", in_quotes(name), suggestion(name, known)})};
+  return {errc::unknown_name, text_from({"unknown class ", quote(name), suggestion(name, known)})};
 }
 
 TENON_DECL const config& without_tuple(const config& item) {
   const config* list = nullptr;
-  if (tag_of(item) == "__tuple__") list = find_key(item, item.contains("items") ? "items" : "config");
+  if (tag_of(item) == "__tuple__")
+    list = find_key(item, find_key(item, "items") != nullptr ? "items" : "config");
   return list != nullptr && list->is_array() ? *list : item;
 }
 

@@ -87,7 +87,7 @@ class json_parser {
   config leave_unparsed() {
     const std::size_t start = in_.offset();
     json_walker walker(in_, limits_, 1);
-    walker.skip();
+    walker.check();
     in_ = walker.scanner();
     unparsed_->text = text_.substr(start, in_.offset() - start);
     return config::value_t::array;
@@ -102,7 +102,7 @@ class json_parser {
     if (count == std::min(limits_.keys, keys_worth_counting)) allow_further_keys(limits_.keys - count);
     std::string name = in_.string();
     if (is_repeat(name, {first, members_.end()}, many_keys)) {
-      throw_error(errc::duplicate, {"the key ", in_quotes(name), " is given twice"}, in_.where(offset));
+      throw_error(errc::duplicate, {"the key ", quote(name), " is given twice"}, in_.where(offset));
     }
     if (!in_.take(':')) in_.expected(R"(":")");
     return name;

@@ -7,6 +7,7 @@
 #include <tenon/tensor/float16.hpp>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <charconv>
 #include <concepts>
@@ -46,60 +47,89 @@ class json_scanner {
   }
 
   [[noreturn]] TENON_COLD void expected(std::string_view what) const {
-    const std::string start = text_from({"expected ", what, ", found "});
-    if (at_ == text_.size()) throw_error(errc::truncated, {start, "the end of the text"}, where(at_));
+    if (at_ == text_.size()) fail(at_, errc::truncated, {"expected ", what, ", found the end of the text"});
     const std::string_view rest = text_.substr(at_, 20);
-    throw_error(errc::syntax, {start, in_quotes(rest.substr(0, rest.find_first_of(" \t\r\n,:]}", 1)))},
-                where(at_));
+    fail(at_, errc::syntax,
+         {"expected ", what, ", found ", quote(rest.substr(0, rest.find_first_of(" \t\r\n,:]}", 1)))});
   }
 
   /// Reads a string, starting at its opening quote.
   std::string string() {
-    std::size_t start = ++at_;
+    const std::size_t start = ++at_;
     skip_plain_characters();
-    if (take_word("\"")) return std::string(text_.substr(start, at_ - 1 - start));
-    std::string result;
-    for (;; skip_plain_characters()) {
-      const auto c = static_cast<unsigned char>(here());
-      if (c == '"' || c == '\\') {
-        result.append(text_.substr(start, at_++ - start));
-        if (c == '"') return result;
-        unescape(result);
-        start = at_;
-      } else if (c >= 0x80) {
-        const std::size_t length = multibyte_length(text_.substr(at_));
-        if (length == 0) throw_error(errc::syntax, "this string is not UTF-8", where(at_));
-        at_ += length;
-      } else if (at_ == text_.size()) {
-        expected("a closing quote");
-      } else {
-        throw_error(errc::syntax, "a line break or control character in a string must be escaped",
-                    where(at_));
-      }
-    }
+    std::string result(text_.data() + start, at_ - start);
+    if (!take_here('"')) append_rest(result);
+    return result;
   }
+
+  /// Takes a number, if it is an integer that is not negative and fits.
+  bool take_count(std::size_t& count) {
+    if (!is_digit(peek())) return false;
+    const std::size_t start = at_;
+    if (skip_number() && convert(start, count)) return true;
+    at_ = start;
+    return false;
+  }
+
+  /// Steps over a number or a word, without asking whether a double can hold it.
+  void skip_bare_value() { sees_number() ? static_cast<void>(skip_number()) : static_cast<void>(word()); }
 
   /// A number or a word.
   json_atom bare_value() {
     using real = ieee<double>;  // By their bits, which -ffast-math leaves alone.
-    if (is_digit(here()) || (here() == '-' && !text_.substr(at_).starts_with("-I"))) return number();
-    if (take_word("null")) return nullptr;
-    if (take_word("true")) return true;
-    if (take_word("false")) return false;
-    if (take_word("NaN")) return std::bit_cast<double>(real::infinity | real::unit >> 1U);
-    if (take_word("Infinity")) return std::bit_cast<double>(real::infinity);
-    if (take_word("-Infinity")) return std::bit_cast<double>(real::infinity | real::sign);
-    expected("a value");
+    if (sees_number()) return number();
+    const std::string_view found = word();
+    if (found == "null") return nullptr;
+    if (found == "true" || found == "false") return found == "true";
+    if (found == "NaN") return std::bit_cast<double>(real::infinity | real::unit >> 1U);
+    return std::bit_cast<double>(found == "Infinity" ? real::infinity : real::infinity | real::sign);
   }
 
  private:
   static constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
   [[nodiscard]] char here() const { return at_ < text_.size() ? text_[at_] : '\0'; }
 
-  bool take_word(std::string_view word) {
-    if (here() != word.front() || !text_.substr(at_).starts_with(word)) return false;
-    at_ += word.size();
+  [[noreturn]] TENON_COLD void fail(std::size_t offset, errc code, text_pieces message) const {
+    throw_error(code, message, where(offset));
+  }
+
+  /// Unlike `take`, it skips no white space.
+  bool take_here(char c) {
+    if (here() != c) return false;
+    ++at_;
     return true;
+  }
+
+  std::string_view word() {
+    static constexpr std::array<std::string_view, 6> words{"null", "true",     "false",
+                                                           "NaN",  "Infinity", "-Infinity"};
+    for (const std::string_view word : words) {
+      if (here() != word.front() || !text_.substr(at_).starts_with(word)) continue;
+      at_ += word.size();
+      return word;
+    }
+    expected("a value");
+  }
+
+  /// The part of a string from its first escape or character beyond ASCII.
+  TENON_NOINLINE void append_rest(std::string& result) {
+    for (std::size_t start = at_;; skip_plain_characters()) {
+      const auto c = static_cast<unsigned char>(here());
+      if (c == '"' || c == '\\') {
+        result.append(text_.data() + start, at_++ - start);
+        if (c == '"') return;
+        unescape(result);
+        start = at_;
+      } else if (c >= 0x80) {
+        const std::size_t length = multibyte_length(text_.substr(at_));
+        if (length == 0) fail(at_, errc::syntax, {"this string is not UTF-8"});
+        at_ += length;
+      } else if (at_ == text_.size()) {
+        expected("a closing quote");
+      } else {
+        fail(at_, errc::syntax, {"a line break or control character in a string must be escaped"});
+      }
+    }
   }
 
   /// Skips the ASCII characters that need no escape.
@@ -120,25 +150,34 @@ class json_scanner {
     return std::from_chars(text_.data() + start, text_.data() + at_, number).ec == std::errc();
   }
 
-  json_atom number() {
-    const std::size_t start = at_;
-    const bool negative = take_word("-");
-    if (!take_word("0")) digits();
+  [[nodiscard]] bool sees_number() const {
+    return is_digit(here()) || (here() == '-' && !text_.substr(at_ + 1).starts_with('I'));
+  }
+
+  /// Gives whether it is spelled as an integer.
+  bool skip_number() {
+    take_here('-');
+    if (!take_here('0')) digits();
     const std::size_t integer_end = at_;
-    if (take_word(".")) digits();
-    if (take_word("e") || take_word("E")) {
-      if (!take_word("-")) take_word("+");
+    if (take_here('.')) digits();
+    if (take_here('e') || take_here('E')) {
+      if (!take_here('-')) take_here('+');
       digits();
     }
-    if (at_ == integer_end) {
+    return at_ == integer_end;
+  }
+
+  json_atom number() {
+    const std::size_t start = at_;
+    const bool negative = here() == '-';
+    if (skip_number()) {
       if (std::uint64_t whole = 0; !negative && convert(start, whole)) return whole;
       // Only a float can keep the sign of -0.
       if (std::int64_t whole = 0; negative && convert(start, whole) && whole != 0) return whole;
     }
     const auto real = read_real<double>(text_.substr(start, at_ - start));
     if (!real.too_large && !real.too_small) return real.value();
-    throw_error(errc::out_of_range, {excerpt(text_.substr(start, at_ - start)), " does not fit a double"},
-                where(start));
+    fail(start, errc::out_of_range, {excerpt(text_.substr(start, at_ - start)), " does not fit a double"});
   }
 
   std::uint32_t code_unit() {
@@ -153,20 +192,21 @@ class json_scanner {
   /// After the backslash.
   void unescape(std::string& result) {
     const std::size_t start = at_ - 1;
-    if (!take_word("u")) {
+    if (!take_here('u')) {
       const std::size_t which = std::string_view("\"\\/bfnrt").find(here());
       if (which == std::string_view::npos) expected("an escape such as \\n or \\\\");
-      result += "\"\\/\b\f\n\r\t"[which];
+      result.append(&"\"\\/\b\f\n\r\t"[which], 1);
       ++at_;
       return;
     }
     std::uint32_t code = code_unit();
     if (code >= 0xD800 && code <= 0xDFFF) {
-      const std::uint32_t low = code < 0xDC00 && take_word("\\u") ? code_unit() : 0;
-      if (low < 0xDC00 || low > 0xDFFF) throw_error(errc::syntax, "half of a surrogate pair", where(start));
+      const std::uint32_t low = code < 0xDC00 && take_here('\\') && take_here('u') ? code_unit() : 0;
+      if (low < 0xDC00 || low > 0xDFFF) fail(start, errc::syntax, {"half of a surrogate pair"});
       code = joined_surrogates(code, low);
     }
-    put_utf8(std::back_inserter(result), code);
+    std::array<char, 4> bytes{};
+    result.append(bytes.data(), static_cast<std::size_t>(put_utf8(bytes.data(), code) - bytes.data()));
   }
 
   std::string_view text_;

@@ -34,7 +34,7 @@ class json_view {
   static json_view of(std::string_view text, const limits& bounds) {
     try {
       json_walker in(without_bom(text), bounds);
-      in.skip();
+      in.check();
       in.finish();
     } catch (const error&) {
       reject_other_than_json(text);
@@ -149,7 +149,7 @@ class json_object {
       const std::string_view spelled = parts_[i].text().substr(1, parts_[i].text().size() - 2);
       if (spelled != key && (spelled.find('\\') == std::string_view::npos || parts_[i].string() != key))
         continue;
-      if (found) throw_error(errc::duplicate, {"the key ", in_quotes(key), " is given twice"});
+      if (found) throw_error(errc::duplicate, {"the key ", quote(key), " is given twice"});
       found = parts_[i + 1];
     }
     return found;
@@ -174,8 +174,8 @@ class json_object {
   [[nodiscard]] json_view at(std::string_view key, bool (json_view::*is_wanted)() const,
                              std::string_view wanted) const {
     const std::optional<json_view> found = find(key);
-    if (!found) throw_error(errc::missing, {"missing field ", in_quotes(key)});
-    if (!(*found.*is_wanted)()) throw found->unexpected(text_from({wanted, " for ", in_quotes(key)}));
+    if (!found) throw_error(errc::missing, {"missing field ", quote(key)});
+    if (!(*found.*is_wanted)()) throw found->unexpected(text_from({wanted, " for ", quote(key)}));
     return *found;
   }
 

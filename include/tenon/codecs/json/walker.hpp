@@ -5,13 +5,11 @@
 
 #include <concepts>
 #include <cstddef>
-#include <cstdint>
 #include <iterator>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
-#include <variant>
 
 namespace tenon::detail {
 
@@ -37,26 +35,31 @@ class json_walker {
     for (bool more = enter('[', ']', "a list"); more; more = next(']')) take();
   }
 
-  std::string string() {
+  TENON_NOINLINE std::string string() {
     if (in_.peek() != '"') in_.expected("a string");
     return in_.string();
   }
 
-  std::size_t count() {
-    const char first = in_.peek();
-    const json_scanner before = in_;
-    const json_atom number = first >= '0' && first <= '9' ? in_.bare_value() : nullptr;
-    if (const auto* whole = std::get_if<std::uint64_t>(&number)) return *whole;
-    before.expected("an integer that is not negative");
+  TENON_NOINLINE std::size_t count() {
+    std::size_t number = 0;
+    if (!in_.take_count(number)) in_.expected("an integer that is not negative");
+    return number;
   }
 
-  bool take_null() { return in_.peek() == 'n' && std::holds_alternative<std::nullptr_t>(in_.bare_value()); }
+  bool take_null() {
+    if (in_.peek() != 'n') return false;
+    in_.skip_bare_value();
+    return true;
+  }
 
-  TENON_NOINLINE void skip() {
-    const char first = in_.peek();
-    if (first == '{') return object([&](const std::string& /*key*/) { skip(); });
-    if (first == '[') return list([&] { skip(); });
-    first == '"' ? static_cast<void>(in_.string()) : static_cast<void>(in_.bare_value());
+  /// Steps over a value that nothing will read.
+  void skip() {
+    pass([](json_scanner& in) { in.skip_bare_value(); });
+  }
+
+  /// The same for one that will be read later, whose numbers must therefore fit a double.
+  void check() {
+    pass([](json_scanner& in) { in.bare_value(); });
   }
 
   /// At a key, steps over `count` members. Gives the offset of the next key, unless the object ends first.
@@ -76,8 +79,15 @@ class json_walker {
   }
 
  private:
+  TENON_NOINLINE void pass(void (*pass_bare_value)(json_scanner&)) {
+    const char first = in_.peek();
+    if (first == '{') return object([&](const std::string& /*key*/) { pass(pass_bare_value); });
+    if (first == '[') return list([&] { pass(pass_bare_value); });
+    first == '"' ? static_cast<void>(in_.string()) : pass_bare_value(in_);
+  }
+
   /// Whether a first item follows.
-  bool enter(char open, char close, std::string_view what) {
+  TENON_NOINLINE bool enter(char open, char close, std::string_view what) {
     if (!in_.take(open)) in_.expected(what);
     if (depth_ >= most_depth_) refuse_depth();
     if (in_.take(close)) return false;
@@ -86,7 +96,7 @@ class json_walker {
   }
 
   /// Whether another item follows.
-  bool next(char close) {
+  TENON_NOINLINE bool next(char close) {
     if (in_.take(',')) return true;
     if (!in_.take(close)) in_.expected(close == '}' ? R"("," or "}")" : R"("," or "]")");
     --depth_;

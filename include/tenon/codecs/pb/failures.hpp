@@ -22,7 +22,7 @@ namespace tenon::detail::wire {
 }
 
 [[noreturn]] TENON_COLD inline void fail_under(const error& failure, std::string_view key) {
-  throw relocated(failure, {.path = text_from({"[", in_quotes(key), "]"})});
+  throw relocated(failure, {.path = text_from({"[", quote(key), "]"})});
 }
 
 [[noreturn]] TENON_COLD inline void refuse_depth(std::size_t offset, std::size_t limit) {
@@ -41,7 +41,7 @@ namespace tenon::detail::wire {
 }
 
 [[noreturn]] TENON_COLD inline void refuse_missing(std::size_t offset, const field_schema& field) {
-  throw_error(errc::missing, {"missing field ", in_quotes(field.name), " in the message at byte ", offset});
+  throw_error(errc::missing, {"missing field ", quote(field.name), " in the message at byte ", offset});
 }
 
 /// An empty list or an absent value is written as nothing, which a reader would mistake for the default.

@@ -60,7 +60,11 @@ inline std::string describe_token(const token& value) {
 /// Throws the error for `cause`, or a better one if `text` is not this format at all.
 [[noreturn]] TENON_COLD inline void report(const failure& cause, std::string_view text, std::string path) {
   location where = locate(text, static_cast<std::size_t>(cause.at - text.data()));
-  reject_foreign_text(text, where);
+  try {
+    reject_foreign_text(text);
+  } catch (const error& foreign) {
+    throw_error(foreign.code(), foreign.message(), where);
+  }
   if (looks_binary(text)) throw_error(errc::wrong_format, "this is a binary file, not protobuf text", where);
   if (cause.at == skip(blank, text.data(), cause.at) &&
       between(cause.at, text.data() + text.size()).starts_with('{')) {

@@ -54,7 +54,7 @@ struct message_state {
 /// `what` is "field" or "class".
 [[noreturn]] TENON_COLD inline void fail_unknown(std::string_view what, std::string_view name,
                                                  const std::vector<std::string_view>& known, const char* at) {
-  fail(at, text_from({"unknown ", what, " ", in_quotes(name), suggestion(name, known)}), errc::unknown_name);
+  fail(at, text_from({"unknown ", what, " ", quote(name), suggestion(name, known)}), errc::unknown_name);
 }
 
 TENON_NOINLINE inline void claim_oneof(const message_state& message, const field_schema& field,
@@ -153,7 +153,7 @@ inline void check_complete(const message_state& message, const char* start) {
       if (field.required) fail(start, "missing field " + in_quotes(field.name), errc::missing);
     } else if (const std::ptrdiff_t length = required_length(*field.type, field.in(message.object));
                count < length) {
-      fail(start, text_from({"expected ", length, " values of ", in_quotes(field.name), ", found ", count}),
+      fail(start, text_from({"expected ", length, " values of ", quote(field.name), ", found ", count}),
            errc::shape_mismatch);
     }
   }

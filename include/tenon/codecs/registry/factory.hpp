@@ -100,7 +100,7 @@ class factory {
     } else if constexpr (detail::has_get_config<T> || detail::built_from_settings<T> || reflected<T>) {
       return tenon::to_config(object, options);
     } else {  // Not a compile error, since a program may only ever read.
-      detail::throw_error(errc::unsupported, {"the class ", detail::in_quotes(T::class_name),
+      detail::throw_error(errc::unsupported, {"the class ", detail::quote(T::class_name),
                                               " needs `tenon::config get_config() const`"});
     }
   }
@@ -108,14 +108,14 @@ class factory {
   void insert(const entry& added) {
     for (const std::string_view name : added.names) {
       if (contains(name))
-        detail::throw_error(errc::duplicate, {"the class name ", detail::in_quotes(name), " is taken"});
+        detail::throw_error(errc::duplicate, {"the class name ", detail::quote(name), " is taken"});
     }
     entries_.push_back(added);
   }
 
   [[nodiscard]] const entry* find(std::string_view name) const {
     for (const entry& known : entries_) {
-      if (std::ranges::find(known.names, name) != known.names.end()) return &known;
+      if (std::find(known.names.begin(), known.names.end(), name) != known.names.end()) return &known;
     }
     return nullptr;
   }

@@ -45,7 +45,7 @@ TENON_DECL descriptor descriptor::open_to_read(const std::filesystem::path& path
 
 TENON_DECL descriptor descriptor::open_regular(const std::filesystem::path& path) {
   if (struct ::stat status{}; ::stat(path.c_str(), &status) == 0 && !S_ISREG(status.st_mode))
-    throw_error(errc::io, "this is not a regular file", {.file = path_text(path)});
+    throw_error_at({.file = path_text(path)}, errc::io, {"this is not a regular file"});
   return {::open(path.c_str(), O_RDONLY | O_CLOEXEC), path};
 }
 

@@ -73,7 +73,7 @@ TENON_DECL descriptor descriptor::open_regular(const std::filesystem::path& path
   if (!win32::has_attribute(path, win32::attribute_directory)) {
     if (descriptor file = open_to_read(path); file.regular_size()) return file;
   }
-  throw_error(errc::io, "this is not a regular file", {.file = path_text(path)});
+  throw_error_at({.file = path_text(path)}, errc::io, {"this is not a regular file"});
 }
 
 TENON_DECL std::optional<std::size_t> descriptor::regular_size() const {

@@ -15,7 +15,7 @@
 namespace tenon::detail {
 
 TENON_DECL error zip_failure(errc code, const zip_member& member, std::string_view complaint) {
-  return {code, text_from({"the member ", in_quotes(member.name), " ", complaint})};
+  return {code, text_from({"the member ", quote(member.name), " ", complaint})};
 }
 
 TENON_DECL bool starts_like_zip(std::string_view bytes) {

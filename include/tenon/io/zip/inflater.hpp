@@ -46,7 +46,8 @@ class zip_inflater {
     stream_.write(cursor_, zlib::Flush::sync, failure);
     ended_ = failure == zlib::error::end_of_stream;
     if (failure && !ended_ && failure != zlib::error::need_buffers)
-      throw zip_failure(errc::syntax, member_, "has a damaged deflate stream: " + failure.message());
+      throw zip_failure(errc::syntax, member_,
+                        text_from({"has a damaged deflate stream: ", failure.message()}));
     return size - cursor_.avail_out;
   }
 

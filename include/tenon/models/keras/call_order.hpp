@@ -22,10 +22,10 @@ struct call_needs {
   }
   static bool ends_loop(std::size_t /*call*/) { return false; }
 
-  [[nodiscard]] error cycle(std::span<const std::size_t> circle) const {
+  [[nodiscard]] TENON_COLD error cycle(std::span<const std::size_t> circle) const {
     const auto name = [&](std::size_t call) { return excerpt(model.layers[model.calls[call].layer].name); };
     return {errc::cycle,
-            "these layers feed each other in a cycle: " + cycle_text(circle, name),
+            text_from({"these layers feed each other in a cycle: ", cycle_text(circle, name)}),
             {.path = name(circle.front())}};
   }
 };
@@ -35,12 +35,12 @@ inline void order_calls(keras::topology& model) {
   depth_first_order walk(call_needs{model});
   walk.visit_all();
   std::vector<std::size_t> position(model.calls.size());
-  std::vector<keras::topology::call> ordered;
-  ordered.reserve(model.calls.size());
+  std::vector<keras::topology::call> ordered(model.calls.size());
+  std::size_t next = 0;
   for (const std::size_t call : std::move(walk).order()) {
-    position[call] = ordered.size();
-    ordered.push_back(std::move(model.calls[call]));
-    for (keras::topology::edge& input : ordered.back().inputs) input.call = position[input.call];
+    position[call] = next;
+    for (keras::topology::edge& input : model.calls[call].inputs) input.call = position[input.call];
+    ordered[next++] = std::move(model.calls[call]);
   }
   model.calls = std::move(ordered);
   for (auto* ports : {&model.inputs, &model.outputs}) {

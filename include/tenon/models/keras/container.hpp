@@ -48,7 +48,7 @@ TENON_COLD inline ordered_names shards_in(std::string_view map, const limits& bo
 
 /// The shards that `map` names, as one file. The variables of one layer may lie in several.
 TENON_COLD inline hdf5_contents open_hdf5_shards(const stored_file& map, const limits& bounds) {
-  hdf5_contents all;
+  std::vector<hdf5_group> groups;
   renamed_file joined(map.name());
   std::size_t opened = 0;
   for (const auto& name : located_in({.file = map.name()}, [&] { return shards_in(map.bytes(), bounds); })) {
@@ -57,10 +57,9 @@ TENON_COLD inline hdf5_contents open_hdf5_shards(const stored_file& map, const l
     joined.take_from(shard.datasets);
     for (std::size_t i = 0; i < shard.datasets.entries().size(); ++i)
       joined.add(i, shard.datasets.entries()[i].name);
-    for (hdf5_group& group : shard.groups) all.groups.push_back(std::move(group));
+    for (hdf5_group& group : shard.groups) groups.emplace_back() = std::move(group);
   }
-  all.datasets = joined.finish();
-  return all;
+  return {joined.finish(), std::move(groups)};
 }
 
 /// A `.keras` archive, its folder, or an HDF5 file.
@@ -137,7 +136,7 @@ class container {
       throw_error(errc::unsupported,
                   "the weights are pickled in model.weights.npz; save the model with HDF5 weights");
     reject_foreign_file(holds_hdf5(file_->bytes()) ? std::string_view() : file_->bytes(), {}, file_kind::zip);
-    throw_error(errc::missing, {"this archive has no member ", in_quotes(name)});
+    throw_error(errc::missing, {"this archive has no member ", quote(name)});
   }
 
   [[nodiscard]] TENON_COLD config archive_config() const {

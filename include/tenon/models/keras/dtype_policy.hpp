@@ -69,7 +69,7 @@ class input_dtypes {
   }
 
   TENON_COLD void follow_calls() {
-    layers_.resize(tagged_.size());
+    layers_ = std::vector<std::string_view>(tagged_.size());
     std::vector<std::string_view> values(model_.value_count, unknown);
     for (const keras::port& input : model_.inputs) {
       if (input.shape) values[input.value] = input.dtype;  // Without a shape, the file declares no input.

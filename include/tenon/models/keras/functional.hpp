@@ -31,9 +31,11 @@ class functional_wiring {
     for (std::size_t i = 0; i < model_.calls.size(); ++i) {
       keras::topology::call& call = model_.calls[i];
       located_in({.path = model_.layers[call.layer].name}, [&] {
-        for (const tensor_reference& tensor : references_[i]) call.inputs.push_back(resolve(tensor, false));
+        const std::vector<tensor_reference>& tensors = references_[i].tensors;
+        call.inputs = std::vector<keras::topology::edge>(tensors.size());
+        for (std::size_t k = 0; k < tensors.size(); ++k) call.inputs[k] = resolve(tensors[k], false);
       });
-      if (const auto& callee = model_.layers[call.layer].model; callee && keyed_[i])
+      if (const auto& callee = model_.layers[call.layer].model; callee && references_[i].keyed)
         order_by_keys(*callee, call);
     }
     resolve_ports("input_layers", inputs, model_.inputs);
@@ -48,12 +50,16 @@ class functional_wiring {
     bool has_call_zero = false;  ///< Something refers to its call 0.
   };
 
+  struct call_references {
+    std::vector<tensor_reference> tensors;
+    bool keyed;
+  };
+
   void add_calls(std::size_t layer) {
     layers_[layer].first = model_.calls.size();
     const auto add = [&](inbound_call found) {
       note(found.tensors);
-      references_.push_back(std::move(found.tensors));
-      keyed_.push_back(found.keyed);
+      references_.push_back({std::move(found.tensors), found.keyed});
       model_.calls.push_back(
           {layer, layers_[layer].count++, {}, std::move(found.places), std::move(found.literals)});
     };
@@ -70,13 +76,14 @@ class functional_wiring {
   std::vector<tensor_reference> add_ports(const config& settings, std::string_view key,
                                           std::vector<keras::topology::port>& ports) {
     const config* listed = setting_in(settings, key);
-    if (listed == nullptr) throw_error(errc::missing, {"missing field ", in_quotes(key)});
+    if (listed == nullptr) throw_error(errc::missing, {"missing field ", quote(key)});
     const bool keyed = without_tuple(*listed).is_object();
     std::vector<tensor_reference> tensors;
     located_in({.path = key}, [&] {
       each_reference(*listed, "", [&](const std::string& place, const config& item) {
         tensors.push_back(reference_in(item));
-        ports.push_back({.key = keyed ? place : ""});
+        keras::topology::port& port = ports.emplace_back();
+        if (keyed) port.key = place;
       });
     });
     note(tensors);
@@ -117,16 +124,15 @@ class functional_wiring {
   [[nodiscard]] keras::topology::edge resolve(const tensor_reference& tensor, bool is_port) const {
     const std::size_t found = positions_.find(tensor.layer);
     if (found == hashed_names::absent) {
-      std::vector<std::string_view> names;
-      names.reserve(model_.layers.size());
-      for (const keras::topology::layer& layer : model_.layers) names.push_back(layer.name);
+      std::vector<std::string_view> names(model_.layers.size());
+      for (std::size_t i = 0; i < names.size(); ++i) names[i] = model_.layers[i].name;
       throw_error(errc::missing,
-                  {"no layer is named ", in_quotes(tensor.layer), suggestion(tensor.layer, names)});
+                  {"no layer is named ", quote(tensor.layer), suggestion(tensor.layer, names)});
     }
     const layer_calls& calls = layers_[found];
     const std::size_t call = tensor.call - (counts_from_one(found, tensor, is_port) ? 1 : 0);
     if (call >= calls.count) {
-      throw_error(errc::missing, {"the layer ", in_quotes(tensor.layer), " has no call ", tensor.call});
+      throw_error(errc::missing, {"the layer ", quote(tensor.layer), " has no call ", tensor.call});
     }
     return {calls.first + call, tensor.output};
   }
@@ -134,8 +140,7 @@ class functional_wiring {
   keras::topology& model_;
   const hashed_names& positions_;  // Of the layers.
   std::vector<layer_calls> layers_;
-  std::vector<std::vector<tensor_reference>> references_;  // For each call.
-  std::vector<bool> keyed_;                                // For each call.
+  std::vector<call_references> references_;  // For each call.
 };
 
 }  // namespace tenon::detail

@@ -7,7 +7,6 @@
 #include <tenon/models/keras/layer_config.hpp>
 #include <tenon/params/ordered_names.hpp>
 
-#include <algorithm>
 #include <concepts>
 #include <cstddef>
 #include <string>
@@ -54,7 +53,7 @@ struct named_part {
 inline std::vector<named_part> parts_of(const config& whole) {
   std::vector<named_part> parts(whole.size());
   if (whole.is_array()) {
-    for (std::size_t i = 0; i < parts.size(); ++i) parts[i] = {std::to_string(i), &whole[i]};
+    for (std::size_t i = 0; i < parts.size(); ++i) parts[i] = {text_from({i}), &whole[i]};
     return parts;
   }
   const auto* const members = members_of(whole).data();
@@ -152,9 +151,12 @@ class inbound_reader {
   }
 
   [[nodiscard]] bool holds_tensor(const config& item) const {
-    return item.is_structured() &&
-           (as_tensor(item) != nullptr ||
-            std::any_of(item.begin(), item.end(), [this](const config& part) { return holds_tensor(part); }));
+    if (!item.is_structured()) return false;
+    if (as_tensor(item) != nullptr) return true;
+    for (std::size_t i = 0; i < item.size(); ++i) {
+      if (holds_tensor(item.is_array() ? item[i] : members_of(item).data()[i].second)) return true;
+    }
+    return false;
   }
 
   bool keras3_;

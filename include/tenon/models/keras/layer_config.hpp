@@ -20,11 +20,6 @@ inline bool is_key(std::string_view name, std::string_view key) {
   return name == key || (name.size() < key.size() && name.starts_with(key[0]) && is_respelling(name, key));
 }
 
-/// Every addition to a member list goes through this, so that `emplace_back` is instantiated only once.
-inline void add_member(member_list& members, std::string key, config content) {
-  members.emplace_back(std::move(key), std::move(content));
-}
-
 /// The value of `key`, in snake_case or camelCase. Null if it is absent or null, or if `settings` is not an
 /// object, as in an early Sequential.
 inline const config* setting_in(const config& settings, std::string_view key) {

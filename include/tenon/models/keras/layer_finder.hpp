@@ -106,9 +106,9 @@ class layer_finder {
       if (exactly) break;
     }
     if (count < most_levels) return std::nullopt;
-    const std::string most = std::to_string(most_levels);
-    throw_error(errc::limit, {"no layer is named in the first ", most, " levels of this weight's name"},
-                {.path = excerpt(name)});
+    const std::string most = text_from({most_levels});
+    throw_error_at({.path = name}, errc::limit,
+                   {"no layer is named in the first ", most, " levels of this weight's name"});
   }
 
   std::string prefix_;

@@ -51,8 +51,9 @@ struct expected_variable {
     const bool kernels =
         is_among(stem, "kernel depthwise_kernel") && is_among(variable, "kernel depthwise_kernel");
     if (stem != variable && !kernels) return false;
-    const std::string levels = '/' + std::string(path.substr(0, path.rfind('/') + 1));
-    if (group.ends_with("_dense/")) return levels.ends_with(owner.substr(owner.rfind('/', owner.size() - 2)));
+    const std::string levels = text_from({"/", path.substr(0, path.rfind('/') + 1)});
+    if (group.ends_with("_dense/"))
+      return levels.ends_with(std::string_view(owner).substr(owner.rfind('/', owner.size() - 2)));
     // npos + 1 is 0, so the direction that is named last has the larger number.
     const std::size_t forward = levels.rfind("/forward_") + 1;
     const std::size_t backward = levels.rfind("/backward_") + 1;
@@ -61,7 +62,7 @@ struct expected_variable {
   }
 
   void give_name(legacy_weight& weight) const {
-    weight.name = owner + std::string(variable_stem(weight.path));
+    weight.name = text_from({owner, variable_stem(weight.path)});
   }
 };
 
@@ -132,7 +133,7 @@ class legacy_layer {
       const bool inner = rest.size() != weights[i]->path.size() && rest.find('/') != std::string_view::npos;
       if (rest.size() == weights[i]->path.size()) rest.remove_prefix(scope.size());
       const bool numbered = nameless && scope.size() == first_scope && !inner;
-      weights[i]->name = text_from({name_, "/", numbered ? text_from({"vars/", i}) : std::string(rest)});
+      weights[i]->name = text_from({name_, "/", numbered ? "vars/" : "", numbered ? text_piece(i) : rest});
     }
   }
 

@@ -88,7 +88,7 @@ class legacy_namer {
     const keras::topology::layer* const before = std::exchange(last_layer_, &layer);
     if (before == nullptr || before < &layer || before->class_name != layer.class_name) return;
     throw_error(errc::shape_mismatch,
-                {"the config has this layer before ", in_quotes(before->name), ", and the file after it"});
+                {"the config has this layer before ", quote(before->name), ", and the file after it"});
   }
 
   /// An attribute holds at most 64 kB, so a long list is split into `key0`, `key1`, and so on.
@@ -103,7 +103,7 @@ class legacy_namer {
       return true;
     };
     if (append(key)) return items;
-    for (std::size_t part = 0; append(key + std::to_string(part));) ++part;
+    for (std::size_t part = 0; append(text_from({key, part}));) ++part;
     return items;
   }
 
@@ -122,9 +122,9 @@ class legacy_namer {
     for (std::string_view path : list(listing, "weight_names")) {
       const weight_entry* entry = stored_.datasets.find(text_from({inside, "/", path}));
       if (entry == nullptr)
-        throw_error(errc::missing, {"weight_names lists ", in_quotes(path), ", which is not stored"});
+        throw_error(errc::missing, {"weight_names lists ", quote(path), ", which is not stored"});
       const std::size_t position = index_of(stored_.datasets).position_of(*entry);
-      if (taken_[position]) throw_error(errc::duplicate, {"weight_names lists ", in_quotes(path), " twice"});
+      if (taken_[position]) throw_error(errc::duplicate, {"weight_names lists ", quote(path), " twice"});
       taken_[position] = true;
       if (path.ends_with(":0")) path.remove_suffix(2);
       weights.push_back({path, position});

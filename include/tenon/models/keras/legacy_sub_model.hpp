@@ -39,10 +39,9 @@ class legacy_sub_model {
     if (!order_fits || (has_frozen_ && has_trainable_)) return;
     for (std::size_t i = 0; i < weights.size(); ++i) {
       if (weights[i].name == ordered[i].name) continue;
-      throw_error(
-          errc::shape_mismatch,
-          {"the variable ", in_quotes(weights[i].path), " is by its position ", in_quotes(ordered[i].name),
-           "; the config must freeze the layers that were frozen when it was saved"});
+      throw_error(errc::shape_mismatch,
+                  {"the variable ", quote(weights[i].path), " is by its position ", quote(ordered[i].name),
+                   "; the config must freeze the layers that were frozen when it was saved"});
     }
   }
 
@@ -52,7 +51,7 @@ class legacy_sub_model {
       if (layer.model) {
         list_layers(*layer.model, text_from({prefix, layer.name, "/"}));
       } else if (layer.class_name != input_layer_class) {
-        names_.push_back(prefix + layer.name);
+        names_.push_back(text_from({prefix, layer.name}));
         layers_.push_back({layer.tagged, text_from({name_, "/", names_.back()})});
         if (!layers_.back().expected.empty())
           (layers_.back().is_frozen ? has_frozen_ : has_trainable_) = true;
@@ -74,7 +73,8 @@ class legacy_sub_model {
     std::vector<expected_variable> expected;
     for (std::size_t i = 0; i < layers_.size(); ++i) {
       if (by_order && !layers_[i].expected.empty()) {
-        for (const expected_variable& variable : layers_[i].expected) expected.push_back(variable);
+        for (const expected_variable& variable : layers_[i].expected)
+          expected.push_back(expected_variable(variable));
       } else if (!layers_[i].name(owned[i])) {
         return false;
       }

@@ -56,9 +56,8 @@ class numbered_variables {
   TENON_COLD void follow_order(const std::string& object, std::span<const std::string_view> order) {
     const std::vector<std::size_t> positions = of(object);
     if (!positions.empty() && positions.size() != order.size()) {
-      throw_error(errc::shape_mismatch,
-                  {"variable_order has ", order.size(), " names, and the file ", listed(positions)},
-                  {.path = excerpt(object)});
+      throw_error_at({.path = object}, errc::shape_mismatch,
+                     {"variable_order has ", order.size(), " names, and the file ", listed(positions)});
     }
     name(object, object, order);
   }

@@ -63,7 +63,7 @@ TENON_COLD inline void describe_input(const config& settings, keras::topology::p
   try {
     port.shape = shape_in(declared);
   } catch (const error& failure) {
-    throw relocated(failure, {.path = shape_key(settings)});
+    throw_relocated(failure, {.path = shape_key(settings)});
   }
 }
 
@@ -88,11 +88,10 @@ class edge_checker {
     for (const keras::topology::port& port : model_.inputs) {
       const keras::topology::layer& layer = layer_of(port.source);
       if (layer.class_name != input_layer_class) {
-        throw_error(errc::type_mismatch, {in_quotes(layer.name), " is no InputLayer"},
-                    {.path = "input_layers"});
+        throw_error(errc::type_mismatch, {quote(layer.name), " is no InputLayer"}, {.path = "input_layers"});
       }
       if (is_input_[port.source.call]) {
-        throw_error(errc::duplicate, {in_quotes(layer.name), " is listed twice"}, {.path = "input_layers"});
+        throw_error(errc::duplicate, {quote(layer.name), " is listed twice"}, {.path = "input_layers"});
       }
       is_input_[port.source.call] = true;
       check(port.source, "input_layers");
@@ -110,10 +109,9 @@ class edge_checker {
     const keras::topology::layer& layer = model_.layers[call.layer];
     for (const keras::topology::edge& input : call.inputs) check(input, layer.name);
     if (layer.model && layer.model->inputs.size() != call.inputs.size()) {
-      throw_error(
-          errc::shape_mismatch,
-          {"this model has ", layer.model->inputs.size(), " inputs, and is called with ", call.inputs.size()},
-          {.path = excerpt(layer.name)});
+      throw_error_at({.path = layer.name}, errc::shape_mismatch,
+                     {"this model has ", layer.model->inputs.size(), " inputs, and is called with ",
+                      call.inputs.size()});
     }
   }
 
@@ -121,12 +119,11 @@ class edge_checker {
     const keras::topology::layer& layer = layer_of(edge);
     const bool input = layer.class_name == input_layer_class;
     if (input && !is_input_[edge.call]) {
-      throw_error(errc::missing, {in_quotes(layer.name), " is not among the model's inputs"},
-                  {.path = excerpt(user)});
+      throw_error_at({.path = user}, errc::missing, {quote(layer.name), " is not among the model's inputs"});
     }
     if ((input && edge.output != 0) || (layer.model && edge.output >= layer.model->outputs.size())) {
-      throw_error(errc::missing, {"the layer ", in_quotes(layer.name), " has no output ", edge.output},
-                  {.path = excerpt(user)});
+      throw_error_at({.path = user}, errc::missing,
+                     {"the layer ", quote(layer.name), " has no output ", edge.output});
     }
   }
 

@@ -9,6 +9,7 @@
 #include <tenon/models/keras/variable_sets.hpp>
 #include <tenon/models/keras/weight_names.hpp>
 #include <tenon/params/hdf5/read.hpp>
+#include <tenon/params/indexing.hpp>
 #include <tenon/params/ordered_names.hpp>
 
 #include <algorithm>
@@ -38,11 +39,11 @@ class positional_namer {
     for (std::size_t position = 0; position < file_.entries().size(); ++position) {
       const std::string path = with_slashes(file_.entries()[position].name);
       if (!is_training_state(path) && !datasets_.add_new(path, position))
-        throw_error(errc::duplicate, "two datasets have this path", {.path = excerpt(path)});
+        throw_error_at({.path = path}, errc::duplicate, {"two datasets have this path"});
     }
     for (const hdf5_group& group : stored.groups) {
       if (!group.path.ends_with("/vars")) continue;
-      std::string& name = groups_.insert({with_slashes(group.path), {}}).first->second;
+      std::string& name = value_for(groups_, with_slashes(group.path));
       for (const auto& [key, texts] : group.texts) {
         if (key == "name" && texts.size() == 1) name = texts[0];
       }
@@ -157,9 +158,9 @@ class positional_namer {
     if (!has_data_below(group + "vars/")) return;
     const auto recorded = groups_.find(group + "vars");
     if (recorded != groups_.end() && recorded->second == layer.name) return;
-    throw_error(errc::shape_mismatch,
-                "this group is named after a Python attribute, and is not recorded as the layer of that name",
-                {.path = excerpt(group + "vars")});
+    throw_error_at(
+        {.path = group + "vars"}, errc::shape_mismatch,
+        {"this group is named after a Python attribute, and is not recorded as the layer of that name"});
   }
 
   TENON_COLD void name_class(const class_members& members, const std::vector<std::string>& groups,
@@ -192,10 +193,9 @@ class positional_namer {
       if (recorded->second != members.layers[k]->name) wrong = k;
     }
     if (wrong == groups.size()) return;
-    throw_error(errc::shape_mismatch,
-                {"by its position this group is the layer ", in_quotes(members.layers[wrong]->name),
-                 ", but it was saved as ", in_quotes(groups_.find(groups[wrong] + "vars")->second)},
-                {.path = excerpt(groups[wrong] + "vars")});
+    throw_error_at({.path = groups[wrong] + "vars"}, errc::shape_mismatch,
+                   {"by its position this group is the layer ", quote(members.layers[wrong]->name),
+                    ", but it was saved as ", quote(groups_.find(groups[wrong] + "vars")->second)});
   }
 
   TENON_COLD void name_set(const variable_set& set, const std::string& layer_group,
@@ -208,7 +208,7 @@ class positional_namer {
     const std::string variables = group + "vars/";
     std::vector<std::size_t> positions;
     for (auto next = datasets_.find(variables + '0'); next != datasets_.end();
-         next = datasets_.find(variables + std::to_string(positions.size()))) {
+         next = datasets_.find(text_from({variables, positions.size()}))) {
       positions.push_back(next->second);
       datasets_.erase(next);
     }
@@ -217,7 +217,7 @@ class positional_namer {
       const std::string own = next->first.substr(variables.size());
       if (own.find_first_not_of("0123456789") == std::string::npos) {
         throw_error(errc::missing,
-                    {"the file has ", in_quotes(next->first), " but no variable ", positions.size()});
+                    {"the file has ", quote(next->first), " but no variable ", positions.size()});
       }
       named_.add(next->second, text_from({layer_name, set.name, own}));
     }
@@ -244,7 +244,7 @@ class positional_namer {
     const bool codes = file_.entries()[positions[0]].dtype == dtype::int8;
     throw_error(errc::shape_mismatch,
                 {"the config calls for ", set.variables.size(), " variables", names, names.empty() ? "" : ")",
-                 ", and ", in_quotes(group), " has ", positions.size(),
+                 ", and ", quote(group), " has ", positions.size(),
                  codes ? "; the first is int8, as in a quantized model" : ""});
   }
 
@@ -259,7 +259,7 @@ class positional_namer {
     return {
         errc::shape_mismatch,
         text_from(
-            {"the config has ", layers, " layers of the class ", in_quotes(members.layers[0]->class_name),
+            {"the config has ", layers, " layers of the class ", quote(members.layers[0]->class_name),
              ", and the file ", members.group_count, " groups for them",
              members.group_count == layers ? ", with a gap in their numbers" : "",
              members.group_count < layers

@@ -18,7 +18,7 @@ inline bool decodes_kernel(std::string_view name) {
 }
 
 TENON_COLD inline std::string quantized_advice(std::string_view member) {
-  return text_from({"this layer is quantized, so its struct needs the member ", in_quotes(member),
+  return text_from({"this layer is quantized, so its struct needs the member ", quote(member),
                     " and must apply it; or save the model without quantization"});
 }
 
@@ -46,7 +46,7 @@ inline void require_scales(const config& tagged, const std::string& name, std::s
   walk(layer, members);
   for (const weight_slot& slot : members.slots) scales.erase(slot.name);
   if (!scales.empty())
-    throw_error(errc::unsupported, quantized_advice(scales.begin()->first), {.path = excerpt(name)});
+    throw_error_at({.path = name}, errc::unsupported, {quantized_advice(scales.begin()->first)});
 }
 
 }  // namespace tenon::detail

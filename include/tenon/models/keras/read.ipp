@@ -9,6 +9,7 @@
 #include <tenon/models/keras/unnamed_keys.hpp>
 #include <tenon/models/keras/unroll.hpp>
 #include <tenon/models/keras/weights.hpp>
+#include <tenon/params/indexing.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -31,8 +32,8 @@ TENON_COLD inline error unknown_classes(const layers_by_class& missing,
   std::string message =
       missing.size() == 1 ? "unknown class " : text_from({missing.size(), " unknown classes:"});
   for (const auto& [name, layers] : missing) {
-    message += text_from(
-        {missing.size() == 1 ? "" : "\n  ", in_quotes(name), ", in ", layers, suggestion(name, known)});
+    append_pieces(message,
+                  {missing.size() == 1 ? "" : "\n  ", quote(name), ", in ", layers, suggestion(name, known)});
   }
   return {errc::unknown_name, message};
 }
@@ -51,7 +52,7 @@ inline bool wraps_model(const config& tagged) {
 inline void make_layers(const keras::wiring& model, std::span<const config* const> tagged,
                         const layer_list& layers, const keras::read_options& options) {
   const json::read_options binding{.unknown = options.unknown, .limits = options.limits};
-  std::vector<bool> takes_arguments;
+  std::vector<bool> takes_arguments(tagged.size());
   layers_by_class missing;
   std::optional<error> first_failure;  // Thrown last, since an unknown class is the more useful error.
   input_dtypes dtypes(model, tagged);
@@ -61,18 +62,17 @@ inline void make_layers(const keras::wiring& model, std::span<const config* cons
     config_reader reader(binding, policy);
     reader.path.enter(model.layer_names[i]);
     try {
-      takes_arguments.push_back(layers.add(*tagged[i], reader));
+      takes_arguments[i] = layers.add(*tagged[i], reader);
       if (!first_failure) require_scales(*tagged[i], model.layer_names[i], i, layers.walk, options.limits);
     } catch (const error& failure) {
       if (!first_failure) first_failure = failure;
       if (reader.missing_class.empty()) continue;
       if (is_model_class(reader.missing_class) || wraps_model(*tagged[i])) {
-        throw_error(errc::unsupported,
-                    "a model inside a wrapper layer is not supported; wrap each of its layers instead",
-                    {.path = excerpt(model.layer_names[i])});
+        throw_error_at({.path = model.layer_names[i]}, errc::unsupported,
+                       {"a model inside a wrapper layer is not supported; wrap each of its layers instead"});
       }
-      std::string& users = missing.insert({reader.missing_class, {}}).first->second;
-      users.append(users.empty() ? "" : ", ").append(excerpt(model.layer_names[i]));
+      std::string& users = value_for(missing, reader.missing_class);
+      append_pieces(users, {users.empty() ? "" : ", ", excerpt(model.layer_names[i])});
     }
   }
   if (!missing.empty()) throw unknown_classes(missing, layers.class_names);

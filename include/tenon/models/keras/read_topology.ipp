@@ -16,6 +16,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 namespace tenon {
 namespace detail {
@@ -64,9 +65,8 @@ inline void complete_bidirectional(config& tagged) {
   set_member(*settings, "backward_layer", std::move(backward));
 }
 
-inline keras::topology::layer take_layer(config& entry, std::size_t index, std::size_t name_budget,
-                                         class_test has_class) {
-  keras::topology::layer layer;
+inline void take_layer(config& entry, std::size_t index, std::size_t name_budget, class_test has_class,
+                       keras::topology::layer& layer) {
   layer.name = find_text(entry, "name");
   if (layer.name.empty()) layer.name = find_text(body_of(entry), "name");
   try {
@@ -80,10 +80,10 @@ inline keras::topology::layer take_layer(config& entry, std::size_t index, std::
       layer.model = take_topology(entry, name_budget - layer.name.size() - 1, has_class);
     complete_bidirectional(entry);
   } catch (const error& failure) {
-    throw relocated(failure, {.path = layer.name.empty() ? text_from({"layers[", index, "]"}) : layer.name});
+    throw_relocated(failure, layer.name.empty() ? error_place{.path = "layers", .index = index}
+                                                : error_place{.path = layer.name});
   }
   layer.tagged = std::move(entry);
-  return layer;
 }
 
 inline hashed_names positions_of(const keras::topology& model) {
@@ -91,7 +91,7 @@ inline hashed_names positions_of(const keras::topology& model) {
   positions.reserve(model.layers.size());
   for (std::size_t i = 0; i < model.layers.size(); ++i) {
     if (positions.add(model.layers[i].name) != i) {
-      throw_error(errc::duplicate, "two layers have this name", {.path = excerpt(model.layers[i].name)});
+      throw_error_at({.path = model.layers[i].name}, errc::duplicate, {"two layers have this name"});
     }
   }
   return positions;
@@ -107,13 +107,13 @@ inline keras::topology take_topology(config& tagged, std::size_t name_budget, cl
     throw_error(errc::missing, "the config of this model lists no layers");
   }
   keras::topology model{.name = std::string(find_text(*settings, "name"))};
-  model.layers.reserve(entries->size() + 1);
-  for (config& entry : *entries)
-    model.layers.push_back(take_layer(entry, model.layers.size(), name_budget, has_class));
+  model.layers = std::vector<keras::topology::layer>(entries->size());
+  for (std::size_t i = 0; i < model.layers.size(); ++i)
+    take_layer((*entries)[i], i, name_budget, has_class, model.layers[i]);
 
   const bool sequential = !is_functional(tagged);
   if (sequential && model.layers.front().class_name != input_layer_class) {
-    model.layers.insert(model.layers.begin(), implied_input(model.layers.front(), *settings));
+    prepend_input(model.layers, *settings);
   }
   const hashed_names positions = positions_of(model);
   if (sequential) {
@@ -146,9 +146,10 @@ TENON_DECL keras::topology take_outermost_topology(config& document, class_test 
                 "this is a graph model, not a layers model; tenon::tensorflow::read takes it");
   }
   if (!is_sub_model(*model, nullptr)) {
-    throw_error(errc::wrong_format,
-                {"expected a Sequential or Functional model, found ",
-                 tag_of(*model).empty() ? R"(no "class_name")" : "the class " + in_quotes(tag_of(*model))});
+    throw_error(
+        errc::wrong_format,
+        {"expected a Sequential or Functional model, found ",
+         tag_of(*model).empty() ? R"(no "class_name")" : text_from({"the class ", quote(tag_of(*model))})});
   }
   return take_topology(*model, longest_layer_name + 1, has_class);
 }

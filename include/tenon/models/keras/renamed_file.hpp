@@ -2,6 +2,7 @@
 
 #include <tenon/base/new_shared.hpp>
 #include <tenon/params/file.hpp>
+#include <tenon/params/indexing.hpp>
 #include <tenon/params/shards/joined_store.hpp>
 
 #include <cstddef>
@@ -22,7 +23,7 @@ class renamed_file {
 
   weight_entry& add(std::size_t position, std::string name) {
     store_->places.push_back({store_->files.size() - 1, position});
-    index_.entries.push_back(store_->files.back().entries()[position]);
+    add_copy(index_.entries, store_->files.back().entries()[position]);
     index_.entries.back().name = std::move(name);
     return index_.entries.back();
   }

@@ -20,7 +20,7 @@ TENON_COLD inline keras::topology::layer implied_input(const keras::topology::la
     const keras::topology& inner = *first.model;
     source = &body_of(inner.layers[inner.calls[inner.inputs.front().source.call].layer].tagged);
   }
-  const std::string name = first.name + "_input";
+  const std::string name = text_from({first.name, "_input"});
   member_list settings;
   add_member(settings, "name", name);
   config shape = declared_shape(*source);
@@ -32,31 +32,39 @@ TENON_COLD inline keras::topology::layer implied_input(const keras::topology::la
   return {name, std::string(input_layer_class), with_tag(input_layer_class, object_of(std::move(settings)))};
 }
 
+TENON_COLD inline void prepend_input(std::vector<keras::topology::layer>& layers,
+                                     const config& model_settings) {
+  std::vector<keras::topology::layer> all(layers.size() + 1);
+  all[0] = implied_input(layers[0], model_settings);
+  for (std::size_t i = 0; i < layers.size(); ++i) all[i + 1] = std::move(layers[i]);
+  layers.swap(all);
+}
+
 /// Feeds each layer the results of the one before it. The first must be an InputLayer.
 inline void connect_in_sequence(keras::topology& model) {
   std::vector<keras::topology::edge> results;
+  model.calls = std::vector<keras::topology::call>(model.layers.size());
   for (std::size_t i = 0; i < model.layers.size(); ++i) {
     const keras::topology::layer& layer = model.layers[i];
     if (i != 0 && layer.class_name == input_layer_class) {
-      throw_error(errc::syntax, "only the first layer of a Sequential model can be an InputLayer",
-                  {.path = excerpt(layer.name)});
+      throw_error_at({.path = layer.name}, errc::syntax,
+                     {"only the first layer of a Sequential model can be an InputLayer"});
     }
-    keras::topology::call& call = model.calls.emplace_back();
+    keras::topology::call& call = model.calls[i];
     call.layer = i;
-    call.inputs = std::exchange(results, {});
+    call.inputs.swap(results);
     const keras::topology* before =
         i == 0 || !model.layers[i - 1].model ? nullptr : &*model.layers[i - 1].model;
     const bool keyed = before != nullptr && !before->outputs.empty() && !before->outputs[0].key.empty();
-    for (std::size_t k = 0; k < call.inputs.size(); ++k) {
-      const std::string item = keyed ? before->outputs[k].key : std::to_string(k);
-      call.places.push_back(call.inputs.size() == 1 ? "0" : "0." + item);
-    }
+    call.places = std::vector<std::string>(call.inputs.size(), "0");
+    for (std::size_t k = 0; call.inputs.size() > 1 && k < call.inputs.size(); ++k)
+      append_pieces(call.places[k], {".", keyed ? text_piece(before->outputs[k].key) : k});
     if (keyed && layer.model) order_by_keys(*layer.model, call);
-    const std::size_t count = layer.model ? layer.model->outputs.size() : 1;
-    for (std::size_t output = 0; output < count; ++output) results.push_back({i, output});
+    results = std::vector<keras::topology::edge>(layer.model ? layer.model->outputs.size() : 1);
+    for (std::size_t output = 0; output < results.size(); ++output) results[output] = {i, output};
   }
   model.inputs.emplace_back();
-  for (const keras::topology::edge& result : results) model.outputs.push_back({.source = result});
+  for (const keras::topology::edge& result : results) model.outputs.emplace_back().source = result;
 }
 
 }  // namespace tenon::detail

@@ -128,8 +128,9 @@ inline bool spells(const config& item, std::string_view json) {
 
 inline bool cannot_change_result(const config& tagged, std::string_view key, const config& content) {
   if (content.is_null()) return null_is_default(tagged, key);
-  if (std::ranges::find(bookkeeping_keys, key) != bookkeeping_keys.end()) return true;
-  if (std::ranges::any_of(training_suffixes, [&](std::string_view end) { return key.ends_with(end); }))
+  if (std::find(bookkeeping_keys.begin(), bookkeeping_keys.end(), key) != bookkeeping_keys.end()) return true;
+  if (std::any_of(training_suffixes.begin(), training_suffixes.end(),
+                  [&](std::string_view end) { return key.ends_with(end); }))
     return true;
   for (const neutral_value& row : neutral_values) {
     if (row.key == key && (!row.in_operations || is_operation(tagged)) &&
@@ -159,7 +160,7 @@ inline void check_literals(const config& literals, std::string_view remedy) {
         (off && is_among(place, "training use_causal_mask return_attention_scores")))
       continue;
     throw_error(errc::unknown_name, {"a call passes ", excerpt(print_json(content, 0)), " as the argument ",
-                                     in_quotes(place), ", which may change the result", remedy});
+                                     quote(place), ", which may change the result", remedy});
   }
 }
 

@@ -44,10 +44,9 @@ class unroller {
 
   TENON_COLD static std::vector<keras::port> ports(const std::vector<keras::topology::port>& listed,
                                                    const std::vector<std::size_t>& values) {
-    std::vector<keras::port> all;
-    all.reserve(listed.size());
-    for (const keras::topology::port& port : listed)
-      all.push_back({port.name, values[all.size()], port.shape, port.dtype, port.key});
+    std::vector<keras::port> all(listed.size());
+    for (std::size_t i = 0; i < all.size(); ++i)
+      all[i] = {listed[i].name, values[i], listed[i].shape, listed[i].dtype, listed[i].key};
     return all;
   }
 
@@ -58,7 +57,7 @@ class unroller {
       own.layers.push_back(layer.model ? list_layers(*layer.model, text_from({prefix, layer.name, "/"}))
                                        : tagged.size());
       if (layer.model || layer.class_name == input_layer_class) continue;
-      model_.layer_names.push_back(prefix + layer.name);
+      model_.layer_names.push_back(text_from({prefix, layer.name}));
       tagged.push_back(&layer.tagged);
     }
     scopes_.push_back(std::move(own));
@@ -105,19 +104,18 @@ class unroller {
       const keras::topology::call& call = source.calls[i];
       const keras::topology::layer& layer = source.layers[call.layer];
       if (layer.class_name == input_layer_class) continue;
-      std::vector<std::size_t> given;
-      given.reserve(call.inputs.size());
-      for (const keras::topology::edge& edge : call.inputs) given.push_back(results[edge.call][edge.output]);
+      std::vector<std::size_t> given(call.inputs.size());
+      for (std::size_t k = 0; k < given.size(); ++k)
+        given[k] = results[call.inputs[k].call][call.inputs[k].output];
       located_in({.path = layer.name}, [&] {
         if (layer.model && on_unknown_ == unknown::error) check_literals(call.literals, "");
         results[i] = layer.model ? unroll(*layer.model, scopes_[own.layers[call.layer]], given)
                                  : add(call, own.layers[call.layer], std::move(given), last[i]);
       });
     }
-    std::vector<std::size_t> outputs;
-    outputs.reserve(source.outputs.size());
-    for (const keras::topology::port& port : source.outputs)
-      outputs.push_back(results[port.source.call][port.source.output]);
+    std::vector<std::size_t> outputs(source.outputs.size());
+    for (std::size_t i = 0; i < outputs.size(); ++i)
+      outputs[i] = results[source.outputs[i].source.call][source.outputs[i].source.output];
     return outputs;
   }
 

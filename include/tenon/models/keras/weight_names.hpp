@@ -52,7 +52,7 @@ TENON_COLD inline std::string stacked_member_path(const config& cells, std::stri
   if (first_level(rest).starts_with("stacked_rnn_cells")) skip_level(rest, first_level(rest));
   const bool indexed = skip_level(rest, "cells");
   for (std::size_t i = 0; i < cells.size(); ++i) {
-    const std::string index = std::to_string(i);
+    const std::string index = text_from({i});
     if (skip_level(rest, indexed ? index : "RNNCell_" + index) || skip_level(rest, own_name(cells[i])))
       return text_from({"cells.", index, ".", member_path(cells[i], rest)});
   }

@@ -56,7 +56,7 @@ class weight_sorter {
     if (found->layer == layer_finder::ambiguous) {
       const std::size_t list = undecided_.add(found->name, waiting_.size());
       if (list == waiting_.size()) waiting_.push_back({});
-      waiting_[list].push_back({std::string(found->rest), position});
+      append(waiting_[list], found->rest, position);
     } else {
       give(found->layer, found->rest, position);
       called_[found->layer] = found->name;
@@ -71,7 +71,7 @@ class weight_sorter {
     for (std::size_t layer = 0; layer < stored.size(); ++layer) {
       if (called_[layer].empty()) continue;
       for (const std::size_t other : finder_.namesakes(called_[layer])) {
-        if (stored[other].empty() && are_twins(layer, other)) stored[other] = stored[layer];
+        if (stored[other].empty() && are_twins(layer, other)) give_all(other, layer);
       }
     }
     for (std::size_t layer = 0; layer < stored.size(); ++layer) {
@@ -80,8 +80,17 @@ class weight_sorter {
   }
 
  private:
+  TENON_NOINLINE static void append(layer_weights& list, std::string_view rest, std::size_t position) {
+    list.push_back({std::string(rest), position});
+  }
+
   void give(std::size_t layer, std::string_view rest, std::size_t position) {
-    stored[layer].push_back({std::string(rest), position});
+    append(stored[layer], rest, position);
+  }
+
+  /// `layer` has no weights yet.
+  void give_all(std::size_t layer, std::size_t donor) {
+    for (const auto& [rest, position] : stored[donor]) give(layer, rest, position);
   }
 
   /// Keras 2 makes the variables of these preprocessing layers outside any scope.
@@ -123,7 +132,7 @@ class weight_sorter {
     for (const std::size_t other : finder_.namesakes(own_name(*tagged_[layer]))) {
       if (!called_[other].empty() && are_twins(layer, other)) donors.push_back(other);
     }
-    if (donors.size() == 1) stored[layer] = stored[donors[0]];
+    if (donors.size() == 1) give_all(layer, donors[0]);
   }
 
   layer_finder finder_;

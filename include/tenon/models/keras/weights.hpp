@@ -78,21 +78,21 @@ class weight_loader {
     for (const std::size_t position : sorter.ambiguous) {
       const bool bare = first_level(file_.entries()[position].name).empty();
       refuse(position,
-             bare ? R"(several layers have a weight of this name; rename it to "LAYER/WEIGHT")"
-                  : R"(layers of several sub-models have this name; rename it to "MODEL/LAYER/WEIGHT")");
+             {bare ? R"(several layers have a weight of this name; rename it to "LAYER/WEIGHT")"
+                   : R"(layers of several sub-models have this name; rename it to "MODEL/LAYER/WEIGHT")"});
     }
     return std::move(sorter.stored);
   }
 
   void offer(offered_weights& offered, const std::string& path, std::size_t position) {
     if (const std::size_t other = offered.add(path, position); other != position) {
-      refuse(position, text_from({"this and ", in_quotes(file_.entries()[other].name), " are one weight"}));
+      refuse(position, {"this and ", quote(file_.entries()[other].name), " are one weight"});
     }
   }
 
-  void refuse(std::size_t position, std::string message, errc code = errc::duplicate) {
+  void refuse(std::size_t position, text_pieces message, errc code = errc::duplicate) {
     settled_[position] = true;
-    plan_.refuse(code, file_.entries()[position].name, std::move(message));
+    plan_.refuse(code, file_.entries()[position].name, message);
   }
 
   /// Whether the struct at this field path is a layer, or one that a layer's config wraps.
@@ -122,8 +122,8 @@ class weight_loader {
       if (positions.size() == 1 && waiting.size() == 1) {
         numbered.name(object, object, waiting);
       } else if (!waiting.empty() || !options_.allow_unused) {
-        throw_error(errc::missing, numbered.advice(object, waiting),
-                    {.file = index_of(file_).file, .path = excerpt(join_path(layer, object))});
+        throw_error_at({.file = index_of(file_).file, .path = join_path(layer, object)}, errc::missing,
+                       {numbered.advice(object, waiting)});
       }
     }
   }
@@ -139,7 +139,7 @@ class weight_loader {
     for (const auto& [rest, position] : stored) {
       const std::string_view variable = last_level(last_level(rest), '.');
       if (!settled_[position] && decodes_kernel(variable))
-        refuse(position, quantized_advice(variable), errc::unsupported);
+        refuse(position, {quantized_advice(variable)}, errc::unsupported);
     }
   }
 
@@ -207,10 +207,9 @@ class weight_loader {
     collector.slots.clear();
     collector.stated_shapes.clear();
     if (!collector.stated.empty()) {
-      throw_error(errc::invalid_argument,
-                  {"weight_shapes() lists ", in_quotes(collector.stated.begin()->first),
-                   ", which is no weight of this layer"},
-                  {.path = excerpt(layer)});
+      throw_error_at({.path = layer}, errc::invalid_argument,
+                     {"weight_shapes() lists ", quote(collector.stated.begin()->first),
+                      ", which is no weight of this layer"});
     }
   }
 
@@ -222,10 +221,9 @@ class weight_loader {
     if (same) return true;
     std::string text;
     for (const std::int64_t extent : wanted) {
-      text.append(text.empty() ? "" : ", ").append(extent == keras::any ? "any" : std::to_string(extent));
+      append_pieces(text, {text.empty() ? "" : ", ", extent == keras::any ? text_piece("any") : extent});
     }
-    plan_.refuse(errc::shape_mismatch, entry.name,
-                 text_from({"expected the shape [", text, "], found ", shape_text(entry.shape)}));
+    plan_.refuse(errc::shape_mismatch, entry.name, {"expected the shape [", text, "], found ", entry.shape});
     return false;
   }
 

@@ -64,7 +64,7 @@ class topology_writer {
  private:
   void enter(config& entry, const std::string& name) {
     if (!names_.insert(name).second)
-      throw_error(errc::duplicate, {"two layers or inputs are named ", in_quotes(name)});
+      throw_error(errc::duplicate, {"two layers or inputs are named ", quote(name)});
     entry["name"] = name;
     entry["inbound_nodes"] = config::array();
   }
@@ -162,8 +162,8 @@ TENON_DECL void write_model(const std::filesystem::path& path, const keras::wiri
     const weight_file weights(sources.tensors);
     for (const weight_entry& entry : weights.entries()) {
       if (element_count(entry.shape) == 0) {
-        throw_error(errc::missing, "this weight is empty; load the weights before writing the model",
-                    {.path = excerpt(entry.name)});
+        throw_error_at({.path = entry.name}, errc::missing,
+                       {"this weight is empty; load the weights before writing the model"});
       }
     }
     detail::write_shards(path, weights, text_with, options);

@@ -175,7 +175,7 @@ TENON_DECL onnx_value onnx_value_of(const std::filesystem::path& path, const lim
 
 TENON_DECL onnx::tensor_proto make_onnx_tensor(std::string name, const tensor_source& from) {
   if (onnx_data_type(from.type) == 0)
-    throw_error(errc::unsupported, {"ONNX has no ", name_of(from.type)}, {.path = excerpt(name)});
+    throw_error_at({.path = name}, errc::unsupported, {"ONNX has no ", name_of(from.type)});
   onnx::tensor_proto tensor{.data_type = onnx_data_type(from.type), .name = std::move(name)};
   for (const std::size_t extent : from.shape) tensor.dims.push_back(static_cast<std::int64_t>(extent));
   if (from.type == dtype::string) {

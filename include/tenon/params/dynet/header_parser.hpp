@@ -75,7 +75,7 @@ class dynet_header_parser {
   [[nodiscard]] error unexpected(const std::string& wanted) const {
     constexpr std::size_t shown = 40;
     const bool grouped = rest_.find_first_of(".,") == 0;
-    return {errc::syntax, text_from({"expected ", wanted, ", found ", in_quotes(rest_.substr(0, shown)),
+    return {errc::syntax, text_from({"expected ", wanted, ", found ", quote(rest_.substr(0, shown)),
                                      grouped ? locale_hint : ""})};
   }
 

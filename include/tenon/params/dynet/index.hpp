@@ -59,6 +59,11 @@ class dynet_indexer {
   }
 
  private:
+  [[noreturn]] TENON_COLD void refuse(std::string_view line, std::string_view name, errc code,
+                                      text_pieces message) const {
+    throw_error(code, message, dynet_location(text_, line, name));
+  }
+
   void reject_other_formats() const {
     reject_foreign_text(text_);
     if (is_boost_archive(text_)) {
@@ -69,13 +74,12 @@ class dynet_indexer {
 
   dynet_record take_record(std::string_view line) {
     if (!line_ended_ && line.find('\r') != std::string_view::npos) {
-      throw_error(errc::syntax, "lines end in CR alone; save the file with LF or CRLF",
-                  dynet_location(text_, line));
+      refuse(line, {}, errc::syntax, {"lines end in CR alone; save the file with LF or CRLF"});
     }
     const std::string_view start = line.substr(0, lookup_tag.size());
     if (!line_ended_ && (line.starts_with(parameter_tag) || parameter_tag.starts_with(start) ||
                          lookup_tag.starts_with(start))) {
-      throw_error(errc::truncated, "the file is truncated inside a header", dynet_location(text_, line));
+      refuse(line, {}, errc::truncated, {"the file is truncated inside a header"});
     }
     dynet_record record{parse_header(line), {}, {}};
     const std::size_t line_bytes = record.byte_count / (record.has_gradient ? 2 : 1);
@@ -88,19 +92,17 @@ class dynet_indexer {
     try {
       return dynet_header_parser(line).parse();
     } catch (const error& failure) {
-      throw_error(failure.code(), failure.message(), dynet_location(text_, line));
+      refuse(line, {}, failure.code(), {failure.message()});
     }
   }
 
-  std::string_view take_numbers(const dynet_header& header, const std::string& what, std::size_t line_bytes,
+  std::string_view take_numbers(const dynet_header& header, std::string_view what, std::size_t line_bytes,
                                 std::vector<std::size_t>* milestones) {
     const std::size_t size = element_count(header.shape);
     const bool absent = rest_.empty();
     std::string_view line = take_line(skippable(line_bytes));
-    const auto failure = [&](errc code, const std::string& message) {
-      return error(code, message, dynet_location(text_, line, header.name));
-    };
-    if (absent && size != 0) throw failure(errc::truncated, "the file is truncated before the " + what);
+    if (absent && size != 0)
+      refuse(line, header.name, errc::truncated, {"the file is truncated before the ", what});
     if (line.ends_with('\r')) line.remove_suffix(1);
     if (is_full_width(line, size)) return line;
 
@@ -114,12 +116,12 @@ class dynet_indexer {
     }
     const bool may_be_cut = !line_ended_ && line.ends_with(last) && last.size() < dynet_numbers::width - 1;
     if (!line_ended_ && (count < size || (may_be_cut && count != 0))) {
-      throw failure(errc::truncated, "the file is truncated inside the " + what);
+      refuse(line, header.name, errc::truncated, {"the file is truncated inside the ", what});
     }
     if (line.starts_with('#'))
-      throw failure(errc::syntax, text_from({"expected the ", what, ", found a header"}));
+      refuse(line, header.name, errc::syntax, {"expected the ", what, ", found a header"});
     if (count != size) {
-      throw failure(errc::shape_mismatch, text_from({"expected ", size, " numbers, found ", count}));
+      refuse(line, header.name, errc::shape_mismatch, {"expected ", size, " numbers, found ", count});
     }
     return line;
   }

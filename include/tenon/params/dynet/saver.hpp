@@ -107,9 +107,8 @@ class saver {
   template <class Action>
   void attempt(const Action& action) {
     if (state_ != state::open) {
-      detail::throw_error(errc::invalid_argument,
-                          state_ == state::closed ? "the saver is closed" : "an earlier save failed",
-                          {.file = name_});
+      detail::throw_error_at({.file = name_}, errc::invalid_argument,
+                             {state_ == state::closed ? "the saver is closed" : "an earlier save failed"});
     }
     state_ = state::failed;
     detail::located_in({.file = name_}, action);

@@ -4,6 +4,7 @@
 #include <tenon/params/dynet/header.hpp>
 #include <tenon/params/dynet/index.hpp>
 #include <tenon/params/dynet/numbers.hpp>
+#include <tenon/params/indexing.hpp>
 #include <tenon/params/ordered_names.hpp>
 #include <tenon/weights.hpp>
 
@@ -45,8 +46,8 @@ class dynet_store final : public weight_store {
     for (std::size_t i = 0; i < records_.size(); ++i) {
       const dynet_record& record = records_[i];
       const auto add = [&](std::string name, weight_kind kind, std::string_view line) {
-        entries.push_back({std::move(name), dtype::float32, record.shape, memory_order::column_major, kind,
-                           record.batched});
+        add_entry(entries, {std::move(name), dtype::float32, record.shape, memory_order::column_major, kind,
+                            record.batched});
         origins_.push_back({i, line});
       };
       const std::string name = repeated_name(record.name, ++counts.add(record.name));
@@ -65,7 +66,7 @@ class dynet_store final : public weight_store {
     std::string_view line = origins_[index].line;
     fill_from(line, memory_order::column_major, to);
     if (!dynet_numbers::next_word(line).empty()) {
-      throw_error(errc::shape_mismatch, {"the line has more numbers than the shape ", shape_text(to.shape)},
+      throw_error(errc::shape_mismatch, {"the line has more numbers than the shape ", to.shape},
                   dynet_location(text_, line));
     }
   }

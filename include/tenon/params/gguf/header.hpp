@@ -9,6 +9,7 @@
 #include <tenon/params/gguf/cursor.hpp>
 #include <tenon/params/gguf/layout.hpp>
 #include <tenon/params/gguf/read.hpp>
+#include <tenon/params/indexing.hpp>
 #include <tenon/params/stored_file.hpp>
 
 #include <algorithm>
@@ -82,11 +83,10 @@ class gguf_header_parser {
     constexpr std::size_t least_tensor_bytes = 24;
     in_.require(count, least_tensor_bytes, "tensors");
     // An entry is ten times as large as its record, so never reserve more than a real model needs.
-    if (entries_.empty()) entries_.reserve(std::min<std::uint64_t>(count, 4096));
+    if (entries_.empty()) reserve_entries(entries_, std::min<std::uint64_t>(count, 4096));
     for (; count != 0; --count) {
       const std::string_view name = in_.string();
-      located_in({.path = name},
-                 [&] { read_tensor(entries_.emplace_back(weight_entry{std::string(name)})); });
+      located_in({.path = name}, [&] { read_tensor(add_entry(entries_, {std::string(name)})); });
     }
   }
 
@@ -130,13 +130,12 @@ class gguf_header_parser {
     for (const byte_range& range : ranges_) {
       const std::size_t room = range.size == 0 ? present + gguf_padding(present, alignment_) : present;
       if (range.offset > room) {
-        throw_error(errc::truncated,
-                    {"the file is truncated or damaged: this tensor starts at byte ", range.offset,
-                     " of the data, which has ", present},
-                    place_of(range));
+        throw_error_at(place_of(range), errc::truncated,
+                       {"the file is truncated or damaged: this tensor starts at byte ", range.offset,
+                        " of the data, which has ", present});
       }
       if (range.size > room - range.offset)
-        throw truncation("this tensor", range.size, room - range.offset, place_of(range));
+        throw_relocated(truncation("this tensor", range.size, room - range.offset), place_of(range));
       store_.places.push_back(
           {store_.files.size() - 1, start + std::min<std::uint64_t>(range.offset, present)});
     }
@@ -149,15 +148,15 @@ class gguf_header_parser {
     for (const byte_range& range : ranges_) {
       if (range.size == 0) continue;
       if (previous != nullptr && range.offset < previous->offset + previous->size) {
-        throw_error(errc::syntax, {"this tensor overlaps ", in_quotes(entries_[previous->entry].name)},
-                    place_of(range));
+        throw_error_at(place_of(range), errc::syntax,
+                       {"this tensor overlaps ", quote(entries_[previous->entry].name)});
       }
       previous = &range;
     }
   }
 
-  [[nodiscard]] TENON_COLD location place_of(const byte_range& range) const {
-    return {.path = excerpt(entries_[range.entry].name)};
+  [[nodiscard]] error_place place_of(const byte_range& range) const {
+    return {.path = entries_[range.entry].name};
   }
 
   std::string_view bytes_;

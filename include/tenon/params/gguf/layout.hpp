@@ -73,8 +73,8 @@ inline std::size_t gguf_data_bytes(const extents& shape, const gguf_tensor_type&
   const std::size_t row = shape.empty() ? 1 : shape[shape.size() - 1];
   if (row % block_values(stored.blocks) != 0) {
     throw_error(errc::shape_mismatch,
-                {"the rows of the shape ", shape_text(shape), " are not whole ", name_of(stored.blocks),
-                 " blocks of ", block_values(stored.blocks), " values"});
+                {"the rows of the shape ", shape, " are not whole ", name_of(stored.blocks), " blocks of ",
+                 block_values(stored.blocks), " values"});
   }
   return bytes_spanned({.type = stored.type, .shape = shape, .blocks = stored.blocks});
 }
@@ -105,7 +105,7 @@ struct gguf_pairs {
     repeat_finder keys;
     for (const gguf_pair& pair : list) {
       if (keys.is_repeat(pair.key, [&](std::size_t i) { return list[i].key; }))
-        throw_error(errc::duplicate, "this key is given twice", {.path = excerpt(pair.key)});
+        throw_error_at({.path = pair.key}, errc::duplicate, {"this key is given twice"});
     }
   }
 

@@ -43,7 +43,7 @@ struct gguf_split {
   /// "-00001-of-00003.gguf"
   [[nodiscard]] TENON_COLD std::string name_ending() const {
     const auto five_digits = [](std::uint64_t number) {
-      const std::string digits = std::to_string(number);
+      const std::string digits = text_from({number});
       return std::string(5 - std::min<std::size_t>(digits.size(), 5), '0') + digits;
     };
     return text_from({"-", five_digits(part + 1), "-of-", five_digits(parts), ".gguf"});

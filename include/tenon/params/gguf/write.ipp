@@ -45,7 +45,7 @@ inline const gguf_tensor_type& gguf_type_for(const weight_entry& entry, bool all
   for (const gguf_tensor_type& stored : gguf_tensor_types) {
     if (stored.type == type && stored.blocks == entry.blocks) return stored;
   }
-  throw_error(errc::unsupported, {"GGUF has no ", name_of(type), " tensors"}, {.path = excerpt(entry.name)});
+  throw_error_at({.path = entry.name}, errc::unsupported, {"GGUF has no ", name_of(type), " tensors"});
 }
 
 /// The pairs refer to `keys`.

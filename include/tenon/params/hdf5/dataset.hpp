@@ -89,7 +89,7 @@ inline placement read_dataset(const address_space& space, attribute_reader& attr
   const std::optional<std::string_view> bytes = stored_bytes(space, dataset);
   if (!bytes) return unreadable("was created, but its elements were never written");
   if (bytes->size() != size) {
-    throw damage("a dataset of shape " + shape_text(entry.shape),
+    throw damage(text_from({"a dataset of shape ", entry.shape}),
                  text_from({"has ", bytes->size(), " bytes, not ", size}));
   }
   return {bytes->data(), number->byte_order};

@@ -110,7 +110,7 @@ inline std::vector<link> links_of(address_space& space, const object& group) {
   for (const std::string_view message : group.links) links.push_back(read_link(message));
   for (const link& member : links) {
     if (member.name.empty() || member.name.find('/') != std::string_view::npos)
-      throw damage("the name " + in_quotes(member.name), "is empty or has a slash");
+      throw damage(text_from({"the name ", quote(member.name)}), "is empty or has a slash");
   }
   return links;
 }

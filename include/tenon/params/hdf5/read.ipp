@@ -33,9 +33,11 @@ inline weight_file open_image(hdf5_image image, const limits& bounds, std::vecto
     index.store = made;
     index.values = made;
   } catch (const error& failure) {
-    const std::string within =
-        image.member.empty() ? "" : text_from({"in the member ", in_quotes(image.member), ", "});
-    throw relocated(error(failure.code(), within + failure.message(), failure.where()), {.file = index.file});
+    if (image.member.empty()) throw_relocated(failure, {.file = index.file});
+    throw_relocated(
+        {failure.code(), text_from({"in the member ", quote(image.member), ", ", failure.message()}),
+         failure.where()},
+        {.file = index.file});
   }
   return file_of(std::move(index));
 }
@@ -45,8 +47,7 @@ inline hdf5_image weights_in_archive(stored_file file, const limits& bounds) {
   return located_in({.file = name}, [&] {
     const zip_archive archive(file.bytes(), bounds);
     const zip_member* const member = archive.find(weights_member);
-    if (member == nullptr)
-      throw_error(errc::missing, {"this archive has no member ", in_quotes(weights_member)});
+    if (member == nullptr) throw_error(errc::missing, {"this archive has no member ", quote(weights_member)});
     return hdf5_image_in(std::move(file), archive, *member, stored_crc::ignore);
   });
 }

@@ -13,6 +13,7 @@
 #include <tenon/params/hdf5/object.hpp>
 #include <tenon/params/hdf5/read.hpp>
 #include <tenon/params/hdf5/superblock.hpp>
+#include <tenon/params/indexing.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -50,7 +51,7 @@ class walker {
       if (!top.is_group()) throw damage("its root", "is not a group");
       add_group(root, top, 0);
     } catch (const error& failure) {
-      throw relocated(failure, {.path = path_});
+      throw_relocated(failure, {.path = path_});
     }
     return std::move(found_);
   }
@@ -85,25 +86,21 @@ class walker {
     if (!found.datatype.empty() && found.dataspace.empty() && found.layout.empty()) return;
     if (found.layout.empty()) throw damage("this object", "is neither a group nor a dataset");
     add_attributes(found);
-    found_.places.push_back(read_dataset(space_, attributes_, found, add_entry()));
+    found_.places.push_back(read_dataset(space_, attributes_, found, new_entry()));
   }
 
   TENON_COLD static std::string link_obstacle(const link& member) {
     if (member.kind == link_kind::soft)
-      return text_from({"it is a soft link to ", in_quotes(member.target), ", which tenon does not follow"});
-    return text_from({"it is an external link to the file ", in_quotes(member.target),
+      return text_from({"it is a soft link to ", quote(member.target), ", which tenon does not follow"});
+    return text_from({"it is an external link to the file ", quote(member.target),
                       ", which tenon never opens", rewrite_advice});
   }
 
-  weight_entry& add_entry() {
-    weight_entry& entry = found_.entries.emplace_back();
-    entry.name = path_;
-    return entry;
-  }
+  weight_entry& new_entry() { return add_entry(found_.entries, {path_}); }
 
   void add_unreadable(std::string reason) {
     space_.charge(reason.size());
-    add_entry().unreadable = std::move(reason);
+    new_entry().unreadable = std::move(reason);
     found_.places.emplace_back();
   }
 
@@ -113,7 +110,7 @@ class walker {
       space_.charge(path_.size() + sizeof(keyed_attribute));
       std::string key = text_from({path_, path_.empty() ? "" : ".", parts.name});
       if (keys_.is_repeat(key, [&](std::size_t i) -> std::string_view { return found_.attributes[i].key; }))
-        throw_error(errc::duplicate, {"two attributes have the key ", in_quotes(key)});
+        throw_error(errc::duplicate, {"two attributes have the key ", quote(key)});
       found_.attributes.push_back({std::move(key), parts});
     }
   }

@@ -21,8 +21,8 @@ namespace tenon::detail {
 /// The entry's dtype, or a wider one if NumPy lacks it.
 inline dtype npy_dtype_for(const weight_entry& entry) {
   if (!is_numeric(widened(entry.dtype))) {
-    throw_error(errc::unsupported, {"a .npy file cannot hold ", name_of(entry.dtype)},
-                {.path = excerpt(entry.name)});
+    throw_error_at({.path = entry.name}, errc::unsupported,
+                   {"a .npy file cannot hold ", name_of(entry.dtype)});
   }
   return entry.dtype == dtype::bfloat16 ? dtype::float32 : widened(entry.dtype);
 }
@@ -35,7 +35,9 @@ inline std::string npy_preamble(dtype type, const extents& shape, memory_order o
   std::string header = "{'descr': '";
   const char byte_order = big_endian ? '>' : '<';
   header += bits_of(type) == 8 ? '|' : byte_order;
-  header += std::ranges::find(npy_types, type, &dtype_code::type)->code;
+  header += std::find_if(npy_types.begin(), npy_types.end(), [&](const dtype_code& known) {
+              return known.type == type;
+            })->code;
   header += text_from({"', 'fortran_order': ", fortran ? "True" : "False", ", 'shape': ", tuple, ", }"});
 
   // NumPy leaves room for the slowest axis to grow in place, then aligns the data.

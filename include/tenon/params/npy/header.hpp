@@ -65,11 +65,9 @@ class npy_header_parser {
     expect("{");
     while (!accept("}")) {
       const std::string_view key = string();
-      const auto which = static_cast<std::size_t>(std::ranges::find(keys, key) - keys.begin());
-      if (which == keys.size())
-        throw_error(errc::syntax, {"the header has the unknown key ", in_quotes(key)});
-      if (std::exchange(seen[which], true))
-        throw_error(errc::duplicate, {"the header repeats ", in_quotes(key)});
+      const auto which = static_cast<std::size_t>(std::find(keys.begin(), keys.end(), key) - keys.begin());
+      if (which == keys.size()) throw_error(errc::syntax, {"the header has the unknown key ", quote(key)});
+      if (std::exchange(seen[which], true)) throw_error(errc::duplicate, {"the header repeats ", quote(key)});
       expect(":");
       if (key == "descr") describe(header);
       if (key == "fortran_order") header.array.order = order();
@@ -78,7 +76,7 @@ class npy_header_parser {
     }
     if (!next_is("") || !rest_.empty()) throw unexpected("nothing more");
     for (std::size_t i = 0; i < keys.size(); ++i) {
-      if (!seen[i]) throw_error(errc::syntax, {"the header lacks ", in_quotes(keys[i])});
+      if (!seen[i]) throw_error(errc::syntax, {"the header lacks ", quote(keys[i])});
     }
     return header;
   }
@@ -97,7 +95,7 @@ class npy_header_parser {
       header.array.type = *type;
       if (descr.starts_with('>') && bits_of(*type) > 8) header.array.byte_order = std::endian::big;
     } else {
-      header.unsupported = text_from({"the dtype ", in_quotes(descr), explanation(code)});
+      header.unsupported = text_from({"the dtype ", quote(descr), explanation(code)});
     }
   }
 
@@ -156,7 +154,7 @@ class npy_header_parser {
   [[nodiscard]] error unexpected(const std::string& wanted) const {
     constexpr std::size_t shown = 12;
     return {errc::syntax,
-            text_from({"expected ", wanted, " in the header, found ", in_quotes(rest_.substr(0, shown))})};
+            text_from({"expected ", wanted, " in the header, found ", quote(rest_.substr(0, shown))})};
   }
 
   std::string_view rest_;

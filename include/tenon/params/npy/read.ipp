@@ -4,6 +4,7 @@
 #include <tenon/base/paths.hpp>
 #include <tenon/error.hpp>
 #include <tenon/io.hpp>
+#include <tenon/params/indexing.hpp>
 #include <tenon/params/npy/header.hpp>
 #include <tenon/params/npy/read.hpp>
 
@@ -40,7 +41,7 @@ TENON_DECL weight_file open_npy(stored_file file, const limits& bounds) {
       located_in({.file = file.name()}, [&] { return parse_npy(file.bytes(), bounds); });
   weight_index index{.file = file.name(), .nameless = true};
   const std::string stem = path_text(path_from(file.name()).stem());
-  index.entries.push_back({stem.empty() ? "tensor" : stem, array.type, array.shape, array.order});
+  add_entry(index.entries, {stem.empty() ? "tensor" : stem, array.type, array.shape, array.order});
   auto store = new_shared<raw_store>();
   store->byte_order = array.byte_order;
   store->places.push_back(

@@ -5,6 +5,7 @@
 #include <tenon/io.hpp>
 #include <tenon/io/zip/archive.hpp>
 #include <tenon/io/zip/reader.hpp>
+#include <tenon/params/indexing.hpp>
 #include <tenon/params/npy/header.hpp>
 #include <tenon/params/npz/read.hpp>
 #include <tenon/params/npz/store.hpp>
@@ -58,7 +59,7 @@ TENON_COLD inline npz_store::place describe_npz_member(const zip_archive& archiv
   if (!header.unsupported.empty()) {
     entry.unreadable = "it has " + header.unsupported;
   } else if (const std::size_t present = member.size - offset - length; present != needed) {
-    throw_error(errc::syntax, {"the shape ", shape_text(entry.shape), " needs ", needed,
+    throw_error(errc::syntax, {"the shape ", entry.shape, " needs ", needed,
                                " bytes, and its member of the archive has ", present});
   }
   return {&member, offset + length, header.array.byte_order};
@@ -78,7 +79,7 @@ TENON_COLD inline void list_npz(stored_file file, const limits& bounds, weight_i
     weight_entry entry{std::string(member.name.substr(0, member.name.size() - npz_suffix.size()))};
     store->add(located_in({.path = entry.name},
                           [&] { return describe_npz_member(store->archive(), member, bounds, entry); }));
-    index.entries.push_back(std::move(entry));
+    add_entry(index.entries, std::move(entry));
   }
 }
 

@@ -142,8 +142,8 @@ inline onnx_elements decode_onnx(const onnx_sparse& tensor, const std::string_vi
     for (const std::size_t extent : axes) {
       const auto at = static_cast<std::size_t>(*coordinate++);
       if (at >= extent) {
-        throw_error(errc::out_of_range, {"the index of sparse value ", index, " is outside the shape ",
-                                         shape_text(tensor.shape)});
+        throw_error(errc::out_of_range,
+                    {"the index of sparse value ", index, " is outside the shape ", tensor.shape});
       }
       place = place * extent + at;
     }

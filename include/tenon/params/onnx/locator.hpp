@@ -66,9 +66,8 @@ class onnx_locator {
     const extents& values = tensor.values.shape;
     const extents& indices = tensor.indices.shape;
     if (values.size() != 1 || (indices != values && indices != extents{values[0], tensor.shape.size()})) {
-      throw_error(errc::shape_mismatch,
-                  {"sparse values of shape ", shape_text(values), " and indices of shape ",
-                   shape_text(indices), " do not make a tensor of shape ", shape_text(tensor.shape)});
+      throw_error(errc::shape_mismatch, {"sparse values of shape ", values, " and indices of shape ", indices,
+                                         " do not make a tensor of shape ", tensor.shape});
     }
     if (facts_of(tensor.indices.type).kind != dtype_kind::signed_integer)
       throw_error(errc::type_mismatch,
@@ -88,8 +87,8 @@ class onnx_locator {
   static void check_count(const onnx_dense& tensor, std::size_t needed, std::size_t found,
                           std::string_view unit) {
     if (needed == found) return;
-    throw_error(errc::shape_mismatch, {name_of(tensor.type), " of shape ", shape_text(tensor.shape),
-                                       " needs ", needed, " ", unit, ", but the tensor has ", found});
+    throw_error(errc::shape_mismatch, {name_of(tensor.type), " of shape ", tensor.shape, " needs ", needed,
+                                       " ", unit, ", but the tensor has ", found});
   }
 
   void locate_list(const onnx_record& record, message_parts parts, std::size_t size,
@@ -112,7 +111,7 @@ class onnx_locator {
     std::size_t number = 0;
     const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), number);
     if (failure != std::errc() || end != text.data() + text.size())
-      throw_error(errc::syntax, {"the ", key, " ", in_quotes(text), " is no number of bytes"});
+      throw_error(errc::syntax, {"the ", key, " ", quote(text), " is no number of bytes"});
     return number;
   }
 
@@ -128,7 +127,7 @@ class onnx_locator {
       tensor.data = bytes.data() + offset;
     } catch (const error& failure) {
       // Leave the error's file empty. The caller fills in the model's name, so the error names both files.
-      throw_error(failure.code(), {"external data in ", in_quotes(record.location), ": ", failure.message()});
+      throw_error(failure.code(), {"external data in ", quote(record.location), ": ", failure.message()});
     }
   }
 

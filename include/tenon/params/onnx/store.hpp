@@ -4,6 +4,7 @@
 
 #include <tenon/error.hpp>
 #include <tenon/params/file.hpp>
+#include <tenon/params/indexing.hpp>
 #include <tenon/params/onnx/elements.hpp>
 #include <tenon/params/onnx/locator.hpp>
 #include <tenon/params/onnx/record.hpp>
@@ -38,11 +39,11 @@ class onnx_store final : public weight_store {
     const std::uint64_t header_bytes = locator_->bounds().header_bytes;
     if (dense.size() + sparse.size() > header_bytes / bytes_per_entry)
       throw past_limit("the index of the initializers, at 100 bytes for each,", "header_bytes", header_bytes);
-    index.entries.reserve(dense.size() + sparse.size());
+    reserve_entries(index.entries, dense.size() + sparse.size());
     dense_ = std::vector<onnx_dense>(dense.size());
     sparse_ = std::vector<onnx_sparse>(sparse.size());
-    for (std::size_t i = 0; i < dense.size(); ++i) index.entries.push_back(list(dense[i], dense_[i]));
-    for (std::size_t i = 0; i < sparse.size(); ++i) index.entries.push_back(list(sparse[i], sparse_[i]));
+    for (std::size_t i = 0; i < dense.size(); ++i) add_entry(index.entries, list(dense[i], dense_[i]));
+    for (std::size_t i = 0; i < sparse.size(); ++i) add_entry(index.entries, list(sparse[i], sparse_[i]));
   }
 
   [[nodiscard]] std::optional<tensor_source> in_place(std::size_t index,

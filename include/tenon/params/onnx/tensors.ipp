@@ -3,6 +3,7 @@
 #include <tenon/base/new_shared.hpp>
 #include <tenon/io/foreign_file.hpp>
 #include <tenon/io/magic.hpp>
+#include <tenon/params/indexing.hpp>
 #include <tenon/params/onnx/elements.hpp>
 #include <tenon/params/onnx/locator.hpp>
 #include <tenon/params/onnx/record.hpp>
@@ -87,7 +88,7 @@ TENON_DECL weight_file onnx_tensors::initializers() const {
     index.store = new_shared<onnx_store>(locator_, index);
     for (const std::string_view message : onnx_values_of(metadata_field, {&whole, 1}, whole)) {
       const onnx_pair pair = scan_onnx_pair(message, whole);
-      index.metadata[std::string(pair.key)] = pair.value;
+      value_for(index.metadata, std::string(pair.key)) = pair.value;
     }
   });
   return file_of(std::move(index));

@@ -52,23 +52,24 @@ class legacy_storages final : public storage_table {
     if (record.type) return width_of(*record.type);
     if (record.class_name == "QInt32Storage") return 4;
     if (record.class_name.starts_with("QUInt") || record.class_name == "QInt8Storage") return 1;
-    throw bad_record("has a storage of the unknown class " + in_quotes(record.class_name), errc::unsupported);
+    throw bad_record(text_from({"has a storage of the unknown class ", quote(record.class_name)}),
+                     errc::unsupported);
   }
 
   void place_next(std::string_view key) {
     const std::size_t found = keys_.find(key);
     if (found == hashed_names::absent)
-      throw bad_record(text_from({"lists the storage ", in_quotes(key), ", but does not use it"}));
+      throw bad_record(text_from({"lists the storage ", quote(key), ", but does not use it"}));
     storage& next = storages_[found];
     if (next.place)
-      throw bad_record(text_from({"lists the storage ", in_quotes(key), " twice"}), errc::duplicate);
+      throw bad_record(text_from({"lists the storage ", quote(key), " twice"}), errc::duplicate);
     constexpr std::size_t count_bytes = 8;
     const std::size_t size = checked_product(extents{next.record.count}, width_in(next.record));
     if (const std::size_t present = file_.size() - end_; present < count_bytes + size)
-      throw truncation("the storage " + in_quotes(key), count_bytes + size, present);
+      throw truncation(text_from({"the storage ", quote(key)}), count_bytes + size, present);
     if (const std::uint64_t count = little_endian_at(file_, end_, count_bytes); count != next.record.count) {
-      throw bad_record(text_from({"declares ", next.record.count, " elements in the storage ", in_quotes(key),
-                                  ", which has ", count}));
+      throw bad_record(text_from(
+          {"declares ", next.record.count, " elements in the storage ", quote(key), ", which has ", count}));
     }
     next.place = storage_place{.offset = end_ + count_bytes, .size = size};
     end_ += count_bytes + size;

@@ -7,6 +7,7 @@
 #include <tenon/base/wording.hpp>
 #include <tenon/error.hpp>
 #include <tenon/params/file.hpp>
+#include <tenon/params/indexing.hpp>
 #include <tenon/params/pytorch/dtypes.hpp>
 #include <tenon/params/pytorch/pickle_machine.hpp>
 #include <tenon/params/pytorch/store.hpp>
@@ -46,13 +47,12 @@ class listing {
            const script_classes& classes = {}) {
     constexpr std::uint64_t ordinary_sharing = 64;
     free_of_charge_ = ordinary_sharing * storages.bytes();
-    index_.entries.reserve(pickles.persistent_objects().size());
+    reserve_entries(index_.entries, pickles.persistent_objects().size());
     store_.places.reserve(pickles.persistent_objects().size());
     walk tensors(root, pickles.object_count(), classes, bounds_, *values_);
     while (const object* tensor = tensors.next_tensor()) {
       index_.nameless = tensor == &root;
-      weight_entry& entry = index_.entries.emplace_back();
-      entry.name = index_.nameless ? "tensor" : tensors.name();
+      weight_entry& entry = add_entry(index_.entries, {index_.nameless ? "tensor" : tensors.name()});
       located_in({.path = entry.name},
                  [&] { describe(*tensor, storages, entry, store_.places.emplace_back()); });
     }
@@ -88,11 +88,11 @@ class listing {
 
   static storage_place storage_of(const storage_record& storage, const storage_table& storages) {
     const std::optional<storage_place> place = storages.find(storage.key);
-    if (!place) throw bad_record("lacks the storage " + in_quotes(storage.key), errc::missing);
+    if (!place) throw bad_record(text_from({"lacks the storage ", quote(storage.key)}), errc::missing);
     if (storage.count > place->size / width_of(*storage.type)) {
       throw bad_record(
           text_from({"declares ", storage.count, " elements of ", name_of(*storage.type), " in the storage ",
-                     in_quotes(storage.key), ", which has ", place->size, " bytes"}));
+                     quote(storage.key), ", which has ", place->size, " bytes"}));
     }
     return *place;
   }
@@ -103,8 +103,8 @@ class listing {
     const std::size_t present = record.storage.view_count * storage_width / width_of(record.type);
     if (record.offset > present || span > present - record.offset) {
       throw_error(errc::out_of_range,
-                  {"the shape ", shape_text(record.shape), " with strides ", shape_text(record.strides),
-                   " at offset ", record.offset, " reaches past its storage of ", present, " elements"});
+                  {"the shape ", record.shape, " with strides ", record.strides, " at offset ", record.offset,
+                   " reaches past its storage of ", present, " elements"});
     }
     return record.storage.view_first * storage_width + record.offset * width_of(record.type);
   }
@@ -124,7 +124,7 @@ class listing {
   static std::string obstacle(const weight_entry& entry, const tensor_place& place) {
     if (place.storage.member != nullptr && !place.storage.member->is_stored()) {
       const std::string reason = zip_obstacle(*place.storage.member);
-      if (!reason.empty()) return "its storage " + reason;
+      if (!reason.empty()) return text_from({"its storage ", reason});
     }
     if (place.negated && (!is_numeric(entry.dtype) || entry.dtype == dtype::boolean))
       return "it is a negated view of a dtype that PyTorch cannot negate";

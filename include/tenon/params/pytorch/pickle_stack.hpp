@@ -108,9 +108,12 @@ class stack {
   static constexpr std::size_t bytes_for_a_push = 64;
 
   void count_push() {
-    if (pushes_left_ == 0)
-      throw past_limit("the size of the pickle's objects", "header_bytes", header_bytes_);
+    if (pushes_left_ == 0) refuse_push();
     --pushes_left_;
+  }
+
+  [[noreturn]] TENON_COLD void refuse_push() const {
+    throw past_limit("the size of the pickle's objects", "header_bytes", header_bytes_);
   }
 
   [[nodiscard]] std::size_t above_mark() const {

@@ -98,13 +98,13 @@ TENON_COLD inline std::optional<std::string> python_text(const object& key) {
   if (value.kind == kind::text) return std::move(value.text);
   if (value.kind == kind::none) return "None";
   if (value.kind == kind::boolean) return value.bits != 0 ? "True" : "False";
-  if (value.kind == kind::integer) return std::to_string(static_cast<std::int64_t>(value.bits));
-  if (value.kind == kind::large_integer) return std::to_string(value.bits);
+  if (value.kind == kind::integer) return text_from({static_cast<std::int64_t>(value.bits)});
+  if (value.kind == kind::large_integer) return text_from({value.bits});
   if (value.kind != kind::real) return std::nullopt;
   char digits[32];
   std::string text(digits,
                    std::to_chars(digits, digits + sizeof digits, std::bit_cast<double>(value.bits)).ptr);
-  return text.find_first_not_of("-0123456789") == std::string::npos ? text + ".0" : text;
+  return text.find_first_not_of("-0123456789") == std::string::npos ? text_from({text, ".0"}) : text;
 }
 
 /// The values of a checkpoint that are not tensors.

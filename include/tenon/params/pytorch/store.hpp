@@ -99,11 +99,11 @@ struct checkpoint_store final : weight_store {
       return zip_contents(*archive, *storage.member, buffer, stored_crc::ignore).data();
     // Many small views may share a deflated storage, so it is inflated once and kept.
     const std::scoped_lock lock(kept_mutex_);
-    kept_.resize(archive->members().size());
+    if (kept_.empty()) kept_ = std::vector<std::string>(archive->members().size());
     std::string& kept = kept_[static_cast<std::size_t>(storage.member - archive->members().data())];
     if (kept.empty()) {
       zip_contents(*archive, *storage.member, buffer, stored_crc::ignore);
-      kept.swap(buffer);
+      kept = std::move(buffer);
     }
     return kept.data();
   }

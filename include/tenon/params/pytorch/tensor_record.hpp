@@ -163,8 +163,7 @@ class tensor_reader {
     record_.shape = sizes_in(*arguments[2], "an extent");
     record_.strides = sizes_in(*arguments[3], "a stride");
     if (record_.shape.size() != record_.strides.size()) {
-      throw bad_record(text_from(
-          {"gives the shape ", shape_text(record_.shape), " the strides ", shape_text(record_.strides)}));
+      throw bad_record(text_from({"gives the shape ", record_.shape, " the strides ", record_.strides}));
     }
     if (!is_storage(*arguments[0])) return refuse("its elements are in no storage of the file");
     take_storage(*arguments[0]);

@@ -68,7 +68,7 @@ class walk {
     if (now.depth > 1) name_ += '.';
     if (now.depth == 0) return;
     if (now.at.key == nullptr) {
-      name_ += std::to_string(now.at.position);
+      append_pieces(name_, {now.at.position});
     } else if (now.at.key->kind == kind::text) {
       name_ += now.at.key->text;
     } else {

@@ -25,8 +25,8 @@ inline const torch_dtype& dtype_to_write(const weight_entry& entry) {
       if (row.type == wanted) return row;
     }
   }
-  throw_error(errc::unsupported, {"a PyTorch checkpoint cannot hold ", name_of(entry.dtype)},
-              {.path = excerpt(entry.name)});
+  throw_error_at({.path = entry.name}, errc::unsupported,
+                 {"a PyTorch checkpoint cannot hold ", name_of(entry.dtype)});
 }
 
 /// PyTorch counts pairs of float4, where tenon counts values.
@@ -34,8 +34,8 @@ inline extents shape_to_write(const weight_entry& entry) {
   if (entry.dtype != dtype::float4_e2m1) return entry.shape;
   const std::size_t rank = entry.shape.size();
   if (rank == 0 || entry.shape[rank - 1] % 2 != 0) {
-    throw_error(errc::unsupported, "PyTorch holds float4 in pairs, so the last axis must be even",
-                {.path = excerpt(entry.name)});
+    throw_error_at({.path = entry.name}, errc::unsupported,
+                   {"PyTorch holds float4 in pairs, so the last axis must be even"});
   }
   extents pairs;
   for (const std::size_t extent : entry.shape)

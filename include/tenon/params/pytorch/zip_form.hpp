@@ -112,7 +112,7 @@ class zip_form {
 
   std::string_view contents_of(const zip_member& member, std::string& buffer) const {
     if (member.size > bounds_.header_bytes)
-      throw past_limit("the size of " + in_quotes(member.name), "header_bytes", bounds_.header_bytes);
+      throw past_limit(text_from({"the size of ", quote(member.name)}), "header_bytes", bounds_.header_bytes);
     return zip_contents(archive_, member, buffer, stored_crc::ignore);
   }
 
@@ -121,7 +121,8 @@ class zip_form {
     if (member == nullptr) return;
     std::string inflated;
     const std::string_view word = contents_of(*member, inflated);
-    if (word != "little" && word != "big") throw bad_record("has the unknown byte order " + in_quotes(word));
+    if (word != "little" && word != "big")
+      throw bad_record(text_from({"has the unknown byte order ", quote(word)}));
     store_.byte_order = word == "big" ? std::endian::big : std::endian::little;
   }
 

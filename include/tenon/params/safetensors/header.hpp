@@ -6,6 +6,7 @@
 #include <tenon/codecs/json/walker.hpp>
 #include <tenon/error.hpp>
 #include <tenon/params/byte_range.hpp>
+#include <tenon/params/indexing.hpp>
 #include <tenon/tensor.hpp>
 #include <tenon/weights.hpp>
 
@@ -57,15 +58,14 @@ class safetensors_header_parser {
   std::vector<byte_range> parse() {
     std::vector<byte_range> ranges;
     bool has_metadata = false;
-    in_.object([&](std::string name) {
+    in_.object([&](std::string&& name) {
       if (name == metadata_key) {
         once(has_metadata, name);
         return located_in({.path = name}, [&] { metadata(); });
       }
       ranges.push_back({.entry = index_.entries.size()});
-      index_.entries.push_back({std::move(name)});
-      located_in({.path = index_.entries.back().name},
-                 [&] { describe(index_.entries.back(), ranges.back()); });
+      weight_entry& entry = add_entry(index_.entries, {std::move(name)});
+      located_in({.path = entry.name}, [&] { describe(entry, ranges.back()); });
     });
     in_.finish();
     return ranges;
@@ -73,14 +73,13 @@ class safetensors_header_parser {
 
  private:
   static void once(bool& seen, std::string_view key) {
-    if (std::exchange(seen, true))
-      throw_error(errc::duplicate, {"the key ", in_quotes(key), " is given twice"});
+    if (std::exchange(seen, true)) throw_error(errc::duplicate, {"the key ", quote(key), " is given twice"});
   }
 
   void metadata() {
     if (in_.take_null()) return;
     in_.object([&](const std::string& key) {
-      bool seen = !index_.metadata.insert({key, in_.string()}).second;
+      bool seen = !add_metadata(index_.metadata, key, in_.string());
       once(seen, key);
     });
   }
@@ -112,7 +111,7 @@ class safetensors_header_parser {
     range.size = byte_count(entry.shape, entry.dtype);
     if (end < begin || end - begin != range.size) {
       throw_error(errc::shape_mismatch,
-                  {name_of(entry.dtype), " of shape ", shape_text(entry.shape), " takes ", range.size,
+                  {name_of(entry.dtype), " of shape ", entry.shape, " takes ", range.size,
                    " bytes, but the data_offsets are [", begin, ", ", end, "]"});
     }
   }
@@ -121,7 +120,7 @@ class safetensors_header_parser {
     for (const dtype_code& known : safetensors_types) {
       if (known.code == code) return known.type;
     }
-    throw_error(errc::unsupported, {"unknown dtype ", in_quotes(code)});
+    throw_error(errc::unsupported, {"unknown dtype ", quote(code)});
   }
 
   json_walker in_;

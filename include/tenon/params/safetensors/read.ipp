@@ -4,6 +4,7 @@
 #include <tenon/base/wording.hpp>
 #include <tenon/error.hpp>
 #include <tenon/io.hpp>
+#include <tenon/params/indexing.hpp>
 #include <tenon/params/safetensors/header.hpp>
 #include <tenon/params/safetensors/read.hpp>
 #include <tenon/params/shards/weight_map.hpp>
@@ -46,21 +47,19 @@ inline std::string_view safetensors_header(std::string_view bytes, const limits&
 }
 
 /// The ranges must cover the data exactly, so that no byte is hidden or read as two things.
-inline void check_coverage(std::vector<byte_range> ranges, std::size_t present, const weight_index& index) {
+inline void check_coverage(std::vector<byte_range>& ranges, std::size_t present, const weight_index& index) {
   sort_ranges(ranges);
   const byte_range* previous = nullptr;
   std::size_t covered = 0;
   for (const byte_range& range : ranges) {
-    if (range.offset != covered) {
-      located_in({.path = index.entries[range.entry].name}, [&] {
-        if (range.offset > covered)
-          throw_error(errc::syntax,
-                      {"there is a gap of ", range.offset - covered, " bytes before this tensor"});
-        const std::string& other = index.entries[previous->entry].name;
-        if (other == index.entries[range.entry].name)
-          throw_error(errc::duplicate, "two tensors have this name");
-        throw_error(errc::syntax, {"this tensor overlaps ", in_quotes(other)});
-      });
+    if (range.offset > covered)
+      index.refuse(range.entry, errc::syntax,
+                   {"there is a gap of ", range.offset - covered, " bytes before this tensor"});
+    if (range.offset < covered) {
+      const std::string& other = index.entries[previous->entry].name;
+      if (other == index.entries[range.entry].name)
+        index.refuse(range.entry, errc::duplicate, {"two tensors have this name"});
+      index.refuse(range.entry, errc::syntax, {"this tensor overlaps ", quote(other)});
     }
     previous = &range;
     covered += range.size;
@@ -75,11 +74,12 @@ TENON_DECL weight_file open_safetensors(stored_file file, const limits& bounds) 
     const std::string_view header = safetensors_header(file.bytes(), bounds);
     // Growing the index in steps would copy its entries, which are large, several times.
     constexpr std::size_t least_entry_text = 50;
-    index.entries.reserve(header.size() / least_entry_text);
+    reserve_entries(index.entries, header.size() / least_entry_text);
     std::vector<byte_range> ranges = safetensors_header_parser(header, bounds, index).parse();
     const std::size_t data_at = length_bytes + header.size();
-    for (const byte_range& range : ranges) store->places.push_back({0, data_at + range.offset});
-    check_coverage(std::move(ranges), file.bytes().size() - data_at, index);
+    store->places = std::vector<store_place>(ranges.size());
+    for (const byte_range& range : ranges) store->places[range.entry] = {0, data_at + range.offset};
+    check_coverage(ranges, file.bytes().size() - data_at, index);
     file.finished_with(0, data_at);
   });
   store->files.push_back(std::move(file));

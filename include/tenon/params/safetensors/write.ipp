@@ -5,6 +5,7 @@
 #include <tenon/codecs/json/quoting.hpp>
 #include <tenon/error.hpp>
 #include <tenon/io.hpp>
+#include <tenon/params/indexing.hpp>
 #include <tenon/params/safetensors/header.hpp>
 #include <tenon/params/safetensors/write.hpp>
 #include <tenon/params/shards/shard_set.hpp>
@@ -47,10 +48,9 @@ inline std::vector<safetensors_item> safetensors_items(const weight_file& tensor
   std::vector<safetensors_item> items;
   for (const weight_entry& entry : tensors.entries()) {
     if (entry.name == metadata_key || entry.dtype == dtype::string) {
-      throw_error(
-          errc::unsupported,
-          entry.name == metadata_key ? "safetensors reserves this name" : "safetensors cannot hold strings",
-          {.path = excerpt(entry.name)});
+      throw_error_at({.path = entry.name}, errc::unsupported,
+                     {entry.name == metadata_key ? "safetensors reserves this name"
+                                                 : "safetensors cannot hold strings"});
     }
     const dtype nearest = entry.dtype == dtype::complex128 ? dtype::complex64 : widened(entry.dtype);
     const dtype_code* const exact = safetensors_code(entry.dtype);
@@ -146,7 +146,7 @@ inline void write_safetensors_shards(const std::filesystem::path& path, const we
   starts.push_back(items.size());
 
   weight_metadata metadata = options.metadata ? *options.metadata : tensors.metadata();
-  metadata.insert({"format", "pt"});  // transformers refuses a shard whose metadata names no format.
+  add_metadata(metadata, "format", "pt");  // transformers refuses a shard whose metadata names no format.
   std::string map;
   for (std::size_t shard = 0; shard + 1 < starts.size(); ++shard) {
     const std::vector<safetensors_item> part(items.data() + starts[shard], items.data() + starts[shard + 1]);

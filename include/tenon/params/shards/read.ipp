@@ -6,6 +6,7 @@
 #include <tenon/codecs/json/view.hpp>
 #include <tenon/error.hpp>
 #include <tenon/io.hpp>
+#include <tenon/params/indexing.hpp>
 #include <tenon/params/ordered_names.hpp>
 #include <tenon/params/shards/joined_store.hpp>
 #include <tenon/params/shards/manifest.hpp>
@@ -51,10 +52,10 @@ class manifest_reader {
       const json_object parts(group);
       const std::vector<json_view> listed = parts.list("weights");
       weights.reserve(listed.size());
-      if (first == 0) index_.entries.reserve(listed.size());  // Most manifests have one group.
+      if (first == 0) reserve_entries(index_.entries, listed.size());  // Most manifests have one group.
       for (const json_view& path : parts.list("paths")) shards.add(open_shard(path));
       for (const json_view& weight : listed)
-        index_.entries.push_back({weights.emplace_back(weight).string("name")});
+        add_entry(index_.entries, {weights.emplace_back(weight).string("name")});
     });
     try {
       std::size_t offset = 0;
@@ -65,7 +66,7 @@ class manifest_reader {
       if (offset == shards.size()) return;
       throw_error(errc::syntax,
                   {shards.size() - offset, " bytes are left over after the last weight, in ",
-                   in_quotes(shards.files().back().name())},
+                   quote(shards.files().back().name())},
                   {.path = place});
     } catch (const error&) {
       for (const stored_file& file : shards.files()) reject_foreign_file(file.bytes(), {.file = file.name()});
@@ -77,7 +78,7 @@ class manifest_reader {
     if (!name.is_string()) throw name.unexpected("a path");
     const std::filesystem::path path = shard_path({}, name.string());
     if (!opened_.add_new(path_text(path)))
-      throw_error(errc::duplicate, {"the shard ", in_quotes(name.string()), " is listed twice"});
+      throw_error(errc::duplicate, {"the shard ", quote(name.string()), " is listed twice"});
     stored_file file = manifest_.open_neighbour(name.string(), opened_.size() - 1);
     // A Git LFS pointer is about 130 bytes long, and the weights may happen to have that size.
     constexpr std::size_t longest_pointer = 200;
@@ -129,7 +130,7 @@ class manifest_reader {
     for (const dtype type : known) {
       if (name_of(type) == name) return type;
     }
-    throw_error(errc::unsupported, {"unknown dtype ", in_quotes(name)});
+    throw_error(errc::unsupported, {"unknown dtype ", quote(name)});
   }
 
   const stored_file& manifest_;
@@ -166,7 +167,7 @@ TENON_DECL weight_file without_optimizer_state(const weight_file& file) {
     if (const auto group = groups.find(entry.name);
         group != groups.end() && group->second == R"("optimizer")")
       continue;
-    kept.entries.push_back(entry);
+    add_copy(kept.entries, entry);
     store->places.push_back({0, whole.position_of(entry)});
   }
   return file_of(std::move(kept));

@@ -4,6 +4,7 @@
 
 #include <tenon/base/compiler.hpp>
 #include <tenon/params/file.hpp>
+#include <tenon/params/ordered_names.hpp>
 #include <tenon/params/stored_file.hpp>
 
 #include <optional>
@@ -15,8 +16,12 @@ namespace tenon::detail {
 /// Nothing if `json` is no index. An index that is empty or malformed gives an empty name.
 TENON_DECL std::optional<std::string> first_shard_in(std::string_view json);
 
-/// From each tensor's name to its shard's.
-TENON_DECL weight_metadata parse_weight_map(std::string_view json, const limits& bounds);
+struct weight_map {
+  ordered_names shards;   ///< Each has a number of its own.
+  ordered_names tensors;  ///< Each has the number of its shard.
+};
+
+TENON_DECL weight_map parse_weight_map(std::string_view json, const limits& bounds);
 
 using shard_opener = weight_file (*)(stored_file shard, const limits& bounds);
 

@@ -5,6 +5,7 @@
 #include <tenon/codecs/json/walker.hpp>
 #include <tenon/error.hpp>
 #include <tenon/io.hpp>
+#include <tenon/params/indexing.hpp>
 #include <tenon/params/ordered_names.hpp>
 #include <tenon/params/shards/joined_store.hpp>
 #include <tenon/params/shards/weight_map.hpp>
@@ -34,54 +35,57 @@ TENON_DECL std::optional<std::string> first_shard_in(std::string_view json) {
   return first;
 }
 
-TENON_DECL weight_metadata parse_weight_map(std::string_view json, const limits& bounds) {
+TENON_DECL weight_map parse_weight_map(std::string_view json, const limits& bounds) {
   reject_foreign_text(json);
   if (json.size() > bounds.header_bytes)
     throw past_limit("the index's size", "header_bytes", bounds.header_bytes);
-  weight_metadata shard_of;
+  weight_map map;
   bool found = false;
   json_walker in(without_bom(json), bounds);
   in.object([&](std::string_view key) {
     if (key != "weight_map") return in.skip();
     found = true;
     in.object([&](const std::string& name) {
-      const std::string shard = in.string();
-      if (shard_of.insert({name, shard}).first->second != shard)
-        throw_error(errc::duplicate, "the index puts this tensor in two shards", {.path = excerpt(name)});
+      const std::size_t shard = map.shards.add(in.string(), map.shards.size());
+      if (map.tensors.add(name, shard) != shard)
+        throw_error_at({.path = name}, errc::duplicate, {"the index puts this tensor in two shards"});
     });
   });
   in.finish();
   if (!found) throw_error(errc::missing, "the index has no weight_map");
-  return shard_of;
+  return map;
 }
 
 /// Cold, since the work for each tensor lies in the functions that it calls.
 TENON_COLD inline weight_file join_shards(const stored_file& file, const limits& bounds,
                                           shard_opener open_shard) {
-  const weight_metadata shard_of = parse_weight_map(file.bytes(), bounds);
-  ordered_names shards;
-  for (const auto& [name, shard] : shard_of) shards.add(shard);
-
+  weight_map map = parse_weight_map(file.bytes(), bounds);
+  const std::size_t found = map.shards.size();  // Replaces the shard's number for a tensor that it does hold.
   const auto store = new_shared<joined_store>();
   weight_index index{.file = file.name(), .store = store};
-  index.entries.reserve(shard_of.size());
-  for (const auto& [shard, unused] : shards) {
+  reserve_entries(index.entries, map.tensors.size());
+  for (const auto& [shard, number] : map.shards) {
     const std::size_t ordinal = store->files.size();
-    shards.add(shard) = ordinal;
     store->files.push_back(open_shard(file.open_neighbour(shard, ordinal), bounds));
     const weight_index& part = index_of(store->files.back());
     for (const weight_entry& entry : part.entries) {
-      if (const auto listed = shard_of.find(entry.name); listed != shard_of.end() && listed->second != shard)
-        continue;
-      index.entries.push_back(entry);
+      if (map.tensors.contains(entry.name)) {
+        std::size_t& listed = map.tensors.add(entry.name);
+        if (listed != number) continue;
+        listed = found;
+      }
+      add_copy(index.entries, entry);
       store->places.push_back({ordinal, part.position_of(entry)});
     }
-    for (const auto& [key, value] : part.metadata) index.metadata.insert({key, value});
+    for (const auto& [key, value] : part.metadata) add_metadata(index.metadata, key, value);
   }
-  for (const auto& [name, shard] : shard_of) {
-    if (store->files[shards.find(shard)->second].find(name) != nullptr) continue;
-    throw_error(errc::missing, {"the index puts this tensor in ", in_quotes(shard), ", which lacks it"},
-                {.path = excerpt(name)});
+  for (const auto& [name, listed] : map.tensors) {
+    if (listed == found) continue;
+    for (const auto& [shard, number] : map.shards) {
+      if (number == listed)
+        throw_error_at({.path = name}, errc::missing,
+                       {"the index puts this tensor in ", quote(shard), ", which lacks it"});
+    }
   }
   return file_of(std::move(index));
 }
