@@ -176,7 +176,7 @@ TEST_CASE("a file's numbers may be unaligned and of either byte order") {
   CHECK(from_file<std::complex<double>>(dtype::complex64, big, {0x3f, 0xc0, 0, 0, 0xc0, 0, 0, 0}) ==
         std::complex<double>(1.5, -2));
   // The conversion with the most steps.
-  CHECK(from_file<std::int8_t>(dtype::complex64, big, {0xc0, 0x60, 0, 0, 0x3f, 0xc0, 0, 0}) == -4);
+  CHECK(from_file<std::int16_t>(dtype::complex64, big, {0xc0, 0x60, 0, 0, 0x3f, 0xc0, 0, 0}) == -4);
 }
 
 TEST_CASE("any byte of a file but zero is true") {

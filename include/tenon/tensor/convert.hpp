@@ -40,7 +40,7 @@ class converter {
   std::size_t from_bits_;
   std::size_t to_bits_;
   bool strings_;
-  std::array<step, 5> steps_{};  // As from big-endian complex64 to int8.
+  std::array<step, 5> steps_{};  // As from big-endian complex64 to int16.
   std::size_t step_count_ = 0;
 };
 

@@ -85,11 +85,12 @@ template <class From, class To>
 inline constexpr direct_cast cast_of{dtype_of<From>, dtype_of<To>, &cast_each<From, To>};
 
 /// A pair that is not listed takes the first row for its source, and goes on from there. That never changes
-/// the result, and needs 36 loops where all pairs would need 156.
+/// the result, and needs 39 loops where all pairs would need 156.
 // clang-format off
-inline constexpr std::array<direct_cast, 36> direct_casts{
+inline constexpr std::array<direct_cast, 39> direct_casts{
     cast_of<bfloat16, float>, cast_of<float16, float>,
     cast_of<float, double>, cast_of<float, bfloat16>, cast_of<float, float16>, cast_of<float, bool>,
+    cast_of<float, std::int8_t>, cast_of<float, std::uint8_t>, cast_of<float, std::int32_t>,
     cast_of<double, std::int64_t>, cast_of<double, std::uint64_t>, cast_of<double, bool>,
     cast_of<double, float>, cast_of<double, bfloat16>, cast_of<double, float16>,
     cast_of<bool, std::int64_t>,
