@@ -106,9 +106,8 @@ class layer_finder {
       if (exactly) break;
     }
     if (count < most_levels) return std::nullopt;
-    const std::string most = text_from({most_levels});
     throw_error_at({.path = name}, errc::limit,
-                   {"no layer is named in the first ", most, " levels of this weight's name"});
+                   {"no layer is named in the first ", most_levels, " levels of this weight's name"});
   }
 
   std::string prefix_;

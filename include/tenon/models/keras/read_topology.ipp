@@ -16,7 +16,6 @@
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 namespace tenon {
 namespace detail {
@@ -65,8 +64,9 @@ inline void complete_bidirectional(config& tagged) {
   set_member(*settings, "backward_layer", std::move(backward));
 }
 
-inline void take_layer(config& entry, std::size_t index, std::size_t name_budget, class_test has_class,
-                       keras::topology::layer& layer) {
+inline keras::topology::layer take_layer(config& entry, std::size_t index, std::size_t name_budget,
+                                         class_test has_class) {
+  keras::topology::layer layer;
   layer.name = find_text(entry, "name");
   if (layer.name.empty()) layer.name = find_text(body_of(entry), "name");
   try {
@@ -84,6 +84,7 @@ inline void take_layer(config& entry, std::size_t index, std::size_t name_budget
                                                 : error_place{.path = layer.name});
   }
   layer.tagged = std::move(entry);
+  return layer;
 }
 
 inline hashed_names positions_of(const keras::topology& model) {
@@ -107,9 +108,9 @@ inline keras::topology take_topology(config& tagged, std::size_t name_budget, cl
     throw_error(errc::missing, "the config of this model lists no layers");
   }
   keras::topology model{.name = std::string(find_text(*settings, "name"))};
-  model.layers = std::vector<keras::topology::layer>(entries->size());
-  for (std::size_t i = 0; i < model.layers.size(); ++i)
-    take_layer((*entries)[i], i, name_budget, has_class, model.layers[i]);
+  model.layers.reserve(entries->size());
+  for (config& entry : *entries)
+    model.layers.push_back(take_layer(entry, model.layers.size(), name_budget, has_class));
 
   const bool sequential = !is_functional(tagged);
   if (sequential && model.layers.front().class_name != input_layer_class) {
