@@ -2,6 +2,7 @@
 
 #include <tenon/base/compiler.hpp>
 #include <tenon/base/vectors.hpp>
+#include <tenon/tensor.hpp>
 #include <tenon/tensor/blocks/format.ipp>
 #include <tenon/tensor/convert.ipp>
 #include <tenon/tensor/float16.hpp>
@@ -86,7 +87,7 @@ TEST_CASE("a signalling NaN keeps its bits in any lane" * needs_fast_vectors()) 
     std::vector<std::uint16_t> codes(19, 0x8001);
     codes[place] = 0xfc01;
     std::vector<std::uint32_t> wide(codes.size());
-    detail::widen_float16(bytes_of(codes), bytes_of(wide), codes.size());
+    detail::widen_float16(bytes_of(codes), bytes_of(wide), codes.size(), tenon::dtype::float16);
     CHECK(wide[place] == 0xff80'2000);
     CHECK((wide == widened_singly<tenon::float16>(codes)));
   }
@@ -96,7 +97,8 @@ TEST_CASE("a run of bfloat16 converts both ways as each number does") {
   std::vector<std::uint16_t> codes(0x10003);
   for (std::size_t i = 0; i < codes.size(); ++i) codes[i] = static_cast<std::uint16_t>(i);
   std::vector<std::uint32_t> wide(codes.size());
-  detail::cast_each<tenon::bfloat16, float>(bytes_of(codes), bytes_of(wide), codes.size());
+  detail::cast_each<tenon::bfloat16, float>(bytes_of(codes), bytes_of(wide), codes.size(),
+                                            tenon::dtype::bfloat16);
   CHECK((wide == widened_singly<tenon::bfloat16>(codes)));
 
   for (const std::uint32_t dropped : {0U, 1U, 0x7fffU, 0x8000U, 0x8001U, 0xffffU}) {
@@ -106,7 +108,8 @@ TEST_CASE("a run of bfloat16 converts both ways as each number does") {
       const volatile std::uint32_t bits = wide[i];
       singly[i] = tenon::bfloat16(std::bit_cast<float>(std::uint32_t{bits})).bits();
     }
-    detail::cast_each<float, tenon::bfloat16>(bytes_of(wide), bytes_of(codes), codes.size());
+    detail::cast_each<float, tenon::bfloat16>(bytes_of(wide), bytes_of(codes), codes.size(),
+                                              tenon::dtype::float32);
     CAPTURE(dropped);
     CHECK((codes == singly));
   }

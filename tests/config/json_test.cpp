@@ -77,6 +77,14 @@ TEST_CASE("a syntax error gives line, column and what was found") {
   CHECK(syntax_refusal("[1e999]").code() == errc::out_of_range);
 }
 
+TEST_CASE("a unicode escape takes four hexadecimal digits of either case") {
+  CHECK(json::parse(R"("\u09aF\u09Af")") == "\xE0\xA6\xAF\xE0\xA6\xAF");
+  for (const char other : std::string_view("/:@G`g-\x10\xC1")) {
+    CAPTURE(other);
+    CHECK(syntax_refusal(std::string(R"("\u00)") + other + "0\"").where().column == 6);
+  }
+}
+
 TEST_CASE("a text that ends early is truncated") {
   for (const char* text : {"", "{", "[1,", R"({"a")", R"("abc)", R"("\)", R"("\u00)", "-", "1e"}) {
     CAPTURE(text);

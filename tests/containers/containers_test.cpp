@@ -1,6 +1,7 @@
-// The maps, the sort and the owner that the readers share.
+// The list, the maps, the sort and the owner that the readers share.
 
 #include <tenon/base/hashed_names.hpp>
+#include <tenon/base/light_vector.hpp>
 #include <tenon/base/new_shared.hpp>
 #include <tenon/params/byte_range.hpp>
 #include <tenon/params/ordered_names.hpp>
@@ -9,13 +10,60 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <map>
 #include <memory>
+#include <new>
 #include <random>
 #include <string>
+#include <utility>
 #include <vector>
 
 using tenon::detail::hashed_names;
+using tenon::detail::light_vector;
+
+TEST_CASE("light_vector holds what a std::vector does after the same steps") {
+  std::mt19937 random(5);
+  light_vector<std::string> light;
+  std::vector<std::string> plain;
+  for (std::size_t step = 0; step < 500; ++step) {
+    const std::size_t choice = plain.empty() ? 0 : random() % 5;
+    if (choice < 2) {
+      plain.push_back(light.push_back(std::string(random() % 40, 'x')));
+    } else if (choice == 2) {
+      light.push_back(light[0]);  // Growing moves the item that is being added.
+      plain.push_back(plain[0]);
+    } else if (choice == 3) {
+      light.pop_back();
+      plain.pop_back();
+    } else {
+      const std::size_t count = random() % (plain.size() + 9);
+      light.grow_to(count);
+      plain.resize(std::max(count, plain.size()));
+    }
+    REQUIRE(std::equal(light.begin(), light.end(), plain.begin(), plain.end()));
+  }
+}
+
+TEST_CASE("light_vector destroys each item once") {
+  const auto counted = std::make_shared<int>();
+  {
+    light_vector<std::shared_ptr<int>> first;
+    for (int i = 0; i < 9; ++i) first.push_back(counted);
+    light_vector<std::shared_ptr<int>> second;
+    second.push_back(counted);
+    CHECK(counted.use_count() == 11);
+    second = std::move(first);
+    CHECK(counted.use_count() == 10);
+    const light_vector<std::shared_ptr<int>> third(std::move(second));
+    CHECK(third.size() == 9);
+  }
+  CHECK(counted.use_count() == 1);
+}
+
+TEST_CASE("light_vector refuses a count whose bytes overflow") {
+  CHECK_THROWS_AS(light_vector<std::uint64_t>().reserve(SIZE_MAX / 8 + 2), std::bad_alloc);
+}
 
 TEST_CASE("new_shared destroys its object with the last owner") {
   const auto inner = std::make_shared<int>();
@@ -26,8 +74,10 @@ TEST_CASE("new_shared destroys its object with the last owner") {
 }
 
 TEST_CASE("byte ranges sort by offset, then size, then entry") {
-  std::vector<tenon::detail::byte_range> ranges{
-      {8, 4, 0}, {0, 8, 1}, {8, 0, 3}, {8, 0, 2}, {1ULL << 40U, 1, 4}};
+  using tenon::detail::byte_range;
+  light_vector<byte_range> ranges;
+  for (const byte_range range : {byte_range{8, 4, 0}, {0, 8, 1}, {8, 0, 3}, {8, 0, 2}, {1ULL << 40U, 1, 4}})
+    ranges.push_back(range);
   sort_ranges(ranges);
   std::string entries;
   for (const auto& range : ranges) entries += std::to_string(range.entry);

@@ -125,6 +125,18 @@ TEST_CASE("a copy of a tensor has its own elements") {
   CHECK(copy != original);
 }
 
+TEST_CASE("a tensor hands its elements over when moved, and keeps them when only its shape changes") {
+  tensor<std::string> first({2, 3});
+  const std::string* const elements = first.data();
+  tensor<std::string> second({1}, {std::string(40, 'x')});
+  second = std::move(first);
+  CHECK(second.data() == elements);
+  tenon::copy(tensor<std::string>({6}), second);
+  CHECK(second.data() == elements);
+  tenon::copy(tensor<std::string>({1}, {"a"}), second);
+  CHECK(second == tensor<std::string>({1}, {"a"}));
+}
+
 TEST_CASE("indices and equality are logical") {
   const tensor<int> by_columns({2, 3}, {1, 4, 2, 5, 3, 6}, column_major);
   CHECK(by_columns.at({0, 2}) == 3);

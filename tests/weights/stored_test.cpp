@@ -2,9 +2,11 @@
 #include <tenon/weights.hpp>
 
 #include <cstddef>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "weights/support.hpp"
@@ -29,6 +31,33 @@ std::string bytes_of(const floats& values) {
   return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(float)};
 }
 
+/// Like a store that must parse or inflate: it has no elements in place.
+struct dense_only_store final : tenon::detail::weight_store {
+  explicit dense_only_store(tenon::weight_file file) : original(std::move(file)) {}
+
+  void fill(std::size_t index, const tenon::weight_entry& /*entry*/,
+            const tenon::detail::tensor_target& to) const override {
+    REQUIRE_FALSE(to.strides);
+    tenon::detail::index_of(original).fill(index, to);
+  }
+
+  tenon::weight_file original;
+};
+
+/// Fills every other item of a list from `values`, by way of a `dense_only_store`.
+template <class To, class From>
+std::vector<To> spread(const std::vector<From>& values) {
+  const tenon::weight_file file{{"w", values}};
+  tenon::detail::weight_index index = tenon::detail::index_of(file);
+  index.store = std::make_shared<dense_only_store>(file);
+  std::vector<To> result(2 * values.size());
+  index.fill(0, {.data = result.data(),
+                 .type = tenon::dtype_of<To>,
+                 .shape = {values.size()},
+                 .strides = tenon::extents{2}});
+  return result;
+}
+
 }  // namespace stored_test
 
 using namespace stored_test;
@@ -43,6 +72,13 @@ TEST_CASE("a strided entry is stored as it lies, read and written gathered, and 
   CHECK(tensor_in<floats>(file, "w") == floats{1, 2, 4, 5});
   CHECK(fed_bytes(file, block_policy::keep) == bytes_of({1, 2, 4, 5}));
   CHECK(contains(message_of([&] { return file.view<float>("w"); }), "its elements are not contiguous"));
+}
+
+TEST_CASE("a target with gaps is filled from a store that can fill only dense ones") {
+  using strings = std::vector<std::string>;
+  CHECK(spread<double>(std::vector{1, -2, 3}) == std::vector<double>{1, 0, -2, 0, 3, 0});
+  CHECK(spread<std::string>(strings{"a", "b"}) == strings{"a", "", "b", ""});
+  CHECK(spread<float>(floats{}).empty());
 }
 
 TEST_CASE("a writer chooses whether blocks pass through or arrive as floats") {

@@ -16,6 +16,8 @@
 /// the linker never takes it for the header-only function of the same name.
 #define TENON_DECL [[gnu::abi_tag("compiled")]]
 #define TENON_DEFINE_ON_USE(name, ...) TENON_DECL __VA_ARGS__
+#define TENON_LAZY_DECL TENON_DECL
+#define TENON_LAZY TENON_DECL
 
 #else
 
@@ -30,6 +32,11 @@
     friend __VA_ARGS__                 \
   };                                   \
   static_assert(sizeof(name##_definition<void>) != 0);
+
+/// The same for an entry point that is not public, and so may be a template. The first marks its declaration,
+/// and the second its definition. It stays uncompiled only while all its callers are templates too.
+#define TENON_LAZY_DECL template <class = void>
+#define TENON_LAZY template <class>
 
 #endif
 

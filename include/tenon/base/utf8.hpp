@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tenon/base/compiler.hpp>
+
 #include <cstddef>
 #include <cstdint>
 #include <iterator>
@@ -29,12 +31,10 @@ constexpr std::size_t character_length(std::string_view text) {
   return length != 0 ? length : 1;
 }
 
-/// The length of the control character that starts `text`; 0 if there is none. 0x80 to 0x9F count too,
-/// whether encoded or bare, because terminals act on them.
-constexpr std::size_t control_length(std::string_view text) {
-  const std::size_t length = character_length(text);
-  const auto last = static_cast<unsigned char>(text[length - 1]);
-  return (length == 1 || text[0] == '\xC2') && (last < ' ' || (last >= 0x7F && last <= 0x9F)) ? length : 0;
+/// 0x80 to 0x9F count too, whether encoded or bare, because terminals act on them.
+constexpr bool is_control_character(std::string_view character) {
+  const auto last = static_cast<unsigned char>(character.back());
+  return (character.size() == 1 || character[0] == '\xC2') && (last < ' ' || (last >= 0x7F && last <= 0x9F));
 }
 
 /// The code point that UTF-16 spells with these two surrogates.
@@ -52,7 +52,7 @@ Out put_utf8(Out out, std::uint32_t code) {
 }
 
 /// ASCII only, whatever the locale.
-inline std::string lower_case(std::string_view text) {
+TENON_NOINLINE inline std::string lower_case(std::string_view text) {
   std::string result(text);
   for (char& c : result) {
     if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');

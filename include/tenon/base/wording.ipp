@@ -1,23 +1,24 @@
 #pragma once
 
+#include <tenon/base/light_vector.hpp>
 #include <tenon/base/utf8.hpp>
 #include <tenon/base/wording.hpp>
 
 #include <algorithm>
+#include <charconv>
 #include <cstddef>
 #include <cstdint>
 #include <iterator>
-#include <numeric>
 #include <span>
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 namespace tenon::detail {
 
 TENON_DECL void text_piece::append_to(std::string& text) const {
   const auto size = static_cast<std::size_t>(value_);
+  char digits[20];
   std::string_view part;
   switch (kind_) {
     case kind::c_string:
@@ -40,7 +41,7 @@ TENON_DECL void text_piece::append_to(std::string& text) const {
       if (static_cast<std::int64_t>(value_) < 0) return append_pieces(text, {"-", 0 - value_});
       [[fallthrough]];
     case kind::unsigned_number:
-      return append_pieces(text, {std::to_string(value_)});
+      part = {digits, static_cast<std::size_t>(std::to_chars(digits, std::end(digits), value_).ptr - digits)};
   }
   text += part;
 }
@@ -48,10 +49,9 @@ TENON_DECL void text_piece::append_to(std::string& text) const {
 TENON_DECL std::string without_controls(std::string_view text, char kept) {
   std::string result;
   while (!text.empty()) {
-    const std::size_t control = text[0] == kept ? 0 : control_length(text);
-    const std::size_t length = control != 0 ? control : character_length(text);
-    append_pieces(result, {control != 0 ? "?" : text.substr(0, length)});
-    text.remove_prefix(length);
+    const std::string_view character(text.data(), character_length(text));
+    append_pieces(result, {text[0] != kept && is_control_character(character) ? "?" : character});
+    text.remove_prefix(character.size());
   }
   return result;
 }
@@ -67,20 +67,22 @@ TENON_DECL std::string in_quotes(std::string_view text) { return text_from({quot
 TENON_COLD inline std::size_t edit_distance(std::string_view a, std::string_view b) {
   const auto lower = [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; };
   const auto same = [&](std::size_t i, std::size_t j) { return lower(a[i - 1]) == lower(b[j - 1]); };
-  std::vector<std::size_t> older(b.size() + 1);
-  std::vector<std::size_t> previous(b.size() + 1);
-  std::vector<std::size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), std::size_t{0});
+  const std::size_t width = b.size() + 1;
+  light_vector<std::size_t> cells(3 * width);
+  std::size_t* older = cells.begin();
+  std::size_t* previous = older + width;
+  std::size_t* row = previous + width;
+  for (std::size_t j = 0; j < width; ++j) row[j] = j;
   for (std::size_t i = 1; i <= a.size(); ++i) {
     std::swap(older, previous);
     std::swap(previous, row);
     row[0] = i;
     for (std::size_t j = 1; j <= b.size(); ++j) {
-      row[j] = std::min({previous[j] + 1, row[j - 1] + 1, previous[j - 1] + (same(i, j) ? 0 : 1)});
+      row[j] = std::min(std::min(previous[j], row[j - 1]) + 1, previous[j - 1] + (same(i, j) ? 0 : 1));
       if (i > 1 && j > 1 && same(i, j - 1) && same(i - 1, j)) row[j] = std::min(row[j], older[j - 2] + 1);
     }
   }
-  return row.back();
+  return row[b.size()];
 }
 
 TENON_DECL std::string suggestion(std::string_view name, std::span<const std::string_view> known) {

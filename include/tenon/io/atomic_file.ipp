@@ -5,7 +5,6 @@
 #include <tenon/io/temporary_file.ipp>
 
 #include <filesystem>
-#include <optional>
 #include <string_view>
 #include <system_error>
 
@@ -50,9 +49,9 @@ TENON_DECL std::filesystem::path behind_links(const std::filesystem::path& path)
   constexpr int most_links = 40;
   std::filesystem::path target = path;
   for (int links = 0; links < most_links; ++links) {
-    const std::optional<std::filesystem::path> next = link_target(target);
-    if (!next) return target;
-    target = target.parent_path() / *next;
+    const std::filesystem::path next = link_target(target);
+    if (next.empty()) return target;
+    target.replace_filename(next);
   }
   throw system_failure("open", path, std::make_error_code(std::errc::too_many_symbolic_link_levels));
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tenon/base/compiler.hpp>
+#include <tenon/base/light_vector.hpp>
 #include <tenon/io/platform/descriptor.hpp>
 
 #include <cstddef>
@@ -9,7 +10,6 @@
 #include <memory>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 namespace tenon::detail {
 
@@ -21,6 +21,7 @@ class mapped_file {
 
   [[nodiscard]] std::string_view bytes() const { return bytes_; }
   [[nodiscard]] const std::filesystem::path& path() const { return file_.path(); }
+  [[nodiscard]] const descriptor& file() const { return file_; }
 
   /// If false, the bytes are a copy.
   [[nodiscard]] bool is_mapped() const { return mapping_ != nullptr; }
@@ -34,7 +35,7 @@ class mapped_file {
 
   descriptor file_;
   std::shared_ptr<const char> mapping_;
-  std::vector<char> drained_;
+  light_vector<char> drained_;
   std::string_view bytes_;
 };
 

@@ -48,7 +48,7 @@ TENON_DECL void temporary_file::rename_to(const std::filesystem::path& target) {
 }
 
 TENON_DECL std::filesystem::path temporary_file::slot(unsigned number) const {
-  return folder_ / (text_from({".tenon-", number, ending_}));
+  return folder_ / path_from(text_from({".tenon-", number, ending_}));
 }
 
 TENON_DECL void temporary_file::remove_abandoned(last_look look) const {
@@ -66,7 +66,7 @@ TENON_DECL void temporary_file::remove_abandoned(last_look look) const {
 }
 
 TENON_DECL folder_lock::folder_lock(const std::filesystem::path& folder, const std::filesystem::path& shown)
-    : name_(folder / ".tenon-lock") {
+    : name_(folder / path_from(".tenon-lock")) {
   // The holder removes the lock file before unlocking it, so a waiter must then start again with a new file.
   constexpr int most_refusals = 1000;
   for (int refusals = 0; !file_ || !file_->is_at(name_);) {

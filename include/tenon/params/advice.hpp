@@ -52,7 +52,7 @@ TENON_COLD inline std::string_view member_for(std::string_view name,
 /// A part such as `module.` that PyTorch's wrappers add, if the unused names have it and the program's do
 /// not.
 TENON_COLD inline std::string_view wrapper_in(const std::vector<std::string>& unused,
-                                              const std::vector<weight_slot>& slots) {
+                                              const light_vector<weight_slot>& slots) {
   for (const std::string_view wrapper : {"_orig_mod", "module"}) {
     bool foreign = has_part(unused[unused.size() / 2], wrapper);
     for (const weight_slot& slot : slots) foreign = foreign && !has_part(slot.name, wrapper);
@@ -139,7 +139,7 @@ TENON_COLD inline std::string nesting_advice(const offered_weights& offered, std
 }
 
 TENON_COLD inline std::string naming_advice(const offered_weights& offered,
-                                            const std::vector<weight_slot>& slots, const load_report& report,
+                                            const light_vector<weight_slot>& slots, const load_report& report,
                                             const load_options& options) {
   if (report.unused.empty()) return {};
   // If some names already match, setting a prefix would lose them.
@@ -167,7 +167,8 @@ TENON_COLD inline std::string naming_advice(const offered_weights& offered,
 
 /// Sets the advice of a plan that has problems. A `lone` tensor has no name, so its type is not at fault.
 TENON_COLD inline void advise(weight_plan& plan, const offered_weights& offered,
-                              const std::vector<weight_slot>& slots, const load_options& options, bool lone) {
+                              const light_vector<weight_slot>& slots, const load_options& options,
+                              bool lone) {
   plan.advice = naming_advice(offered, slots, plan.report, options);
   if (plan.advice.empty() && !lone && !options.allow_missing && !plan.report.missing.empty())
     plan.advice = nesting_advice(offered, plan.report.missing.front());

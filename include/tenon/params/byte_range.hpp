@@ -1,11 +1,10 @@
 #pragma once
 
+#include <tenon/base/light_vector.hpp>
 #include <tenon/base/sorting.hpp>
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <vector>
 
 namespace tenon::detail {
 
@@ -21,9 +20,6 @@ struct byte_range {
   }
 };
 
-/// Writers list their tensors in this order already.
-inline void sort_ranges(std::vector<byte_range>& ranges) {
-  if (!std::is_sorted(ranges.begin(), ranges.end())) sort_plainly<byte_range>(ranges);
-}
+inline void sort_ranges(light_vector<byte_range>& ranges) { sort_plainly(ranges.begin(), ranges.size()); }
 
 }  // namespace tenon::detail

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tenon/base/compiler.hpp>
+#include <tenon/base/light_vector.hpp>
 #include <tenon/error.hpp>
 #include <tenon/params/entry.hpp>
 #include <tenon/tensor.hpp>
@@ -61,10 +62,10 @@ struct weight_index {
   TENON_DECL void require_elements(std::size_t index) const;
 
   /// Resizes the destination and fills it. Lossy conversions are allowed.
-  TENON_DECL void read(std::size_t index, const tensor_destination& to) const;
+  TENON_LAZY_DECL void read(std::size_t index, const tensor_destination& to) const;
 
   /// A copy of the entry, in its own dtype and order.
-  [[nodiscard]] TENON_DECL any_tensor decoded(std::size_t index) const;
+  TENON_LAZY_DECL [[nodiscard]] any_tensor decoded(std::size_t index) const;
 
   /// `to` has the entry's shape, and any strides.
   TENON_DECL void fill(std::size_t index, const tensor_target& to) const;
@@ -167,11 +168,11 @@ class weight_file {
 
   [[nodiscard]] TENON_DECL std::size_t position_of(std::string_view name) const;
 
-  TENON_DECL void read_into(std::size_t position, const detail::tensor_destination& to,
-                            const copy_options& options) const;
+  TENON_LAZY_DECL void read_into(std::size_t position, const detail::tensor_destination& to,
+                                 const copy_options& options) const;
 
-  [[nodiscard]] TENON_DECL detail::tensor_source viewable(std::size_t position, dtype type,
-                                                          std::size_t alignment) const;
+  TENON_LAZY_DECL [[nodiscard]] detail::tensor_source viewable(std::size_t position, dtype type,
+                                                               std::size_t alignment) const;
 
   std::shared_ptr<const detail::weight_index> index_;  // A `searchable_index`.
 };
@@ -183,8 +184,8 @@ struct weight_file_access {
   static const weight_index& index(const weight_file& file) { return *file.index_; }
 
   /// The positions of the entries under `prefix`, in the order of the file.
-  TENON_DECL static std::vector<std::size_t> positions_under(const weight_file& file,
-                                                             std::string_view prefix);
+  TENON_DECL static light_vector<std::size_t> positions_under(const weight_file& file,
+                                                              std::string_view prefix);
 };
 
 /// Refuses a repeated name.

@@ -39,23 +39,37 @@ TENON_DECL void weight_index::require_elements(std::size_t index) const {
     at(index, [&] { require_decodable(entries[index].blocks); });
 }
 
-TENON_DECL void weight_index::read(std::size_t index, const tensor_destination& to) const {
+TENON_LAZY void weight_index::read(std::size_t index, const tensor_destination& to) const {
   require_elements(index);
   const weight_entry& entry = entries[index];
   fill(index, at(index, [&] { return to.prepare_strided(entry.shape, entry.dtype); }));
 }
 
-TENON_DECL any_tensor weight_index::decoded(std::size_t index) const {
+TENON_LAZY any_tensor weight_index::decoded(std::size_t index) const {
   any_tensor whole(entries[index].dtype, {0}, entries[index].order);
   read(index, tensor_destination(whole));
   return whole;
 }
 
+/// For a target with strides, where the store can fill only a dense one.
+inline void fill_by_dense_copy(const weight_store& store, std::size_t index, const weight_entry& entry,
+                               const tensor_target& to) try {
+  const bool of_strings = to.type == dtype::string;
+  light_vector<std::string> strings(of_strings ? element_count(to.shape) : 0);
+  light_vector<std::byte> bytes;
+  if (!of_strings) bytes.reserve(padded_byte_count(to.shape, to.type));
+  void* const dense = of_strings ? static_cast<void*>(strings.begin()) : bytes.begin();
+  store.fill(index, entry,
+             {.data = dense, .type = to.type, .shape = to.shape, .order = entry.order, .copier = to.copier});
+  copy_elements({dense, to.type, to.shape, entry.order}, to);
+} catch (const std::bad_alloc&) {
+  throw no_memory_for(to.shape);
+}
+
 TENON_DECL void weight_index::fill(std::size_t index, const tensor_target& to) const {
   if (!to.strides) return at(index, [&] { store->fill(index, entries[index], to); });
   if (const auto source = divisible(index)) return at(index, [&] { store->fill_part(index, *source, to); });
-  const any_tensor whole = decoded(index);
-  at(index, [&] { copy_elements(source_of(whole), to); });
+  at(index, [&] { fill_by_dense_copy(*store, index, entries[index], to); });
 }
 
 TENON_DECL std::optional<tensor_source> weight_index::divisible(std::size_t index) const {
@@ -63,8 +77,8 @@ TENON_DECL std::optional<tensor_source> weight_index::divisible(std::size_t inde
   return at(index, [&] { return store->in_place(index, entries[index]); });
 }
 
-TENON_DECL std::vector<std::size_t> weight_file_access::positions_under(const weight_file& file,
-                                                                        std::string_view prefix) {
+TENON_DECL light_vector<std::size_t> weight_file_access::positions_under(const weight_file& file,
+                                                                         std::string_view prefix) {
   return static_cast<const searchable_index&>(*file.index_).positions_under(prefix);
 }
 
@@ -72,7 +86,7 @@ TENON_DECL weight_file file_of(weight_index index) { return weight_file_access::
 
 class memory_store final : public weight_store {
  public:
-  explicit memory_store(std::vector<tensor_source> sources) : sources_(std::move(sources)) {}
+  explicit memory_store(light_vector<tensor_source> sources) : sources_(std::move(sources)) {}
 
   [[nodiscard]] std::optional<tensor_source> in_place(std::size_t index,
                                                       const weight_entry& entry) const override {
@@ -84,7 +98,7 @@ class memory_store final : public weight_store {
   }
 
  private:
-  std::vector<tensor_source> sources_;
+  light_vector<tensor_source> sources_;
 };
 
 }  // namespace detail
@@ -104,12 +118,12 @@ TENON_DECL const weight_entry* weight_file::find(std::string_view name) const {
 
 TENON_DECL detail::weight_index weight_file::index_tensors(std::span<const named_tensor> tensors) {
   detail::weight_index index;
-  std::vector<detail::tensor_source> sources;
+  detail::light_vector<detail::tensor_source> sources;
   detail::reserve_entries(index.entries, tensors.size());
   sources.reserve(tensors.size());
   for (const named_tensor& tensor : tensors) {
     const detail::tensor_source& source =
-        sources.emplace_back(tensor.transposed_ ? detail::axes_reversed(tensor.source_) : tensor.source_);
+        sources.push_back(tensor.transposed_ ? detail::axes_reversed(tensor.source_) : tensor.source_);
     // Transposed blocks would run along the first axis, which no format can store, so they become floats.
     detail::add_entry(index.entries, {.name = tensor.name_,
                                       .dtype = source.type,
@@ -129,13 +143,13 @@ TENON_DECL detail::weight_index weight_file::index_bytes(std::vector<weight_entr
 
 TENON_DECL std::size_t weight_file::position_of(std::string_view name) const {
   if (const weight_entry* entry = find(name)) return index_->position_of(*entry);
-  std::vector<std::string_view> names;
+  detail::light_vector<std::string_view> names;
   for (const weight_entry& entry : entries()) names.push_back(entry.name);
   detail::throw_error_at({.file = index_->file}, errc::missing,
                          {"no tensor is named ", detail::quote(name), detail::suggestion(name, names)});
 }
 
-TENON_DECL void weight_file::read_into(std::size_t position, const detail::tensor_destination& to,
+TENON_LAZY void weight_file::read_into(std::size_t position, const detail::tensor_destination& to,
                                        const copy_options& options) const {
   index_->require_elements(position);
   const weight_entry& entry = entries()[position];
@@ -145,7 +159,7 @@ TENON_DECL void weight_file::read_into(std::size_t position, const detail::tenso
   index_->read(position, to);
 }
 
-TENON_DECL detail::tensor_source weight_file::viewable(std::size_t position, dtype type,
+TENON_LAZY detail::tensor_source weight_file::viewable(std::size_t position, dtype type,
                                                        std::size_t alignment) const {
   index_->require_elements(position);
   const weight_entry& entry = entries()[position];

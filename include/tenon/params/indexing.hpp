@@ -26,21 +26,16 @@ TENON_NOINLINE inline void add_copy(std::vector<weight_entry>& entries, const we
   add_entry(entries, weight_entry(entry));
 }
 
-/// The value for `key`, which is empty if the key is new.
-TENON_NOINLINE inline std::string& value_for(weight_metadata& pairs, const std::string& key) {
-  return pairs[key];
-}
-
 /// Gives false, and changes nothing, if the key is there.
-inline bool add_metadata(weight_metadata& pairs, const std::string& key, const std::string& value) {
-  const std::size_t before = pairs.size();
-  std::string& kept = value_for(pairs, key);
-  if (pairs.size() != before) kept = value;
-  return pairs.size() != before;
+TENON_NOINLINE inline bool add_metadata(weight_metadata& pairs, const std::string& key,
+                                        const std::string& value) {
+  return pairs.insert(weight_metadata::value_type(key, value)).second;
 }
 
-TENON_NOINLINE inline void add_position(std::vector<std::size_t>& positions, std::size_t position) {
-  positions.push_back(position);
+/// The value for `key`, which is empty if the key is new.
+template <class = void>
+TENON_NOINLINE std::string& value_for(weight_metadata& pairs, const std::string& key) {
+  return pairs.insert(weight_metadata::value_type(key, std::string())).first->second;
 }
 
 }  // namespace tenon::detail

@@ -28,7 +28,7 @@ TENON_DECL load_report load_weights(const weight_file& file, const load_target& 
         {.file = index.file}, errc::invalid_argument,
         {"there are ", offered.size(), " tensors for one destination; give the name of one as .prefix"});
   }
-  if (lone && offered.empty()) collector.slots.front().name = options.prefix;
+  if (lone && offered.empty()) collector.slots[0].name = options.prefix;
   if (offered.size() == 1 && collector.slots.size() == 1 && (lone || index.nameless)) rule = match::by_order;
 
   weight_plan plan(file, {options.allow_lossy, options.allow_missing, options.allow_unused});

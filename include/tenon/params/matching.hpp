@@ -14,7 +14,7 @@ TENON_DECL offered_weights offer_weights(const weight_file& file, const load_opt
 
 /// Finds the entries for each of `slots`, and adds them to `plan`, along with any problems.
 TENON_DECL void match_weights(const weight_file& file, const offered_weights& offered,
-                              const std::vector<weight_slot>& slots, match rule, weight_plan& plan);
+                              const light_vector<weight_slot>& slots, match rule, weight_plan& plan);
 
 }  // namespace tenon::detail
 

@@ -3,7 +3,6 @@
 #include <tenon/base/sorting.hpp>
 #include <tenon/base/wording.hpp>
 #include <tenon/error.hpp>
-#include <tenon/params/indexing.hpp>
 #include <tenon/params/matching.hpp>
 
 #include <algorithm>
@@ -44,9 +43,9 @@ class weight_matcher {
         plan_(plan),
         positions_(offered.size()),
         used_(offered.size()) {
-    std::size_t* next = positions_.data();
+    std::size_t* next = positions_.begin();
     for (const auto& item : offered) *next++ = item.second;
-    sort_plainly<std::size_t>(positions_);
+    sort_plainly(positions_.begin(), positions_.size());
   }
 
   void take(const weight_slot& slot) {
@@ -59,7 +58,7 @@ class weight_matcher {
       if (!take(name) && absent == nullptr) absent = &name;
     }
     if (absent == nullptr) {
-      if (!misordered_) plan_.assign(found_, slot);
+      if (!misordered_) plan_.assign({found_.begin(), found_.size()}, slot);
     } else if (!found_.empty()) {
       plan_.refuse(errc::missing, *absent,
                    {"missing from the file, which has other parts of ", quote(slot.name)});
@@ -82,10 +81,11 @@ class weight_matcher {
     const auto namesake = guess_ != offered_.end() && guess_->first == name ? guess_ : offered_.find(name);
     if (namesake != offered_.end()) guess_ = std::next(namesake);
     if (by_order_ ? next_ == positions_.size() : namesake == offered_.end()) return false;
-    const auto place = by_order_ ? positions_.begin() + static_cast<std::ptrdiff_t>(next_++)
-                                 : std::lower_bound(positions_.begin(), positions_.end(), namesake->second);
+    const std::size_t* const place =
+        by_order_ ? &positions_[next_++]
+                  : std::lower_bound(positions_.begin(), positions_.end(), namesake->second);
     used_[static_cast<std::size_t>(place - positions_.begin())] = 1;
-    add_position(found_, *place);
+    found_.push_back(*place);
     if (namesake != offered_.end() && namesake->second != *place) {
       // Writers of safetensors sort by name, so matching by order could silently swap tensors of the same
       // shape.
@@ -102,15 +102,15 @@ class weight_matcher {
   offered_weights::const_iterator guess_ = offered_.begin();
   bool by_order_;
   weight_plan& plan_;
-  std::vector<std::size_t> positions_;  // The positions of all offered entries, in the order of the file.
-  std::vector<std::size_t> used_;       // A flag for each of them.
+  light_vector<std::size_t> positions_;  // The positions of all offered entries, in the order of the file.
+  light_vector<std::size_t> used_;       // A flag for each of them.
   std::size_t next_ = 0;
-  std::vector<std::size_t> found_;  // The entries for the current slot.
+  light_vector<std::size_t> found_;  // The entries for the current slot.
   bool misordered_ = false;
 };
 
 TENON_DECL void match_weights(const weight_file& file, const offered_weights& offered,
-                              const std::vector<weight_slot>& slots, match rule, weight_plan& plan) {
+                              const light_vector<weight_slot>& slots, match rule, weight_plan& plan) {
   weight_matcher matcher(file, offered, rule, plan);
   for (const weight_slot& slot : slots) matcher.take(slot);
   matcher.list_unused();

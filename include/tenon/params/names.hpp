@@ -3,6 +3,7 @@
 // Dotted names: those of a file's tensors and values, and the field paths that they stand for.
 
 #include <tenon/base/compiler.hpp>
+#include <tenon/base/light_vector.hpp>
 #include <tenon/params/ordered_names.hpp>
 
 #include <charconv>
@@ -13,7 +14,6 @@
 #include <string>
 #include <string_view>
 #include <system_error>
-#include <vector>
 
 namespace tenon::detail {
 
@@ -35,8 +35,8 @@ TENON_DECL bool is_offered(const offered_weights& offered, std::string_view name
 
 /// The distinct endings of the offered names that start with `name` and a dot. Each goes up to the next dot,
 /// unless `whole` is set.
-TENON_DECL std::vector<std::string_view> children_of(const offered_weights& offered, std::string_view name,
-                                                     bool whole);
+TENON_DECL light_vector<std::string_view> children_of(const offered_weights& offered, std::string_view name,
+                                                      bool whole);
 
 /// The integer that `std::to_string` spells as `text`.
 template <std::integral Integer>

@@ -5,14 +5,13 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace tenon::detail {
 
 TENON_DECL std::string child_name(std::string_view parent, std::string_view part) {
-  std::string name;
-  name.reserve(parent.size() + 1 + part.size());
-  name.append(parent).append(parent.empty() ? "" : ".").append(part);
+  std::string name(parent.size() + (parent.empty() ? 0 : 1) + part.size(), '.');
+  parent.copy(name.data(), parent.size());
+  part.copy(name.data() + name.size() - part.size(), part.size());
   return name;
 }
 
@@ -30,10 +29,10 @@ TENON_DECL bool is_offered(const offered_weights& offered, std::string_view name
   return (below != offered.end() && below->first.starts_with(prefix)) || offered.contains(name);
 }
 
-TENON_DECL std::vector<std::string_view> children_of(const offered_weights& offered, std::string_view name,
-                                                     bool whole) {
+TENON_DECL light_vector<std::string_view> children_of(const offered_weights& offered, std::string_view name,
+                                                      bool whole) {
   const std::string prefix = child_name(name, "");
-  std::vector<std::string_view> found;
+  light_vector<std::string_view> found;
   for (auto below = offered.lower_bound(prefix); below != offered.end() && below->first.starts_with(prefix);
        ++below) {
     const std::string_view rest = std::string_view(below->first).substr(prefix.size());

@@ -87,6 +87,7 @@ namespace detail {
 struct optional_metadata : std::optional<weight_metadata> {
   optional_metadata() = default;
   optional_metadata(weight_metadata pairs) : optional(std::move(pairs)) {}
+  template <class = void>  // So that it is compiled only if it is used.
   optional_metadata(std::initializer_list<weight_metadata::value_type> pairs)
       : optional(std::in_place, pairs) {}
 };

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <tenon/base/compiler.hpp>
+#include <tenon/base/light_vector.hpp>
 #include <tenon/base/progress.hpp>
 #include <tenon/error.hpp>
+#include <tenon/params/arranging.hpp>
 #include <tenon/params/file.hpp>
 #include <tenon/params/options.hpp>
 #include <tenon/reflect/box.hpp>
@@ -38,7 +40,8 @@ struct weight_slot {
   box<extents> expected_shape{};  ///< Required of the entry, even if the tensor could be resized.
   bool flat = false;              ///< Only the element count of `expected_shape` is required.
   bool transposed = false;
-  std::vector<std::string> parts{};  ///< The entries to join if the file has none called `name`.
+  std::vector<std::string> parts{};        ///< The entries to join if the file has none called `name`.
+  const arranging_steps* steps = nullptr;  ///< Set if it is transposed or has parts.
   weight_viewer* viewer = nullptr;
 };
 
@@ -73,6 +76,7 @@ struct fill_step {
   bool joined;
   bool first;  ///< Whether this is the destination's first step.
   std::size_t first_row;
+  const arranging_steps* steps;
 };
 
 struct weight_problem {
@@ -123,8 +127,8 @@ class weight_plan {
  private:
   const weight_index& index_;
   plan_options options_;
-  std::vector<fill_step> steps_;
-  std::vector<weight_problem> problems_;
+  light_vector<fill_step> steps_;
+  light_vector<weight_problem> problems_;
 };
 
 }  // namespace tenon::detail

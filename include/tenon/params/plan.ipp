@@ -5,7 +5,6 @@
 #include <tenon/params/plan.hpp>
 #include <tenon/params/problems.hpp>
 
-#include <algorithm>
 #include <cstddef>
 #include <iterator>
 #include <span>
@@ -14,26 +13,12 @@
 
 namespace tenon::detail {
 
-/// The shape of `upper` with `lower` below it.
-inline extents stacked(const extents& upper, const extents& lower) {
-  if (upper.empty() || upper.size() != lower.size() ||
-      !std::equal(upper.begin() + 1, upper.end(), lower.begin() + 1) || upper[0] + lower[0] < upper[0]) {
-    throw_error(errc::shape_mismatch,
-                {"cannot join the shape ", lower, " to ", upper, " along the first axis"});
-  }
-  extents whole;
-  for (const std::size_t extent : upper) whole.push_back(whole.empty() ? extent + lower[0] : extent);
-  return whole;
-}
-
-/// The shape that `slot` gets from entries whose joined shape is `shape`.
-inline extents shape_for(const weight_slot& slot, const extents& shape) {
-  if (slot.transposed && shape.size() != 2) throw not_a_matrix(shape);
-  const extents taken = slot.transposed ? reversed(shape) : shape;
-  if (slot.expected_shape && *slot.expected_shape != (slot.flat ? extents{element_count(taken)} : taken)) {
-    throw_error(errc::shape_mismatch, {"expected the shape ", *slot.expected_shape, ", found ", taken});
-  }
-  return taken;
+/// Throws unless `slot` may take `shape`.
+inline void check_expected(const weight_slot& slot, const extents& shape) {
+  if (!slot.expected_shape) return;
+  const extents& expected = *slot.expected_shape;
+  if (slot.flat ? expected.size() != 1 || expected[0] != element_count(shape) : expected != shape)
+    throw_error(errc::shape_mismatch, {"expected the shape ", expected, ", found ", shape});
 }
 
 TENON_DECL weight_plan::weight_plan(const weight_file& file, const plan_options& options)
@@ -50,10 +35,11 @@ TENON_DECL void weight_plan::assign(std::span<const std::size_t> positions, cons
     for (std::size_t i = 0; i < positions.size(); ++i) {
       entry = &index_.entries[positions[i]];
       index_.require_readable(positions[i]);
-      if (i > 0) shape = stacked(shape, entry->shape);
+      if (i > 0) shape = slot.steps->stack(shape, entry->shape);
       if (is_lossless(offered, entry->dtype)) offered = entry->dtype;
     }
-    shape = shape_for(slot, shape);
+    if (slot.transposed) shape = slot.steps->transpose_shape(shape);
+    check_expected(slot, shape);
     if (slot.viewer != nullptr && slot.viewer->take(index_, positions, shape, slot)) return;
 
     const dtype held = slot.destination.check(shape, offered);
@@ -64,13 +50,13 @@ TENON_DECL void weight_plan::assign(std::span<const std::size_t> positions, cons
       check_conversion(entry->dtype, held, options_.allow_lossy);
       const bool joined = positions.size() > 1;
       steps_.push_back(
-          {positions[i], slot.destination, shape, offered, slot.transposed, joined, i == 0, row});
+          {positions[i], slot.destination, shape, offered, slot.transposed, joined, i == 0, row, slot.steps});
       if (joined) row += entry->shape[0];
     }
   } catch (const error& failure) {
-    const bool renamed = !slot.name.empty() && slot.name != entry->name;
-    renamed ? refuse(failure.code(), entry->name, {failure.message(), " (for ", quote(slot.name), ")"})
-            : refuse(failure.code(), entry->name, {failure.message()});
+    refuse(failure.code(), entry->name, {failure.message()});
+    if (!slot.name.empty() && slot.name != entry->name)
+      append_pieces(problems_.back().message, {" (for ", quote(slot.name), ")"});
   }
 }
 

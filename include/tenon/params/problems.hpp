@@ -3,6 +3,7 @@
 // Words the error for a file that does not match a program's tensors.
 
 #include <tenon/base/compiler.hpp>
+#include <tenon/base/light_vector.hpp>
 #include <tenon/base/wording.hpp>
 #include <tenon/error.hpp>
 #include <tenon/params/plan.hpp>
@@ -12,17 +13,16 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace tenon::detail {
 
 /// A line for each problem, or for the first few of each kind if they are many.
-TENON_COLD inline std::string list_of(const std::vector<weight_problem>& problems) {
+TENON_COLD inline std::string list_of(const light_vector<weight_problem>& problems) {
   constexpr std::size_t most_in_full = 12;
   constexpr std::size_t most_of_a_kind = 4;
   constexpr std::size_t most_for_hints =
       1000;  // Each missing name that is shown is compared with each unused one.
-  std::vector<std::string_view> unused_names;
+  light_vector<std::string_view> unused_names;
   for (const weight_problem& each : problems) {
     if (each.code == errc::unknown_name && problems.size() <= most_for_hints)
       unused_names.push_back(each.name);
@@ -49,9 +49,9 @@ TENON_COLD inline std::string list_of(const std::vector<weight_problem>& problem
 }
 
 [[noreturn]] TENON_COLD inline void throw_mismatch(const std::string& file,
-                                                   const std::vector<weight_problem>& problems,
+                                                   const light_vector<weight_problem>& problems,
                                                    const std::string& advice) {
-  const weight_problem& first = problems.front();
+  const weight_problem& first = problems[0];
   if (problems.size() == 1)
     throw_error_at({.file = file, .path = first.name}, first.code,
                    {first.message, advice.empty() ? "" : "; ", advice});

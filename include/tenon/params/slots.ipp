@@ -8,6 +8,7 @@
 #include <cstddef>
 #include <functional>
 #include <iterator>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -24,23 +25,30 @@ TENON_DECL slot_collector::~slot_collector() {
 TENON_DECL void slot_collector::keep() { undo_.clear(); }
 
 TENON_DECL weight_slot& slot_collector::add(const std::string& name, const tensor_destination& destination) {
-  slots.push_back({.name = name, .destination = destination, .transposed = transposed_, .parts = parts_});
-  return slots.back();
+  weight_slot& slot = slots.push_back({.name = name, .destination = destination});
+  if (transposed_ || !parts_.empty()) apply_arrangement_(*this, slot);
+  return slot;
 }
 
-TENON_DECL void slot_collector::arrange(std::string_view parent, const field_info& field) {
+TENON_LAZY void slot_collector::arrange(std::string_view parent, const field_info& field) {
   transposed_ = field.transposed;
   parts_.clear();
   for (const std::string_view part : field.parts) parts_.push_back(child_name(parent, part));
+  // Through a pointer, so that only a program with such a field compiles this.
+  apply_arrangement_ = [](const slot_collector& self, weight_slot& slot) {
+    slot.transposed = self.transposed_;
+    slot.parts = self.parts_;
+    slot.steps = &arranging;
+  };
 }
 
 TENON_DECL std::string slot_collector::field_name(std::string_view parent, const field_info& field) const {
-  std::string name = child_name(parent, field.name);
-  for (const std::string_view alias : field.aliases()) {
-    if (offers(name)) break;
-    if (std::string other = child_name(parent, alias); offers(other)) name = std::move(other);
+  const std::span<const std::string_view> aliases = field.aliases();
+  for (std::size_t i = 0; !aliases.empty() && i <= aliases.size(); ++i) {
+    if (std::string name = child_name(parent, i == 0 ? field.name : aliases[i - 1]); offers(name))
+      return name;
   }
-  return name;
+  return child_name(parent, field.name);
 }
 
 TENON_DECL bool slot_collector::offers(const std::string& name) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tenon/base/compiler.hpp>
+#include <tenon/base/light_vector.hpp>
 #include <tenon/base/paths.hpp>
 #include <tenon/error.hpp>
 #include <tenon/io.hpp>
@@ -17,7 +18,6 @@
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 namespace tenon::detail {
 
@@ -56,7 +56,7 @@ class stored_file {
   [[nodiscard]] const std::string& name() const { return name_; }
 
   /// Whether the path that this was opened by now leads to another file.
-  [[nodiscard]] bool was_replaced() const { return file_ && !file_->is_at(path_from(name_)); }
+  [[nodiscard]] bool was_replaced() const { return file_ != nullptr && !file_->is_at(file_->path()); }
 
   /// The kernel copies faster than `memcpy` does from pages that it must first map.
   TENON_DECL void copy(std::size_t offset, std::size_t size, char* to) const;
@@ -75,7 +75,7 @@ class stored_file {
   std::string name_;
   std::string_view bytes_;
   std::shared_ptr<const void> owner_;
-  std::shared_ptr<const descriptor> file_;
+  const descriptor* file_ = nullptr;  // A part of `owner_`.
   bool has_folder_ = false;
   bool drops_pages_ = false;
 };
@@ -85,22 +85,23 @@ class stored_file {
 template <std::invocable<const stored_file&> Read>
 auto with_newest(const stored_file& file, const Read& read) {
   constexpr int most_attempts = 100;
-  std::optional<stored_file> reopened;
+  light_vector<stored_file> reopened;
   for (int attempt = 1;; ++attempt) {
-    const stored_file& newest = reopened ? *reopened : file;
+    const stored_file& newest = reopened.empty() ? file : reopened[0];
     try {
       return read(newest);
     } catch (const error&) {
       if (attempt == most_attempts || !newest.was_replaced()) throw;
     }
-    reopened.emplace(path_from(file.name()));
+    reopened.clear();
+    reopened.push_back(stored_file(path_from(file.name())));
   }
 }
 
 /// The store of a format whose tensors lie in its files as plain values.
 struct raw_store final : weight_store {
-  std::vector<stored_file> files;
-  std::vector<store_place> places;
+  light_vector<stored_file> files;
+  light_vector<store_place> places;
   std::endian byte_order = std::endian::little;
 
   [[nodiscard]] std::optional<tensor_source> in_place(std::size_t index,

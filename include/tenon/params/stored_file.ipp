@@ -26,8 +26,11 @@ TENON_DECL stored_file::stored_file(descriptor file, bool keep_descriptor)
   bytes_ = mapping->bytes();
   owner_ = mapping;
   drops_pages_ = !keep_descriptor && mapping->is_mapped();
-  if (descriptor taken = mapping->take_descriptor(); keep_descriptor && taken.regular_size())
-    file_ = new_shared<const descriptor>(std::move(taken));
+  if (keep_descriptor && mapping->file().regular_size()) {
+    file_ = &mapping->file();
+  } else {
+    static_cast<void>(mapping->take_descriptor());  // Closes it.
+  }
 }
 
 TENON_DECL stored_file stored_file::in_memory(std::string_view bytes, std::string name,
@@ -55,7 +58,7 @@ TENON_DECL stored_file stored_file::open_neighbour(const std::string& name, std:
 
 TENON_DECL void stored_file::copy(std::size_t offset, std::size_t size, char* to) const {
   constexpr std::size_t worth_a_call = 4096;
-  while (file_ && size >= worth_a_call) {
+  while (file_ != nullptr && size >= worth_a_call) {
     const std::size_t done = file_->read_some_at(offset, {to, size});
     if (done == 0) throw_shrunk(name_);
     offset += done;
@@ -83,14 +86,21 @@ TENON_DECL void stored_file::finished_with(std::size_t offset, std::size_t size)
   if (drops_pages_) drop_pages(bytes_, offset, size);
 }
 
+/// Whether a relative path, in its normal form, stays in its folder and has only plain names.
+inline bool stays_inside(std::string_view rest) {
+  constexpr auto separator = static_cast<char>(std::filesystem::path::preferred_separator);
+  for (std::size_t end = 0; end != std::string_view::npos; rest.remove_prefix(end + 1)) {
+    end = rest.find(separator);
+    const std::string_view step = rest.substr(0, end);
+    if (step == ".." || (step != "." && !is_plain_name(step))) return false;
+  }
+  return true;
+}
+
 TENON_DECL std::filesystem::path shard_path(const std::filesystem::path& folder, const std::string& name) {
   const std::filesystem::path relative = path_from(name).lexically_normal();
-  bool inside = !relative.empty() && !relative.has_root_path() && name.find('\0') == std::string::npos;
-  for (const std::filesystem::path& step : relative) {
-    const std::string text = path_text(step);
-    inside = inside && text != ".." && (text == "." || is_plain_name(text));
-  }
-  if (!inside) {
+  if (relative.empty() || relative.has_root_path() || name.find('\0') != std::string::npos ||
+      !stays_inside(path_text(relative))) {
     throw_error(errc::unsupported, {"the shard ", quote(name), " is not a path inside the model's folder"});
   }
   return folder / relative;
@@ -102,7 +112,7 @@ TENON_DECL std::filesystem::path neighbour_path(const std::filesystem::path& nam
   std::error_code unknown;
   if (std::filesystem::exists(beside, unknown)) return beside;
   std::filesystem::path behind = shard_path(behind_links(naming).parent_path(), name);
-  return std::filesystem::exists(behind, unknown) ? behind : beside;
+  return std::move(std::filesystem::exists(behind, unknown) ? behind : beside);
 }
 
 TENON_DECL error truncation(std::string_view what, std::size_t needed, std::size_t present) {

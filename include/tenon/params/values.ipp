@@ -14,7 +14,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace tenon::detail {
 
@@ -33,10 +32,10 @@ class metadata_values final : public value_store {
   void read(std::size_t index, value_sink& to) const override { to.text(texts_[2 * index + 1]); }
 
  private:
-  std::vector<std::string_view> texts_;  // Each key, then its value.
+  light_vector<std::string_view> texts_;  // Each key, then its value.
 };
 
-TENON_DECL std::shared_ptr<const value_store> values_in(const weight_file& file) {
+TENON_LAZY std::shared_ptr<const value_store> values_in(const weight_file& file) {
   if (index_of(file).values) return index_of(file).values;
   return new_shared<metadata_values>(file.metadata());
 }
@@ -87,7 +86,7 @@ class value_binder {
   [[nodiscard]] TENON_COLD error missing(const std::string& path) const {
     const std::string key = key_of(path);
     if (offered_.contains(path)) return {errc::missing, "this value is null", where(path)};
-    std::vector<std::string_view> keys(store_->size());
+    light_vector<std::string_view> keys(store_->size());
     for (std::size_t i = 0; i < keys.size(); ++i) keys[i] = store_->key(i);
     return {errc::missing, text_from({"no value has the key ", quote(key), suggestion(key, keys)})};
   }

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <tenon/base/light_vector.hpp>
 #include <tenon/base/new_shared.hpp>
 #include <tenon/params/views.hpp>
+#include <tenon/reflect/box.hpp>
 
 #include <algorithm>
 #include <bit>
@@ -28,14 +30,14 @@ struct view_content {
 
 /// The destination of a view's slot. Few views need a `view_content`, so it is made on demand.
 struct lazy_content {
-  std::unique_ptr<view_content> made{};
+  box<view_content> made{};
 };
 
 }  // namespace detail
 
 template <>
 struct tensor_traits<detail::lazy_content> {
-  static void* data(const detail::lazy_content& to) { return to.made->copy.data(); }
+  static auto* data(auto& to) { return to.made->copy.data(); }
   static const extents& shape(const detail::lazy_content& to) { return to.made->copy.shape(); }
   static memory_order order(const detail::lazy_content& to) { return to.made->copy.order(); }
   static tenon::dtype dtype(const detail::lazy_content& to) { return to.made->copy.dtype(); }
@@ -66,6 +68,7 @@ inline bool have_rows_like(const tensor_source& first, const weight_index& index
   return true;
 }
 
+template <class = void>
 class pending_view final : public weight_viewer {
  public:
   explicit pending_view(const erased_view& view) : view_(view) {}
@@ -81,8 +84,8 @@ class pending_view final : public weight_viewer {
       entry_ = &entry;
       data_ = start_of(*source);
     } else {
-      content.made = std::make_unique<view_content>(view_content{
-          slot.name, view_.type, any_tensor(view_.type.value_or(dtype::float32), {0}, view_.order)});
+      content.made.emplace(view_content{slot.name, view_.type,
+                                        any_tensor(view_.type.value_or(dtype::float32), {0}, view_.order)});
       if (!source || !rearrange(*source, index, positions, shape, slot.transposed)) return false;
     }
     return true;
@@ -154,29 +157,31 @@ class pending_view final : public weight_viewer {
   const void* data_ = nullptr;
 };
 
-TENON_DECL view_list::view_list() = default;
-TENON_DECL view_list::~view_list() = default;
+using pending_views = light_vector<box<pending_view<>>>;
 
-TENON_DECL weight_slot& view_list::add(slot_collector& slots, const std::string& name,
+TENON_LAZY weight_slot& view_list::add(slot_collector& slots, const std::string& name,
                                        const erased_view& view) {
-  pending_view& pending = *views_.emplace_back(std::make_unique<pending_view>(view));
+  if (!views_) views_ = new_shared<pending_views>();
+  pending_view<>& pending = static_cast<pending_views*>(views_.get())->push_back({}).emplace(view);
   weight_slot& slot = slots.add(name, tensor_destination(pending.content));
   slot.viewer = &pending;
   return slot;
 }
 
-TENON_DECL std::shared_ptr<const void> view_list::point(const weight_file& file,
+TENON_LAZY std::shared_ptr<const void> view_list::point(const weight_file& file,
                                                         std::vector<std::string>& copied) {
   struct owner {
     weight_file file;
-    std::vector<lazy_content> copies;
+    light_vector<lazy_content> copies;
   };
   const auto kept = new_shared<owner>(owner{file, {}});
-  for (const auto& view : views_) {
+  if (!views_) return kept;
+  pending_views& views = *static_cast<pending_views*>(views_.get());
+  for (const auto& view : views) {
     if (view->content.made && view->content.made->copied) copied.push_back(view->content.made->name);
   }
   kept->copies.reserve(copied.size());
-  for (const auto& view : views_) {
+  for (auto& view : views) {
     view->point();
     if (view->content.made && view->content.made->copied) kept->copies.push_back(std::move(view->content));
   }

@@ -42,6 +42,7 @@ TENON_DECL std::optional<tensor_source> weight_feed::ready(std::size_t position)
 }
 
 /// The store of a file whose entries differ from those of `original` in their dtype alone.
+template <class = void>
 class retyped_store final : public weight_store {
  public:
   explicit retyped_store(weight_file original) : original_(std::move(original)) {}
@@ -72,7 +73,7 @@ class retyped_store final : public weight_store {
   weight_file original_;
 };
 
-TENON_DECL weight_file with_floats_as(const weight_file& tensors, std::optional<dtype> type,
+TENON_LAZY weight_file with_floats_as(const weight_file& tensors, std::optional<dtype> type,
                                       bool allow_lossy) {
   if (!type) return tensors;
   if (facts_of(*type).kind != dtype_kind::real) {
@@ -86,7 +87,7 @@ TENON_DECL weight_file with_floats_as(const weight_file& tensors, std::optional<
     entry.dtype = storable_dtype(entry, *type, allow_lossy);
     entry.blocks = block_format::none;
   }
-  index.store = new_shared<retyped_store>(tensors);
+  index.store = new_shared<retyped_store<>>(tensors);
   return file_of(std::move(index));
 }
 
@@ -95,7 +96,7 @@ TENON_DECL dtype storable_dtype(const weight_entry& entry, dtype nearest, bool a
   return nearest;
 }
 
-TENON_DECL void write_elements(const tensor_source& from, dtype type, memory_order order,
+TENON_LAZY void write_elements(const tensor_source& from, dtype type, memory_order order,
                                const std::function<void(std::string_view)>& write) {
   if (is_laid_out_as(from, type, order))
     return write({static_cast<const char*>(from.data), padded_byte_count(from.shape, type)});
@@ -108,7 +109,7 @@ TENON_DECL void write_elements(const tensor_source& from, dtype type, memory_ord
   }
 }
 
-TENON_DECL void write_blocks(const tensor_source& from, const std::function<void(std::string_view)>& write) {
+TENON_LAZY void write_blocks(const tensor_source& from, const std::function<void(std::string_view)>& write) {
   std::size_t axis = 0;
   while (axis + 1 < from.shape.size() && from.shape[axis] == 1) ++axis;
   if (!from.strides || axis + 1 == from.shape.size())

@@ -19,7 +19,7 @@ inline bool may_fix_length(const schema& type) {
          (type.kind == schema_kind::sequence && type.as<sequence_schema>().fixed_length >= 0);
 }
 
-TENON_DECL message_layout lay_out(std::span<const field_info> infos, const schema* const* types,
+TENON_LAZY message_layout lay_out(std::span<const field_info> infos, const schema* const* types,
                                   const void* const* members, const void* object) {
   message_layout layout;
   for (std::size_t i = 0; i < infos.size(); ++i) {
@@ -41,7 +41,7 @@ TENON_DECL message_layout lay_out(std::span<const field_info> infos, const schem
   return layout;
 }
 
-TENON_DECL const message_layout& kept_for_good(message_layout layout) {
+TENON_LAZY const message_layout& kept_for_good(message_layout layout) {
   return *new message_layout(std::move(layout));
 }
 
@@ -49,7 +49,7 @@ TENON_DECL std::string rivals_text(std::string_view one, std::string_view other)
   return text_from({quote(one), " and ", quote(other), " exclude each other"});
 }
 
-TENON_DECL void check_alone_in_oneof(const message_layout& layout, const field_schema& field,
+TENON_LAZY void check_alone_in_oneof(const message_layout& layout, const field_schema& field,
                                      const void* object) {
   const auto is_set = [&](const field_schema& one) {
     return one.oneof == field.oneof && one.type->kind == schema_kind::optional &&

@@ -60,7 +60,10 @@ struct schema {
 
 using erased_object = std::unique_ptr<void, void (*)(void*)>;
 
-inline erased_object no_object() { return {nullptr, nullptr}; }
+template <class = void>
+erased_object no_object() {
+  return {nullptr, nullptr};
+}
 
 struct enum_schema : schema {
   std::span<const enumerator> values;
@@ -182,6 +185,7 @@ struct map_schema : schema {
   /// A fresh value under `key`, made in place. Only for a map whose keys are strings.
   void* (*slot)(void* map, std::string_view key);
 
+  template <class = void>
   [[nodiscard]] std::vector<map_item> items(const void* map) const {
     std::vector<map_item> all;
     all.reserve(length(map));

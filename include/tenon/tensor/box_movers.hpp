@@ -19,8 +19,9 @@ namespace tenon::detail {
 /// Moves boxes of elements to a target whose dtype is not packed, converting them.
 class box_mover {
  public:
-  box_mover(const tensor_source& from, const tensor_target& to)
-      : read_(from, to.type),
+  box_mover(const tensor_source& from, const tensor_target& to, const converter& convert, column_writer write)
+      : read_(from, to.type, convert),
+        write_columns_(write),
         to_(static_cast<std::byte*>(to.data)),
         size_(bits_of(to.type) / 8),
         strings_(to.type == dtype::string) {}
@@ -78,11 +79,12 @@ class box_mover {
           read_.prefetch(starts[i] + done + width, std::min(most, line.extent - done - width));
         read(starts[i] + done * line.step.from, line.step.from, width, buffer.rows[i]);
       }
-      write_columns(buffer, size_, starts.size(), width, {to.first + done * to.pitch, to.pitch, to.streams});
+      write_columns_(buffer, starts.size(), width, {to.first + done * to.pitch, to.pitch, to.streams});
     }
   }
 
   line_reader read_;
+  column_writer write_columns_;
   std::byte* to_;
   std::size_t size_;
   bool strings_;

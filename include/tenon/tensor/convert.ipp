@@ -33,7 +33,8 @@ constexpr bool is_common_cast =
     (std::is_same_v<From, float> && any_of_types<To, bfloat16, double>);
 
 template <class From, class To>
-void cast_each(const std::byte* TENON_RESTRICT from, std::byte* TENON_RESTRICT to, std::size_t count) {
+void cast_each(const std::byte* TENON_RESTRICT from, std::byte* TENON_RESTRICT to, std::size_t count,
+               dtype /*type*/) {
   const auto cast_one = [&](std::size_t i) {
     std::conditional_t<std::is_same_v<From, bool>, std::uint8_t, From> stored;  // A file's bool is any byte.
     std::memcpy(&stored, from + i * sizeof(From), sizeof(From));
@@ -48,14 +49,14 @@ void cast_each(const std::byte* TENON_RESTRICT from, std::byte* TENON_RESTRICT t
   for (; i < count; ++i) cast_one(i);
 }
 
-inline void widen_float16(const std::byte* from, std::byte* to, std::size_t count) {
+inline void widen_float16(const std::byte* from, std::byte* to, std::size_t count, dtype type) {
   const std::size_t done = widen_halves(from, to, count);
   if (done < count)
-    cast_each<float16, float>(from + done * sizeof(float16), to + done * sizeof(float), count - done);
+    cast_each<float16, float>(from + done * sizeof(float16), to + done * sizeof(float), count - done, type);
 }
 
 template <class Word>
-void swap_each(const std::byte* from, std::byte* to, std::size_t count) {
+void swap_each(const std::byte* from, std::byte* to, std::size_t count, dtype /*type*/) {
   for (std::size_t i = 0; i < count; ++i) {
     Word word = 0;
     std::memcpy(&word, from + i * sizeof word, sizeof word);
@@ -65,21 +66,20 @@ void swap_each(const std::byte* from, std::byte* to, std::size_t count) {
 }
 
 template <std::size_t PartSize>
-void drop_imaginary(const std::byte* from, std::byte* to, std::size_t count) {
+void drop_imaginary(const std::byte* from, std::byte* to, std::size_t count, dtype /*type*/) {
   for (std::size_t i = 0; i < count; ++i) std::memcpy(to + i * PartSize, from + 2 * i * PartSize, PartSize);
 }
 
 template <std::size_t PartSize>
-void add_imaginary(const std::byte* from, std::byte* to, std::size_t count) {
+void add_imaginary(const std::byte* from, std::byte* to, std::size_t count, dtype /*type*/) {
   std::memset(to, 0, 2 * count * PartSize);
   for (std::size_t i = 0; i < count; ++i) std::memcpy(to + 2 * i * PartSize, from + i * PartSize, PartSize);
 }
 
-struct direct_cast {
-  dtype from;
-  dtype to;
-  cast_loop loop;
-};
+inline void copy_strings(const std::byte* from, std::byte* to, std::size_t count, dtype /*type*/) {
+  for (std::size_t i = 0; i < count; ++i)
+    reinterpret_cast<std::string*>(to)[i] = reinterpret_cast<const std::string*>(from)[i];
+}
 
 template <class From, class To>
 inline constexpr direct_cast cast_of{dtype_of<From>, dtype_of<To>, &cast_each<From, To>};
@@ -105,43 +105,56 @@ inline constexpr std::array<direct_cast, 39> direct_casts{
     cast_of<std::int64_t, std::int32_t>, cast_of<std::int64_t, std::uint32_t>,
     cast_of<std::int64_t, double>, cast_of<std::int64_t, float>,
     cast_of<std::int64_t, bfloat16>, cast_of<std::int64_t, float16>};
+
+/// The rows of `direct_casts` on the ways to float.
+inline constexpr std::array<direct_cast, 12> casts_to_float{
+    cast_of<bfloat16, float>, cast_of<float16, float>, cast_of<double, float>,
+    cast_of<bool, std::int64_t>,
+    cast_of<std::int8_t, std::int64_t>, cast_of<std::uint8_t, std::int64_t>,
+    cast_of<std::int16_t, std::int64_t>, cast_of<std::uint16_t, std::int64_t>,
+    cast_of<std::int32_t, std::int64_t>, cast_of<std::uint32_t, std::int64_t>,
+    cast_of<std::uint64_t, float>, cast_of<std::int64_t, float>};
 // clang-format on
 
-/// The next step from `from` towards `to`, which must differ.
-inline const direct_cast& cast_towards(dtype from, dtype to) {
-  const direct_cast* next = nullptr;
-  for (const direct_cast& cast : direct_casts) {
-    if (cast.from == from && (cast.to == to || next == nullptr)) next = &cast;
-  }
-  return *next;
+inline std::size_t parts_of(dtype type) { return scalar_of(type) == type ? 1 : 2; }
+
+TENON_DECL converter::converter(dtype from, dtype to, std::endian byte_order) : converter(from, bits_of(to)) {
+  check_conversion(from, to, true);
+  if (to == dtype::string) add(&copy_strings, 1);
+  if (!is_numeric(to)) return;
+  const dtype read = add_reading(to, byte_order);
+  if (read == dtype::boolean && to == dtype::boolean) add(&cast_each<bool, bool>, 1);
+  add_casts({direct_casts.data(), direct_casts.size()}, scalar_of(read), scalar_of(to), parts_of(read));
+  if (parts_of(read) < parts_of(to)) add(to == dtype::complex64 ? &add_imaginary<4> : &add_imaginary<8>, 1);
 }
 
-TENON_DECL converter::converter(dtype from, dtype to, std::endian byte_order)
-    : from_bits_(bits_of(from)), to_bits_(bits_of(to)), strings_(from == dtype::string) {
-  check_conversion(from, to, true);
-  if (!is_numeric(to)) return;
-  if (!is_numeric(from)) {
-    add(widening_loop(from), 1);
-    from = widened(from);
-    byte_order = std::endian::native;
-  }
-  const std::size_t from_parts = scalar_of(from) == from ? 1 : 2;
-  const std::size_t to_parts = scalar_of(to) == to ? 1 : 2;
-  if (byte_order != std::endian::native) add_swap(from_bits_ / from_parts, from_parts);
-  if (from_parts > to_parts) add(from == dtype::complex64 ? &drop_imaginary<4> : &drop_imaginary<8>, 1);
-  add_casts(scalar_of(from), scalar_of(to), std::min(from_parts, to_parts));
-  if (from_parts < to_parts) add(to == dtype::complex64 ? &add_imaginary<4> : &add_imaginary<8>, 1);
+TENON_DECL converter converter::to_floats(dtype from, std::endian byte_order) {
+  check_conversion(from, dtype::float32, true);
+  converter result(from, bits_of(dtype::float32));
+  const dtype read = result.add_reading(dtype::float32, byte_order);
+  result.add_casts({casts_to_float.data(), casts_to_float.size()}, read, dtype::float32, 1);
+  return result;
 }
 
 TENON_DECL void converter::operator()(const void* from, void* to, std::size_t count) const {
   if (count == 0) return;
-  if (strings_) {
-    std::copy_n(static_cast<const std::string*>(from), count, static_cast<std::string*>(to));
-  } else if (step_count_ == 0) {
+  if (step_count_ == 0) {
     std::memcpy(to, from, count * to_bits_ / 8);
   } else {
     apply_steps(static_cast<const std::byte*>(from), static_cast<std::byte*>(to), count);
   }
+}
+
+TENON_DECL dtype converter::add_reading(dtype to, std::endian byte_order) {
+  if (!is_numeric(from_)) {
+    add(widening_loop(from_), 1);
+    return widened(from_);
+  }
+  const std::size_t parts = parts_of(from_);
+  if (byte_order != std::endian::native) add_swap(from_bits_ / parts, parts);
+  if (parts <= parts_of(to)) return from_;
+  add(from_ == dtype::complex64 ? &drop_imaginary<4> : &drop_imaginary<8>, 1);
+  return scalar_of(from_);
 }
 
 TENON_DECL void converter::add_swap(std::size_t bits, std::size_t parts) {
@@ -150,12 +163,15 @@ TENON_DECL void converter::add_swap(std::size_t bits, std::size_t parts) {
   if (bits == 64) add(&swap_each<std::uint64_t>, parts);
 }
 
-TENON_DECL void converter::add_casts(dtype from, dtype to, std::size_t parts) {
-  if (from == dtype::boolean && to == dtype::boolean) add(&cast_each<bool, bool>, parts);
+TENON_DECL void converter::add_casts(const cast_table& casts, dtype from, dtype to, std::size_t parts) {
   while (from != to) {
-    const direct_cast& cast = cast_towards(from, to);
-    add(from == dtype::float16 && has_fast_vectors() ? &widen_float16 : cast.loop, parts);
-    from = cast.to;
+    const direct_cast* next = casts.rows;
+    while (next->from != from) ++next;
+    for (const direct_cast* row = next; row != casts.rows + casts.count; ++row) {
+      if (row->from == from && row->to == to) next = row;
+    }
+    add(from == dtype::float16 && has_fast_vectors() ? &widen_float16 : next->loop, parts);
+    from = next->to;
   }
 }
 
@@ -166,7 +182,7 @@ TENON_DECL void converter::apply_steps(const std::byte* from, std::byte* to, std
     const std::byte* input = from + done / 8 * from_bits_;
     for (std::size_t i = 0; i < step_count_; ++i) {
       std::byte* output = i + 1 == step_count_ ? to + done * (to_bits_ / 8) : buffers[i % 2];
-      steps_[i].loop(input, output, std::min(block, count - done) * steps_[i].parts);
+      steps_[i].loop(input, output, std::min(block, count - done) * steps_[i].parts, from_);
       input = output;
     }
   }

@@ -13,10 +13,18 @@
 
 namespace tenon::detail {
 
-/// `shape` is that of the whole tensor.
-inline void move_box(const tensor_source& from, const tensor_target& to, const extents& shape,
-                     const copy_box& part) {
-  if (!is_packed(to.type)) return box_mover(from, to)(part);
+TENON_DECL void copy_box_to_floats(const tensor_source& from, const tensor_target& to,
+                                   const extents& /*shape*/, const copy_box& part) {
+  box_mover(from, to, converter::to_floats(from.type, from.byte_order),
+            &write_by_squares<sizeof(float)>)(part);
+}
+
+TENON_DECL void copy_box_to_any(const tensor_source& from, const tensor_target& to, const extents& shape,
+                                const copy_box& part) {
+  if (!is_packed(to.type)) {
+    return box_mover(from, to, converter(from.type, to.type, from.byte_order),
+                     column_writer_for(bits_of(to.type) / 8))(part);
+  }
   check_conversion(from.type, to.type, true);
   if (to.strides || (from.order != to.order && order_matters(shape))) {
     throw_error(errc::unsupported,
@@ -28,7 +36,7 @@ inline void move_box(const tensor_source& from, const tensor_target& to, const e
 TENON_DECL void copy_elements(const tensor_source& from, const tensor_target& to) {
   if (element_count(from.shape) == 0) return;
   const extents to_strides = to.strides ? *to.strides : strides_of(from.shape, to.order);
-  move_box(from, to, from.shape, copy_box(from.shape, strides_in(from), to_strides));
+  to.copier(from, to, from.shape, copy_box(from.shape, strides_in(from), to_strides));
 }
 
 TENON_DECL void scatter_run(const tensor_source& run, std::size_t first, std::size_t count,
@@ -37,7 +45,7 @@ TENON_DECL void scatter_run(const tensor_source& run, std::size_t first, std::si
   const extents strides = strides_in(to);
   for (std::size_t done = 0; done < count;) {
     const run_part part = first_part(to.shape, strides, run.order, first + done, count - done);
-    move_box(run, to, to.shape, copy_box(part.shape, listed, strides, {done, part.offset}));
+    to.copier(run, to, to.shape, copy_box(part.shape, listed, strides, {done, part.offset}));
     done += part.count;
   }
 }
@@ -48,7 +56,7 @@ TENON_DECL void gather_run(const tensor_source& from, std::size_t first, std::si
   const extents strides = strides_in(from);
   for (std::size_t done = 0; done < count;) {
     const run_part part = first_part(from.shape, strides, run.order, first + done, count - done);
-    move_box(from, run, from.shape, copy_box(part.shape, strides, listed, {part.offset, done}));
+    run.copier(from, run, from.shape, copy_box(part.shape, strides, listed, {part.offset, done}));
     done += part.count;
   }
 }

@@ -78,7 +78,9 @@ TENON_DECL extents strides_of(const extents& shape, memory_order order) {
     strides[axis] = stride;
     stride *= shape[axis];
   }
-  return std::span(strides).first(shape.size());
+  extents result;
+  for (std::size_t axis = 0; axis < shape.size(); ++axis) result.push_back(strides[axis]);
+  return result;
 }
 
 }  // namespace detail

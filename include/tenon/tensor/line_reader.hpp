@@ -22,8 +22,9 @@ inline constexpr std::size_t widest_element = bits_of(dtype::complex128) / 8;
 /// `data`, and may lie within a block or a byte.
 class line_reader {
  public:
-  line_reader(const tensor_source& from, dtype to)
-      : convert_(from.type, to, from.byte_order),
+  /// `convert` must outlive the reader.
+  line_reader(const tensor_source& from, dtype to, const converter& convert)
+      : convert_(convert),
         data_(static_cast<const std::byte*>(from.data)),
         blocks_(from.blocks),
         decode_(from.decode),
@@ -94,7 +95,7 @@ class line_reader {
     std::memcpy(to, whole + skipped * to_size_, count * to_size_);
   }
 
-  converter convert_;
+  const converter& convert_;
   const std::byte* data_;
   block_format blocks_;
   block_decoder decode_;

@@ -9,7 +9,6 @@
 #include <algorithm>
 #include <cstddef>
 #include <initializer_list>
-#include <memory>
 #include <span>
 #include <string>
 #include <utility>
@@ -26,13 +25,14 @@ class tensor {
   tensor() = default;
 
   /// Filled with zeros.
-  explicit tensor(const extents& shape, memory_order order = memory_order::row_major) {
+  explicit tensor(const extents& shape, memory_order order = memory_order::row_major) : tensor() {
     reshape(shape, order);
     std::fill(begin(), end(), T{});
   }
 
   /// `values` are in memory order.
-  tensor(const extents& shape, std::span<const T> values, memory_order order = memory_order::row_major) {
+  tensor(const extents& shape, std::span<const T> values, memory_order order = memory_order::row_major)
+      : tensor() {
     if (values.size() != detail::element_count(shape)) {
       detail::throw_error(errc::shape_mismatch, {values.size(), " values do not fill the shape ", shape});
     }
@@ -43,14 +43,12 @@ class tensor {
       : tensor(shape, std::span(values.begin(), values.size()), order) {}
 
   tensor(const tensor& other) : tensor(other.shape(), std::span(other.data(), other.size()), other.order()) {}
-  tensor(tensor&& other) noexcept
-      : values_(std::move(other.values_)), view_(std::exchange(other.view_, {})) {}
+  tensor(tensor&& other) noexcept : view_(other.view_) { other.view_ = {}; }
   tensor& operator=(tensor other) noexcept {
-    std::swap(values_, other.values_);
     std::swap(view_, other.view_);
     return *this;
   }
-  ~tensor() = default;
+  ~tensor() { delete[] view_.data(); }
 
   [[nodiscard]] T* data() { return view_.data(); }
   [[nodiscard]] const T* data() const { return view_.data(); }
@@ -84,11 +82,13 @@ class tensor {
   /// Leaves the elements unspecified: whoever resizes a tensor is about to fill it.
   void reshape(const extents& shape, memory_order order) {
     const std::size_t count = tensor_view<T>(nullptr, shape).size();
-    if (count != size()) values_ = std::make_unique_for_overwrite<T[]>(count);
-    view_ = {values_.get(), shape, order};
+    T* const old = data();
+    view_ = {count != size() ? new T[count] : old, shape, order};
+    if (data() != old) delete[] old;
   }
 
-  std::unique_ptr<T[]> values_;  // Not a vector, which packs `bool` and zeroes what it allocates.
+  // It owns these elements. A vector would pack `bool` and zero what it allocates, and a `unique_ptr` is slow
+  // to compile.
   tensor_view<T> view_;
 };
 

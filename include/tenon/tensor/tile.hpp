@@ -112,20 +112,26 @@ void write_by_squares(const tile& from, std::size_t height, std::size_t width, t
   write_singly<Size>(from, {0, height}, {columns, width}, to);
 }
 
-/// Writes `height` rows and `width` columns of elements of `size` bytes.
-inline void write_columns(const tile& from, std::size_t size, std::size_t height, std::size_t width,
-                          const tile_place& to) {
-  switch (size) {
+template <std::size_t Size>
+void write_by_elements(const tile& from, std::size_t height, std::size_t width, tile_place to) {
+  write_singly<Size>(from, {0, height}, {0, width}, to);
+}
+
+/// Writes `height` rows and `width` columns of a tile.
+using column_writer = void (*)(const tile& from, std::size_t height, std::size_t width, tile_place to);
+
+inline column_writer column_writer_for(std::size_t element_bytes) {
+  switch (element_bytes) {
     case 1:
-      return write_singly<1>(from, {0, height}, {0, width}, to);
+      return &write_by_elements<1>;
     case 2:
-      return write_by_squares<2>(from, height, width, to);
+      return &write_by_squares<2>;
     case 4:
-      return write_by_squares<4>(from, height, width, to);
+      return &write_by_squares<4>;
     case 8:
-      return write_singly<8>(from, {0, height}, {0, width}, to);
+      return &write_by_elements<8>;
     default:
-      return write_singly<16>(from, {0, height}, {0, width}, to);
+      return &write_by_elements<16>;
   }
 }
 

@@ -6,7 +6,6 @@
 #include <tenon/tensor/dtype.hpp>
 #include <tenon/tensor/float16.hpp>
 
-#include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -46,49 +45,41 @@ constexpr std::uint32_t float8_value(dtype type, std::uint32_t code) {
   }
 }
 
-template <dtype Type>
-void widen_float8(const std::byte* from, std::byte* to, std::size_t count) {
-  static constexpr auto values = [] {
-    std::array<std::uint32_t, 256> table{};
-    for (std::uint32_t code = 0; code < table.size(); ++code) table[code] = float8_value(Type, code);
-    return table;
-  }();
+/// The bits of the float for each code, in one FP8 dtype after another.
+struct float8_tables {
+  static constexpr auto first = static_cast<std::size_t>(dtype::float8_e4m3);
+  static constexpr auto count = static_cast<std::size_t>(dtype::float8_e8m0) + 1 - first;
+
+  /// Not constexpr, because the compiler would take far longer over it than the program does.
+  float8_tables() {
+    for (std::uint32_t i = 0; i < count * 256; ++i)
+      values[i] = float8_value(static_cast<dtype>(first + i / 256), i % 256);
+  }
+
+  std::uint32_t values[count * 256];
+};
+
+inline void widen_float8(const std::byte* from, std::byte* to, std::size_t count, dtype type) {
+  static const float8_tables tables;
+  const std::uint32_t* const values =
+      tables.values + (static_cast<std::size_t>(type) - float8_tables::first) * 256;
   for (std::size_t i = 0; i < count; ++i)
     std::memcpy(to + i * sizeof(float), &values[static_cast<std::size_t>(from[i])], sizeof(float));
 }
 
-template <dtype Type>
-void unpack_integers(const std::byte* from, std::byte* to, std::size_t count) {
-  constexpr std::size_t bits = bits_of(Type);
-  constexpr unsigned sign = widened(Type) == dtype::int8 ? 1U << (bits - 1) : 0;
+template <std::size_t Bits>
+void unpack_integers(const std::byte* from, std::byte* to, std::size_t count, dtype type) {
+  const unsigned sign = widened(type) == dtype::int8 ? 1U << (Bits - 1) : 0;
   for (std::size_t i = 0; i < count; ++i) {
-    const unsigned field = static_cast<unsigned>(from[i * bits / 8]) >> (i * bits % 8) & ((1U << bits) - 1);
+    const unsigned field = static_cast<unsigned>(from[i * Bits / 8]) >> (i * Bits % 8) & ((1U << Bits) - 1);
     to[i] = static_cast<std::byte>((field ^ sign) - sign);
   }
 }
 
 /// The loop from `type` to `widened(type)`, which must differ.
 inline cast_loop widening_loop(dtype type) {
-  switch (type) {
-    case dtype::float8_e4m3:
-      return &widen_float8<dtype::float8_e4m3>;
-    case dtype::float8_e4m3fnuz:
-      return &widen_float8<dtype::float8_e4m3fnuz>;
-    case dtype::float8_e5m2:
-      return &widen_float8<dtype::float8_e5m2>;
-    case dtype::float8_e5m2fnuz:
-      return &widen_float8<dtype::float8_e5m2fnuz>;
-    case dtype::float8_e8m0:
-      return &widen_float8<dtype::float8_e8m0>;
-    case dtype::int4:
-      return &unpack_integers<dtype::int4>;
-    case dtype::uint4:
-      return &unpack_integers<dtype::uint4>;
-    case dtype::int2:
-      return &unpack_integers<dtype::int2>;
-    default:
-      return &unpack_integers<dtype::uint2>;
-  }
+  if (!is_packed(type)) return &widen_float8;
+  return bits_of(type) == 4 ? &unpack_integers<4> : &unpack_integers<2>;
 }
 
 }  // namespace tenon::detail

@@ -72,7 +72,9 @@ class json_scanner {
   }
 
   /// Steps over a number or a word, without asking whether a double can hold it.
-  void skip_bare_value() { sees_number() ? static_cast<void>(skip_number()) : static_cast<void>(word()); }
+  TENON_NOINLINE void skip_bare_value() {
+    sees_number() ? static_cast<void>(skip_number()) : static_cast<void>(word());
+  }
 
   /// A number or a word.
   json_atom bare_value() {
@@ -111,12 +113,16 @@ class json_scanner {
     expected("a value");
   }
 
+  TENON_NOINLINE static void append(std::string& text, const char* more, std::size_t size) {
+    text.append(more, size);
+  }
+
   /// The part of a string from its first escape or character beyond ASCII.
   TENON_NOINLINE void append_rest(std::string& result) {
     for (std::size_t start = at_;; skip_plain_characters()) {
       const auto c = static_cast<unsigned char>(here());
       if (c == '"' || c == '\\') {
-        result.append(text_.data() + start, at_++ - start);
+        append(result, text_.data() + start, at_++ - start);
         if (c == '"') return;
         unescape(result);
         start = at_;
@@ -181,11 +187,12 @@ class json_scanner {
   }
 
   std::uint32_t code_unit() {
-    const std::string_view hex = text_.substr(at_, 4);
     std::uint32_t unit = 0;
-    const auto length = std::from_chars(hex.data(), hex.data() + hex.size(), unit, 16).ptr - hex.data();
-    at_ += static_cast<std::size_t>(length);
-    if (length != 4) expected("four hexadecimal digits");
+    for (int i = 0; i < 4; ++i, ++at_) {
+      const int lower = here() | 0x20;
+      if (!is_digit(here()) && (lower < 'a' || lower > 'f')) expected("four hexadecimal digits");
+      unit = unit * 16 + static_cast<std::uint32_t>(lower < 'a' ? lower - '0' : lower - 'a' + 10);
+    }
     return unit;
   }
 
@@ -195,7 +202,7 @@ class json_scanner {
     if (!take_here('u')) {
       const std::size_t which = std::string_view("\"\\/bfnrt").find(here());
       if (which == std::string_view::npos) expected("an escape such as \\n or \\\\");
-      result.append(&"\"\\/\b\f\n\r\t"[which], 1);
+      append(result, &"\"\\/\b\f\n\r\t"[which], 1);
       ++at_;
       return;
     }
@@ -206,7 +213,7 @@ class json_scanner {
       code = joined_surrogates(code, low);
     }
     std::array<char, 4> bytes{};
-    result.append(bytes.data(), static_cast<std::size_t>(put_utf8(bytes.data(), code) - bytes.data()));
+    append(result, bytes.data(), static_cast<std::size_t>(put_utf8(bytes.data(), code) - bytes.data()));
   }
 
   std::string_view text_;

@@ -105,8 +105,8 @@ class descriptor {
 /// Ignores failure: a leftover file is no reason to fail the save.
 TENON_DECL void discard_file(const std::filesystem::path& path);
 
-/// Where a symbolic link leads, from its folder. Nothing if `path` is no link.
-TENON_DECL std::optional<std::filesystem::path> link_target(const std::filesystem::path& path);
+/// Where a symbolic link leads, from its folder. Empty if `path` is no link.
+TENON_DECL std::filesystem::path link_target(const std::filesystem::path& path);
 
 /// Makes renames in `folder` survive a power cut, if the system can.
 TENON_DECL void flush_folder(const std::filesystem::path& folder);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/new_shared.hpp>
 #include <tenon/base/paths.hpp>
 #include <tenon/io/platform/descriptor.hpp>
 #include <tenon/io/platform/posix_errors.ipp>
@@ -62,10 +63,23 @@ TENON_DECL bool descriptor::is_at(const std::filesystem::path& path) const {
          own.st_ino == named.st_ino;
 }
 
+struct posix_mapping {
+  explicit posix_mapping(std::size_t bytes) : size(bytes) {}
+  posix_mapping(const posix_mapping&) = delete;
+  posix_mapping& operator=(const posix_mapping&) = delete;
+  ~posix_mapping() {
+    if (address != MAP_FAILED) ::munmap(address, size);
+  }
+
+  void* address = MAP_FAILED;
+  std::size_t size;
+};
+
 TENON_DECL std::shared_ptr<const char> descriptor::map(std::size_t size) const {
-  void* const address = ::mmap(nullptr, size, PROT_READ, MAP_PRIVATE, handle_, 0);
-  if (address == MAP_FAILED) throw system_failure("map", path_, last_system_error());
-  return {static_cast<char*>(address), [size](char* start) { ::munmap(start, size); }};
+  const auto owner = new_shared<posix_mapping>(size);
+  owner->address = ::mmap(nullptr, size, PROT_READ, MAP_PRIVATE, handle_, 0);
+  if (owner->address == MAP_FAILED) throw system_failure("map", path_, last_system_error());
+  return {owner, static_cast<char*>(owner->address)};
 }
 
 TENON_DECL std::size_t descriptor::read_some(std::span<char> buffer) const {

@@ -2,6 +2,7 @@
 
 // The half of descriptor.hpp that creates, writes and locks files.
 
+#include <tenon/base/paths.hpp>
 #include <tenon/io/platform/descriptor.hpp>
 #include <tenon/io/platform/posix_errors.ipp>
 
@@ -44,7 +45,8 @@ TENON_DECL std::optional<descriptor> descriptor::create_unnamed(
     [[maybe_unused]] const std::filesystem::path& like) {
 #ifdef O_TMPFILE
   if (::access(open_files_folder, X_OK) != 0) return std::nullopt;
-  const int handle = ::open((folder / ".").c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, mode_like(like));
+  const int handle =
+      ::open((folder / path_from(".")).c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, mode_like(like));
   if (handle >= 0) return descriptor(handle, like);
 #endif
   return std::nullopt;
@@ -114,15 +116,13 @@ TENON_DECL void discard_file(const std::filesystem::path& path) {
   std::filesystem::remove(path, ignored);
 }
 
-TENON_DECL std::optional<std::filesystem::path> link_target(const std::filesystem::path& path) {
+TENON_DECL std::filesystem::path link_target(const std::filesystem::path& path) {
   std::error_code not_a_link;
-  std::filesystem::path target = std::filesystem::read_symlink(path, not_a_link);
-  if (not_a_link) return std::nullopt;
-  return target;
+  return std::filesystem::read_symlink(path, not_a_link);
 }
 
 TENON_DECL void flush_folder(const std::filesystem::path& folder) {
-  if (const int handle = ::open((folder / ".").c_str(), O_RDONLY | O_CLOEXEC); handle >= 0) {
+  if (const int handle = ::open((folder / path_from(".")).c_str(), O_RDONLY | O_CLOEXEC); handle >= 0) {
     reaches_disk(handle);
     ::close(handle);
   }

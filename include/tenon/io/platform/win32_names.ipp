@@ -94,11 +94,11 @@ TENON_DECL void discard_file(const std::filesystem::path& path) {
   }
 }
 
-TENON_DECL std::optional<std::filesystem::path> link_target(const std::filesystem::path& path) {
+TENON_DECL std::filesystem::path link_target(const std::filesystem::path& path) {
   // MinGW's `read_symlink` knows no links.
-  if (!win32::has_attribute(path, win32::attribute_reparse_point)) return std::nullopt;
+  if (!win32::has_attribute(path, win32::attribute_reparse_point)) return {};
   const win32::owned_handle file = win32::open_briefly(path, 0);
-  if (!file) return std::nullopt;
+  if (!file) return {};
   constexpr win32::dword longest_path = 32'768;
   std::wstring name(longest_path, L'\0');
   name.resize(win32::GetFinalPathNameByHandleW(file.get(), name.data(), longest_path, 0));
@@ -108,7 +108,7 @@ TENON_DECL std::optional<std::filesystem::path> link_target(const std::filesyste
     name.erase(0, 4);
   }
   // Files in cloud folders have the same attribute, and lead to themselves.
-  if (name.empty() || name == path.native()) return std::nullopt;
+  if (name.empty() || name == path.native()) return {};
   return name;
 }
 

@@ -105,7 +105,7 @@ class weight_loader {
   /// A single numbered variable goes to the single unfilled member. Several could be mixed up, so they need a
   /// `variable_order`.
   TENON_COLD void settle_numbered(const std::string& layer, numbered_variables& numbered,
-                                  const offered_weights& offered, std::vector<weight_slot>& slots) {
+                                  const offered_weights& offered, light_vector<weight_slot>& slots) {
     for (const std::string& object : numbered.unnamed()) {
       std::vector<std::string_view> waiting;
       bool takes_by_number = false;  // As a vector called `vars` does.

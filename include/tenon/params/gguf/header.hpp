@@ -165,7 +165,7 @@ class gguf_header_parser {
   std::vector<weight_entry>& entries_;
   raw_store& store_;
   std::size_t alignment_ = 1;
-  std::vector<byte_range> ranges_;
+  light_vector<byte_range> ranges_;
 };
 
 }  // namespace tenon::detail

@@ -73,7 +73,7 @@ TENON_COLD inline void add_later_gguf_parts(gguf_split split, const limits& boun
                                             raw_store& store) {
   const std::string stem = gguf_split_stem(index.file, split);
   while (++split.part < split.parts) {
-    stored_file file = store.files.front().open_neighbour(stem + split.name_ending(), store.files.size() - 1);
+    stored_file file = store.files[0].open_neighbour(stem + split.name_ending(), store.files.size() - 1);
     const std::string name = file.name();
     located_in({.file = name}, [&] {
       const gguf_pairs pairs = add_gguf_part(std::move(file), bounds, index, store);

@@ -16,7 +16,6 @@
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 namespace tenon::detail {
 
@@ -55,8 +54,8 @@ class safetensors_header_parser {
       : in_(text, bounds), index_(index) {}
 
   /// Gives the bytes of each new entry.
-  std::vector<byte_range> parse() {
-    std::vector<byte_range> ranges;
+  light_vector<byte_range> parse() {
+    light_vector<byte_range> ranges;
     bool has_metadata = false;
     in_.object([&](std::string&& name) {
       if (name == metadata_key) {
@@ -73,14 +72,18 @@ class safetensors_header_parser {
 
  private:
   static void once(bool& seen, std::string_view key) {
-    if (std::exchange(seen, true)) throw_error(errc::duplicate, {"the key ", quote(key), " is given twice"});
+    if (seen) refuse_repeat(key);
+    seen = true;
+  }
+
+  [[noreturn]] TENON_COLD static void refuse_repeat(std::string_view key) {
+    throw_error(errc::duplicate, {"the key ", quote(key), " is given twice"});
   }
 
   void metadata() {
     if (in_.take_null()) return;
     in_.object([&](const std::string& key) {
-      bool seen = !add_metadata(index_.metadata, key, in_.string());
-      once(seen, key);
+      if (!add_metadata(index_.metadata, key, in_.string())) refuse_repeat(key);
     });
   }
 

@@ -19,7 +19,6 @@
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 namespace tenon {
 namespace detail {
@@ -47,7 +46,7 @@ inline std::string_view safetensors_header(std::string_view bytes, const limits&
 }
 
 /// The ranges must cover the data exactly, so that no byte is hidden or read as two things.
-inline void check_coverage(std::vector<byte_range>& ranges, std::size_t present, const weight_index& index) {
+inline void check_coverage(light_vector<byte_range>& ranges, std::size_t present, const weight_index& index) {
   sort_ranges(ranges);
   const byte_range* previous = nullptr;
   std::size_t covered = 0;
@@ -75,10 +74,10 @@ TENON_DECL weight_file open_safetensors(stored_file file, const limits& bounds) 
     // Growing the index in steps would copy its entries, which are large, several times.
     constexpr std::size_t least_entry_text = 50;
     reserve_entries(index.entries, header.size() / least_entry_text);
-    std::vector<byte_range> ranges = safetensors_header_parser(header, bounds, index).parse();
+    light_vector<byte_range> ranges = safetensors_header_parser(header, bounds, index).parse();
     const std::size_t data_at = length_bytes + header.size();
-    store->places = std::vector<store_place>(ranges.size());
-    for (const byte_range& range : ranges) store->places[range.entry] = {0, data_at + range.offset};
+    store->places.reserve(ranges.size());
+    for (const byte_range& range : ranges) store->places.push_back({0, data_at + range.offset});
     check_coverage(ranges, file.bytes().size() - data_at, index);
     file.finished_with(0, data_at);
   });

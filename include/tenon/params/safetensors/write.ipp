@@ -44,7 +44,8 @@ inline const dtype_code* safetensors_code(dtype type) {
   return nullptr;
 }
 
-inline std::vector<safetensors_item> safetensors_items(const weight_file& tensors, bool allow_lossy) {
+template <class = void>
+std::vector<safetensors_item> safetensors_items(const weight_file& tensors, bool allow_lossy) {
   std::vector<safetensors_item> items;
   for (const weight_entry& entry : tensors.entries()) {
     if (entry.name == metadata_key || entry.dtype == dtype::string) {
@@ -61,8 +62,9 @@ inline std::vector<safetensors_item> safetensors_items(const weight_file& tensor
 }
 
 /// The length, then the padded JSON.
-inline std::string safetensors_preamble(const std::vector<safetensors_item>& items,
-                                        const weight_metadata* metadata) {
+template <class = void>
+std::string safetensors_preamble(const std::vector<safetensors_item>& items,
+                                 const weight_metadata* metadata) {
   std::string json = "{";
   const auto separate = [&]() -> std::string& {
     return json.ends_with('{') || json.ends_with('[') ? json : json += ',';
@@ -89,9 +91,9 @@ inline std::string safetensors_preamble(const std::vector<safetensors_item>& ite
   return json.insert(0, length.data(), length.size());
 }
 
-inline void write_safetensors_items(atomic_file& file, std::vector<safetensors_item> items,
-                                    const weight_metadata* metadata, const weight_file& tensors,
-                                    weight_feed& feed) {
+template <class = void>
+void write_safetensors_items(atomic_file& file, std::vector<safetensors_item> items,
+                             const weight_metadata* metadata, const weight_file& tensors, weight_feed& feed) {
   std::sort(items.begin(), items.end());
   file.write(safetensors_preamble(items, metadata));
   for (const safetensors_item& item : items) {
@@ -102,8 +104,9 @@ inline void write_safetensors_items(atomic_file& file, std::vector<safetensors_i
   }
 }
 
-inline void write_safetensors_file(const std::filesystem::path& path, const weight_file& tensors,
-                                   const safetensors::write_options& options) {
+template <class = void>
+void write_safetensors_file(const std::filesystem::path& path, const weight_file& tensors,
+                            const safetensors::write_options& options) {
   weight_feed feed(tensors, options.progress);
   const weight_metadata* inherited = tensors.metadata().empty() ? nullptr : &tensors.metadata();
   atomic_file file(path);
@@ -113,7 +116,8 @@ inline void write_safetensors_file(const std::filesystem::path& path, const weig
 }
 
 /// "00001-of-00003.safetensors" and so on.
-inline std::vector<std::string> safetensors_endings(std::size_t count) {
+template <class = void>
+std::vector<std::string> safetensors_endings(std::size_t count) {
   const auto padded = [](std::size_t number) {
     std::string digits = std::to_string(number);
     while (digits.size() < 5) digits.insert(0, "0");
@@ -126,8 +130,9 @@ inline std::vector<std::string> safetensors_endings(std::size_t count) {
 }
 
 /// Fills one shard after another with the tensors in their order, so that a layer's stay together.
-inline void write_safetensors_shards(const std::filesystem::path& path, const weight_file& tensors,
-                                     const safetensors::write_options& options) {
+template <class = void>
+void write_safetensors_shards(const std::filesystem::path& path, const weight_file& tensors,
+                              const safetensors::write_options& options) {
   weight_feed feed(tensors, options.progress);
   const std::vector<safetensors_item> items = safetensors_items(tensors, options.allow_lossy);
   const std::size_t most = options.shard_bytes != 0 ? options.shard_bytes : std::size_t{5'000'000'000};
@@ -161,22 +166,28 @@ inline void write_safetensors_shards(const std::filesystem::path& path, const we
   shards.commit();
 }
 
+template <class = void>
+void write_safetensors(const std::filesystem::path& path, const weight_file& tensors,
+                       const safetensors::write_options& options) {
+  located_in({.file = path_text(path)}, [&] {
+    if (lower_case(path_text(path.filename())).ends_with(".index.json"))
+      return write_safetensors_shards(path, tensors, options);
+    if (options.shard_bytes != 0)
+      throw_error(errc::invalid_argument, "shard_bytes needs an index: save to NAME.safetensors.index.json");
+    write_safetensors_file(path, tensors, options);
+  });
+}
+
 }  // namespace detail
 
 namespace safetensors {
 
-TENON_DECL void write(const std::filesystem::path& path, const weight_file& tensors,
-                      const write_options& options) {
-  detail::located_in({.file = detail::path_text(path)}, [&] {
-    if (detail::lower_case(detail::path_text(path.filename())).ends_with(".index.json"))
-      return detail::write_safetensors_shards(path, tensors, options);
-    if (options.shard_bytes != 0) {
-      detail::throw_error(errc::invalid_argument,
-                          "shard_bytes needs an index: save to NAME.safetensors.index.json");
-    }
-    detail::write_safetensors_file(path, tensors, options);
-  });
-}
+// clang-format off
+TENON_DEFINE_ON_USE(write,
+void write(const std::filesystem::path& path, const weight_file& tensors, const write_options& options) {
+  detail::write_safetensors(path, tensors, options);
+})
+// clang-format on
 
 }  // namespace safetensors
 }  // namespace tenon

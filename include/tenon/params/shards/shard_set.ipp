@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/new_shared.hpp>
 #include <tenon/base/paths.hpp>
 #include <tenon/base/text.hpp>
 #include <tenon/codecs/json/scanner.hpp>
@@ -24,7 +25,8 @@ namespace tenon::detail {
 inline constexpr unsigned mark_digits = 12;
 
 /// "model-save", for model.json and for model.safetensors.index.json.
-inline std::string shard_prefix(const std::filesystem::path& manifest) {
+template <class = void>
+std::string shard_prefix(const std::filesystem::path& manifest) {
   std::string stem = path_text(manifest.stem());
   constexpr std::string_view index = ".safetensors.index";
   if (stem.ends_with(index)) stem.resize(stem.size() - index.size());
@@ -38,7 +40,8 @@ inline bool looks_like_shard(std::string_view name) {
 
 /// Whether tenon made the shard for `manifest`: the prefix is followed by the mark of a save. The shards of
 /// other writers may be shared, and are never removed.
-inline bool is_own_shard(std::string_view name, const std::filesystem::path& manifest) {
+template <class = void>
+bool is_own_shard(std::string_view name, const std::filesystem::path& manifest) {
   const std::string prefix = shard_prefix(manifest);
   if (!name.starts_with(prefix) || !looks_like_shard(name)) return false;
   const std::size_t mark_end = name.find_first_not_of("0123456789abcdef", prefix.size());
@@ -47,7 +50,8 @@ inline bool is_own_shard(std::string_view name, const std::filesystem::path& man
   return (counted || mark.size() == mark_digits) && name[mark_end] == '-';
 }
 
-inline void add_shards_in_json(std::string_view rest, ordered_names& names) {
+template <class = void>
+void add_shards_in_json(std::string_view rest, ordered_names& names) {
   try {
     for (std::size_t quote = rest.find('"'); quote != std::string_view::npos; quote = rest.find('"')) {
       json_scanner in(rest.substr(quote));
@@ -60,7 +64,8 @@ inline void add_shards_in_json(std::string_view rest, ordered_names& names) {
 }
 
 /// An ONNX model has its data file's name among its bytes.
-inline void add_data_files(std::string_view bytes, const std::string& prefix, ordered_names& names) {
+template <class = void>
+void add_data_files(std::string_view bytes, const std::string& prefix, ordered_names& names) {
   constexpr std::string_view extension = ".data";
   constexpr std::size_t longest_ending = 40;
   for (std::size_t at = bytes.find(prefix); at != std::string_view::npos; at = bytes.find(prefix, at + 1)) {
@@ -71,7 +76,8 @@ inline void add_data_files(std::string_view bytes, const std::string& prefix, or
 }
 
 /// The shards that a manifest of any format names. A journal does not say which format it served.
-inline ordered_names shards_named_in(const std::filesystem::path& manifest) {
+template <class = void>
+ordered_names shards_named_in(const std::filesystem::path& manifest) {
   ordered_names names;
   if (std::error_code unknown; !std::filesystem::is_regular_file(manifest, unknown)) return names;
   const mapped_file file(manifest);
@@ -81,7 +87,8 @@ inline ordered_names shards_named_in(const std::filesystem::path& manifest) {
 }
 
 /// A journal's records are `MANIFEST/SHARD/SHARD/`, each ended by a zero byte. The last whole one counts.
-inline void remove_orphans(const descriptor& journal, const std::filesystem::path& folder) {
+template <class = void>
+void remove_orphans(const descriptor& journal, const std::filesystem::path& folder) {
   const std::size_t size = journal.regular_size().value_or(0);
   if (size == 0) return;
   const std::shared_ptr<const char> text = journal.map(size);
@@ -100,11 +107,11 @@ inline void remove_orphans(const descriptor& journal, const std::filesystem::pat
   }
 }
 
-TENON_DECL shard_set::shard_set(const std::filesystem::path& manifest, std::vector<std::string> endings)
+TENON_LAZY shard_set::shard_set(const std::filesystem::path& manifest, std::vector<std::string> endings)
     : path_(manifest),
       manifest_(manifest),
       folder_(manifest_.target().parent_path()),
-      journal_(folder_, manifest, ".journal", &remove_orphans),
+      journal_(folder_, manifest, ".journal", &remove_orphans<>),
       names_(std::move(endings)) {
   std::string start = shard_prefix(manifest_.target());
   const std::uint64_t mark = random_bits();
@@ -117,25 +124,24 @@ TENON_DECL shard_set::~shard_set() {
   for (const std::filesystem::path& path : garbage_) discard_file(path);
 }
 
-TENON_DECL atomic_file& shard_set::next() {
+TENON_LAZY atomic_file& shard_set::next() {
   // Finished shards stay unnamed, so that a kill leaves nothing. Each holds a descriptor, so limit their
   // number.
   constexpr std::size_t most_waiting = 16;
   if (waiting_.size() == most_waiting || (!waiting_.empty() && waiting_.back()->is_visible()))
     place_waiting_shards();
-  waiting_.push_back(
-      std::make_unique<atomic_file>(folder_ / path_from(names_[placed_ + waiting_.size()]), path_));
+  waiting_.push_back(new_shared<atomic_file>(folder_ / path_from(names_[placed_ + waiting_.size()]), path_));
   return *waiting_.back();
 }
 
-TENON_DECL void shard_set::commit() {
+TENON_LAZY void shard_set::commit() {
   manifest_.finish();
   place_waiting_shards();
   flush_folder(folder_);  // The shards must reach the disk before the manifest does.
 
   const folder_lock lock(folder_, path_);
   std::vector<std::string> old;
-  std::vector<std::filesystem::path> outdated;
+  light_vector<std::filesystem::path> outdated;
   bool used_beside_link = false;
   for (const auto& [name, unused] : old_shards()) {
     if (kept_.contains(name)) continue;
@@ -165,7 +171,7 @@ TENON_DECL void shard_set::commit() {
   }
 }
 
-TENON_DECL ordered_names shard_set::old_shards() const {
+TENON_LAZY ordered_names shard_set::old_shards() const {
   try {
     return shards_named_in(manifest_.target());
   } catch (const error&) {
@@ -173,14 +179,14 @@ TENON_DECL ordered_names shard_set::old_shards() const {
   }
 }
 
-TENON_DECL void shard_set::note_at_risk(const std::vector<std::string>& shards) {
+TENON_LAZY void shard_set::note_at_risk(const std::vector<std::string>& shards) {
   std::string record = path_text(manifest_.target().filename()) + '/';
   for (const std::string& name : shards) record.append(name) += '/';
   journal_.file().write(record + '\0');
   journal_.take_name();
 }
 
-TENON_DECL void shard_set::place_waiting_shards() {
+TENON_LAZY void shard_set::place_waiting_shards() {
   for (const auto& shard : waiting_) shard->finish();
   if (placed_ == 0) note_at_risk(names_);
   for (const auto& shard : waiting_) {
@@ -191,11 +197,11 @@ TENON_DECL void shard_set::place_waiting_shards() {
   waiting_.clear();
 }
 
-TENON_DECL void shard_set::link_shards() {
+TENON_LAZY void shard_set::link_shards() {
   std::error_code failure;
   const std::filesystem::path from_link =
-      std::filesystem::relative(folder_ / ".", path_.parent_path() / ".", failure);
-  if (from_link == ".") return;
+      std::filesystem::relative(folder_ / path_from("."), path_.parent_path() / path_from("."), failure);
+  if (path_text(from_link) == ".") return;
   for (const std::string& text : names_) {
     const std::filesystem::path name = path_from(text);
     if (!failure) std::filesystem::create_symlink(from_link / name, path_.parent_path() / name, failure);
