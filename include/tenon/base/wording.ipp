@@ -9,6 +9,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <iterator>
+#include <numeric>
 #include <span>
 #include <string>
 #include <string_view>
@@ -72,7 +73,7 @@ TENON_COLD inline std::size_t edit_distance(std::string_view a, std::string_view
   std::size_t* older = cells.begin();
   std::size_t* previous = older + width;
   std::size_t* row = previous + width;
-  for (std::size_t j = 0; j < width; ++j) row[j] = j;
+  std::iota(row, row + width, std::size_t{0});
   for (std::size_t i = 1; i <= a.size(); ++i) {
     std::swap(older, previous);
     std::swap(previous, row);

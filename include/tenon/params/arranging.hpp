@@ -6,15 +6,15 @@
 #include <tenon/params/entry.hpp>
 #include <tenon/tensor.hpp>
 
-#include <algorithm>
 #include <cstddef>
 
 namespace tenon::detail {
 
 /// The shape of `upper` with `lower` below it.
 inline extents stacked(const extents& upper, const extents& lower) {
-  if (upper.empty() || upper.size() != lower.size() ||
-      !std::equal(upper.begin() + 1, upper.end(), lower.begin() + 1) || upper[0] + lower[0] < upper[0]) {
+  bool fits = !upper.empty() && upper.size() == lower.size() && upper[0] + lower[0] >= upper[0];
+  for (std::size_t axis = 1; fits && axis < upper.size(); ++axis) fits = upper[axis] == lower[axis];
+  if (!fits) {
     throw_error(errc::shape_mismatch,
                 {"cannot join the shape ", lower, " to ", upper, " along the first axis"});
   }

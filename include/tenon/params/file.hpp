@@ -127,11 +127,17 @@ class weight_file {
       : weight_file(index_bytes(std::move(entries), detail::erase_bytes_function(std::move(bytes_of)),
                                 std::move(name))) {}
 
-  /// In the order of the file.
+  /// In the order of the file. The copying overloads are templates so that they are compiled only if used.
   [[nodiscard]] const std::vector<weight_entry>& entries() const& { return index_->entries; }
-  [[nodiscard]] std::vector<weight_entry> entries() const&& { return index_->entries; }
+  template <class = void>
+  [[nodiscard]] std::vector<weight_entry> entries() const&& {
+    return index_->entries;
+  }
   [[nodiscard]] const weight_metadata& metadata() const& { return index_->metadata; }
-  [[nodiscard]] weight_metadata metadata() const&& { return index_->metadata; }
+  template <class = void>
+  [[nodiscard]] weight_metadata metadata() const&& {
+    return index_->metadata;
+  }
 
   /// Null if there is none.
   [[nodiscard]] TENON_DECL const weight_entry* find(std::string_view name) const;

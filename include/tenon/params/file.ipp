@@ -63,7 +63,7 @@ inline void fill_by_dense_copy(const weight_store& store, std::size_t index, con
              {.data = dense, .type = to.type, .shape = to.shape, .order = entry.order, .copier = to.copier});
   copy_elements({dense, to.type, to.shape, entry.order}, to);
 } catch (const std::bad_alloc&) {
-  throw no_memory_for(to.shape);
+  throw_no_memory_for(to.shape);
 }
 
 TENON_DECL void weight_index::fill(std::size_t index, const tensor_target& to) const {

@@ -5,7 +5,6 @@
 #include <tenon/reflect/categories.hpp>
 #include <tenon/reflect/schema.hpp>
 
-#include <algorithm>
 #include <cstddef>
 #include <iterator>
 #include <memory>
@@ -26,7 +25,7 @@ struct erased {
   static void destroy(void* object) { delete static_cast<T*>(object); }
   static erased_object make() { return {new T(), &destroy}; }
   static const void* defaults() {
-    static const void* const object = make().release();  // Never destroyed, like the tables.
+    static const void* const object = new T();  // Never destroyed, like the tables.
     return object;
   }
 
@@ -107,8 +106,8 @@ struct erased_map : erased<Map> {
   static void append_items(const void* map, std::vector<map_item>& all) {
     for (const auto& [key, value] : self(map)) all.push_back({&key, std::addressof(value)});
     if constexpr (!requires { requires std::same_as<typename Map::key_compare, std::less<key_type>>; }) {
-      std::sort(all.end() - std::ssize(self(map)), all.end(), [](const map_item& a, const map_item& b) {
-        return erased<key_type>::self(a.key) < erased<key_type>::self(b.key);
+      sort_last_items(all, self(map).size(), [](const void* a, const void* b) {
+        return erased<key_type>::self(a) < erased<key_type>::self(b);
       });
     }
   }

@@ -6,14 +6,13 @@
 #include <tenon/base/compiler.hpp>
 #include <tenon/reflect/describe.hpp>
 #include <tenon/reflect/enumerators.hpp>
+#include <tenon/reflect/erased_object.hpp>
 #include <tenon/reflect/unknown_fields.hpp>
 
-#include <algorithm>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <memory>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -57,13 +56,6 @@ struct schema {
     return kind == schema_kind::sequence || kind == schema_kind::map;
   }
 };
-
-using erased_object = std::unique_ptr<void, void (*)(void*)>;
-
-template <class = void>
-erased_object no_object() {
-  return {nullptr, nullptr};
-}
 
 struct enum_schema : schema {
   std::span<const enumerator> values;
@@ -172,6 +164,9 @@ struct map_item {
   const void* key;
   const void* value;
 };
+
+TENON_LAZY_DECL void sort_last_items(std::vector<map_item>& items, std::size_t count,
+                                     bool (*key_is_less)(const void*, const void*));
 
 struct map_schema : schema {
   const schema* key;

@@ -2,6 +2,8 @@
 
 #include <tenon/reflect/schema.hpp>
 
+#include <algorithm>
+#include <cstddef>
 #include <string_view>
 #include <vector>
 
@@ -12,6 +14,12 @@ TENON_DECL std::vector<std::string_view> message_layout::names() const {
   all.reserve(fields.size());
   for (const field_schema& field : fields) all.push_back(field.name);
   return all;
+}
+
+TENON_LAZY void sort_last_items(std::vector<map_item>& items, std::size_t count,
+                                bool (*key_is_less)(const void*, const void*)) {
+  std::sort(items.end() - static_cast<std::ptrdiff_t>(count), items.end(),
+            [&](const map_item& a, const map_item& b) { return key_is_less(a.key, b.key); });
 }
 
 TENON_DECL std::vector<std::string_view> variant_schema::class_names() const {

@@ -12,16 +12,16 @@ TENON_DECL void check_has_data(const void* data, const extents& shape) {
   }
 }
 
-TENON_DECL error misfit(const extents& shape, const extents& destination) {
+TENON_DECL void throw_misfit(const extents& shape, const extents& destination) {
   const std::string problem = shape.size() != destination.size() && element_count(destination) == 0
                                   ? text_from({"rank ", destination.size()})
                                   : text_from({"shape ", destination, ", which cannot be resized to it"});
-  return {errc::shape_mismatch,
-          text_from({"a tensor of shape ", shape, " does not fit a destination of ", problem})};
+  throw_error(errc::shape_mismatch,
+              {"a tensor of shape ", shape, " does not fit a destination of ", problem});
 }
 
-TENON_DECL error no_memory_for(const extents& shape) {
-  return {errc::limit, text_from({"there is not enough memory for a tensor of shape ", shape})};
+TENON_DECL void throw_no_memory_for(const extents& shape) {
+  throw_error(errc::limit, {"there is not enough memory for a tensor of shape ", shape});
 }
 
 }  // namespace tenon::detail

@@ -4,7 +4,6 @@
 
 #include <tenon/tensor/extents.hpp>
 
-#include <algorithm>
 #include <array>
 #include <cstddef>
 
@@ -89,30 +88,6 @@ class copy_box {
   std::size_t rank_ = 0;
   offsets place_;
 };
-
-/// The longest start of a run of elements that forms one box.
-struct run_part {
-  extents shape{};
-  std::size_t count = 1;
-  std::size_t offset = 0;  ///< Of its first element, by the tensor's strides.
-};
-
-/// The run is `count` elements from `first`, counted in `order`, of a tensor with `shape` and `strides`.
-inline run_part first_part(const extents& shape, const extents& strides, memory_order order,
-                           std::size_t first, std::size_t count) {
-  const extents listed = strides_of(shape, order);
-  run_part part;
-  for (std::size_t axis = 0; axis < shape.size(); ++axis) {
-    const std::size_t index = first / listed[axis] % shape[axis];
-    // The part extends along an axis only where it covers all the faster ones whole.
-    const std::size_t steps =
-        first % listed[axis] == 0 ? std::min(count / listed[axis], shape[axis] - index) : 0;
-    part.shape.push_back(std::max(steps, std::size_t{1}));
-    part.count *= part.shape[axis];
-    part.offset += index * strides[axis];
-  }
-  return part;
-}
 
 /// Whether `same(i, j)` holds for each element of `shape`, at offset `i` in order `a` and `j` in order `b`.
 template <class Same>

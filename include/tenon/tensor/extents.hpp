@@ -49,7 +49,7 @@ class extents {
     append(list);
   }
 
-  operator std::vector<std::size_t>() const { return {begin(), end()}; }
+  TENON_DECL operator std::vector<std::size_t>() const;
 
   /// The rank.
   [[nodiscard]] std::size_t size() const { return rank_; }

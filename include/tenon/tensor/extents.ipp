@@ -8,8 +8,11 @@
 #include <iterator>
 #include <span>
 #include <string>
+#include <vector>
 
 namespace tenon {
+
+TENON_DECL extents::operator std::vector<std::size_t>() const { return {begin(), end()}; }
 
 namespace detail {
 

@@ -104,7 +104,7 @@ class tensor_destination {
     if (detail::gapped_strides_in(tensor)) {
       detail::check_writable(tensor);
       // It is a part of another tensor, and resizing would detach it.
-      if (detail::shape_of(tensor) != shape) throw misfit(shape, detail::shape_of(tensor));
+      if (detail::shape_of(tensor) != shape) throw_misfit(shape, detail::shape_of(tensor));
       check_has_data(detail::data_of(tensor), shape);
       return detail::dtype_in(tensor);
     }

@@ -6,11 +6,12 @@
 #include <tenon/tensor/traits.hpp>
 #include <tenon/tensor/view.hpp>
 
-#include <algorithm>
 #include <cstddef>
+#include <cstring>
 #include <initializer_list>
 #include <span>
 #include <string>
+#include <type_traits>
 #include <utility>
 
 namespace tenon {
@@ -27,7 +28,7 @@ class tensor {
   /// Filled with zeros.
   explicit tensor(const extents& shape, memory_order order = memory_order::row_major) : tensor() {
     reshape(shape, order);
-    std::fill(begin(), end(), T{});
+    for (T& value : *this) value = T{};
   }
 
   /// `values` are in memory order.
@@ -37,7 +38,11 @@ class tensor {
       detail::throw_error(errc::shape_mismatch, {values.size(), " values do not fill the shape ", shape});
     }
     reshape(shape, order);
-    std::copy(values.begin(), values.end(), begin());
+    if constexpr (std::is_trivially_copyable_v<T>) {
+      if (!values.empty()) std::memcpy(data(), values.data(), values.size_bytes());
+    } else {
+      for (std::size_t i = 0; i < values.size(); ++i) view_[i] = values[i];
+    }
   }
   tensor(const extents& shape, std::initializer_list<T> values, memory_order order = memory_order::row_major)
       : tensor(shape, std::span(values.begin(), values.size()), order) {}

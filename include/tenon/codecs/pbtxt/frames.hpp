@@ -31,7 +31,7 @@ struct frame : message_state {
   std::ptrdiff_t index = no_index;
 
   // A map entry or a class's settings are read aside, and given to their owner when complete.
-  erased_object staged = no_object();
+  erased_object staged{};
   void (*give)(void* owner, void* staged) = nullptr;
   void* owner = nullptr;
   const map_schema* map = nullptr;  ///< Set in an entry whose key is a string and whose value is a struct.
