@@ -308,3 +308,14 @@ TEST_CASE("a prefix that no tensor is under is an error, though the destination 
         "no tensor is under the prefix \"encodr\"");
   CHECK_NOTHROW(params::load(file, layers, {.prefix = "encodr", .allow_missing = true}));
 }
+
+TEST_CASE("a number that a map's key cannot hold makes no item") {
+  const tenon::tensor<float> one({1});
+  const tenon::weight_file file{{"-128", one}, {"255", one}, {"300", one}, {"07", one}};
+  std::map<std::int8_t, floats> with_sign;
+  params::load(file, with_sign, {.allow_unused = true});
+  CHECK(with_sign == std::map<std::int8_t, floats>{{-128, {0}}});
+  std::map<std::uint8_t, floats> without_sign;
+  params::load(file, without_sign, {.allow_unused = true});
+  CHECK(without_sign == std::map<std::uint8_t, floats>{{255, {0}}});
+}

@@ -127,6 +127,12 @@ class weight_file {
       : weight_file(index_bytes(std::move(entries), detail::erase_bytes_function(std::move(bytes_of)),
                                 std::move(name))) {}
 
+  weight_file(const weight_file&) = default;
+  weight_file(weight_file&&) noexcept = default;
+  weight_file& operator=(const weight_file&) = default;
+  weight_file& operator=(weight_file&&) noexcept = default;
+  TENON_DECL ~weight_file();
+
   /// In the order of the file. The copying overloads are templates so that they are compiled only if used.
   [[nodiscard]] const std::vector<weight_entry>& entries() const& { return index_->entries; }
   template <class = void>

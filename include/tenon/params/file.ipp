@@ -112,6 +112,8 @@ TENON_DECL weight_file::weight_file(const std::vector<named_tensor>& tensors)
 TENON_DECL weight_file::weight_file(std::initializer_list<named_tensor> tensors)
     : weight_file(index_tensors({tensors.begin(), tensors.size()})) {}
 
+TENON_DECL weight_file::~weight_file() = default;
+
 TENON_DECL const weight_entry* weight_file::find(std::string_view name) const {
   return static_cast<const detail::searchable_index&>(*index_).find(name);
 }

@@ -6,14 +6,14 @@
 #include <tenon/base/light_vector.hpp>
 #include <tenon/params/ordered_names.hpp>
 
-#include <charconv>
 #include <concepts>
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <system_error>
+#include <type_traits>
 
 namespace tenon::detail {
 
@@ -38,14 +38,16 @@ TENON_DECL bool is_offered(const offered_weights& offered, std::string_view name
 TENON_DECL light_vector<std::string_view> children_of(const offered_weights& offered, std::string_view name,
                                                       bool whole);
 
+/// Reads an integer as `std::to_string` spells it. Gives false for any other text.
+TENON_LAZY_DECL bool read_key(std::string_view text, std::int64_t& value);
+TENON_LAZY_DECL bool read_key(std::string_view text, std::uint64_t& value);
+
 /// The integer that `std::to_string` spells as `text`.
 template <std::integral Integer>
 std::optional<Integer> integer_key(std::string_view text) {
-  Integer value{};
-  const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), value);
-  const bool padded = text.starts_with("-0") || (text.size() > 1 && text[0] == '0');
-  if (failure != std::errc() || end != text.data() + text.size() || padded) return std::nullopt;
-  return value;
+  std::conditional_t<std::is_signed_v<Integer>, std::int64_t, std::uint64_t> wide = 0;
+  if (!read_key(text, wide) || static_cast<Integer>(wide) != wide) return std::nullopt;
+  return static_cast<Integer>(wide);
 }
 
 }  // namespace tenon::detail

@@ -2,9 +2,13 @@
 
 #include <tenon/params/names.hpp>
 
+#include <charconv>
+#include <concepts>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <system_error>
 
 namespace tenon::detail {
 
@@ -46,5 +50,15 @@ TENON_DECL light_vector<std::string_view> children_of(const offered_weights& off
   }
   return found;
 }
+
+template <std::integral Integer>
+bool read_key_as(std::string_view text, Integer& value) {
+  const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), value);
+  const bool padded = text.starts_with("-0") || (text.size() > 1 && text[0] == '0');
+  return failure == std::errc() && end == text.data() + text.size() && !padded;
+}
+
+TENON_LAZY bool read_key(std::string_view text, std::int64_t& value) { return read_key_as(text, value); }
+TENON_LAZY bool read_key(std::string_view text, std::uint64_t& value) { return read_key_as(text, value); }
 
 }  // namespace tenon::detail
