@@ -46,6 +46,8 @@ class light_vector {
 
   [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] bool empty() const { return size_ == 0; }
+  [[nodiscard]] T* data() { return items_; }
+  [[nodiscard]] const T* data() const { return items_; }
   [[nodiscard]] T* begin() { return items_; }
   [[nodiscard]] const T* begin() const { return items_; }
   [[nodiscard]] T* end() { return items_ + size_; }
@@ -72,12 +74,15 @@ class light_vector {
 
   void pop_back() { items_[--size_].~T(); }
 
-  void clear() {
+  /// Keeps the first `count` items, which must be there.
+  void cut_to(std::size_t count) {
     if constexpr (!std::is_trivially_destructible_v<T>) {
-      for (std::size_t i = 0; i < size_; ++i) items_[i].~T();
+      for (std::size_t i = count; i < size_; ++i) items_[i].~T();
     }
-    size_ = 0;
+    size_ = count;
   }
+
+  void clear() { cut_to(0); }
 
   TENON_NOINLINE void reserve(std::size_t count) {
     static_assert(noexcept(T(static_cast<T&&>(*items_))), "a move that threw would lose items");

@@ -1,4 +1,6 @@
 #pragma once
+#include <tenon/base/light_vector.hpp>
+
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
@@ -6,7 +8,6 @@
 #include <iterator>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 namespace tenon::detail {
 
@@ -37,7 +38,7 @@ class repeat_finder {
 
   void grow() {
     for (const slot& old :
-         std::exchange(slots_, std::vector<slot>(slots_.empty() ? 128 : 4 * slots_.size()))) {
+         std::exchange(slots_, light_vector<slot>(slots_.empty() ? 128 : 4 * slots_.size()))) {
       if (old.number == 0) continue;
       std::size_t i = old.hash;
       while (slot_at(i).number != 0) ++i;
@@ -45,7 +46,7 @@ class repeat_finder {
     }
   }
 
-  std::vector<slot> slots_;
+  light_vector<slot> slots_;
   std::uint32_t count_ = 0;
 };
 

@@ -2,6 +2,7 @@
 
 // The one way to order a graph: depth first, each node after those that it needs.
 
+#include <tenon/base/light_vector.hpp>
 #include <tenon/error.hpp>
 
 #include <concepts>
@@ -44,7 +45,7 @@ std::string cycle_text(std::span<const std::size_t> circle, const Name& name) {
 template <orderable_graph Graph>
 class depth_first_order {
  public:
-  explicit depth_first_order(Graph graph) : graph_(std::move(graph)), states_(graph_.size(), state::unseen) {
+  explicit depth_first_order(Graph graph) : graph_(std::move(graph)), states_(graph_.size()) {
     order_.reserve(graph_.size());
   }
 
@@ -110,13 +111,13 @@ class depth_first_order {
 
   [[nodiscard]] error cycle_through(std::size_t node) const {
     std::vector<std::size_t> circle{node};
-    for (auto step = stack_.rbegin(); step->node != node; ++step) circle.push_back(step->node);
+    for (const frame* step = &stack_.back(); step->node != node; --step) circle.push_back(step->node);
     return graph_.cycle(circle);
   }
 
   Graph graph_;
-  std::vector<state> states_;
-  std::vector<frame> stack_;
+  light_vector<state> states_;
+  light_vector<frame> stack_;
   std::vector<std::size_t> loop_ends_;
   std::vector<std::size_t> order_;
 };

@@ -13,7 +13,7 @@
 
 namespace tenon::detail {
 
-inline bool is_file_name(std::string_view text) {
+TENON_COLD inline bool is_file_name(std::string_view text) {
   for (const char c : text) {
     if (is_control(c) || std::string_view("\n\"'{:").find(c) != std::string_view::npos) return false;
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/light_vector.hpp>
 #include <tenon/base/paths.hpp>
 #include <tenon/codecs/json/view.hpp>
 #include <tenon/io.hpp>
@@ -11,7 +12,6 @@
 #include <string>
 #include <string_view>
 #include <system_error>
-#include <vector>
 
 namespace tenon {
 namespace detail {
@@ -19,7 +19,7 @@ namespace detail {
 /// Tells the format of an index from the names of its shards. Each is a string, or for Keras a list of
 /// strings.
 inline file_kind index_kind(const json_view& weight_map) {
-  const std::vector<json_view> parts = weight_map.parts();
+  const light_vector<json_view> parts = weight_map.parts();
   if (parts.size() < 2) return file_kind::safetensors_index;
   if (!parts[1].is_string()) return file_kind::keras_index;
   const std::string extension = extension_of(path_from(parts[1].string()));
@@ -39,13 +39,13 @@ inline bool has_very_many_keys(const json_view& object) {
 inline file_kind json_kind(const json_view& root) {
   if (has_very_many_keys(root)) return file_kind::json;
   if (root.is_list()) {
-    const std::vector<json_view> groups = root.parts();
+    const light_vector<json_view> groups = root.parts();
     const bool manifest = !groups.empty() && groups[0].is_object() && json_object(groups[0]).find("weights");
     return manifest ? file_kind::tfjs_manifest : file_kind::json;
   }
   const json_object file(root);
   const auto topology = file.find("modelTopology");
-  const json_object model = topology && topology->is_object() ? json_object(*topology) : file;
+  const json_object model(topology && topology->is_object() ? *topology : root);
   if (model.find("model_config") || model.find("class_name") || model.find("className"))
     return file_kind::keras_config;
   if (model.find("node") || model.find("library") || model.find("versions"))

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/light_vector.hpp>
 #include <tenon/base/new_shared.hpp>
 #include <tenon/base/wording.hpp>
 #include <tenon/error.hpp>
@@ -198,7 +199,7 @@ class value_binder {
   }
 
   void bind_map(const map_schema& type, void* object, const std::string& path, std::size_t depth) const {
-    const std::vector<field_schema>& parts = type.entry->layout().fields;
+    const light_vector<field_schema>& parts = type.entry->layout().fields;
     type.clear(object);
     for (const std::string_view key : children_of(offered_, path, group_in(*type.value) == nullptr)) {
       const std::string name = child_name(path, key);

@@ -2,6 +2,7 @@
 
 // The entries of the tables in schema.hpp. They depend on the type alone, so all formats share them.
 
+#include <tenon/base/light_vector.hpp>
 #include <tenon/reflect/categories.hpp>
 #include <tenon/reflect/schema.hpp>
 
@@ -103,7 +104,7 @@ struct erased_map : erased<Map> {
     }
   }
 
-  static void append_items(const void* map, std::vector<map_item>& all) {
+  static void append_items(const void* map, light_vector<map_item>& all) {
     for (const auto& [key, value] : self(map)) all.push_back({&key, std::addressof(value)});
     if constexpr (!requires { requires std::same_as<typename Map::key_compare, std::less<key_type>>; }) {
       sort_last_items(all, self(map).size(), [](const void* a, const void* b) {

@@ -29,9 +29,9 @@ TENON_LAZY message_layout lay_out(std::span<const field_info> infos, const schem
       layout.unknown_offset = offset;
     } else if (types[i] != nullptr) {
       // Subtracting 1 turns "no number" (0) into the largest value, so unnumbered fields sort last.
-      const auto later = [&](const field_schema& other) { return other.number - 1 > infos[i].number - 1; };
-      layout.fields.insert(std::find_if(layout.fields.begin(), layout.fields.end(), later),
-                           {infos[i], types[i], offset, member_bit(i)});
+      field_schema* place = &layout.fields.push_back({infos[i], types[i], offset, member_bit(i)});
+      for (; place != layout.fields.begin() && place[-1].number - 1 > place->number - 1; --place)
+        std::swap(place[-1], *place);
       if (infos[i].required || may_fix_length(*types[i])) layout.counts_matter = true;
       if (infos[i].oneof != 0 && types[i]->kind == schema_kind::optional &&
           types[i]->as<optional_schema>().get(members[i]) != nullptr)

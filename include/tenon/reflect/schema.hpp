@@ -4,6 +4,7 @@
 // new struct costs only its table.
 
 #include <tenon/base/compiler.hpp>
+#include <tenon/base/light_vector.hpp>
 #include <tenon/reflect/describe.hpp>
 #include <tenon/reflect/enumerators.hpp>
 #include <tenon/reflect/erased_object.hpp>
@@ -90,7 +91,7 @@ constexpr std::uint64_t member_bit(std::size_t index) {
 struct message_layout {
   /// Numbered fields by number, then the others in declaration order. Weights and skipped fields are left
   /// out.
-  std::vector<field_schema> fields{};
+  light_vector<field_schema> fields{};
   std::optional<std::size_t> unknown_offset{};
   bool presets_oneof = false;  ///< Whether a member of a oneof is set by default.
   bool counts_matter = false;  ///< Whether a field is required, or may have a fixed length.
@@ -165,7 +166,7 @@ struct map_item {
   const void* value;
 };
 
-TENON_LAZY_DECL void sort_last_items(std::vector<map_item>& items, std::size_t count,
+TENON_LAZY_DECL void sort_last_items(light_vector<map_item>& items, std::size_t count,
                                      bool (*key_is_less)(const void*, const void*));
 
 struct map_schema : schema {
@@ -176,13 +177,13 @@ struct map_schema : schema {
   void (*insert)(void* map, void* entry);  ///< Moves from `entry`; a key that is there gets the new value.
   void (*clear)(void* map);
   std::size_t (*length)(const void* map);
-  void (*append_items)(const void* map, std::vector<map_item>& list);  ///< Sorted by key.
+  void (*append_items)(const void* map, light_vector<map_item>& list);  ///< Sorted by key.
   /// A fresh value under `key`, made in place. Only for a map whose keys are strings.
   void* (*slot)(void* map, std::string_view key);
 
   template <class = void>
-  [[nodiscard]] std::vector<map_item> items(const void* map) const {
-    std::vector<map_item> all;
+  [[nodiscard]] light_vector<map_item> items(const void* map) const {
+    light_vector<map_item> all;
     all.reserve(length(map));
     append_items(map, all);
     return all;

@@ -5,6 +5,7 @@
 #endif
 
 #include <tenon/base/compiler.hpp>
+#include <tenon/base/light_vector.hpp>
 #include <tenon/error.hpp>
 
 #include <nlohmann/json.hpp>
@@ -76,7 +77,7 @@ class config_path {
 
   [[nodiscard]] TENON_DECL error placed(error failure) const;
 
-  std::vector<error_place> steps_;
+  light_vector<error_place> steps_;
 };
 
 }  // namespace detail

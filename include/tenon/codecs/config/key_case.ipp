@@ -70,26 +70,34 @@ TENON_DECL bool is_respelling(std::string_view word, std::string_view name) {
   return word == snake_case(name) || word == camel_case(name) || camel_case(word) == name;
 }
 
-}  // namespace detail
-
-TENON_DECL config convert_keys(const config& source, key_case wanted) {
+template <class = void>
+config with_keys_in(const config& source, key_case wanted) {
   if (!source.is_structured()) return source;
   config converted(source.type());
   if (source.is_array()) {
-    for (const config& item : source) converted.push_back(convert_keys(item, wanted));
+    for (const config& item : source) converted.push_back(with_keys_in(item, wanted));
     return converted;
   }
   auto& members = converted.get_ref<config::object_t&>();
   members.reserve(source.size());
-  detail::repeat_finder names;
-  for (const auto& [key, content] : detail::members_of(source)) {
-    std::string name = detail::in_case(key, wanted);
+  repeat_finder names;
+  for (const auto& [key, content] : members_of(source)) {
+    std::string name = in_case(key, wanted);
     if (names.is_repeat(name, [&](std::size_t i) -> std::string_view { return members.data()[i].first; })) {
-      detail::throw_error(errc::duplicate, {"two keys of one object become ", detail::quote(name)});
+      throw_error(errc::duplicate, {"two keys of one object become ", quote(name)});
     }
-    members.emplace_back(std::move(name), convert_keys(content, wanted));
+    members.emplace_back(std::move(name), with_keys_in(content, wanted));
   }
   return converted;
 }
+
+}  // namespace detail
+
+// clang-format off
+TENON_DEFINE_ON_USE(convert_keys,
+config convert_keys(const config& source, key_case wanted) {
+  return detail::with_keys_in(source, wanted);
+})
+// clang-format on
 
 }  // namespace tenon

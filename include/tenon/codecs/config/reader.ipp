@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/light_vector.hpp>
 #include <tenon/codecs/config/alternatives.hpp>
 #include <tenon/codecs/config/reader.hpp>
 #include <tenon/codecs/config/scalars.hpp>
@@ -90,13 +91,13 @@ TENON_DECL void config_reader::message(const message_layout& layout, void* objec
       throw_error(errc::type_mismatch, "found null, which only an optional member can hold");
     }
   }
-  const auto given = given_.begin() + static_cast<std::ptrdiff_t>(first_given);
+  auto* const given = given_.begin() + first_given;
   for (const field_schema& field : layout.fields) {
     if (field.required && std::find(given, given_.end(), &field) == given_.end()) {
       throw_error(errc::missing, {"missing field ", quote(field.name)});
     }
   }
-  given_.erase(given, given_.end());
+  given_.cut_to(first_given);
   if (!kept.empty()) {
     unknown_store::writable(*layout.unknown_in(object), "json") = print_json(object_of(std::move(kept)), 0);
   }
@@ -159,7 +160,7 @@ TENON_DECL void config_reader::string_map(const map_schema& type, void* object,
     std::uint64_t head;
     const config::object_t::value_type* member;
   };
-  std::vector<keyed> sorted;
+  light_vector<keyed> sorted;
   sorted.reserve(members.size());
   for (const auto& member : members) {
     std::uint64_t head = 0;
@@ -182,7 +183,7 @@ TENON_DECL void config_reader::string_map(const map_schema& type, void* object,
 
 TENON_DECL void config_reader::map(const map_schema& type, void* object, const config& item) {
   if (!item.is_object()) throw unexpected_value("an object", item);
-  const std::vector<field_schema>& parts = type.entry->layout().fields;
+  const light_vector<field_schema>& parts = type.entry->layout().fields;
   const bool textual = type.key->kind == schema_kind::string || type.key->kind == schema_kind::bytes;
   type.clear(object);
   constexpr std::size_t worth_sorting = 1000;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/light_vector.hpp>
 #include <tenon/base/new_shared.hpp>
 #include <tenon/base/text.hpp>
 #include <tenon/codecs/json/scanner.hpp>
@@ -16,7 +17,6 @@
 #include <string_view>
 #include <utility>
 #include <variant>
-#include <vector>
 
 namespace tenon::detail {
 
@@ -58,9 +58,9 @@ class json_view {
   [[nodiscard]] json_atom atom() const { return json_scanner(text_).bare_value(); }
 
   /// The items of a list; of an object, its keys and values in turn.
-  [[nodiscard]] std::vector<json_view> parts() const {
+  [[nodiscard]] light_vector<json_view> parts() const {
     constexpr std::size_t usual = 8;
-    std::vector<json_view> found;
+    light_vector<json_view> found;
     found.reserve(usual);
     std::size_t inner = bracket_ + 1;
     for (std::size_t at = 1;; at += found.back().text_.size()) {
@@ -91,7 +91,7 @@ class json_view {
     std::size_t length;
     std::size_t next;  ///< The index of the first later entry that is not inside this one.
   };
-  using bracket_table = std::vector<bracketed>;
+  using bracket_table = light_vector<bracketed>;
 
   json_view(std::string_view text, std::shared_ptr<const bracket_table> brackets, std::size_t bracket)
       : text_(text), brackets_(std::move(brackets)), bracket_(bracket) {}
@@ -155,7 +155,7 @@ class json_object {
     return found;
   }
 
-  [[nodiscard]] std::vector<json_view> list(std::string_view key) const {
+  [[nodiscard]] light_vector<json_view> list(std::string_view key) const {
     return at(key, &json_view::is_list, "a list").parts();
   }
 
@@ -179,7 +179,7 @@ class json_object {
     return *found;
   }
 
-  std::vector<json_view> parts_;
+  light_vector<json_view> parts_;
 };
 
 }  // namespace tenon::detail

@@ -11,8 +11,9 @@
 namespace tenon::detail::wire {
 
 inline const field_schema* search_field(const message_layout& layout, std::uint32_t number) {
-  const auto found = std::ranges::lower_bound(layout.fields, number, {}, &field_schema::number);
-  return found != layout.fields.end() && found->number == number ? &*found : nullptr;
+  const field_schema* const found =
+      std::ranges::lower_bound(layout.fields, number, {}, &field_schema::number);
+  return found != layout.fields.end() && found->number == number ? found : nullptr;
 }
 
 TENON_ALWAYS_INLINE inline const field_schema* find_field(const message_layout& layout,
@@ -20,7 +21,7 @@ TENON_ALWAYS_INLINE inline const field_schema* find_field(const message_layout& 
   const auto& fields = layout.fields;
   if (fields.empty()) return nullptr;
   // Numbers mostly have no gaps.
-  const std::uint32_t guess = number - fields.front().number;
+  const std::uint32_t guess = number - fields[0].number;
   if (guess < fields.size() && fields[guess].number == number) return &fields[guess];
   return search_field(layout, number);
 }

@@ -17,7 +17,7 @@
 namespace tenon::detail::pbtxt {
 
 /// Says what stands at the start of `rest`. For a well-known mistake, it also says how to mend it.
-inline std::string describe_found(std::string_view rest) {
+TENON_COLD inline std::string describe_found(std::string_view rest) {
   constexpr std::string_view curly = "a curly quote; use straight quotes (\" or ')";
   constexpr std::string_view slashes = "a C comment; comments start with #";
   constexpr std::array<std::pair<std::string_view, std::string_view>, 10> mistakes{{
@@ -43,7 +43,8 @@ inline std::string describe_found(std::string_view rest) {
   if (rest[0] == '"' || rest[0] == '\'') return "a string";
   if (is_control(rest[0])) return text_from({"the control byte ", int{rest[0]}});
   const auto in_word = [](char c) { return is(letter | digit, c) || static_cast<unsigned char>(c) >= 0x80; };
-  const auto word = static_cast<std::size_t>(std::ranges::find_if_not(rest, in_word) - rest.begin());
+  const auto word =
+      static_cast<std::size_t>(std::find_if_not(rest.begin(), rest.end(), in_word) - rest.begin());
   return in_quotes(rest.substr(0, std::max<std::size_t>(word, 1)));
 }
 
@@ -52,7 +53,7 @@ inline std::string describe_found(std::string_view rest) {
        at == end ? errc::truncated : errc::syntax);
 }
 
-inline std::string describe_token(const token& value) {
+TENON_COLD inline std::string describe_token(const token& value) {
   if (value.kind == token_kind::string) return "the string " + in_quotes(value.text);
   return value.kind == token_kind::identifier ? in_quotes(value.signed_text()) : excerpt(value.signed_text());
 }

@@ -3,6 +3,7 @@
 // The messages that are open while a text is bound.
 
 #include <tenon/base/compiler.hpp>
+#include <tenon/base/light_vector.hpp>
 #include <tenon/base/wording.hpp>
 #include <tenon/codecs/pbtxt/events.hpp>
 #include <tenon/codecs/pbtxt/field_rules.hpp>
@@ -12,7 +13,6 @@
 #include <cstddef>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace tenon::detail::pbtxt {
 
@@ -120,7 +120,7 @@ class frame_stack {
 
  private:
   TENON_NOINLINE void prepare_next(const message_schema* type) {
-    if (top_ == &frames_.back()) top_ = &frames_.emplace_back() - 1;
+    if (top_ == &frames_.back()) top_ = &frames_.push_back({}) - 1;
     frame& next = top_[1];
     next.type = type;
     next.layout = type != nullptr ? &type->layout() : &no_fields_;
@@ -128,7 +128,7 @@ class frame_stack {
     next.keeps = false;
     next.place = {};
     if (const std::size_t count = next.layout->fields.size(); next.tallies.size() < count) {
-      next.tallies = std::vector<tally>(count);
+      next.tallies = light_vector<tally>(count);
     }
   }
 
@@ -143,7 +143,7 @@ class frame_stack {
   }
 
   const message_layout no_fields_{};
-  std::vector<frame> frames_ = std::vector<frame>(1);  ///< The first lies outside the text.
+  light_vector<frame> frames_ = light_vector<frame>(1);  ///< The first lies outside the text.
   frame* top_ = frames_.data();
 };
 

@@ -50,7 +50,7 @@ inline constexpr auto field_value   = (symbol<':'> >> (value | list | expected("
                                     | message_value | message_list | expected(R"(":" or "{")");
 inline constexpr auto field         = field_name >> field_value >> end_field >> -(symbol<','> | symbol<';'>);
 
-inline constexpr auto message_def   = *field;
+inline constexpr auto message_def   = not_inlined(*field);
 inline constexpr auto file          = start >> message >> (finish | expected("a field name"));
 // clang-format on
 

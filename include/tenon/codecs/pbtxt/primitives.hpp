@@ -13,6 +13,8 @@
 #include <boost/spirit/home/x3/support/traits/is_variant.hpp>
 #include <boost/spirit/home/x3/support/traits/tuple_traits.hpp>
 
+#include <concepts>
+
 namespace tenon::detail::pbtxt {
 
 namespace x3 = boost::spirit::x3;
@@ -41,6 +43,22 @@ struct expected : x3::parser<expected> {
   }
 
   const char* wanted;
+};
+
+/// Parses `subject` in a function of its own. GCC would otherwise compile a recursive rule once for each use.
+template <std::derived_from<x3::parser_base> Subject>
+struct not_inlined : x3::parser<not_inlined<Subject>> {
+  using attribute_type = x3::unused_type;
+  static constexpr bool has_attribute = false;
+
+  constexpr explicit not_inlined(const Subject& inner) : subject(inner) {}
+
+  TENON_NOINLINE bool parse(const char*& at, const char* end, const auto& context,
+                            const auto&... /*unused*/) const {
+    return subject.parse(at, end, context, x3::unused, x3::unused);
+  }
+
+  Subject subject;
 };
 
 }  // namespace tenon::detail::pbtxt

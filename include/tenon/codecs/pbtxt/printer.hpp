@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tenon/base/compiler.hpp>
+#include <tenon/base/light_vector.hpp>
 #include <tenon/base/wording.hpp>
 #include <tenon/codecs/pbtxt/print_real.hpp>
 #include <tenon/codecs/pbtxt/scan.hpp>
@@ -18,7 +19,6 @@
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 namespace tenon::detail::pbtxt {
 
@@ -134,7 +134,7 @@ class printer {
       single("value", *type.value, item.value, nullptr);
       out_.close();
     }
-    items_.resize(first);
+    items_.cut_to(first);
   }
 
   /// A variant's list goes in brackets, or a list of one would be read back as a single value.
@@ -231,7 +231,7 @@ class printer {
 
   bool prints_defaults_;
   text_writer out_;
-  std::vector<map_item> items_;  ///< Those of every map that is being printed, the innermost last.
+  light_vector<map_item> items_;  ///< Those of every map that is being printed, the innermost last.
 };
 
 }  // namespace tenon::detail::pbtxt

@@ -99,11 +99,11 @@ class unescaper {
   }
 
   std::optional<std::uint32_t> number(int base, std::ptrdiff_t fewest, std::ptrdiff_t most) {
-    std::uint32_t value = 0;
+    std::uint64_t value = 0;  // The type of every other integer read, so `from_chars` is compiled once.
     const char* const stop = std::from_chars(at_, at_ + std::min(most, end_ - at_), value, base).ptr;
     if (stop - at_ < fewest) return std::nullopt;
     at_ = stop;
-    return value;
+    return static_cast<std::uint32_t>(value);
   }
 
   std::uint32_t hexadecimal(const char* start, std::ptrdiff_t fewest, std::ptrdiff_t most) {

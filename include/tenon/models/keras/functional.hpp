@@ -3,6 +3,7 @@
 // The edges of a Functional model, from names and the file's numbering to indices.
 
 #include <tenon/base/hashed_names.hpp>
+#include <tenon/base/light_vector.hpp>
 #include <tenon/models/keras/inbound.hpp>
 #include <tenon/models/keras/keyed_call.hpp>
 #include <tenon/models/keras/layer_config.hpp>
@@ -31,7 +32,7 @@ class functional_wiring {
     for (std::size_t i = 0; i < model_.calls.size(); ++i) {
       keras::topology::call& call = model_.calls[i];
       located_in({.path = model_.layers[call.layer].name}, [&] {
-        const std::vector<tensor_reference>& tensors = references_[i].tensors;
+        const light_vector<tensor_reference>& tensors = references_[i].tensors;
         call.inputs = std::vector<keras::topology::edge>(tensors.size());
         for (std::size_t k = 0; k < tensors.size(); ++k) call.inputs[k] = resolve(tensors[k], false);
       });
@@ -51,7 +52,7 @@ class functional_wiring {
   };
 
   struct call_references {
-    std::vector<tensor_reference> tensors;
+    light_vector<tensor_reference> tensors;
     bool keyed;
   };
 
@@ -73,12 +74,12 @@ class functional_wiring {
     }
   }
 
-  std::vector<tensor_reference> add_ports(const config& settings, std::string_view key,
-                                          std::vector<keras::topology::port>& ports) {
+  light_vector<tensor_reference> add_ports(const config& settings, std::string_view key,
+                                           std::vector<keras::topology::port>& ports) {
     const config* listed = setting_in(settings, key);
     if (listed == nullptr) throw_error(errc::missing, {"missing field ", quote(key)});
     const bool keyed = without_tuple(*listed).is_object();
-    std::vector<tensor_reference> tensors;
+    light_vector<tensor_reference> tensors;
     located_in({.path = key}, [&] {
       each_reference(*listed, "", [&](const std::string& place, const config& item) {
         tensors.push_back(reference_in(item));
@@ -90,14 +91,14 @@ class functional_wiring {
     return tensors;
   }
 
-  void note(const std::vector<tensor_reference>& tensors) {
+  void note(const light_vector<tensor_reference>& tensors) {
     for (const tensor_reference& tensor : tensors) {
       const std::size_t found = positions_.find(tensor.layer);
       if (found != hashed_names::absent && tensor.call == 0) layers_[found].has_call_zero = true;
     }
   }
 
-  void resolve_ports(const char* key, const std::vector<tensor_reference>& tensors,
+  void resolve_ports(const char* key, const light_vector<tensor_reference>& tensors,
                      std::vector<keras::topology::port>& ports) const {
     located_in({.path = key}, [&] {
       for (std::size_t i = 0; i < ports.size(); ++i) ports[i].source = resolve(tensors[i], true);
@@ -139,8 +140,8 @@ class functional_wiring {
 
   keras::topology& model_;
   const hashed_names& positions_;  // Of the layers.
-  std::vector<layer_calls> layers_;
-  std::vector<call_references> references_;  // For each call.
+  light_vector<layer_calls> layers_;
+  light_vector<call_references> references_;  // For each call.
 };
 
 }  // namespace tenon::detail

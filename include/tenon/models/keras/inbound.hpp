@@ -2,6 +2,7 @@
 
 // One item of a layer's `inbound_nodes`, and a model's `input_layers` and `output_layers`.
 
+#include <tenon/base/light_vector.hpp>
 #include <tenon/codecs/config/config.hpp>
 #include <tenon/codecs/config/tagged.hpp>
 #include <tenon/models/keras/layer_config.hpp>
@@ -25,7 +26,7 @@ struct tensor_reference {
 
 /// Refers to the config that it was read from.
 struct inbound_call {
-  std::vector<tensor_reference> tensors;
+  light_vector<tensor_reference> tensors;
   std::vector<std::string> places;
   config literals;
   bool keyed = false;  ///< The first argument is a dictionary.
@@ -50,8 +51,8 @@ struct named_part {
 };
 
 /// The items of a list by index, or those of a dictionary sorted by key, which is how Keras flattens one.
-inline std::vector<named_part> parts_of(const config& whole) {
-  std::vector<named_part> parts(whole.size());
+inline light_vector<named_part> parts_of(const config& whole) {
+  light_vector<named_part> parts(whole.size());
   if (whole.is_array()) {
     for (std::size_t i = 0; i < parts.size(); ++i) parts[i] = {text_from({i}), &whole[i]};
     return parts;
@@ -59,7 +60,7 @@ inline std::vector<named_part> parts_of(const config& whole) {
   const auto* const members = members_of(whole).data();
   ordered_names sorted;
   for (std::size_t i = 0; i < parts.size(); ++i) sorted.add(members[i].first) = i;
-  auto next = parts.begin();
+  named_part* next = parts.begin();
   for (const auto& [key, index] : sorted) *next++ = {excerpt(key), &members[index].second};
   return parts;
 }

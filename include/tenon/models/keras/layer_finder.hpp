@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tenon/base/hashed_names.hpp>
+#include <tenon/base/light_vector.hpp>
 #include <tenon/error.hpp>
 
 #include <algorithm>
@@ -112,7 +113,7 @@ class layer_finder {
 
   std::string prefix_;
   hashed_names names_;
-  std::vector<bearers> layers_;  // For each name.
+  light_vector<bearers> layers_;  // For each name.
   std::size_t longest_ = 0;
   bool has_inner_ = false;
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/light_vector.hpp>
 #include <tenon/codecs/config/key_case.hpp>
 #include <tenon/models/keras/model.hpp>
 #include <tenon/params/ordered_names.hpp>
@@ -28,7 +29,7 @@ class layer_slots : public slot_collector {
 
   /// What `weight_shapes()` lists: for each field path, its position in `stated_shapes`.
   ordered_names stated;
-  std::vector<std::vector<std::int64_t>> stated_shapes;
+  light_vector<std::vector<std::int64_t>> stated_shapes;
   /// Called for each struct before its members, with its `class_name` and `variable_order` if it has them.
   std::function<void(const std::string& object, std::string_view class_name,
                      std::span<const std::string_view> order)>

@@ -3,6 +3,7 @@
 // Names the variables of one layer in a legacy HDF5 file. Their stored paths may have a scope, a name that
 // the layer once had, or no layer's name at all.
 
+#include <tenon/base/light_vector.hpp>
 #include <tenon/models/keras/variable_sets.hpp>
 #include <tenon/models/keras/weight_names.hpp>
 
@@ -67,7 +68,7 @@ struct expected_variable {
 };
 
 /// The indices of the trainable variables and then of the others, as a legacy file lists them.
-TENON_COLD inline std::vector<std::size_t> trainable_first(const std::vector<expected_variable>& variables) {
+TENON_COLD inline std::vector<std::size_t> trainable_first(const light_vector<expected_variable>& variables) {
   std::vector<std::size_t> ordered;
   for (const bool trainable : {true, false}) {
     for (std::size_t i = 0; i < variables.size(); ++i) {
@@ -93,14 +94,14 @@ class legacy_layer {
     }
   }
 
-  std::vector<expected_variable> expected;  ///< In the order of their creation.
+  light_vector<expected_variable> expected;  ///< In the order of their creation.
   bool is_frozen = false;
 
   /// Names `weights`, which are this layer's in their stored order. Returns whether every expected variable
   /// is there.
   TENON_COLD bool name(std::span<legacy_weight* const> weights) const {
     std::vector<std::size_t> waiting = trainable_first(expected);
-    std::vector<legacy_weight*> others;
+    light_vector<legacy_weight*> others;
     for (legacy_weight* weight : weights) {
       auto match = waiting.begin();
       while (match != waiting.end() && !expected[*match].fits(weight->path)) ++match;
@@ -118,7 +119,7 @@ class legacy_layer {
  private:
   /// Keeps the stored names of variables that the table lacks. Those that were created without a name get
   /// numbers.
-  TENON_COLD void keep_names(const std::vector<legacy_weight*>& weights) const {
+  TENON_COLD void keep_names(const light_vector<legacy_weight*>& weights) const {
     std::string_view scope = weights[0]->path.substr(0, weights[0]->path.rfind('/') + 1);
     const std::size_t first_scope = scope.size();
     bool nameless = expected.empty();

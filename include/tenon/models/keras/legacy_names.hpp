@@ -3,6 +3,7 @@
 // Names the weights of a legacy HDF5 file. The attribute `layer_names` lists a group for each layer of the
 // outermost model, and each group's `weight_names` lists its datasets.
 
+#include <tenon/base/light_vector.hpp>
 #include <tenon/base/wording.hpp>
 #include <tenon/models/keras/legacy_sub_model.hpp>
 #include <tenon/models/keras/renamed_file.hpp>
@@ -111,14 +112,14 @@ class legacy_namer {
     return root_.path.empty() ? layer : text_from({root_.path, "/", layer});
   }
 
-  TENON_COLD std::vector<legacy_weight> weights_in(const std::string& layer) {
+  TENON_COLD light_vector<legacy_weight> weights_in(const std::string& layer) {
     const std::string inside = path_of(layer);
     const auto group = groups_.find(inside);
     if (group == groups_.end())
       throw_error(errc::missing, "layer_names lists this layer twice, or the file has no group for it");
     const hdf5_group& listing = stored_.groups[group->second];
     groups_.erase(group);
-    std::vector<legacy_weight> weights;
+    light_vector<legacy_weight> weights;
     for (std::string_view path : list(listing, "weight_names")) {
       const weight_entry* entry = stored_.datasets.find(text_from({inside, "/", path}));
       if (entry == nullptr)
@@ -133,7 +134,7 @@ class legacy_namer {
   }
 
   TENON_COLD void name_layer(const std::string& name, const keras::topology::layer* layer) {
-    std::vector<legacy_weight> weights = weights_in(name);
+    light_vector<legacy_weight> weights = weights_in(name);
     if (weights.empty()) return;
     if (layer != nullptr) check_order(*layer);
     if (layer == nullptr) {
@@ -142,7 +143,7 @@ class legacy_namer {
     } else if (layer->model) {
       legacy_sub_model(*layer->model, name).name(weights);
     } else {
-      std::vector<legacy_weight*> all;
+      light_vector<legacy_weight*> all;
       all.reserve(weights.size());
       for (legacy_weight& weight : weights) all.push_back(&weight);
       legacy_layer(layer->tagged, layer->name).name(all);
@@ -158,7 +159,7 @@ class legacy_namer {
   const hdf5_contents& stored_;
   const hdf5_group& root_;
   renamed_file named_;
-  std::vector<bool> taken_;                             // For each dataset.
+  light_vector<bool> taken_;                            // For each dataset.
   ordered_names groups_;                                // Those that no layer has taken, and their indices.
   const keras::topology::layer* last_layer_ = nullptr;  // The last layer that had weights.
   bool flips_kernels_ = false;

@@ -3,6 +3,7 @@
 // A legacy HDF5 file lists the variables of a whole sub-model together: the trainable ones in the order of
 // the layers, then the others. Freezing a layer moves its variables, and their names may be stale.
 
+#include <tenon/base/light_vector.hpp>
 #include <tenon/base/wording.hpp>
 #include <tenon/models/keras/layer_finder.hpp>
 #include <tenon/models/keras/legacy_layer.hpp>
@@ -22,8 +23,9 @@ class legacy_sub_model {
   }
 
   /// Goes by the stored names if they fit the layers, and else by the order if that does.
-  TENON_COLD void name(std::vector<legacy_weight>& weights) const {
-    std::vector<legacy_weight> ordered = weights;
+  TENON_COLD void name(light_vector<legacy_weight>& weights) const {
+    light_vector<legacy_weight> ordered;
+    for (const legacy_weight& weight : weights) ordered.push_back(weight);
     const bool names_fit = assign(weights, false);
     const bool order_fits = assign(ordered, true);
     if (!names_fit && !order_fits) {
@@ -60,21 +62,20 @@ class legacy_sub_model {
   }
 
   /// The variables of a class that the table lacks are always matched by name, even with `by_order`.
-  TENON_COLD bool assign(std::vector<legacy_weight>& weights, bool by_order) const {
+  TENON_COLD bool assign(light_vector<legacy_weight>& weights, bool by_order) const {
     const layer_finder finder(name_, names_);
-    std::vector<std::vector<legacy_weight*>> owned(layers_.size());
-    std::vector<legacy_weight*> queue;
+    light_vector<light_vector<legacy_weight*>> owned(layers_.size());
+    light_vector<legacy_weight*> queue;
     for (legacy_weight& weight : weights) {
       const auto found = finder.find(weight.path);
       const bool named = found && found->layer != layer_finder::ambiguous;
       const bool by_name = named && (!by_order || layers_[found->layer].expected.empty());
       (by_name ? owned[found->layer] : queue).push_back(&weight);
     }
-    std::vector<expected_variable> expected;
+    light_vector<expected_variable> expected;
     for (std::size_t i = 0; i < layers_.size(); ++i) {
       if (by_order && !layers_[i].expected.empty()) {
-        for (const expected_variable& variable : layers_[i].expected)
-          expected.push_back(expected_variable(variable));
+        for (const expected_variable& variable : layers_[i].expected) expected.push_back(variable);
       } else if (!layers_[i].name(owned[i])) {
         return false;
       }
@@ -90,7 +91,7 @@ class legacy_sub_model {
 
   std::string name_;
   std::vector<std::string> names_;  // Within the sub-model.
-  std::vector<legacy_layer> layers_;
+  light_vector<legacy_layer> layers_;
   bool has_frozen_ = false;
   bool has_trainable_ = false;
 };

@@ -2,6 +2,7 @@
 
 // What a model's inputs and outputs are called, and whether its edges fit the layers at their ends.
 
+#include <tenon/base/light_vector.hpp>
 #include <tenon/codecs/config/from_config.hpp>
 #include <tenon/models/keras/layer_config.hpp>
 #include <tenon/models/keras/topology.hpp>
@@ -128,7 +129,7 @@ class edge_checker {
   }
 
   const keras::topology& model_;
-  std::vector<bool> is_input_;
+  light_vector<bool> is_input_;
 };
 
 }  // namespace tenon::detail

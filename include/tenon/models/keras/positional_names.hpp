@@ -3,6 +3,7 @@
 // Names the weights of a `.keras` or `.weights.h5` file. The k-th layer of a class is the group
 // `layers/CLASS_k`, and its variables are `vars/0`, `vars/1`, and so on.
 
+#include <tenon/base/light_vector.hpp>
 #include <tenon/base/wording.hpp>
 #include <tenon/models/keras/renamed_file.hpp>
 #include <tenon/models/keras/topology.hpp>
@@ -60,7 +61,7 @@ class positional_namer {
  private:
   /// The layers of one class in one model, and the groups that the file has for them.
   struct class_members {
-    std::vector<const keras::topology::layer*> layers;
+    light_vector<const keras::topology::layer*> layers;
     std::size_t group_count = 0;
     bool has_data = false;
   };
@@ -124,7 +125,7 @@ class positional_namer {
     const bool early = !has_data_below(group + "layers/");
     const std::string list = text_from({group, early ? early_layer_list : "layers", "/"});
     ordered_names stems;  // With their positions in `classes`.
-    std::vector<class_members> classes;
+    light_vector<class_members> classes;
     for (const keras::topology::layer& layer : model.layers) {
       if (is_operation(layer.tagged)) continue;
       const std::size_t position = stems.add(group_stem(layer.class_name), classes.size());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/light_vector.hpp>
 #include <tenon/codecs/json/verbs.hpp>
 #include <tenon/models/keras/layer_policy.hpp>
 #include <tenon/models/keras/model_source.hpp>
@@ -20,7 +21,6 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace tenon {
 namespace detail {
@@ -52,7 +52,7 @@ inline bool wraps_model(const config& tagged) {
 inline void make_layers(const keras::wiring& model, std::span<const config* const> tagged,
                         const layer_list& layers, const keras::read_options& options) {
   const json::read_options binding{.unknown = options.unknown, .limits = options.limits};
-  std::vector<bool> takes_arguments(tagged.size());
+  light_vector<bool> takes_arguments(tagged.size());
   layers_by_class missing;
   std::optional<error> first_failure;  // Thrown last, since an unknown class is the more useful error.
   input_dtypes dtypes(model, tagged);

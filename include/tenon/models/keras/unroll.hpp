@@ -2,6 +2,7 @@
 
 // From nested topologies to one list of calls.
 
+#include <tenon/base/light_vector.hpp>
 #include <tenon/models/keras/model.hpp>
 #include <tenon/models/keras/topology.hpp>
 #include <tenon/models/keras/unnamed_keys.hpp>
@@ -33,7 +34,7 @@ class unroller {
   }
 
   /// The config of each layer of the model.
-  std::vector<const config*> tagged;
+  light_vector<const config*> tagged;
 
  private:
   struct scope {
@@ -97,7 +98,7 @@ class unroller {
       spend(source.outputs.size());
     }
     const std::vector<std::size_t> last = last_outputs(source);
-    std::vector<std::vector<std::size_t>> results(source.calls.size());
+    light_vector<std::vector<std::size_t>> results(source.calls.size());
     for (std::size_t i = 0; i < inputs.size(); ++i)
       results[source.inputs[i].source.call].push_back(inputs[i]);
     for (std::size_t i = 0; i < source.calls.size(); ++i) {
@@ -130,7 +131,7 @@ class unroller {
 
   keras::wiring& model_;
   unknown on_unknown_;
-  std::vector<scope> scopes_;  // One for each topology.
+  light_vector<scope> scopes_;  // One for each topology.
   std::size_t spent_ = 0;
 };
 

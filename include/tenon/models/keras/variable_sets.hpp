@@ -2,6 +2,7 @@
 
 // Where a layer and the layers inside it keep their variables.
 
+#include <tenon/base/light_vector.hpp>
 #include <tenon/models/keras/variables.hpp>
 #include <tenon/params/ordered_names.hpp>
 
@@ -53,7 +54,7 @@ inline std::string counted_group(const std::string& stem, std::size_t earlier) {
 /// Lists the sets of one layer in the order of their creation, each after those inside it.
 class variable_lister {
  public:
-  static std::vector<variable_set> sets_of(const config& tagged) {
+  static light_vector<variable_set> sets_of(const config& tagged) {
     variable_lister lister;
     lister.add(tagged, {});
     return std::move(lister.sets_);
@@ -122,7 +123,7 @@ class variable_lister {
     }
   }
 
-  std::vector<variable_set> sets_;
+  light_vector<variable_set> sets_;
 };
 
 }  // namespace tenon::detail

@@ -2,6 +2,7 @@
 
 // Sorts the weights of a file by the layers that they belong to.
 
+#include <tenon/base/light_vector.hpp>
 #include <tenon/models/keras/layer_config.hpp>
 #include <tenon/models/keras/layer_finder.hpp>
 #include <tenon/models/keras/model.hpp>
@@ -21,7 +22,7 @@ struct layer_weight {
   std::size_t position;  ///< In the file.
 };
 
-using layer_weights = std::vector<layer_weight>;
+using layer_weights = light_vector<layer_weight>;
 
 /// Equal, ignoring the ids that Keras adds when it mentions an object again.
 TENON_COLD inline bool same_settings(const config& a, const config& b) {
@@ -45,7 +46,7 @@ class weight_sorter {
         exact_(exact),
         called_(tagged.size()) {}
 
-  std::vector<layer_weights> stored;
+  light_vector<layer_weights> stored;
   /// The positions of weights that could be those of several layers.
   std::vector<std::size_t> ambiguous;
 
@@ -140,7 +141,7 @@ class weight_sorter {
   bool exact_;
   std::vector<std::string_view> called_;  // For each layer, its name in the names of its weights.
   ordered_names undecided_;  // The names that several layers go by, with positions in `waiting_`.
-  std::vector<layer_weights> waiting_;
+  light_vector<layer_weights> waiting_;
 };
 
 }  // namespace tenon::detail

@@ -2,6 +2,7 @@
 
 // Pairs the weights of a file with the members of a model's layers.
 
+#include <tenon/base/light_vector.hpp>
 #include <tenon/models/keras/layer_slots.hpp>
 #include <tenon/models/keras/model.hpp>
 #include <tenon/models/keras/numbered_variables.hpp>
@@ -66,7 +67,7 @@ class weight_loader {
   }
 
  private:
-  std::vector<layer_weights> sort_by_layer(std::span<const config* const> tagged) {
+  light_vector<layer_weights> sort_by_layer(std::span<const config* const> tagged) {
     weight_sorter sorter(model_, tagged, translated_ && !options_.rename);
     for (std::size_t position = 0; position < settled_.size(); ++position) {
       const weight_entry& entry = file_.entries()[position];
@@ -232,7 +233,7 @@ class weight_loader {
   const keras::wiring& model_;
   const keras::read_options& options_;
   weight_plan plan_;
-  std::vector<bool> settled_;       // For each entry: whether it was taken, dropped or reported.
+  light_vector<bool> settled_;      // For each entry: whether it was taken, dropped or reported.
   std::vector<std::size_t> found_;  // For the present slot.
 };
 

@@ -22,7 +22,8 @@ namespace tenon {
 namespace detail {
 
 /// Names a layer and those that it wraps, so that TensorFlow.js does not make names up.
-inline void name_layer(config& tagged, const std::string& name) {
+template <class = void>
+void name_layer(config& tagged, const std::string& name) {
   config& settings = tagged["config"];
   if (settings.is_null()) settings = config::object();
   if (!settings.is_object()) throw unexpected_value("an object from get_config()", settings);
@@ -36,6 +37,7 @@ inline void name_layer(config& tagged, const std::string& name) {
 }
 
 /// Makes the topology of one flat Functional model, in the form of Keras 2.
+template <class = void>
 class topology_writer {
  public:
   /// `entries` are the named configs of the layers.
@@ -134,7 +136,7 @@ class topology_writer {
   std::set<std::string> names_;
 };
 
-TENON_DECL void write_model(const std::filesystem::path& path, const keras::wiring& model,
+TENON_LAZY void write_model(const std::filesystem::path& path, const keras::wiring& model,
                             std::size_t layer_count,
                             const std::function<config(std::size_t layer)>& config_of,
                             const std::function<void(std::size_t layer, layer_sources&)>& walk,
@@ -153,7 +155,7 @@ TENON_DECL void write_model(const std::filesystem::path& path, const keras::wiri
       walk(i, sources);
     }
     member_list document{{"format", "layers-model"}, {"generatedBy", "tenon"}};
-    document.emplace_back("modelTopology", topology_writer(model, std::move(entries)).write());
+    document.emplace_back("modelTopology", topology_writer<>(model, std::move(entries)).write());
     std::string opening = print_json(object_of(std::move(document)), 0);
     opening.back() = ',';
     const auto text_with = [&](const std::string& manifest) {

@@ -2,6 +2,7 @@
 
 // Finds the records of a DyNet text file without converting their numbers.
 
+#include <tenon/base/light_vector.hpp>
 #include <tenon/base/wording.hpp>
 #include <tenon/error.hpp>
 #include <tenon/io.hpp>
@@ -15,7 +16,6 @@
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 namespace tenon::detail {
 
@@ -26,7 +26,7 @@ struct dynet_record : dynet_header {
   std::string_view values;
   std::optional<std::string_view> gradient;
   /// The offset of every `milestone_step`th number in `values`, if the numbers differ in width.
-  std::vector<std::size_t> milestones{};
+  light_vector<std::size_t> milestones{};
 };
 
 /// Where `part`, a view of `text`, starts.
@@ -46,8 +46,8 @@ class dynet_indexer {
  public:
   explicit dynet_indexer(std::string_view text) : text_(text), rest_(text) {}
 
-  std::vector<dynet_record> records() {
-    std::vector<dynet_record> found;
+  light_vector<dynet_record> records() {
+    light_vector<dynet_record> found;
     // Files joined with `cat` may each bring a byte order mark and blank lines.
     while (!(rest_ = without_bom(rest_)).empty()) {
       if (std::string_view line = take_line(); !dynet_numbers::next_word(line).empty()) {
@@ -97,7 +97,7 @@ class dynet_indexer {
   }
 
   std::string_view take_numbers(const dynet_header& header, std::string_view what, std::size_t line_bytes,
-                                std::vector<std::size_t>* milestones) {
+                                light_vector<std::size_t>* milestones) {
     const std::size_t size = element_count(header.shape);
     const bool absent = rest_.empty();
     std::string_view line = take_line(skippable(line_bytes));

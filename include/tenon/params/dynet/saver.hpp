@@ -6,6 +6,7 @@
 #include <tenon/io/appending_file.hpp>
 #include <tenon/params/dynet/collection.hpp>
 #include <tenon/params/dynet/header.hpp>
+#include <tenon/params/dynet/record_writer.hpp>
 #include <tenon/params/dynet/write.hpp>
 
 #include <algorithm>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/light_vector.hpp>
 #include <tenon/error.hpp>
 #include <tenon/params/dynet/header.hpp>
 #include <tenon/params/dynet/index.hpp>
@@ -97,11 +98,11 @@ class dynet_store final : public weight_store {
     tensor_source run{.shape = to.shape, .order = order};
     if (is_laid_out_as(run, to.type, to.order))
       return take_numbers(line, {static_cast<float*>(to.data), count});
-    std::vector<float> buffer(std::min(count, run_length));
+    light_vector<float> buffer(std::min(count, run_length));
     run.data = buffer.data();
     for (std::size_t first = 0; first < count; first += run_length) {
       const std::size_t length = std::min(run_length, count - first);
-      take_numbers(line, std::span(buffer).first(length));
+      take_numbers(line, {buffer.data(), length});
       scatter_run(run, first, length, to);
     }
   }
@@ -117,8 +118,8 @@ class dynet_store final : public weight_store {
 
   std::shared_ptr<const void> owner_;
   std::string_view text_;
-  std::vector<dynet_record> records_;
-  std::vector<origin> origins_;
+  light_vector<dynet_record> records_;
+  light_vector<origin> origins_;
 };
 
 }  // namespace tenon::detail

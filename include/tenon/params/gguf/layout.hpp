@@ -9,6 +9,7 @@
 // Extents are listed fastest first, and offsets count from the start of the data.
 
 #include <tenon/base/error.hpp>
+#include <tenon/base/light_vector.hpp>
 #include <tenon/base/repeat_finder.hpp>
 #include <tenon/base/wording.hpp>
 #include <tenon/params/entry.hpp>
@@ -21,7 +22,6 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace tenon::detail {
 
@@ -91,7 +91,7 @@ struct gguf_pair {
 };
 
 struct gguf_pairs {
-  std::vector<gguf_pair> list{};
+  light_vector<gguf_pair> list{};
   std::endian byte_order = std::endian::little;
 
   [[nodiscard]] const gguf_pair* find(std::string_view key) const {

@@ -3,6 +3,7 @@
 // Lists what an HDF5 file holds, from its root group down.
 
 #include <tenon/base/error.hpp>
+#include <tenon/base/light_vector.hpp>
 #include <tenon/base/limits.hpp>
 #include <tenon/base/repeat_finder.hpp>
 #include <tenon/params/entry.hpp>
@@ -32,14 +33,14 @@ struct keyed_attribute {
 
 struct listing {
   std::vector<weight_entry> entries;
-  std::vector<placement> places;  ///< One for each entry.
-  std::vector<keyed_attribute> attributes;
+  light_vector<placement> places;  ///< One for each entry.
+  light_vector<keyed_attribute> attributes;
 };
 
 class walker {
  public:
   /// `groups`, unless it is null, takes each group with its strings.
-  walker(const superblock& start, const limits& bounds, std::vector<hdf5_group>* groups)
+  walker(const superblock& start, const limits& bounds, light_vector<hdf5_group>* groups)
       : space_(start.bytes, bounds), most_depth_(bounds.depth), groups_(groups) {}
 
   listing walk(std::uint64_t root) && {
@@ -101,7 +102,7 @@ class walker {
   void add_unreadable(std::string reason) {
     space_.charge(reason.size());
     new_entry().unreadable = std::move(reason);
-    found_.places.emplace_back();
+    found_.places.push_back({});
   }
 
   void add_attributes(const object& owner) {
@@ -116,18 +117,19 @@ class walker {
   }
 
   void add_texts(const object& group) {
-    hdf5_group& listed = groups_->emplace_back();
+    hdf5_group& listed = groups_->push_back({});
     listed.path = path_;
     for (const std::string_view message : group.attributes) {
       const attribute parts = read_attribute(message);
-      if (auto texts = attributes_.texts(parts)) listed.texts.emplace_back(parts.name, std::move(*texts));
+      if (auto texts = attributes_.texts(parts))
+        listed.texts.push_back({std::string(parts.name), std::move(*texts)});
     }
   }
 
   address_space space_;
   attribute_reader attributes_{space_};
   std::size_t most_depth_;
-  std::vector<hdf5_group>* groups_;
+  light_vector<hdf5_group>* groups_;
   listing found_;
   repeat_finder keys_;
   std::string path_;                                 ///< Of the object being read.

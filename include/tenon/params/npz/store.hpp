@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/light_vector.hpp>
 #include <tenon/io/platform/descriptor.hpp>
 #include <tenon/io/zip/archive.hpp>
 #include <tenon/io/zip/crc32.hpp>
@@ -85,7 +86,7 @@ class npz_store final : public weight_store {
   static void convert(zip_reader& reader, tensor_source run, const tensor_target& to) {
     const std::size_t count = element_count(run.shape);
     const std::size_t width = bits_of(run.type) / 8;
-    std::vector<char> buffer(std::min(count, run_length) * width);
+    light_vector<char> buffer(std::min(count, run_length) * width);
     run.data = buffer.data();
     for (std::size_t first = 0; first < count; first += run_length) {
       const std::size_t length = std::min(run_length, count - first);
@@ -96,7 +97,7 @@ class npz_store final : public weight_store {
 
   stored_file file_;
   zip_archive archive_;
-  std::vector<place> places_;
+  light_vector<place> places_;
   mutable std::vector<std::atomic<bool>> checked_;
 };
 

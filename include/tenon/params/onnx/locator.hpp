@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tenon/base/compiler.hpp>
+#include <tenon/base/light_vector.hpp>
 #include <tenon/base/new_shared.hpp>
 #include <tenon/base/paths.hpp>
 #include <tenon/error.hpp>
@@ -143,8 +144,8 @@ class onnx_locator {
   stored_file model_;
   std::string_view whole_;
   limits bounds_;
-  std::vector<std::shared_ptr<const stored_file>> data_files_;  // Tensors point to them.
-  ordered_names data_paths_;                                    // With their positions in that list.
+  light_vector<std::shared_ptr<const stored_file>> data_files_;  // Tensors point to them.
+  ordered_names data_paths_;                                     // With their positions in that list.
   std::uint64_t expanded_ = 0;
 };
 

@@ -2,6 +2,7 @@
 
 // A model's initializers as a parameter file.
 
+#include <tenon/base/light_vector.hpp>
 #include <tenon/error.hpp>
 #include <tenon/params/file.hpp>
 #include <tenon/params/indexing.hpp>
@@ -16,7 +17,6 @@
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 namespace tenon::detail {
 
@@ -40,8 +40,8 @@ class onnx_store final : public weight_store {
     if (dense.size() + sparse.size() > header_bytes / bytes_per_entry)
       throw past_limit("the index of the initializers, at 100 bytes for each,", "header_bytes", header_bytes);
     reserve_entries(index.entries, dense.size() + sparse.size());
-    dense_ = std::vector<onnx_dense>(dense.size());
-    sparse_ = std::vector<onnx_sparse>(sparse.size());
+    dense_ = light_vector<onnx_dense>(dense.size());
+    sparse_ = light_vector<onnx_sparse>(sparse.size());
     for (std::size_t i = 0; i < dense.size(); ++i) add_entry(index.entries, list(dense[i], dense_[i]));
     for (std::size_t i = 0; i < sparse.size(); ++i) add_entry(index.entries, list(sparse[i], sparse_[i]));
   }
@@ -89,8 +89,8 @@ class onnx_store final : public weight_store {
   }
 
   std::shared_ptr<onnx_locator> locator_;
-  std::vector<onnx_dense> dense_;
-  std::vector<onnx_sparse> sparse_;
+  light_vector<onnx_dense> dense_;
+  light_vector<onnx_sparse> sparse_;
 };
 
 }  // namespace tenon::detail

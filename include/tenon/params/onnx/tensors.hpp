@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tenon/base/compiler.hpp>
+#include <tenon/base/light_vector.hpp>
 #include <tenon/error.hpp>
 #include <tenon/params/file.hpp>
 #include <tenon/params/onnx/types.hpp>
@@ -60,7 +61,7 @@ class onnx_tensors {
 
  private:
   std::shared_ptr<onnx_locator> locator_;
-  std::vector<std::shared_ptr<const void>> kept_;
+  light_vector<std::shared_ptr<const void>> kept_;
 };
 
 }  // namespace tenon::detail

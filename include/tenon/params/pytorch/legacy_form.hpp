@@ -4,6 +4,7 @@
 // object and the keys of its storages. The storages follow in the order of those keys, each after its count.
 
 #include <tenon/base/hashed_names.hpp>
+#include <tenon/base/light_vector.hpp>
 #include <tenon/base/limits.hpp>
 #include <tenon/base/wording.hpp>
 #include <tenon/error.hpp>
@@ -16,7 +17,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace tenon::detail::checkpoint {
 
@@ -77,7 +77,7 @@ class legacy_storages final : public storage_table {
 
   std::string_view file_;
   std::size_t end_;
-  std::vector<storage> storages_;
+  light_vector<storage> storages_;
   hashed_names keys_;  // Of the storages.
 };
 

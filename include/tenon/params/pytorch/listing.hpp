@@ -54,7 +54,7 @@ class listing {
       index_.nameless = tensor == &root;
       weight_entry& entry = add_entry(index_.entries, {index_.nameless ? "tensor" : tensors.name()});
       located_in({.path = entry.name},
-                 [&] { describe(*tensor, storages, entry, store_.places.emplace_back()); });
+                 [&] { describe(*tensor, storages, entry, store_.places.push_back({})); });
     }
   }
 

@@ -2,6 +2,7 @@
 
 // What each kind of Python object holds, and under which keys.
 
+#include <tenon/base/light_vector.hpp>
 #include <tenon/base/limits.hpp>
 #include <tenon/params/entry.hpp>
 #include <tenon/params/pytorch/pickle_object.hpp>
@@ -10,7 +11,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <vector>
+#include <utility>
 
 namespace tenon::detail::checkpoint {
 
@@ -63,7 +64,7 @@ class part_finder {
     return value.kind == kind::dict || (value.is_sequence() && !parts_.empty());
   }
 
-  [[nodiscard]] const std::vector<part>& parts() const { return parts_; }
+  [[nodiscard]] const light_vector<part>& parts() const { return parts_; }
 
  private:
   static bool is_mapping(const object& value) {
@@ -80,7 +81,7 @@ class part_finder {
         add({pair->items[1], pair->items[0], parts_.size(), give_values});
       }
     }
-    const std::vector<const object*>& items = container.items;
+    const light_vector<const object*>& items = container.items;
     for (std::size_t i = 0; i < items.size(); ++i) {
       const object* const key = container.keyed ? items[i++] : nullptr;
       add({items[i], key, parts_.size(), give_values});
@@ -133,8 +134,7 @@ class part_finder {
     if (parameters == nullptr || modules == nullptr) return false;
     if (const object* buffers = state.at("_buffers")) add_items(*buffers, false);
     if (const object* transient = state.at("_non_persistent_buffers_set")) drop_named_in(*transient);
-    std::vector<part> buffers;
-    buffers.swap(parts_);
+    const light_vector<part> buffers = std::exchange(parts_, {});
     add_items(*parameters, false);
     for (const part& buffer : buffers) add(buffer);
     add_items(*modules, false);
@@ -179,12 +179,12 @@ class part_finder {
       const bool submodule = each.value->kind == kind::call && is_script_class(*each.value->head);
       if (submodule || each.key == nullptr || test(each.key->text)) parts_[kept++] = each;
     }
-    parts_.erase(parts_.begin() + static_cast<std::ptrdiff_t>(kept), parts_.end());
+    parts_.cut_to(kept);
   }
 
   const script_classes& classes_;
   allowance& work_;
-  std::vector<part> parts_;
+  light_vector<part> parts_;
 };
 
 }  // namespace tenon::detail::checkpoint

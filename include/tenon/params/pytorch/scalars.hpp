@@ -2,6 +2,7 @@
 
 // Python's plain values: as the keys that names are made of, and as what `params::values` gives.
 
+#include <tenon/base/light_vector.hpp>
 #include <tenon/base/repeat_finder.hpp>
 #include <tenon/base/wording.hpp>
 #include <tenon/error.hpp>
@@ -18,7 +19,6 @@
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 namespace tenon::detail::checkpoint {
 
@@ -113,7 +113,10 @@ class checkpoint_values final : public value_store {
   void add(const std::string& key, scalar value) {
     std::size_t compared = 0;
     const auto key_at = [&](std::size_t i) -> std::string_view { return items_[compared = i].key; };
-    if (!keys_.is_repeat(key, key_at)) return items_.push_back({key, std::move(value)});
+    if (!keys_.is_repeat(key, key_at)) {
+      items_.push_back({key, std::move(value)});
+      return;
+    }
     // The keys 1 and "1" give the same name. Make that value unreadable, instead of choosing one or refusing
     // the whole file.
     items_[compared].value = {kind::call, 0, "name that two values share"};
@@ -151,7 +154,7 @@ class checkpoint_values final : public value_store {
     scalar value;
   };
 
-  std::vector<item> items_;
+  light_vector<item> items_;
   repeat_finder keys_;
 };
 

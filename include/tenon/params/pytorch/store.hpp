@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/light_vector.hpp>
 #include <tenon/io/zip/archive.hpp>
 #include <tenon/io/zip/reader.hpp>
 #include <tenon/params/entry.hpp>
@@ -59,7 +60,7 @@ struct checkpoint_store final : weight_store {
   stored_file file;
   std::optional<zip_archive> archive;  ///< A legacy file has none.
   std::endian byte_order = std::endian::little;
-  std::vector<tensor_place> places;
+  light_vector<tensor_place> places;
 
   [[nodiscard]] std::optional<tensor_source> in_place(std::size_t index,
                                                       const weight_entry& entry) const override {

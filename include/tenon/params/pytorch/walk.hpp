@@ -2,6 +2,7 @@
 
 // Names the tensors and values of a checkpoint by the paths that lead to them.
 
+#include <tenon/base/light_vector.hpp>
 #include <tenon/base/limits.hpp>
 #include <tenon/base/wording.hpp>
 #include <tenon/params/pytorch/parts.hpp>
@@ -11,7 +12,6 @@
 #include <cstddef>
 #include <string>
 #include <utility>
-#include <vector>
 
 namespace tenon::detail::checkpoint {
 
@@ -95,7 +95,7 @@ class walk {
       work_.spend(value.text.size());
       values_.add(now.depth == 0 ? std::string("value") : name_, scalar_of(value));
     }
-    const std::vector<part>& parts = finder_.parts();
+    const light_vector<part>& parts = finder_.parts();
     if (parts.empty()) return;
     if (now.depth >= most_depth_)
       throw past_limit("the nesting", "depth", most_depth_, {.path = excerpt(name_)});
@@ -112,8 +112,8 @@ class walk {
   part_finder finder_;
   checkpoint_values& values_;
   std::string visits_;  // For each object.
-  std::vector<step> pending_;
-  std::vector<const object*> path_;
+  light_vector<step> pending_;
+  light_vector<const object*> path_;
   std::string name_;
 };
 

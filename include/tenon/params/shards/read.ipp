@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/light_vector.hpp>
 #include <tenon/base/new_shared.hpp>
 #include <tenon/base/paths.hpp>
 #include <tenon/base/wording.hpp>
@@ -23,7 +24,6 @@
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 namespace tenon {
 namespace detail {
@@ -45,17 +45,17 @@ class manifest_reader {
  private:
   void read_group(const json_view& group) {
     const std::string place = text_from({"weightsManifest[", store_->groups.size(), "]"});
-    shard_group& shards = store_->groups.emplace_back();
-    std::vector<json_object> weights;
+    shard_group& shards = store_->groups.push_back({});
+    light_vector<json_object> weights;
     const std::size_t first = index_.entries.size();
     located_in({.path = place}, [&] {
       const json_object parts(group);
-      const std::vector<json_view> listed = parts.list("weights");
+      const light_vector<json_view> listed = parts.list("weights");
       weights.reserve(listed.size());
       if (first == 0) reserve_entries(index_.entries, listed.size());  // Most manifests have one group.
       for (const json_view& path : parts.list("paths")) shards.add(open_shard(path));
       for (const json_view& weight : listed)
-        add_entry(index_.entries, {weights.emplace_back(weight).string("name")});
+        add_entry(index_.entries, {weights.push_back(json_object(weight)).string("name")});
     });
     try {
       std::size_t offset = 0;

@@ -2,6 +2,7 @@
 
 // Decodes the weights of a manifest from its shards.
 
+#include <tenon/base/light_vector.hpp>
 #include <tenon/error.hpp>
 #include <tenon/params/stored_file.hpp>
 #include <tenon/tensor.hpp>
@@ -31,7 +32,7 @@ class shard_group {
   }
 
   [[nodiscard]] std::size_t size() const { return ends_.empty() ? 0 : ends_.back(); }
-  [[nodiscard]] const std::vector<stored_file>& files() const { return files_; }
+  [[nodiscard]] const light_vector<stored_file>& files() const { return files_; }
 
   /// The bytes from `offset` to the end of the file that they are in.
   [[nodiscard]] std::string_view rest_of_file(std::size_t offset) const {
@@ -76,8 +77,8 @@ class shard_group {
     return static_cast<std::size_t>(std::upper_bound(ends_.begin(), ends_.end(), offset) - ends_.begin());
   }
 
-  std::vector<stored_file> files_;
-  std::vector<std::size_t> ends_;
+  light_vector<stored_file> files_;
+  light_vector<std::size_t> ends_;
 };
 
 /// Codes stand for `code * scale + min`.
@@ -108,8 +109,8 @@ struct shard_weight {
 class shard_store final : public weight_store {
  public:
   std::string manifest;
-  std::vector<shard_group> groups;
-  std::vector<shard_weight> weights;
+  light_vector<shard_group> groups;
+  light_vector<shard_weight> weights;
 
   [[nodiscard]] std::optional<tensor_source> in_place(std::size_t index,
                                                       const weight_entry& entry) const override {
@@ -152,15 +153,14 @@ class shard_store final : public weight_store {
   void fill_by_runs(const shard_weight& weight, dtype decoded_type, const tensor_target& to) const {
     const std::size_t count = element_count(to.shape);
     const std::size_t width = bits_of(weight.stored) / 8;
-    std::vector<char> stored(std::min(count, run_length) * width);
-    std::vector<std::uint32_t> decoded(weight.quantization ? std::min(count, run_length) : 0);
+    light_vector<char> stored(std::min(count, run_length) * width);
+    light_vector<std::uint32_t> decoded(weight.quantization ? std::min(count, run_length) : 0);
     const tensor_source run = weight.quantization ? tensor_source{decoded.data(), decoded_type, to.shape}
                                                   : tensor_source{stored.data(), weight.stored, to.shape};
     for (std::size_t first = 0; first < count; first += run_length) {
       const std::size_t length = std::min(run_length, count - first);
       groups[weight.group].copy(weight.offset + first * width, length * width, stored.data());
-      if (weight.quantization)
-        dequantize(weight, decoded_type, stored.data(), std::span(decoded).first(length));
+      if (weight.quantization) dequantize(weight, decoded_type, stored.data(), {decoded.data(), length});
       scatter_run(run, first, length, to);
     }
   }
