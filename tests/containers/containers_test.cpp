@@ -55,8 +55,11 @@ TEST_CASE("light_vector destroys each item once") {
     CHECK(counted.use_count() == 11);
     second = std::move(first);
     CHECK(counted.use_count() == 10);
-    const light_vector<std::shared_ptr<int>> third(std::move(second));
+    light_vector<std::shared_ptr<int>> third(std::move(second));
     CHECK(third.size() == 9);
+    third.cut_to(4);
+    CHECK(third.size() == 4);
+    CHECK(counted.use_count() == 5);
   }
   CHECK(counted.use_count() == 1);
 }

@@ -104,7 +104,7 @@ class weight_plan {
   /// The likely cause of the problems, for the last line of the error.
   std::string advice;
 
-  void assign(std::size_t position, const weight_slot& slot) { assign({&position, 1}, slot); }
+  TENON_DECL void assign(std::size_t position, const weight_slot& slot);
 
   /// Several entries are stacked along their first axis.
   TENON_DECL void assign(std::span<const std::size_t> positions, const weight_slot& slot);

@@ -27,6 +27,10 @@ TENON_DECL weight_plan::weight_plan(const weight_file& file, const plan_options&
 TENON_DECL weight_plan::weight_plan(const weight_file& file, bool allow_lossy)
     : weight_plan(file, plan_options{.allow_lossy = allow_lossy}) {}
 
+TENON_DECL void weight_plan::assign(std::size_t position, const weight_slot& slot) {
+  assign({&position, 1}, slot);
+}
+
 TENON_DECL void weight_plan::assign(std::span<const std::size_t> positions, const weight_slot& slot) {
   const weight_entry* entry = nullptr;  // The one that an error is about.
   try {

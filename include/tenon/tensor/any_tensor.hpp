@@ -43,7 +43,7 @@ class any_tensor {
   /// The number of elements.
   [[nodiscard]] std::size_t size() const { return detail::element_count(shape_); }
   /// The elements as stored; nothing for strings.
-  [[nodiscard]] std::span<const std::byte> bytes() const { return {bytes_.data(), bytes_.size()}; }
+  [[nodiscard]] TENON_DECL std::span<const std::byte> bytes() const;
 
   /// The elements, whose dtype must be that of `T`. Valid until `*this` is resized or destroyed.
   template <element T>

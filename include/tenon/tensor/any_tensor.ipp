@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstring>
+#include <span>
 #include <string>
 #include <utility>
 
@@ -17,6 +18,8 @@ TENON_DECL any_tensor::any_tensor(tenon::dtype type, const extents& shape, memor
   reshape(shape, type);
   std::fill(bytes_.begin(), bytes_.end(), std::byte{});
 }
+
+TENON_DECL std::span<const std::byte> any_tensor::bytes() const { return {bytes_.data(), bytes_.size()}; }
 
 TENON_DECL bool any_tensor::same_bits(const any_tensor& a, const any_tensor& b) {
   if (a.type_ != b.type_ || a.shape_ != b.shape_) return false;

@@ -5,9 +5,7 @@
 
 #include <filesystem>
 
-namespace tenon {
-
-namespace dynet {
+namespace tenon::dynet {
 
 using write_options = detail::weight_write_options;
 
@@ -15,8 +13,7 @@ using write_options = detail::weight_write_options;
 TENON_DECL void write(const std::filesystem::path& path, const weight_file& tensors,
                       const write_options& options = {});
 
-}  // namespace dynet
-}  // namespace tenon
+}  // namespace tenon::dynet
 
 #ifndef TENON_SEPARATE_COMPILATION
 #include <tenon/params/dynet/write.ipp>
