@@ -1,6 +1,7 @@
 #include <tenon/pbtxt.hpp>
 #include <tenon/tensor.hpp>
 
+#include <algorithm>
 #include <array>
 #include <map>
 #include <optional>

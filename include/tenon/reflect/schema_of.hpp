@@ -105,8 +105,11 @@ inline constexpr message_schema struct_table{
 
 template <class Format, class List>
 const message_layout& wrapper_layout() {
-  static const message_layout& layout =
-      kept_for_good({{{{{"values"}, 1}, schema_of<Format, List>(), 0}}, {}, false, true});
+  static const message_layout& layout = kept_for_good([] {
+    message_layout made{.counts_matter = true};
+    made.fields.push_back({{{"values"}, 1}, schema_of<Format, List>(), 0});
+    return made;
+  }());
   return layout;
 }
 

@@ -2,7 +2,6 @@
 
 // The files in which Keras keeps a config and its weights together.
 
-#include <tenon/base/light_vector.hpp>
 #include <tenon/codecs/json/parser.hpp>
 #include <tenon/io/foreign_file.hpp>
 #include <tenon/io/zip/reader.hpp>
@@ -49,7 +48,7 @@ TENON_COLD inline ordered_names shards_in(std::string_view map, const limits& bo
 
 /// The shards that `map` names, as one file. The variables of one layer may lie in several.
 TENON_COLD inline hdf5_contents open_hdf5_shards(const stored_file& map, const limits& bounds) {
-  light_vector<hdf5_group> groups;
+  std::vector<hdf5_group> groups;
   renamed_file joined(map.name());
   std::size_t opened = 0;
   for (const auto& name : located_in({.file = map.name()}, [&] { return shards_in(map.bytes(), bounds); })) {
@@ -58,7 +57,7 @@ TENON_COLD inline hdf5_contents open_hdf5_shards(const stored_file& map, const l
     joined.take_from(shard.datasets);
     for (std::size_t i = 0; i < shard.datasets.entries().size(); ++i)
       joined.add(i, shard.datasets.entries()[i].name);
-    for (hdf5_group& group : shard.groups) groups.push_back(std::move(group));
+    for (hdf5_group& group : shard.groups) groups.emplace_back() = std::move(group);
   }
   return {joined.finish(), std::move(groups)};
 }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <tenon/base/compiler.hpp>
-#include <tenon/base/light_vector.hpp>
 #include <tenon/io/zip/reader.hpp>
 #include <tenon/params/stored_file.hpp>
 #include <tenon/weights.hpp>
@@ -34,12 +33,12 @@ TENON_DECL hdf5_image hdf5_image_in(stored_file file, const zip_archive& archive
 struct hdf5_group {
   std::string path{};  ///< Empty for the root.
   /// Its attributes that hold strings, or nothing. A single string is a list of one.
-  light_vector<std::pair<std::string, std::vector<std::string>>> texts{};
+  std::vector<std::pair<std::string, std::vector<std::string>>> texts{};
 };
 
 struct hdf5_contents {
   weight_file datasets;
-  light_vector<hdf5_group> groups;  ///< Each comes before those inside it.
+  std::vector<hdf5_group> groups;  ///< Each comes before those inside it.
 };
 
 TENON_DECL hdf5_contents open_hdf5_with_groups(hdf5_image image, const limits& bounds);

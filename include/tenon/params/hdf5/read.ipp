@@ -1,6 +1,5 @@
 #pragma once
 
-#include <tenon/base/light_vector.hpp>
 #include <tenon/base/new_shared.hpp>
 #include <tenon/error.hpp>
 #include <tenon/io/zip/archive.hpp>
@@ -15,6 +14,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 namespace tenon {
 namespace detail {
@@ -22,7 +22,7 @@ namespace h5 {
 
 inline constexpr std::string_view weights_member = "model.weights.h5";
 
-inline weight_file open_image(hdf5_image image, const limits& bounds, light_vector<hdf5_group>* groups) {
+inline weight_file open_image(hdf5_image image, const limits& bounds, std::vector<hdf5_group>* groups) {
   weight_index index{.file = image.file.name()};
   try {
     const superblock start = read_superblock(image.bytes);
@@ -65,7 +65,7 @@ TENON_DECL hdf5_image hdf5_image_in(stored_file file, const zip_archive& archive
 }
 
 TENON_DECL hdf5_contents open_hdf5_with_groups(hdf5_image image, const limits& bounds) {
-  light_vector<hdf5_group> groups;
+  std::vector<hdf5_group> groups;
   weight_file datasets = h5::open_image(std::move(image), bounds, &groups);
   return {std::move(datasets), std::move(groups)};
 }

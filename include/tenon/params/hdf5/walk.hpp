@@ -40,7 +40,7 @@ struct listing {
 class walker {
  public:
   /// `groups`, unless it is null, takes each group with its strings.
-  walker(const superblock& start, const limits& bounds, light_vector<hdf5_group>* groups)
+  walker(const superblock& start, const limits& bounds, std::vector<hdf5_group>* groups)
       : space_(start.bytes, bounds), most_depth_(bounds.depth), groups_(groups) {}
 
   listing walk(std::uint64_t root) && {
@@ -117,19 +117,18 @@ class walker {
   }
 
   void add_texts(const object& group) {
-    hdf5_group& listed = groups_->push_back({});
+    hdf5_group& listed = groups_->emplace_back();
     listed.path = path_;
     for (const std::string_view message : group.attributes) {
       const attribute parts = read_attribute(message);
-      if (auto texts = attributes_.texts(parts))
-        listed.texts.push_back({std::string(parts.name), std::move(*texts)});
+      if (auto texts = attributes_.texts(parts)) listed.texts.emplace_back(parts.name, std::move(*texts));
     }
   }
 
   address_space space_;
   attribute_reader attributes_{space_};
   std::size_t most_depth_;
-  light_vector<hdf5_group>* groups_;
+  std::vector<hdf5_group>* groups_;
   listing found_;
   repeat_finder keys_;
   std::string path_;                                 ///< Of the object being read.
