@@ -3,6 +3,7 @@
 #include <tenon/base/compiler.hpp>
 
 #include <cstddef>
+#include <cstring>
 #include <new>
 #include <type_traits>
 #include <utility>
@@ -88,9 +89,13 @@ class light_vector {
     static_assert(noexcept(T(static_cast<T&&>(*items_))), "a move that threw would lose items");
     if (count <= capacity_) return;
     T* const moved = static_cast<T*>(allocate_items(count, sizeof(T)));
-    for (std::size_t i = 0; i < size_; ++i) {
-      ::new (moved + i) T(static_cast<T&&>(items_[i]));
-      items_[i].~T();
+    if constexpr (std::is_trivially_copyable_v<T>) {
+      if (size_ != 0) std::memcpy(static_cast<void*>(moved), items_, size_ * sizeof(T));
+    } else {
+      for (std::size_t i = 0; i < size_; ++i) {
+        ::new (moved + i) T(static_cast<T&&>(items_[i]));
+        items_[i].~T();
+      }
     }
     ::operator delete(items_);
     items_ = moved;
