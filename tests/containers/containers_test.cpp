@@ -47,9 +47,8 @@ TEST_CASE("light_vector holds what a std::vector does after the same steps") {
 
 TEST_CASE("light_vector keeps plain items whole as it grows") {
   light_vector<std::uint64_t> light;
-  std::vector<std::uint64_t> plain;
-  for (std::uint64_t i = 0; i < 100; ++i) plain.push_back(light.push_back(~i));
-  CHECK(std::equal(light.begin(), light.end(), plain.begin(), plain.end()));
+  for (std::uint64_t i = 0; i < 100; ++i) light.push_back(~i);
+  for (std::size_t i = 0; i < 100; ++i) REQUIRE(light[i] == ~std::uint64_t{i});
 }
 
 TEST_CASE("light_vector destroys each item once") {

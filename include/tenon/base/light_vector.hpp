@@ -42,7 +42,7 @@ class light_vector {
 
   ~light_vector() {
     clear();
-    ::operator delete(items_);
+    ::operator delete(static_cast<void*>(items_));
   }
 
   [[nodiscard]] std::size_t size() const { return size_; }
@@ -61,7 +61,7 @@ class light_vector {
   /// By value, so `item` may be one of this list's own.
   T& push_back(T item) {
     if (size_ == capacity_) reserve(2 * size_ + 4);
-    return *::new (items_ + size_++) T(static_cast<T&&>(item));
+    return *::new (static_cast<void*>(items_ + size_++)) T(static_cast<T&&>(item));
   }
 
   /// Adds value-initialized items until there are at least `count`.
@@ -69,7 +69,8 @@ class light_vector {
     static_assert(noexcept(T()));
     if (count <= size_) return;
     if (count > capacity_) reserve(count > 2 * size_ ? count : 2 * size_);
-    for (T *item = end(), *const last = items_ + count; item != last; ++item) ::new (item) T();
+    for (T *item = end(), *const last = items_ + count; item != last; ++item)
+      ::new (static_cast<void*>(item)) T();
     size_ = count;
   }
 
@@ -90,14 +91,15 @@ class light_vector {
     if (count <= capacity_) return;
     T* const moved = static_cast<T*>(allocate_items(count, sizeof(T)));
     if constexpr (std::is_trivially_copyable_v<T>) {
-      if (size_ != 0) std::memcpy(static_cast<void*>(moved), items_, size_ * sizeof(T));
+      if (size_ != 0)
+        std::memcpy(static_cast<void*>(moved), static_cast<const void*>(items_), size_ * sizeof(T));
     } else {
       for (std::size_t i = 0; i < size_; ++i) {
         ::new (moved + i) T(static_cast<T&&>(items_[i]));
         items_[i].~T();
       }
     }
-    ::operator delete(items_);
+    ::operator delete(static_cast<void*>(items_));
     items_ = moved;
     capacity_ = count;
   }
