@@ -3,6 +3,7 @@
 // The three encodings in which a model's file may hold a protobuf message.
 
 #include <tenon/base/text.hpp>
+#include <tenon/formats/table.hpp>
 #include <tenon/json.hpp>
 
 #include <algorithm>
@@ -13,16 +14,8 @@
 
 namespace tenon::detail {
 
-enum class message_encoding { binary, text, json };
-
-/// The extensions are those of Python's `onnx.save`, which include TensorFlow's.
 inline std::optional<message_encoding> encoding_named_by(const std::filesystem::path& path) {
-  const std::string extension = extension_of(path);
-  if (extension == ".onnx" || extension == ".pb") return message_encoding::binary;
-  if (extension == ".json" || extension == ".onnxjson") return message_encoding::json;
-  if (extension == ".txtpb" || extension == ".textproto" || extension == ".pbtxt" || extension == ".prototxt")
-    return message_encoding::text;
-  return std::nullopt;
+  return format_by_extension(extension_of(path)).encoding;
 }
 
 /// Goes by the content, since `tf.io.write_graph` writes text under any name. The extension decides only

@@ -7,36 +7,53 @@
 #include <tenon/formats/identify.hpp>
 #include <tenon/formats/wrong_format.hpp>
 
+#include <array>
 #include <cstddef>
 #include <filesystem>
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace tenon {
 namespace detail {
 
-inline const format_reader* reader_of(const file_format& format) {
-  for (const format_reader& reader : format_readers) {
-    if (reader.kind == format.kind) return &reader;
-  }
-  return nullptr;
+inline std::size_t row_of(const file_format& format) {
+  return static_cast<std::size_t>(&format - file_formats.data());
+}
+
+using every_row = std::make_index_sequence<file_formats.size()>;
+
+/// Null if tenon does not read the format.
+template <std::size_t... Row>
+file_opener opener_of(const file_format& format, std::index_sequence<Row...> /*rows*/) {
+  static constexpr std::array openers{opener_for<file_formats[Row].kind>...};
+  return openers[row_of(format)];
+}
+
+/// Null if tenon does not write the format.
+template <std::size_t... Row>
+file_writer writer_of(const file_format& format, std::index_sequence<Row...> /*rows*/) {
+  static constexpr std::array writers{writer_for<file_formats[Row].kind>...};
+  return writers[row_of(format)];
 }
 
 inline weight_file open_by_content(const stored_file& file, const open_options& options) {
   const file_format& format = format_by_content(file.bytes(), options.limits);
-  const format_reader* reader = reader_of(format);
+  file_opener open = opener_of(format, every_row());
   // Unless the table has advice for this file, the reader that its name suggests can best say what is wrong.
-  if (reader == nullptr && format.advice.empty()) reader = reader_of(format_by_extension(file.name()));
-  if (reader != nullptr) return reader->open(file, options);
+  if (open == nullptr && format.advice.empty())
+    open = opener_of(format_by_extension(file.name()), every_row());
+  if (open != nullptr) return open(file, options);
   reject_foreign_text(file.bytes(), {.file = file.name()});
   throw wrong_format(format, {.file = file.name()});
 }
 
 TENON_DECL std::string written_extensions() {
   std::string list;
-  for (const format_writer& writer : format_writers) {
-    for (const std::string_view extension : format_of(writer.kind).extensions) {
+  for (const file_format& format : file_formats) {
+    if (writer_of(format, every_row()) == nullptr) continue;
+    for (const std::string_view extension : format.extensions) {
       if (!extension.empty()) append_pieces(list, {list.empty() ? "" : ", ", extension});
     }
   }
@@ -45,10 +62,8 @@ TENON_DECL std::string written_extensions() {
 
 TENON_DECL void write_by_extension(const std::filesystem::path& path, const weight_file& tensors,
                                    const weight_write_options& options, const optional_metadata& metadata) {
-  const file_kind kind = format_by_extension(path_text(path)).kind;
-  for (const format_writer& writer : format_writers) {
-    if (writer.kind == kind) return writer.write(path, tensors, options, metadata);
-  }
+  if (const file_writer write = writer_of(format_by_extension(path_text(path)), every_row()))
+    return write(path, tensors, options, metadata);
   throw error(errc::unsupported, {"the extension must be ", written_extensions(), ", to choose the format"},
               {.file = path_text(path)});
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 // The table of formats: what each kind of file is called, and how to recognize it. Every reader uses it for
-// its errors, so it includes no reader. formats/engines.hpp gives the rows their readers and writers.
+// its errors, so it includes no reader. A format's own engine.hpp gives its reader and writer.
 
 #include <tenon/base/text.hpp>
 #include <tenon/formats/dynet/signature.hpp>
@@ -13,6 +13,7 @@
 
 #include <array>
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -57,6 +58,8 @@ namespace detail {
 /// Which part of tenon reads a whole model from the format: `params`, `keras`, `tensorflow` or `onnx`.
 enum class format_family { none, parameters, keras, tensorflow, onnx };
 
+enum class message_encoding { binary, text, json };
+
 /// What `identify` finds out about a file that has no signature.
 struct file_outline {
   std::string_view bytes;
@@ -76,6 +79,8 @@ struct file_format {
   std::string_view advice{};  ///< For someone who gave this file to the reader of another format.
   format_family family = format_family::none;
   std::array<std::string_view, 4> extensions{};
+  /// How a protobuf message is written under these extensions. Python's `onnx.save` has the same list.
+  std::optional<message_encoding> encoding{};
   bool holds_only_tensors = false;
 
   // A file has the format's signature if it starts with `magic` and passes `signature`. Either may be left
@@ -286,9 +291,15 @@ inline constexpr auto file_formats = std::to_array<file_format>({
      .advice = "tenon::pb::read reads it into structs of your own",
      .outline = [](const file_outline& file) { return is_sentencepiece(file.bytes); }},
     {.kind = file_kind::graph_def,
+     .name = "a TensorFlow graph in text",
+     .family = format_family::tensorflow,
+     .extensions = {".pbtxt", ".prototxt", ".txtpb", ".textproto"},
+     .encoding = message_encoding::text},
+    {.kind = file_kind::graph_def,
      .name = "a TensorFlow graph",
      .family = format_family::tensorflow,
-     .extensions = {".pb", ".pbtxt", ".prototxt"},
+     .extensions = {".pb"},
+     .encoding = message_encoding::binary,
      .message_fields = {"node", "library", "versions"},
      .outline =
          [](const file_outline& file) {
@@ -297,10 +308,15 @@ inline constexpr auto file_formats = std::to_array<file_format>({
            return !is_text && is_binary_graph_def(file.bytes);
          }},
     {.kind = file_kind::onnx,
+     .name = "an ONNX model in JSON",
+     .extensions = {".onnxjson"},
+     .encoding = message_encoding::json},
+    {.kind = file_kind::onnx,
      .name = "an ONNX model",
      .advice = "tenon::onnx::read_model reads it",
      .family = format_family::onnx,
      .extensions = {".onnx"},
+     .encoding = message_encoding::binary,
      .signature = &is_binary_onnx,
      .message_fields = {"ir_version", "irVersion"}},
     {.kind = file_kind::protobuf_text,
@@ -310,6 +326,7 @@ inline constexpr auto file_formats = std::to_array<file_format>({
     {.kind = file_kind::json,
      .name = "a JSON file",
      .extensions = {".json"},
+     .encoding = message_encoding::json,
      .outline = [](const file_outline& file) { return file.is_json; }},
     {.kind = file_kind::unknown, .name = "a file of no kind that tenon knows"},
 });

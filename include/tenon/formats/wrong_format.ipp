@@ -12,8 +12,8 @@ inline bool is_file_name(std::string_view text) {
   for (const char c : text) {
     if (is_control(c) || std::string_view("\n\"'{:").find(c) != std::string_view::npos) return false;
   }
-  return format_of(file_kind::graph_def).has_extension(lower_case(text)) ||
-         format_of(file_kind::json).has_extension(lower_case(text));
+  return text.find('.') != std::string_view::npos &&
+         format_by_extension(text.substr(text.rfind('.'))).encoding;
 }
 
 TENON_DECL error wrong_format(const file_format& found, const error_place& place) {

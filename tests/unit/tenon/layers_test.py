@@ -74,4 +74,7 @@ for path in sorted(headers.rglob("*.?pp")):
             faults.append(f"{name} includes {used}, which is not of an earlier row")
         if family(name) and family(used) not in (None, family(name)):
             faults.append(f"{name} includes {used}, of another framework")
+for path in sorted(headers.glob("formats/*/engine.hpp")):
+    if (name := path.relative_to(headers).as_posix()) not in included("formats/engines.hpp"):
+        faults.append(f"formats/engines.hpp must include {name}")
 sys.exit("\n".join(faults) or None)

@@ -23,8 +23,8 @@ namespace tenon::detail {
 /// that their manifest does not name.
 class shard_set {
  public:
-  /// There is a shard for each of `endings`, such as "shard1of3.bin". They end in .bin, .safetensors or
-  /// .data.
+  /// There is a shard for each of `endings`, such as "shard1of3.bin". They end in .data, or in the
+  /// extension of a parameter file.
   TENON_DECL shard_set(const std::filesystem::path& manifest, std::vector<std::string> endings);
   shard_set(const shard_set&) = delete;
   shard_set& operator=(const shard_set&) = delete;

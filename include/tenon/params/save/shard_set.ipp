@@ -4,6 +4,7 @@
 #include <tenon/base/text.hpp>
 #include <tenon/codecs/json/scanner.hpp>
 #include <tenon/error.hpp>
+#include <tenon/formats/table.hpp>
 #include <tenon/io/mapped_file.hpp>
 #include <tenon/params/index/entry.hpp>
 #include <tenon/params/index/names.hpp>
@@ -24,6 +25,9 @@ namespace tenon::detail {
 
 inline constexpr unsigned mark_digits = 12;
 
+/// Of a shard that has no format of its own.
+inline constexpr std::string_view raw_data_ending = ".data";
+
 /// "model-save", for model.json and for model.safetensors.index.json.
 inline std::string shard_prefix(const std::filesystem::path& manifest) {
   std::string stem = path_text(manifest.stem());
@@ -33,7 +37,7 @@ inline std::string shard_prefix(const std::filesystem::path& manifest) {
 }
 
 inline bool looks_like_shard(std::string_view name) {
-  return (name.ends_with(".bin") || name.ends_with(".safetensors") || name.ends_with(".data")) &&
+  return (name.ends_with(raw_data_ending) || format_by_extension(name).family == format_family::parameters) &&
          is_plain_name(name);
 }
 
@@ -62,12 +66,11 @@ inline void add_shards_in_json(std::string_view rest, string_set& names) {
 
 /// An ONNX model has its data file's name among its bytes.
 inline void add_data_files(std::string_view bytes, const std::string& prefix, string_set& names) {
-  constexpr std::string_view extension = ".data";
   constexpr std::size_t longest_ending = 40;
   for (std::size_t at = bytes.find(prefix); at != std::string_view::npos; at = bytes.find(prefix, at + 1)) {
     const std::string_view text = bytes.substr(at, prefix.size() + longest_ending);
-    if (const std::size_t end = text.find(extension, prefix.size()); end != std::string_view::npos)
-      names.emplace(text.substr(0, end + extension.size()));
+    if (const std::size_t end = text.find(raw_data_ending, prefix.size()); end != std::string_view::npos)
+      names.emplace(text.substr(0, end + raw_data_ending.size()));
   }
 }
 
