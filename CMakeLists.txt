@@ -1,4 +1,4 @@
-# For FetchContent and add_subdirectory. Meson builds the tests and installs.
+# For FetchContent and add_subdirectory. Meson builds the tools and the tests, and installs.
 cmake_minimum_required(VERSION 3.16)
 project(tenon LANGUAGES CXX)
 

@@ -47,6 +47,10 @@ check "a config is no manifest, and its lists are cut short" prints "labels: [0,
 check "tensors cannot be drawn" fails_with "a GGUF file, which has no graph" "$inspect" --dot formats/gguf/fixtures/minimal.gguf
 check "control characters in names are escaped" prints 'a\x1b[2J\nb\xc2\x9bÛ  uint8' "$inspect" "$scratch/names"
 check "a pipe is read once" through_a_pipe
+check "- is standard input" prints "general.architecture: test" "$inspect" - <formats/gguf/fixtures/minimal.gguf
+check "an empty standard input is an error" fails_with "standard input is empty" "$inspect" - </dev/null
+check "an unknown flag is named" fails_with "--colour" "$inspect" --colour formats/gguf/fixtures/minimal.gguf
+check "two modes exclude each other" fails_with "excludes" "$inspect" --dot --structs formats/gguf/fixtures/minimal.gguf
 check "a pipe without a writer is an error" fails_with "nothing was written" timeout 20 "$inspect" "$scratch/silent"
 check "it has a version" prints "tenon-inspect 1." "$inspect" --version
 check "it has help" prints "usage: inspect" "$inspect" --help

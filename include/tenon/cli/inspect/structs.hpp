@@ -7,6 +7,7 @@
 #include <tenon/cli/inspect/structs/onnx.hpp>
 #include <tenon/cli/inspect/structs/tensorflow.hpp>
 #include <tenon/cli/support/input_file.hpp>
+#include <tenon/cli/support/keras_options.hpp>
 #include <tenon/cli/support/open_parameters.hpp>
 #include <tenon/keras.hpp>
 #include <tenon/params.hpp>

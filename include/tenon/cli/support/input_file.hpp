@@ -13,6 +13,8 @@
 
 #include <array>
 #include <cerrno>
+#include <cstddef>
+#include <cstdio>
 #include <filesystem>
 #include <fstream>
 #include <random>
@@ -20,23 +22,31 @@
 #include <string>
 #include <system_error>
 #include <utility>
+#include <vector>
 
 using tenon::detail::format_family;
 
 /// A file that a tool was given, how to read it, and what it is. A pipe can be read only once, so it is first
-/// copied.
+/// copied. So is standard input, which is given as "-".
 class input_file {
  public:
   input_file(const std::filesystem::path& given, const tenon::open_options& options)
-      : path_(given), options_(options), content_(tenon::identify(given)) {
+      : path_(given),
+        options_(options),
+        content_(given == "-" ? tenon::file_kind::stream : tenon::identify(given)) {
     if (content_ != tenon::file_kind::stream) return;
     copy_.folder =
         std::filesystem::temp_directory_path() / ("tenon-" + std::to_string(std::random_device()()));
     if (!std::filesystem::create_directory(copy_.folder))
       throw std::runtime_error("cannot make " + copy_.release());
     std::filesystem::permissions(copy_.folder, std::filesystem::perms::owner_all);
-    path_ = copy_.folder / given.filename();
-    copy_pipe(given, path_);
+    if (given == "-") {
+      path_ = copy_.folder / "standard input";
+      copy_standard_input(path_);
+    } else {
+      path_ = copy_.folder / given.filename();
+      copy_pipe(given, path_);
+    }
     content_ = tenon::identify(path_);
   }
 
@@ -60,6 +70,18 @@ class input_file {
       if (std::error_code ignored; !folder.empty()) std::filesystem::remove_all(folder, ignored);
     }
   };
+
+  static void copy_standard_input(const std::filesystem::path& to) {
+    std::ofstream copy(to, std::ios::binary);
+    std::vector<char> block(std::size_t{1} << 20U);
+    while (std::feof(stdin) == 0) {
+      const std::size_t count = std::fread(block.data(), 1, block.size(), stdin);
+      if (std::ferror(stdin) != 0) throw std::runtime_error("cannot read standard input");
+      if (!copy.write(block.data(), static_cast<std::streamsize>(count)).flush())
+        throw std::runtime_error("cannot write " + path_text(to));
+    }
+    if (copy.tellp() == 0) throw std::runtime_error("standard input is empty");
+  }
 
   /// On POSIX, an ordinary open would wait for ever on a named pipe that nothing writes to.
   static void copy_pipe(const std::filesystem::path& from, const std::filesystem::path& to) {

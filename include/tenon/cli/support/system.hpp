@@ -28,10 +28,11 @@ inline std::vector<std::string> command_line(std::span<char*> /*arguments*/) {
   return words;
 }
 
-/// While it lives, output keeps its line ends, and a console shows UTF-8.
+/// While it lives, input and output keep their line ends, and a console shows UTF-8.
 class plain_output {
  public:
   plain_output() {
+    _setmode(_fileno(stdin), _O_BINARY);
     _setmode(_fileno(stdout), _O_BINARY);
     SetConsoleOutputCP(CP_UTF8);
   }

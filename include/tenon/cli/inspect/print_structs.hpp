@@ -1,0 +1,6 @@
+#pragma once
+
+#include <tenon/cli/support/input_file.hpp>
+
+/// `--structs`. With `weights`, a model gets structs for its tensors, and not for its layers or ops.
+void print_structs(const input_file& input, bool weights);
