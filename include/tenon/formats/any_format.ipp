@@ -73,8 +73,7 @@ TENON_DECL void write_by_extension(const std::filesystem::path& path, const weig
 namespace params {
 
 TENON_DECL weight_file open(const std::filesystem::path& path, const open_options& options) {
-  const std::filesystem::path chosen =
-      detail::is_folder(path) ? detail::model_folder(path, options.limits).weights() : path;
+  const std::filesystem::path chosen = detail::model_file(path, options);
   const detail::stored_file file(chosen);
   try {
     return detail::open_by_content(file, options);

@@ -7,9 +7,13 @@
 #include <tenon/base/text.hpp>
 #include <tenon/base/wording.hpp>
 #include <tenon/error.hpp>
+#include <tenon/formats/folder/cache.hpp>
+#include <tenon/formats/folder/listing.hpp>
+#include <tenon/formats/folder/names.hpp>
 #include <tenon/formats/table.hpp>
 #include <tenon/io/mapped_file.hpp>
 #include <tenon/params/index/names.hpp>
+#include <tenon/params/index/options.hpp>
 #include <tenon/params/index/weight_map.hpp>
 
 #include <cstddef>
@@ -22,72 +26,6 @@
 
 namespace tenon::detail {
 
-/// What a file's name says that it is.
-enum class folder_role {
-  safetensors,
-  pickle,
-  other_format,
-  shard,      ///< A part that is opened through its index or its first part.
-  accessory,  ///< A trainer's state or an array: a candidate only where there is no model.
-  none,
-};
-
-/// The numbers in the name of a shard. They are empty for a name of another form.
-struct shard_numbers {
-  std::string_view part;
-  std::string_view count;
-};
-
-/// "00002" and "00005" for `model-00002-of-00005.gguf`, and for `model-00002-of-00005.fp16.safetensors`.
-inline shard_numbers numbers_in(std::string_view name) {
-  constexpr std::string_view digits = "0123456789";
-  const std::size_t of = name.rfind("-of-");
-  const std::size_t end = of == std::string_view::npos ? of : name.find_first_not_of(digits, of + 4);
-  if (end == std::string_view::npos || end == of + 4 || name[end] != '.') return {};
-  const std::string_view part = name.substr(0, of).substr(name.substr(0, of).find_last_not_of(digits) + 1);
-  return part.size() >= 5 ? shard_numbers{part, name.substr(of + 4, end - of - 4)} : shard_numbers{};
-}
-
-/// As `model.safetensors.index.json` is, and a variant's `model.safetensors.index.fp16.json`.
-inline bool is_index_name(std::string_view name) {
-  return name.ends_with(".json") && (name.find(".safetensors.index.") != std::string_view::npos ||
-                                     name.find(".bin.index.") != std::string_view::npos);
-}
-
-inline folder_role role_by_extension(std::string_view name) {
-  if (name == "model.json" || name == "weights_manifest.json") return folder_role::other_format;
-  // An index has the role of its shards.
-  if (is_index_name(name)) name = name.substr(0, name.rfind(".index."));
-  // PyTorch's own examples call a checkpoint .pth.tar, though it is no tar file.
-  if (name.ends_with(".pth.tar") || name.ends_with(".pt.tar")) return folder_role::pickle;
-  const file_format& format = format_by_extension(name);
-  if (format.kind == file_kind::safetensors) return folder_role::safetensors;
-  if (format.kind == file_kind::pytorch) return folder_role::pickle;
-  if (format.kind == file_kind::npy) return folder_role::accessory;
-  // The extensions of JSON and of TensorFlow's graphs do not say that a file holds weights.
-  const bool holds_weights = format.family != format_family::none &&
-                             format.family != format_family::tensorflow && !name.ends_with(".json");
-  return holds_weights ? folder_role::other_format : folder_role::none;
-}
-
-inline folder_role role_of(std::string_view file_name) {
-  const std::string name = lower_case(file_name);
-  const folder_role role = name.starts_with('.') ? folder_role::none : role_by_extension(name);
-  if (role == folder_role::none) return role;
-  for (const char* state :
-       {"training_args", "optimizer", "scheduler", "rng_state", "random_states", "scaler"}) {
-    if (name.starts_with(state)) return folder_role::accessory;
-  }
-  const std::string_view part = numbers_in(name).part;
-  return part.empty() || (part == "00001" && name.ends_with(".gguf")) ? role : folder_role::shard;
-}
-
-/// False too if the system cannot tell. Opening the path will then say why.
-inline bool is_folder(const std::filesystem::path& path) {
-  std::error_code unknown;
-  return std::filesystem::is_directory(path, unknown);
-}
-
 class model_folder {
  public:
   explicit model_folder(std::filesystem::path folder, const limits& bounds = {})
@@ -96,8 +34,7 @@ class model_folder {
   /// The first of `names` that the folder has; empty if it has none.
   [[nodiscard]] std::filesystem::path first_of(std::initializer_list<std::string_view> names) const {
     for (const std::string_view name : names) {
-      std::filesystem::path file = folder_ / path_from(name);
-      if (std::error_code absent; std::filesystem::exists(file, absent)) return file;
+      if (std::filesystem::path file = folder_ / path_from(name); is_present(file)) return file;
     }
     return {};
   }
@@ -112,34 +49,26 @@ class model_folder {
   }
 
   /// The one file of weights, in any format. It throws if there are none or several.
-  [[nodiscard]] std::filesystem::path weights() {
+  [[nodiscard]] std::filesystem::path weights(std::string_view variant = {}) {
     list_files();
-    if (const std::string_view usual = usual_name(); !usual.empty()) return folder_ / path_from(usual);
-    string_set found = candidates(folder_role::safetensors);
-    if (found.empty()) found = candidates(folder_role::pickle);
-    found.merge(candidates(folder_role::other_format));
-    if (found.size() == 1 && !is_index_name(*found.begin())) {
-      // Count shards that lack their index too, or an adapter file beside them would be loaded as the model.
-      for (const std::string& name : candidates(folder_role::shard)) {
-        if (!name.ends_with(".gguf")) found.insert(name);
-      }
-    }
-    if (found.empty()) {
-      found = candidates(folder_role::shard);
-      if (!found.empty() && found.begin()->find("-00001-of-00001.") == std::string::npos)
-        throw refusal(errc::missing,
-                      "this folder has shards, but not their index or first part: " + listing(found));
-    }
-    if (found.empty() && files_.contains(checkpoint::main_pickle) && is_folder(folder_ / "data"))
+    if (const std::string usual = usual_name(variant); !usual.empty()) return folder_ / path_from(usual);
+    // The files beside a pipeline's parts are extras, such as an adapter.
+    if (files_.contains("model_index.json")) refuse_parts();
+    if (!variant.empty()) keep_only(variant);
+    string_set found = models();
+    if (found.empty() && files_.contains(checkpoint::main_pickle) && folders_.contains("data"))
       throw refusal(errc::wrong_format,
                     "this folder is a PyTorch checkpoint that was unpacked; open the original file, or zip "
                     "the folder again");
-    if (found.empty()) found = candidates(folder_role::accessory);
+    if (found.empty()) {
+      found = candidates(folder_role::accessory);
+      // A trainer leaves its state beside the folders of its checkpoints.
+      if (found.size() != 1 || is_trainer_state(lower_case(*found.begin()))) refuse_parts();
+    }
+    if (found.size() == 1) return folder_ / path_from(*found.begin());
     if (found.empty()) throw refusal(errc::missing, "this folder has no file of weights");
-    if (found.size() > 1)
-      throw refusal(errc::duplicate,
-                    "this folder has several files of weights; open one of them: " + listing(found));
-    return folder_ / path_from(*found.begin());
+    throw refusal(errc::duplicate,
+                  "this folder has several files of weights; open one of them: " + quoted_names(found));
   }
 
   /// Throws if the shard `absent`, which `index` names, is missing because the folder has those of another
@@ -161,13 +90,68 @@ class model_folder {
 
  private:
   void list_files() {
-    std::error_code failure;
-    for (std::filesystem::directory_iterator at(folder_, failure), end; !failure && at != end;
-         at.increment(failure)) {
-      // A broken link stays, so that the error names it and no other file is loaded in its place.
-      if (!is_folder(at->path())) files_.insert(path_text(at->path().filename()));
+    folder_contents found = contents_of_folder(folder_);
+    files_ = std::move(found.files);
+    folders_ = std::move(found.folders);
+  }
+
+  /// The files that could be the model.
+  [[nodiscard]] string_set models() const {
+    string_set found = candidates(folder_role::safetensors);
+    if (found.empty()) found = candidates(folder_role::pickle);
+    found.merge(candidates(folder_role::other_format));
+    if (found.size() == 1 && !is_index_name(*found.begin())) {
+      // Count shards that lack their index too, or an adapter file beside them would be loaded as the model.
+      for (const std::string& name : candidates(folder_role::shard)) {
+        if (!name.ends_with(".gguf")) found.insert(name);
+      }
     }
-    if (failure) throw system_failure("read", folder_, failure);
+    if (!found.empty()) return found;
+    found = candidates(folder_role::shard);
+    if (!found.empty() && found.begin()->find("-00001-of-00001.") == std::string::npos)
+      throw refusal(errc::missing,
+                    "this folder has shards, but not their index or first part: " + quoted_names(found));
+    return found;
+  }
+
+  /// Goes by the names alone.
+  [[nodiscard]] string_set model_files() const {
+    string_set found;
+    for (const std::string& name : files_) {
+      const folder_role role = role_of(name);
+      if (role != folder_role::none && role != folder_role::accessory) found.insert(name);
+    }
+    return found;
+  }
+
+  void keep_only(std::string_view variant) {
+    const string_set all = model_files();
+    std::erase_if(files_, [&](const std::string& name) { return !is_of_variant(name, variant); });
+    if (all.empty() || !model_files().empty()) return;
+    throw refusal(errc::missing, text_from({"this folder has no weights of the variant ", quote(variant),
+                                            "; it has ", quoted_names(all)}));
+  }
+
+  [[nodiscard]] bool holds_a_model() try {
+    list_files();
+    return !model_files().empty() || is_model_cache(folder_);
+  } catch (const error&) {
+    return false;  // A folder that cannot be read is of no use to the user.
+  }
+
+  /// Throws if subfolders hold models.
+  void refuse_parts() const {
+    string_set parts;
+    for (const std::string& name : folders_) {
+      if (!name.starts_with('.') && model_folder(folder_ / path_from(name)).holds_a_model())
+        parts.insert(name);
+    }
+    if (parts.empty()) return;
+    const string_set beside = model_files();
+    throw refusal(
+        errc::missing,
+        text_from({"this folder has its models in subfolders; open one of them: ", quoted_names(parts),
+                   beside.empty() ? "" : "; or one of the files ", quoted_names(beside)}));
   }
 
   /// The files that have `role`, except those that an index among them names.
@@ -208,25 +192,14 @@ class model_folder {
 
   /// The file that `from_pretrained` would open by default. Any other is then a variant or an export of that
   /// model.
-  [[nodiscard]] std::string_view usual_name() const {
+  [[nodiscard]] std::string usual_name(std::string_view variant) const {
     for (const std::string_view name :
          {"model.safetensors", "model.safetensors.index.json", "pytorch_model.bin",
           "pytorch_model.bin.index.json", "diffusion_pytorch_model.safetensors.index.json",
           "diffusion_pytorch_model.safetensors", "diffusion_pytorch_model.bin"}) {
-      if (files_.contains(name)) return name;
+      if (std::string wanted = with_variant(name, variant); files_.contains(wanted)) return wanted;
     }
     return {};
-  }
-
-  static std::string listing(const string_set& files) {
-    constexpr std::size_t most = 20;
-    std::string text;
-    std::size_t shown = 0;
-    for (const std::string& name : files) {
-      if (shown == most) return text_from({text, " and ", files.size() - most, " more"});
-      append_pieces(text, {shown++ == 0 ? "" : ", ", quote(name)});
-    }
-    return text;
   }
 
   [[nodiscard]] TENON_COLD error refusal(errc code, const std::string& message) const {
@@ -236,6 +209,21 @@ class model_folder {
   std::filesystem::path folder_;
   limits bounds_;
   string_set files_;
+  string_set folders_;
 };
+
+/// The file that `path` stands for: itself, or the weights in a folder.
+inline std::filesystem::path model_file(std::filesystem::path path, const open_options& options) {
+  if (const std::filesystem::path cache = cache_of(path); !cache.empty()) {
+    const std::filesystem::path inner = path.lexically_relative(cache);
+    path = model_cache(cache).snapshot(options.revision);
+    if (path_text(inner) != ".") path /= inner;
+  } else if (!options.revision.empty() && options.revision != default_revision && is_folder(path)) {
+    throw error_at({.file = path_text(path)}, errc::missing,
+                   {"cannot choose the revision ", quote(options.revision),
+                    ", since this is not a `models--` folder of Hugging Face's cache"});
+  }
+  return is_folder(path) ? model_folder(path, options.limits).weights(options.variant) : path;
+}
 
 }  // namespace tenon::detail

@@ -83,6 +83,7 @@ TENON_DECL const file_format& format_by_content(std::string_view bytes, const li
 }  // namespace detail
 
 TENON_DECL file_kind identify(const std::filesystem::path& path) {
+  if (!detail::cache_of(path).empty()) return file_kind::folder;
   if (detail::is_folder(path))
     return detail::model_folder(path).is_keras_model() ? file_kind::keras_archive : file_kind::folder;
   if (std::error_code unknown; std::filesystem::is_other(path, unknown)) return file_kind::stream;

@@ -1,5 +1,6 @@
 #include <tenon/formats/any_format.hpp>
 #include <tenon/formats/folder.hpp>
+#include <tenon/formats/load_file.hpp>
 #include <tenon/formats/save_file.hpp>
 
 #include <filesystem>
@@ -122,4 +123,15 @@ TEST_CASE("shards without their index are never passed over, or taken for the wh
   tenon::params::save(scratch / "adapter_model.safetensors", values);
   CHECK(
       contains(message_of([&] { return tenon::params::open(scratch.path()); }), "several files of weights"));
+}
+
+TEST_CASE("a load by path takes the variant and the revision") {
+  const scratch_folder cache;
+  for (const char* name : {"refs", "snapshots/aa"}) std::filesystem::create_directories(cache / name);
+  write_file(cache / "refs/main", "absent");
+  tenon::params::save(cache / "snapshots/aa/model.safetensors", floats{1});
+  tenon::params::save(cache / "snapshots/aa/model.ema.safetensors", floats{2});
+  floats loaded;
+  tenon::params::load(cache.path(), loaded, {.prefix = "tensor", .variant = "ema", .revision = "aa"});
+  CHECK(loaded == floats{2});
 }

@@ -31,6 +31,10 @@ struct open_options {
   tenon::limits limits{};
   /// Verifies no CRC of a zip archive: a PyTorch checkpoint, an `.npz` or a `.keras` file.
   bool skip_checksums = false;
+  /// Chooses among a folder's files: "fp16" opens `model.fp16.safetensors`.
+  std::string variant{};
+  /// The branch, tag or commit to open in a `models--` folder of Hugging Face's cache. By default, `main`.
+  std::string revision{};
 };
 
 struct load_options {
@@ -49,6 +53,9 @@ struct load_options {
   progress_callback progress{};
   /// Lends threads for the copying, as `tenon::threads(8)` does.
   detail::task_runner parallel{};
+  /// These choose the file where a path is given, as they do in `open_options`.
+  std::string variant{};
+  std::string revision{};
 };
 
 /// What `allow_missing` and `allow_unused` let pass.
