@@ -1,6 +1,6 @@
 #pragma once
 
-// How a reader chooses among the alternatives of a variant that have no class name. Each format rates how
+// How a reader chooses among the alternatives of a variant where no class name decides. Each format rates how
 // well a value fits a type; the ranking is the same for all.
 
 #include <tenon/reflect/schema.hpp>
@@ -31,6 +31,9 @@ struct fit {
   std::size_t skipped = 0;     ///< Its own keys that the type does not name.
   std::size_t unfilled = 0;    ///< The members that it has no key for.
   std::size_t inner_keys = 0;  ///< The keys that are taken further inside.
+
+  /// The value's writer left out no member for being zero, so each unfilled one counts against the type.
+  bool has_every_member = false;
 
   static fit graded(bool exact, bool converted = false) {
     return {exact ? fitness::exact : converted ? fitness::converted : fitness::none};
@@ -82,10 +85,10 @@ struct fit {
 
  private:
   /// The keys count for more than a fault, so that a mistake in a file gives the error of the struct that was
-  /// meant, and does not choose another. Unfilled members count only if keys are skipped: a file that tenon
-  /// wrote may lack any member that was zero.
+  /// meant, and does not choose another. Unfilled members count if keys are skipped, but not always: a
+  /// file that tenon wrote may lack any member that was zero.
   [[nodiscard]] std::tuple<bool, std::size_t, bool, std::size_t, std::size_t, fitness> rank() const {
-    const std::size_t fewer_unfilled = SIZE_MAX - (skipped != 0 ? unfilled : 0);
+    const std::size_t fewer_unfilled = SIZE_MAX - (skipped != 0 || has_every_member ? unfilled : 0);
     return {!ruled_out, keys, grade != fitness::faulty, inner_keys, fewer_unfilled, grade};
   }
 };
@@ -100,16 +103,15 @@ struct rated_alternative {
 class alternative_ranking {
  public:
   /// The first alternative that fits best. `value` is any address that identifies the value, and `rate` gives
-  /// its fit to a type.
-  template <std::invocable<const schema&> Rate>
+  /// its fit to an alternative.
+  template <std::invocable<const alternative_schema&> Rate>
   rated_alternative best(const variant_schema& type, const void* value, const Rate& rate) {
     const std::size_t call = ++calls_;
     const key place{reinterpret_cast<std::uintptr_t>(&type), reinterpret_cast<std::uintptr_t>(value)};
     if (const auto found = known_.find(place); found != known_.end()) return found->second;
     rated_alternative winner;
     for (const alternative_schema& candidate : type.alternatives) {
-      if (!candidate.names.empty()) continue;
-      if (const fit how = rate(*candidate.type); how.beats(winner.how)) winner = {&candidate, how};
+      if (const fit how = rate(candidate); how.beats(winner.how)) winner = {&candidate, how};
     }
     // A value with no variant inside is cheaper to rate again than to remember.
     if (calls_ != call) known_.emplace(place, winner);

@@ -11,6 +11,7 @@
 #include <memory>
 #include <optional>
 #include <string_view>
+#include <tuple>
 #include <type_traits>
 #include <utility>
 #include <variant>
@@ -50,6 +51,9 @@ concept map_type = requires(T& map, typename T::key_type key) {
 
 template <class T>
 concept variant_type = is_instance<T, std::variant>;
+
+template <class T>
+concept tuple_type = is_instance<T, std::tuple> || is_instance<T, std::pair>;
 
 template <class T>
 concept container_type = optional_type<T> || sequence_type<T> || map_type<T>;

@@ -17,6 +17,9 @@ TENON_DECL message_layout lay_out(std::span<const field_info> infos, const schem
                                   const void* const* members, const void* object, bool proto3);
 
 /// A table is never destroyed, because a global object may save itself in its destructor.
+/// Makes the fields of `weights` the weights of `layout`.
+TENON_DECL void add_weights(message_layout& layout, message_layout weights);
+
 TENON_DECL const message_layout& kept_for_good(message_layout layout);
 
 /// For a reader that meets `field` of a oneof: clears any other member that is set by default.

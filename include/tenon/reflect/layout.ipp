@@ -60,6 +60,11 @@ TENON_DECL message_layout lay_out(std::span<const field_info> infos, const schem
   return layout;
 }
 
+TENON_DECL void add_weights(message_layout& layout, message_layout weights) {
+  layout.weights = std::move(weights.fields);
+  layout.has_dotted_names = layout.has_dotted_names || weights.has_dotted_names;
+}
+
 TENON_DECL const message_layout& kept_for_good(message_layout layout) {
   return *new message_layout(std::move(layout));
 }

@@ -105,6 +105,8 @@ struct message_layout {
   /// Numbered fields by number, then the others in declaration order. Weights and skipped fields are left
   /// out.
   std::vector<field_schema> fields{};
+  /// The tensor members, in a format that can hold their values.
+  std::vector<field_schema> weights{};
   std::optional<std::size_t> unknown_offset{};
   bool presets_oneof = false;  ///< Whether a member of a oneof is set by default.
   /// Whether a protobuf reader has work to do at the end of a message: a field is required or may have a
@@ -132,6 +134,11 @@ struct message_layout {
 
   [[nodiscard]] std::size_t index_of(const field_schema& field) const {
     return static_cast<std::size_t>(&field - fields.data());
+  }
+
+  /// In `given_fields`, the weights come after the fields.
+  [[nodiscard]] std::size_t index_of_weight(const field_schema& weight) const {
+    return fields.size() + static_cast<std::size_t>(&weight - weights.data());
   }
 
   [[nodiscard]] TENON_DECL std::vector<std::string_view> names() const;
@@ -232,11 +239,20 @@ struct alternative_schema {
   const schema* type;
   void* (*emplace)(void* variant);
   const void* (*get)(const void* variant);
+
+  [[nodiscard]] bool answers_to(std::string_view class_name) const {
+    for (const std::string_view name : names) {
+      if (name == class_name) return true;
+    }
+    return false;
+  }
 };
 
 struct variant_schema : schema {
   std::span<const alternative_schema> alternatives;
   std::size_t (*index)(const void* variant);
+  /// The key that names the class in JSON, beside its settings. Empty for Keras's form.
+  std::string_view class_key{};
 
   [[nodiscard]] const alternative_schema& held(const void* variant) const {
     return alternatives[index(variant)];
@@ -253,9 +269,7 @@ struct variant_schema : schema {
 
   [[nodiscard]] const alternative_schema* find(std::string_view class_name) const {
     for (const alternative_schema& alternative : alternatives) {
-      for (const std::string_view name : alternative.names) {
-        if (name == class_name) return &alternative;
-      }
+      if (alternative.answers_to(class_name)) return &alternative;
     }
     return nullptr;
   }

@@ -30,6 +30,9 @@ struct basic_format {
   static constexpr bool has_own_schema = false;
   /// Whether `own_alternative<Variant, Index>(names)` gives the tables of a variant's alternatives.
   static constexpr bool has_own_alternatives = false;
+  /// Whether the format fills `message_layout::weights`, with the members for which its
+  /// `takes_weight<Member>` is true, unless they are marked `.weight()`.
+  static constexpr bool has_weights = false;
   /// Whether the format uses `message_layout::filled`.
   static constexpr bool skips_empty_members = false;
   /// The place for the format's static assertions on each struct that is reached.
@@ -52,6 +55,14 @@ constexpr const schema* member_schema() {
                   "tenon: a const member cannot be filled; .skip() it in tenon::describe<T>");
     return schema_of<Format, Member>();
   }
+}
+
+template <class Format, class T, std::size_t Index, class Member>
+constexpr const schema* weight_schema() {
+  if constexpr (fields_of<T>[Index].role == field_role::by_type) {
+    if constexpr (Format::template takes_weight<Member>) return schema_of<Format, Member>();
+  }
+  return nullptr;
 }
 
 template <class Member>
@@ -83,6 +94,10 @@ message_layout lay_out_struct(std::index_sequence<Index...>) {
     const schema* const types[] = {member_schema<Format, T, Index, Members>()..., nullptr};
     const void* const addresses[] = {std::addressof(members)..., nullptr};
     message_layout layout = lay_out(fields_of<T>, types, addresses, probe.get(), is_proto3<T>);
+    if constexpr (Format::has_weights) {
+      const schema* const weights[] = {weight_schema<Format, T, Index, Members>()..., nullptr};
+      add_weights(layout, lay_out(fields_of<T>, weights, addresses, probe.get(), false));
+    }
     if constexpr (Format::skips_empty_members) {
       layout.filled = &filled_members<T, Index...>;
       layout.filled_by_default = layout.filled(probe.get());
@@ -184,6 +199,15 @@ inline constexpr auto alternatives_of = []<std::size_t... Index>(std::index_sequ
   return std::array{alternative_of<Format, Variant, Index>()...};
 }(std::make_index_sequence<std::variant_size_v<Variant>>{});
 
+template <class T>
+consteval std::string_view class_key_of() {
+  if constexpr (requires { describe<T>::class_key; }) {
+    return describe<T>::class_key;
+  } else {
+    return {};
+  }
+}
+
 template <class Format, class T>
 constexpr auto container_table() {
   using calls = erased<T>;
@@ -255,7 +279,8 @@ constexpr auto make_table() {
   } else if constexpr (container_type<T>) {
     return container_table<Format, T>();
   } else if constexpr (variant_type<T>) {
-    return variant_schema{{schema_kind::variant}, alternatives_of<Format, T>, &erased<T>::index};
+    return variant_schema{
+        {schema_kind::variant}, alternatives_of<Format, T>, &erased<T>::index, class_key_of<T>()};
   } else {
     static_assert(
         std::same_as<T, std::monostate>,

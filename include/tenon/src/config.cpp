@@ -6,6 +6,7 @@
 #include <tenon/codecs/config/key_case.ipp>
 #include <tenon/codecs/config/reader.ipp>
 #include <tenon/codecs/config/tagged.ipp>
+#include <tenon/codecs/config/tensors.ipp>
 #include <tenon/codecs/config/writer.ipp>
 #include <tenon/codecs/json/parser.ipp>
 #include <tenon/codecs/json/printer.ipp>

@@ -3,6 +3,7 @@
 #include <tenon/base/compiler.hpp>
 #include <tenon/codecs/config/hooks.hpp>
 #include <tenon/codecs/config/reader.hpp>
+#include <tenon/codecs/config/tensors.hpp>
 #include <tenon/reflect/schema_of.hpp>
 
 #include <array>
@@ -13,6 +14,7 @@
 #include <optional>
 #include <span>
 #include <string_view>
+#include <tuple>
 #include <type_traits>
 #include <utility>
 #include <variant>
@@ -22,8 +24,8 @@ namespace detail {
 
 /// A type that is constructed from its config, instead of being default-constructed and then filled.
 template <class T>
-concept made_whole =
-    std::same_as<T, config> || has_from_config<T> || built_from_settings<T> || holds_unblank<T>;
+concept made_whole = std::same_as<T, config> || has_from_config<T> || built_from_settings<T> ||
+                     holds_unblank<T> || tuple_type<T>;
 
 template <class T>
 T make_from_config(const config& item, config_reader& reader);
@@ -39,7 +41,25 @@ void emplace_from_config(void* variant, const config& item, config_reader& reade
   static_cast<Variant*>(variant)->template emplace<Index>(make_from_config<type>(item, reader));
 }
 
+template <listed_tensor T>
+void read_tensor(void* tensor, const config& item, config_reader& reader) {
+  detail::fill_from_lists(*static_cast<T*>(tensor), item, reader.options().dialect, reader.path);
+}
+
+template <class T>
+inline constexpr reading_schema tensor_table{
+    {schema_kind::custom}, &read_tensor<T>, false, false, nullptr, {}, &takes_shape<T>};
+
 struct config_reading;
+
+/// The tables of a tuple's parts. Any other type has none.
+template <class T>
+inline constexpr std::array<const schema*, 0> part_schemas{};
+
+template <template <class...> class Tuple, class... Parts>
+  requires tuple_type<Tuple<Parts...>>
+inline constexpr std::array<const schema*, sizeof...(Parts)> part_schemas<Tuple<Parts...>>{
+    schema_of<config_reading, Parts>()...};
 
 template <class T>
 constexpr const schema* settings_schema() {
@@ -56,14 +76,14 @@ inline constexpr reading_schema reading_table{{schema_kind::custom},
                                               Read,
                                               optional_type<T> || std::same_as<T, config>,
                                               std::same_as<T, config>,
-                                              settings_schema<T>()};
+                                              settings_schema<T>(),
+                                              part_schemas<T>};
 
 inline void* whole_variant(void* variant) { return variant; }
 
-struct config_reading : basic_format {
+struct config_reading : config_format {
   template <class T>
-  static constexpr bool has_own_schema = made_whole<T> || variant_type<T>;
-  static constexpr bool has_own_alternatives = true;
+  static constexpr bool has_own_schema = made_whole<T> || variant_type<T> || listed_tensor<T>;
 
   template <class Variant, std::size_t Index>
   static constexpr alternative_schema own_alternative(std::span<const std::string_view> names) {
@@ -78,12 +98,14 @@ struct config_reading : basic_format {
 
   template <class Variant>
   static constexpr variant_schema variant_table{
-      {schema_kind::variant}, alternatives_of<config_reading, Variant>, nullptr};
+      {schema_kind::variant}, alternatives_of<config_reading, Variant>, nullptr, class_key_of<Variant>()};
 
   template <class T>
   static constexpr const schema* own_schema() {
     if constexpr (variant_type<T>) {
       return &variant_table<T>;
+    } else if constexpr (listed_tensor<T>) {
+      return &tensor_table<T>;
     } else {
       return &reading_table<T, &assign_from_config<T>>;
     }
@@ -103,8 +125,16 @@ Variant make_variant(const config& item, config_reader& reader, std::index_seque
   const alternative_schema& chosen = reader.choose(table, item);
   const maker make = makers[static_cast<std::size_t>(&chosen - table.alternatives.data())];
   std::optional<Variant> made;
-  reader.inside(chosen, item, [&](const config& body) { make(made, body, reader); });
+  reader.inside(table, chosen, item, [&](const config& body) { make(made, body, reader); });
   return std::move(*made);
+}
+
+template <class Tuple, std::size_t... Index>
+Tuple make_from_list(const config& item, config_reader& reader, std::index_sequence<Index...>) {
+  [[maybe_unused]] const config& list = config_reader::list_of(sizeof...(Index), item);
+  return Tuple{reader.from_item(list, Index, [&](const config& part) {
+    return make_from_config<std::tuple_element_t<Index, Tuple>>(part, reader);
+  })...};
 }
 
 template <holds_unblank T>
@@ -136,6 +166,8 @@ T make_from_config(const config& item, [[maybe_unused]] config_reader& reader) {
     return T(make_from_config<typename T::settings>(item, reader));
   } else if constexpr (holds_unblank<T>) {
     return make_holder<T>(item, reader);
+  } else if constexpr (tuple_type<T>) {
+    return make_from_list<T>(item, reader, std::make_index_sequence<std::tuple_size_v<T>>{});
   } else if constexpr (variant_type<T> && !starts_blank<T>) {
     return make_variant<T>(item, reader, std::make_index_sequence<std::variant_size_v<T>>{});
   } else {

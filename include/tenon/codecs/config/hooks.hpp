@@ -16,6 +16,9 @@ template <class T>
 concept has_get_config = requires(T& object) { object.get_config(); };
 
 template <class T>
+concept has_hooks = has_from_config<T> || has_get_config<T> || built_from_settings<T>;
+
+template <class T>
 concept starts_blank = requires { T(); };
 
 /// An optional or vector whose elements have no default constructor. The tables cannot fill it, because they

@@ -36,13 +36,12 @@ inline bool continues_path(std::string_view name, std::string_view path) {
 /// Whether a dotted name or alias leads into the object at `path`.
 inline bool leads_into(const message_layout& layout, std::string_view path) {
   if (!layout.has_dotted_names) return false;
-  for (const field_schema& field : layout.fields) {
-    if (continues_path(field.name, path)) return true;
-    for (const std::string_view alias : field.aliases()) {
-      if (continues_path(alias, path)) return true;
-    }
-  }
-  return false;
+  const auto continues = [&](std::string_view name) { return continues_path(name, path); };
+  const auto leads = [&](const field_schema& field) {
+    return continues(field.name) || std::any_of(field.aliases().begin(), field.aliases().end(), continues);
+  };
+  return std::any_of(layout.fields.begin(), layout.fields.end(), leads) ||
+         std::any_of(layout.weights.begin(), layout.weights.end(), leads);
 }
 
 /// A value that a dotted name or alias reaches inside nested objects.
@@ -63,6 +62,12 @@ struct nested_value {
     }
     return false;
   }
+
+  /// Looks for the first of the field's names that leads to a value.
+  bool find(const config& object) {
+    const auto reaches = [&](std::string_view name) { return find(object, name); };
+    return reaches(field->name) || std::any_of(field->aliases().begin(), field->aliases().end(), reaches);
+  }
 };
 
 /// The values for the fields that have no key in `object` itself. A field takes the first of its names that
@@ -77,9 +82,33 @@ inline std::vector<nested_value> nested_values(const message_layout& layout, con
   }
   for (const field_schema& field : layout.fields) {
     if (has_own_key[layout.index_of(field)]) continue;
-    nested_value found{&field};
-    const auto reaches = [&](std::string_view name) { return found.find(object, name); };
-    if (reaches(field.name) || std::any_of(field.aliases().begin(), field.aliases().end(), reaches))
+    if (nested_value found{&field}; found.find(object)) all.push_back(std::move(found));
+  }
+  return all;
+}
+
+/// Whether `content` has the outer form of a weight of this type.
+inline bool resembles_weight(const schema& type, const config& content) {
+  if (type.kind == schema_kind::optional)
+    return content.is_null() || resembles_weight(*type.as<optional_schema>().content, content);
+  if (type.kind == schema_kind::map) return content.is_object();
+  return content.is_array() || (content.is_number() && type.kind != schema_kind::sequence);
+}
+
+/// The values for the tensor members. A setting may have a weight's name, as in `"bias": true`, so a value of
+/// another form is not taken where it can be passed over like any unknown key.
+inline std::vector<nested_value> weight_values(const message_layout& layout, const config& object,
+                                               const json::read_options& options) {
+  std::vector<nested_value> all;
+  const bool passes_over = layout.unknown_offset || options.unknown == unknown::ignore;
+  for (const field_schema& weight : layout.weights) {
+    nested_value found{&weight};
+    found.find(object);
+    for (const auto& [key, content] : members_of(object)) {
+      if (found.content == nullptr && is_respelling(key, weight.name)) found = {&weight, &content, {key}};
+    }
+    if (found.content == nullptr) continue;
+    if (!passes_over || weight.required || resembles_weight(*weight.type, *found.content))
       all.push_back(std::move(found));
   }
   return all;

@@ -34,6 +34,8 @@ struct write_options {
   /// Also writes the plain fields that would be left out: zeros in protobuf's dialect, and those that a
   /// struct with `unknown_fields` did not find in its file.
   bool defaults = false;
+  /// Also writes the tensor members, as nested lists.
+  bool weights = false;
 };
 
 }  // namespace tenon::json

@@ -32,6 +32,8 @@ TENON_DECL void config_reader::message(const message_layout& layout, void* objec
     member(open, *nested.field, nested.keys, *nested.content);
     reached_.push_back({nested.content, nested.keys.size(), layout.unknown_offset.has_value()});
   }
+  // A model's weights are not in its config, whose settings may have their names.
+  if (!layout.weights.empty() && policy_ == nullptr) weights(open, item);
   std::size_t levels = 0;
   for (const reached_value& reached : reached_) levels = std::max(levels, reached.levels - 1);
   member_list kept;
@@ -54,12 +56,33 @@ TENON_DECL void config_reader::member(const open_object& open, const field_schem
   if (content.is_null() && null_is_absent(options_, field)) return;
   mark_given({&field, content.is_null()}, keys.back(), open.first_given);
   if (!content.is_null() && field.oneof != 0) clear_preset_rivals(open.layout, field, open.target);
-  if (open.layout.unknown_offset) note_spelling(open, field, keys);
+  if (open.layout.unknown_offset) note_spelling(open, field, open.layout.index_of(field), keys);
   for (const std::string_view key : keys) enter(key);
   if (content.is_null() && !takes_null(*field.type))
     throw error(errc::type_mismatch, "found null, which only an optional member can hold");
   read(*field.type, field.in(open.target), content);
   for (std::size_t i = 0; i < keys.size(); ++i) path.leave();
+}
+
+TENON_DECL void config_reader::weights(const open_object& open, const config& item) {
+  const message_layout& layout = open.layout;
+  for (const nested_value& found : weight_values(layout, item, options_)) {
+    const field_schema& weight = *found.field;
+    reached_.push_back({found.content, found.keys.size(), layout.unknown_offset.has_value()});
+    if (found.content->is_null() && null_is_absent(options_, weight)) continue;
+    given_.push_back({&weight, found.content->is_null()});
+    if (layout.unknown_offset) {
+      unknown_store::given(*layout.unknown_in(open.target)).set(layout.index_of_weight(weight), true);
+      note_spelling(open, weight, layout.index_of_weight(weight), found.keys);
+    }
+    for (const std::string_view key : found.keys) enter(key);
+    read(*weight.type, weight.in(open.target), *found.content);
+    for (std::size_t i = 0; i < found.keys.size(); ++i) path.leave();
+  }
+  for (const field_schema& weight : layout.weights) {
+    if (weight.required && !is_given(open, weight))
+      throw error(errc::missing, {"missing field ", quote(weight.name)});
+  }
 }
 
 TENON_DECL void config_reader::mark_given(given_key next, std::string_view key, std::size_t first_given) {
@@ -109,14 +132,14 @@ TENON_DECL void config_reader::finish(const open_object& open, member_list& kept
 }
 
 TENON_DECL void config_reader::note_spelling(const open_object& open, const field_schema& field,
+                                             std::size_t index,
                                              std::span<const std::string_view> keys) const {
   // Protobuf's dialect has one right case, so only an alias is worth remembering there.
   const bool is_usual =
       keys[0] == field.name || (options_.dialect == json::dialect::protobuf && !field.answers_to(keys[0]));
   if (keys.size() == 1 && is_usual) return;
   unknown_store::given(*open.layout.unknown_in(open.target))
-      .respell(open.layout.index_of(field), dialect_name(options_.dialect),
-               given_fields::key_path(keys.begin(), keys.end()));
+      .respell(index, dialect_name(options_.dialect), given_fields::key_path(keys.begin(), keys.end()));
 }
 
 TENON_DECL void config_reader::keep(const std::string& key, const config& content, member_list& kept,

@@ -39,6 +39,12 @@ class class_policy {
   ~class_policy() = default;
 };
 
+/// A place where several classes have the name that a config asks for.
+struct namesake_choice {
+  std::size_t taken = 0;  ///< Among those classes.
+  std::size_t count = 0;
+};
+
 /// Fills an object from a config by its table.
 class config_reader {
  public:
@@ -51,6 +57,19 @@ class config_reader {
   config_path path;
   /// The class that the last error was about, if it was not known.
   std::string missing_class;
+
+  /// Set by a caller that tells namesakes apart by more than their settings. The reader follows the choices
+  /// that are there, in the order in which it meets them, and adds the rest, taking the first class of each.
+  std::vector<namesake_choice>* choices = nullptr;
+
+  [[nodiscard]] const json::read_options& options() const { return options_; }
+
+  /// A reader with the same rules, for a config that a hook has come upon.
+  [[nodiscard]] config_reader sibling() const {
+    config_reader made(options_);
+    made.policy_ = policy_;
+    return made;
+  }
 
   TENON_DECL void read(const schema& type, void* object, const config& item);
 
@@ -69,12 +88,30 @@ class config_reader {
     }
   }
 
+  /// The list that `item` is, which must have `length` items.
+  TENON_DECL static const config& list_of(std::size_t length, const config& item);
+
+  /// Gives what `make` makes of one item of a list.
+  template <std::invocable<const config&> Make>
+  auto from_item(const config& list, std::size_t index, const Make& make) {
+    enter(index);
+    auto made = make(list[index]);
+    path.leave();
+    return made;
+  }
+
   TENON_DECL const alternative_schema& choose(const variant_schema& type, const config& item);
 
   /// Calls `use` on the part of `item` that holds the chosen alternative.
   template <std::invocable<const config&> Use>
-  void inside(const alternative_schema& chosen, const config& item, const Use& use) {
+  void inside(const variant_schema& type, const alternative_schema& chosen, const config& item,
+              const Use& use) {
     if (chosen.names.empty()) return use(item);
+    if (!type.class_key.empty()) {
+      reached_.push_back({find_key(item, type.class_key), 1, true});
+      use(item);
+      return reached_.pop_back();
+    }
     const config* const outer = std::exchange(tagged_, &item);
     enter("config");
     use(body_of(item));
@@ -101,7 +138,8 @@ class config_reader {
     bool is_null;
   };
 
-  /// A value that a dotted name of an open struct has reached.
+  /// A value that is taken although no field has its key: by a dotted name or a weight of an open struct, or
+  /// as the name of its class.
   struct reached_value {
     const config* content;
     std::size_t levels;    ///< The number of keys that lead to it.
@@ -113,6 +151,12 @@ class config_reader {
   TENON_DECL void member(const open_object& open, const field_schema& field,
                          std::span<const std::string_view> keys, const config& content);
 
+  TENON_DECL void weights(const open_object& open, const config& item);
+
+  /// Null if no alternative has the name.
+  TENON_DECL const alternative_schema* choose_named(const variant_schema& type, const config& item,
+                                                    std::string_view name);
+
   /// Fills the plain fields that the config of a class left out.
   TENON_DECL void give_class_defaults(const open_object& open);
 
@@ -120,7 +164,8 @@ class config_reader {
 
   TENON_DECL void mark_given(given_key next, std::string_view key, std::size_t first_given);
 
-  TENON_DECL void note_spelling(const open_object& open, const field_schema& field,
+  /// `index` is the field's in `given_fields`.
+  TENON_DECL void note_spelling(const open_object& open, const field_schema& field, std::size_t index,
                                 std::span<const std::string_view> keys) const;
 
   TENON_DECL void finish(const open_object& open, member_list& kept);
@@ -147,6 +192,7 @@ class config_reader {
   std::vector<given_key> given_;  // The fields seen so far, for all open messages.
   std::vector<reached_value> reached_;
   alternative_ranking ranking_;
+  std::size_t choices_met_ = 0;
 };
 
 }  // namespace tenon::detail

@@ -32,7 +32,7 @@ TENON_DECL void config_reader::read(const schema& type, void* object, const conf
       return map(type.as<map_schema>(), object, item);
     case schema_kind::variant: {
       const alternative_schema& chosen = choose(type.as<variant_schema>(), item);
-      return inside(chosen, item,
+      return inside(type.as<variant_schema>(), chosen, item,
                     [&](const config& body) { read(*chosen.type, chosen.emplace(object), body); });
     }
     case schema_kind::null:
@@ -50,24 +50,52 @@ TENON_DECL void config_reader::read(const schema& type, void* object, const conf
 
 TENON_DECL const alternative_schema& config_reader::choose(const variant_schema& type, const config& item) {
   const std::string required = policy_ == nullptr ? std::string() : policy_->required_name(item);
-  const alternative_schema* chosen = required.empty() ? tagged_alternative(type, item) : type.find(required);
-  if (chosen == nullptr) chosen = config_rater(options_, ranking_, path.depth()).best(type, item).alternative;
+  const alternative_schema* chosen =
+      choose_named(type, item, required.empty() ? named_class_in(type, item) : required);
+  if (chosen == nullptr)
+    chosen = config_rater(options_, ranking_, path.depth()).best(type, item, {}).alternative;
   if (chosen != nullptr) return *chosen;
   const std::vector<std::string_view> known = type.class_names();
-  if (known.empty()) throw error(errc::type_mismatch, {"no alternative of this field takes ", shown(item)});
+  if (const config* name = type.class_key.empty() ? nullptr : find_key(item, type.class_key)) {
+    enter(type.class_key);
+    throw name->is_string() ? unknown_class(text_of(*name), known)
+                            : unexpected_value("the name of a class", *name);
+  }
+  if ((known.empty() && !type.alternatives.empty()) || !type.class_key.empty())
+    throw error(errc::type_mismatch, {"no alternative of this field takes ", shown(item)});
   missing_class = required.empty() ? class_label(item) : required;
   throw unknown_class(missing_class, known);
+}
+
+TENON_DECL const alternative_schema* config_reader::choose_named(const variant_schema& type,
+                                                                 const config& item, std::string_view name) {
+  const alternative_schema* chosen = name.empty() ? nullptr : type.find(name);
+  if (chosen == nullptr) return nullptr;
+  const auto has_name = [&](const alternative_schema& one) { return one.answers_to(name); };
+  const alternative_schema* const end = type.alternatives.data() + type.alternatives.size();
+  const auto count = static_cast<std::size_t>(std::count_if(chosen, end, has_name));
+  if (count == 1) return chosen;
+  if (choices == nullptr)
+    return config_rater(options_, ranking_, path.depth()).best(type, item, name).alternative;
+  if (choices_met_ == choices->size()) choices->push_back({0, count});
+  for (std::size_t skipped = (*choices)[choices_met_++].taken; skipped > 0; --skipped)
+    chosen = std::find_if(chosen + 1, end, has_name);
+  return chosen;
+}
+
+TENON_DECL const config& config_reader::list_of(std::size_t length, const config& item) {
+  const config& list = without_tuple(item);
+  if (!list.is_array()) throw unexpected_value(text_from({"a list of ", length}), item);
+  if (list.size() != length)
+    throw error(errc::shape_mismatch, {"expected a list of ", length, ", found ", shown(list)});
+  return list;
 }
 
 TENON_DECL void config_reader::sequence(const sequence_schema& type, void* object, const config& item) {
   const config& list = without_tuple(item);
   const bool fixed = type.fixed_length >= 0;
   const auto length = static_cast<std::size_t>(type.fixed_length);
-  if (fixed && list.is_array() && list.size() != length) {
-    throw error(errc::shape_mismatch, {"expected a list of ", length, ", found ", shown(list)});
-  }
-  if (fixed && !list.is_array() && !stands_for_list(type, item, options_.dialect))
-    throw unexpected_value(text_from({"a list of ", length}), item);
+  if (fixed && (list.is_array() || !stands_for_list(type, item, options_.dialect))) list_of(length, item);
   type.clear(object);
   const std::size_t copies = fixed && !list.is_array() ? length : 1;
   std::size_t index = 0;

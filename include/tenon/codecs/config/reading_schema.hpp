@@ -3,17 +3,23 @@
 #include <tenon/codecs/config/config.hpp>
 #include <tenon/codecs/config/options.hpp>
 #include <tenon/reflect/schema.hpp>
+#include <tenon/tensor/extents.hpp>
+
+#include <span>
 
 namespace tenon::detail {
 
 class config_reader;
 
-/// For a type that no table describes: one with hooks, or without a default constructor.
+/// For a type that no table describes: a tensor, a tuple, or a class with hooks or without a default
+/// constructor.
 struct reading_schema : schema {
   void (*read)(void* object, const config& item, config_reader& reader);
-  bool takes_null;
-  bool takes_anything;     ///< Whether the type is `config`.
-  const schema* settings;  ///< Null unless the type is built from a settings struct.
+  bool takes_null = false;
+  bool takes_anything = false;                    ///< Whether the type is `config`.
+  const schema* settings = nullptr;               ///< Null unless the type is built from a settings struct.
+  std::span<const schema* const> parts{};         ///< Of a tuple.
+  bool (*takes_shape)(const extents&) = nullptr;  ///< Null unless the type is a tensor.
 };
 
 /// Whether null is a value of this type.

@@ -20,6 +20,9 @@ TENON_DECL const config& body_of(const config& tagged);
 
 TENON_DECL config with_tag(std::string_view class_name, config body);
 
+/// `body` with the first of its class's `names` under `key`, unless it has one of them there.
+TENON_DECL config with_class_key(std::string_view key, std::span<const std::string_view> names, config body);
+
 /// The name that a tagged object's class must be registered under. A Keras 3 operation has its module in
 /// front, because `Add` and `Dot` are also layers, which take different arguments.
 TENON_DECL std::string class_label(const config& tagged);

@@ -2,6 +2,7 @@
 
 #include <tenon/codecs/config/tagged.hpp>
 
+#include <algorithm>
 #include <array>
 #include <span>
 #include <string>
@@ -32,6 +33,17 @@ TENON_DECL config with_tag(std::string_view class_name, config body) {
   member_list members;
   members.emplace_back("class_name", class_name);
   members.emplace_back("config", std::move(body));
+  return object_of(std::move(members));
+}
+
+TENON_DECL config with_class_key(std::string_view key, std::span<const std::string_view> names, config body) {
+  if (!body.is_object()) throw unexpected_value(text_from({"an object to hold ", quote(key)}), body);
+  if (std::find(names.begin(), names.end(), find_text(body, key)) != names.end()) return body;
+  member_list members;
+  members.emplace_back(key, names.front());
+  for (auto& [name, content] : body.get_ref<config::object_t&>()) {
+    if (name != key) members.emplace_back(name, std::move(content));
+  }
   return object_of(std::move(members));
 }
 

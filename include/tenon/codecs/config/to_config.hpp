@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tenon/codecs/config/hooks.hpp>
+#include <tenon/codecs/config/tensors.hpp>
 #include <tenon/codecs/config/writer.hpp>
 #include <tenon/reflect/schema_of.hpp>
 
@@ -9,6 +10,7 @@
 #include <memory>
 #include <span>
 #include <string_view>
+#include <tuple>
 #include <variant>
 
 namespace tenon {
@@ -17,11 +19,11 @@ namespace detail {
 template <class T>
 config write_whole(const void* address, config_writer& writer);
 
-struct config_writing : basic_format {
+struct config_writing : config_format {
   template <class T>
   static constexpr bool has_own_schema =
-      std::same_as<T, config> || has_get_config<T> || built_from_settings<T> || holds_unblank<T>;
-  static constexpr bool has_own_alternatives = true;
+      std::same_as<T, config> || has_get_config<T> || built_from_settings<T> || holds_unblank<T> ||
+      tuple_type<T> || listed_tensor<T>;
 
   /// Leaves out `emplace`, which would need a default constructor.
   template <class Variant, std::size_t Index>
@@ -57,6 +59,13 @@ config write_whole(const void* address, [[maybe_unused]] config_writer& writer) 
     return object.get_config();
   } else if constexpr (built_from_settings<T>) {
     return config_writing::write<typename T::settings>(object.get_settings(), writer);
+  } else if constexpr (listed_tensor<T>) {
+    return nested_lists(detail::source_of(object), writer.options());
+  } else if constexpr (tuple_type<T>) {
+    config list = config::array();
+    std::apply([&](const auto&... parts) { (list.push_back(config_writing::write(parts, writer)), ...); },
+               object);
+    return list;
   } else if constexpr (optional_type<T>) {
     return object ? config_writing::write(*object, writer) : config();
   } else {
@@ -68,7 +77,7 @@ config write_whole(const void* address, [[maybe_unused]] config_writer& writer) 
 
 }  // namespace detail
 
-/// The settings of `object`, and no weight.
+/// The settings of `object`, and no weight unless the options ask for them.
 template <class T>
 [[nodiscard]] config to_config(const T& object, const json::write_options& options = {}) {
   return detail::config_writer(options).document(*detail::schema_of<detail::config_writing, T>(),

@@ -11,7 +11,8 @@ namespace tenon::detail {
 
 class config_writer;
 
-/// For a type that no table describes: one with hooks, or without a default constructor.
+/// For a type that no table describes: a tensor, a tuple, or a class with hooks or without a default
+/// constructor.
 struct writing_schema : comparable_schema {
   config (*write)(const void* object, config_writer& writer);
 };
@@ -23,6 +24,8 @@ TENON_DECL bool have_equal_configs(const schema& type, const void* a, const void
 class config_writer {
  public:
   explicit config_writer(const json::write_options& options) : options_(options) {}
+
+  [[nodiscard]] const json::write_options& options() const { return options_; }
 
   TENON_DECL config document(const schema& type, const void* object);
 
@@ -41,14 +44,17 @@ class config_writer {
   [[nodiscard]] TENON_DECL bool is_left_out(const message_layout& layout, const field_schema& field,
                                             const void* object, const void* preset) const;
 
-  /// Null unless the file that `object` came from had `field` under another name, which is to be kept.
+  /// Null unless the file that `object` came from had a field under another name, which is to be kept.
+  /// `index` is the field's in `given_fields`.
   [[nodiscard]] TENON_DECL const given_fields::key_path* spelling_of(const message_layout& layout,
-                                                                     const field_schema& field,
+                                                                     std::size_t index,
                                                                      const void* object) const;
 
   [[nodiscard]] TENON_DECL std::string key_of(const field_schema& field) const;
 
   TENON_DECL config message(const message_schema& type, const void* object, const void* preset);
+
+  TENON_DECL void add_weights(const message_layout& layout, const void* object, config& written);
 
   TENON_DECL config sequence(const sequence_schema& type, const void* object, const void* preset);
 

@@ -49,6 +49,8 @@ TENON_DECL config config_writer::write(const schema& type, const void* object, c
     case schema_kind::variant: {
       const alternative_schema& held = type.as<variant_schema>().held(object);
       if (held.names.empty()) return write(*held.type, held.get(object));
+      const std::string_view key = type.as<variant_schema>().class_key;
+      if (!key.empty()) return with_class_key(key, held.names, write(*held.type, held.get(object)));
       return with_tag(held.names.front(), write_at("config", *held.type, held.get(object)));
     }
     case schema_kind::null:
@@ -87,11 +89,11 @@ TENON_DECL bool config_writer::is_left_out(const message_layout& layout, const f
 }
 
 TENON_DECL const given_fields::key_path* config_writer::spelling_of(const message_layout& layout,
-                                                                    const field_schema& field,
+                                                                    std::size_t index,
                                                                     const void* object) const {
   const given_fields* given = layout.given_in(object);
   if (given == nullptr) return nullptr;
-  const auto* keys = given->spelling_of(layout.index_of(field), dialect_name(options_.dialect));
+  const auto* keys = given->spelling_of(index, dialect_name(options_.dialect));
   return keys != nullptr && (keys->size() > 1 || options_.keys == key_case::unchanged) ? keys : nullptr;
 }
 
@@ -163,7 +165,8 @@ TENON_DECL config config_writer::message(const message_schema& type, const void*
   for (const field_schema& field : layout.fields) {
     if (field.oneof != 0) check_alone_in_oneof(layout, field, object);
     if (is_left_out(layout, field, object, preset)) continue;
-    if (const auto* keys = spelling_of(layout, field, object); keys != nullptr && keys->size() > 1) {
+    if (const auto* keys = spelling_of(layout, layout.index_of(field), object);
+        keys != nullptr && keys->size() > 1) {
       nested.push_back(&field);
     } else {
       members.emplace_back(keys != nullptr ? keys->front() : key_of(field), write_field(field));
@@ -172,9 +175,24 @@ TENON_DECL config config_writer::message(const message_schema& type, const void*
   append_unknown(layout.unknown_in(object), members);
   config written = object_of(std::move(members));
   for (const field_schema* field : nested) {
-    put_nested(written, *field, *spelling_of(layout, *field, object), write_field(*field));
+    put_nested(written, *field, *spelling_of(layout, layout.index_of(*field), object), write_field(*field));
   }
+  add_weights(layout, object, written);
   return written;
+}
+
+/// A struct that remembers its file writes the weights that the file had, whatever the options.
+TENON_DECL void config_writer::add_weights(const message_layout& layout, const void* object,
+                                           config& written) {
+  const given_fields* given = layout.given_in(object);
+  for (const field_schema& weight : layout.weights) {
+    const std::size_t index = layout.index_of_weight(weight);
+    const bool was_given = given != nullptr && given->has(index);
+    if (!was_given && (!options_.weights || is_empty_optional(weight, object))) continue;
+    const auto* keys = spelling_of(layout, index, object);
+    put_nested(written, weight, keys != nullptr ? *keys : given_fields::key_path{key_of(weight)},
+               write_at(weight.name, *weight.type, weight.in(object)));
+  }
 }
 
 TENON_DECL config config_writer::sequence(const sequence_schema& type, const void* object,

@@ -48,8 +48,9 @@ class alternative_chooser {
   }
 
   rated_alternative best(const variant_schema& type, const value& item) {
-    return ranking_.best(type, &item, [&](const schema& candidate) {
-      return has_shape(candidate, item.shape) ? rate(candidate, item) : fit{fitness::none};
+    return ranking_.best(type, &item, [&](const alternative_schema& one) {
+      return one.names.empty() && has_shape(*one.type, item.shape) ? rate(*one.type, item)
+                                                                   : fit{fitness::none};
     });
   }
 

@@ -200,15 +200,19 @@ consteval findings look_into_alternatives(std::type_identity<std::variant<Altern
   return (look_into<Alternatives, Marked, Enclosing...>() | ...);
 }
 
+template <class... Enclosing, template <class...> class Tuple, class... Parts>
+consteval findings look_into_parts(std::type_identity<Tuple<Parts...>>) {
+  return (look_into<std::remove_cv_t<Parts>, false, Enclosing...>() | ... | findings{});
+}
+
 /// For a type that the walk cannot enter, where any weight would be lost.
 template <class T, class... Enclosing>
 consteval findings look_into_closed() {
   findings inside;
   if constexpr (requires { typename T::value_type; }) {
     inside = look_into<std::remove_cv_t<typename T::value_type>, false, T, Enclosing...>();
-  } else if constexpr (is_instance<T, std::pair>) {
-    inside = look_into<std::remove_cv_t<typename T::first_type>, false, Enclosing...>() |
-             look_into<std::remove_cv_t<typename T::second_type>, false, Enclosing...>();
+  } else if constexpr (tuple_type<T>) {
+    inside = look_into_parts<Enclosing...>(std::type_identity<T>{});
   } else if constexpr (std::is_pointer_v<T>) {
     inside.pointer = points_to_weights<T>();
   } else {
