@@ -1,8 +1,9 @@
 #pragma once
 
-// Keras and TensorFlow.js layers models, read into the classes of a registry and written back.
+// Keras and TensorFlow.js layers models, read into the classes of a registry or a factory, and written back.
 
 #include <tenon/base/hide_macros.hpp>
+#include <tenon/models/keras/layers/factory.hpp>
 #include <tenon/models/keras/model.hpp>
 #include <tenon/models/keras/read.hpp>
 #include <tenon/models/keras/read_topology.hpp>

@@ -98,6 +98,16 @@ struct rated_alternative {
   fit how{fitness::none};
 };
 
+/// The first alternative that fits best.
+template <std::invocable<const alternative_schema&> Rate>
+rated_alternative best_of(const variant_schema& type, const Rate& rate) {
+  rated_alternative winner;
+  for (const alternative_schema& candidate : type.alternatives) {
+    if (const fit how = rate(candidate); how.beats(winner.how)) winner = {&candidate, how};
+  }
+  return winner;
+}
+
 /// Serves one read. Rating a value means rating the variants inside it once for each alternative, which would
 /// take time exponential in the depth if their results were not remembered.
 class alternative_ranking {
@@ -109,10 +119,7 @@ class alternative_ranking {
     const std::size_t call = ++calls_;
     const key place{reinterpret_cast<std::uintptr_t>(&type), reinterpret_cast<std::uintptr_t>(value)};
     if (const auto found = known_.find(place); found != known_.end()) return found->second;
-    rated_alternative winner;
-    for (const alternative_schema& candidate : type.alternatives) {
-      if (const fit how = rate(candidate); how.beats(winner.how)) winner = {&candidate, how};
-    }
+    const rated_alternative winner = best_of(type, rate);
     // A value with no variant inside is cheaper to rate again than to remember.
     if (calls_ != call) known_.emplace(place, winner);
     return winner;

@@ -54,6 +54,7 @@ constexpr auto binders_for(std::index_sequence<Index...>) {
 template <class Registry, step_source Plan>
 std::vector<program_step<Registry>> bind_steps(Plan& plan, std::span<const std::size_t> nodes,
                                                const program_options& options) {
+  refuse_namesakes(Registry{});
   static constexpr auto binders =
       binders_for<typename Registry::variant, Plan>(std::make_index_sequence<Registry::size>{});
   node_binder<Plan> binder(plan, {options.allow_lossy, options.unknown, options.limits});

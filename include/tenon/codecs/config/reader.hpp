@@ -62,6 +62,7 @@ class config_reader {
   /// that are there, in the order in which it meets them, and adds the rest, taking the first class of each.
   std::vector<namesake_choice>* choices = nullptr;
 
+  [[nodiscard]] std::size_t choices_met() const { return choices_met_; }
   [[nodiscard]] const json::read_options& options() const { return options_; }
 
   /// A reader with the same rules, for a config that a hook has come upon.

@@ -77,8 +77,10 @@ TENON_DECL const alternative_schema* config_reader::choose_named(const variant_s
   if (count == 1) return chosen;
   if (choices == nullptr)
     return config_rater(options_, ranking_, path.depth()).best(type, item, name).alternative;
-  if (choices_met_ == choices->size()) choices->push_back({0, count});
-  for (std::size_t skipped = (*choices)[choices_met_++].taken; skipped > 0; --skipped)
+  if (choices_met_ == choices->size()) choices->emplace_back();
+  namesake_choice& choice = (*choices)[choices_met_++];
+  if (choice.count != count) choice = {0, count};
+  for (std::size_t skipped = choice.taken; skipped > 0; --skipped)
     chosen = std::find_if(chosen + 1, end, has_name);
   return chosen;
 }

@@ -38,14 +38,17 @@ consteval auto sorted_names(std::span<const std::span<const std::string_view>> c
   return all;
 }
 
-/// The first two classes that share a name and have overlapping scopes.
+/// The first two classes that share a name and have overlapping scopes. Two whose `families` are equal and
+/// not empty do not count.
 consteval std::optional<std::array<std::size_t, 2>> first_clash(std::span<const registered_name> sorted,
-                                                                std::span<const class_scope> scopes) {
+                                                                std::span<const class_scope> scopes,
+                                                                std::span<const std::string_view> families) {
   for (std::size_t i = 0; i < sorted.size(); ++i) {
     for (std::size_t j = i + 1; j < sorted.size() && sorted[j].name == sorted[i].name; ++j) {
-      if (scopes[sorted[i].index].meets(scopes[sorted[j].index])) {
-        return std::array{sorted[i].index, sorted[j].index};
-      }
+      const std::size_t one = sorted[i].index;
+      const std::size_t other = sorted[j].index;
+      const bool related = one != other && !families[one].empty() && families[one] == families[other];
+      if (!related && scopes[one].meets(scopes[other])) return std::array{one, other};
     }
   }
   return std::nullopt;
@@ -63,12 +66,16 @@ consteval void refuse_shared_name() {
       "opsets that do not overlap");
 }
 
-template <class... Classes>
+/// With `Namesakes`, classes may have one `class_name` if they have members by which a file can choose.
+template <bool Namesakes, class... Classes>
 consteval auto sorted_class_names() {
+  constexpr std::array<std::string_view, sizeof...(Classes)> families{
+      (Namesakes && !std::is_empty_v<Classes> ? checked_names<Classes>().front() : std::string_view())...};
   constexpr std::array<std::span<const std::string_view>, sizeof...(Classes)> classes{
       checked_names<Classes>()...};
   constexpr auto table = sorted_names<(checked_names<Classes>().size() + ... + 0)>(classes);
-  if constexpr (constexpr auto clash = first_clash(table, scopes_of<Classes...>); clash.has_value()) {
+  if constexpr (constexpr auto clash = first_clash(table, scopes_of<Classes...>, families);
+                clash.has_value()) {
     using variant = std::variant<Classes...>;
     refuse_shared_name<std::variant_alternative_t<(*clash)[0], variant>,
                        std::variant_alternative_t<(*clash)[1], variant>>();
@@ -77,7 +84,7 @@ consteval auto sorted_class_names() {
 }
 
 template <class... Classes>
-inline constexpr auto name_table_of = sorted_class_names<Classes...>();
+inline constexpr auto name_table_of = sorted_class_names<true, Classes...>();
 
 template <class... Classes>
 inline constexpr std::array<std::string_view, sizeof...(Classes)> first_names{
@@ -120,6 +127,11 @@ struct registry {
   }
 
  private:
+  /// For a reader that chooses by the name and its scope alone, as those of graphs do.
+  friend constexpr void refuse_namesakes(registry /*tag*/) {
+    static_cast<void>(detail::sorted_class_names<false, Classes...>());
+  }
+
   static constexpr void check() { static_cast<void>(detail::name_table_of<Classes...>.size()); }
 };
 

@@ -4,6 +4,7 @@
 #include <tenon/config.hpp>
 #include <tenon/models/keras/model.hpp>
 #include <tenon/models/keras/options.hpp>
+#include <tenon/models/keras/read_topology.hpp>
 #include <tenon/models/keras/weights/layer_slots.hpp>
 #include <tenon/params.hpp>
 
@@ -19,7 +20,7 @@
 namespace tenon {
 namespace detail {
 
-/// All that reading a model needs of its registry.
+/// All that reading a model needs of its registry or factory.
 struct layer_list {
   /// Drops any layers, and reserves space for `count`.
   std::function<void(std::size_t count)> start;
@@ -27,7 +28,7 @@ struct layer_list {
   std::function<bool(const config& tagged, config_reader&)> add;
   layer_walker walk;
   std::span<const std::string_view> class_names;
-  bool (*has_class)(std::string_view name);
+  class_test has_class;
   bool needs_weights = true;  ///< False for a caller that only looks at the layers.
 };
 

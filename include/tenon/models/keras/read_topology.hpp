@@ -5,17 +5,18 @@
 #include <tenon/models/keras/topology.hpp>
 
 #include <filesystem>
+#include <functional>
 #include <string_view>
 
 namespace tenon {
 namespace detail {
 
 /// Whether the program has a struct for a class. Null if it has no registry.
-using class_test = bool (*)(std::string_view name);
+using class_test = std::function<bool(std::string_view name)>;
 
 /// The model of a whole file, whatever it is wrapped in. A model subclass is treated as a layer if
 /// `has_class` says that the program has a struct for it.
-TENON_DECL keras::topology take_outermost_topology(config& document, class_test has_class = nullptr);
+TENON_DECL keras::topology take_outermost_topology(config& document, const class_test& has_class = {});
 
 }  // namespace detail
 

@@ -27,9 +27,9 @@ inline config* find_key_to_take(config& object, std::string_view key) {
   return const_cast<config*>(find_key(object, key));
 }
 
-inline keras::topology take_topology(config& tagged, std::size_t name_budget, class_test has_class);
+inline keras::topology take_topology(config& tagged, std::size_t name_budget, const class_test& has_class);
 
-inline bool is_sub_model(const config& entry, class_test has_class) {
+inline bool is_sub_model(const config& entry, const class_test& has_class) {
   if (is_model_class(tag_of(entry))) return true;
   if (tag_of(entry) == "Merge" && listed_layers(entry, "layers") != nullptr) {
     throw error(
@@ -65,7 +65,7 @@ inline void complete_bidirectional(config& tagged) {
 }
 
 inline keras::topology::layer take_layer(config& entry, std::size_t index, std::size_t name_budget,
-                                         class_test has_class) {
+                                         const class_test& has_class) {
   keras::topology::layer layer;
   layer.name = find_text(entry, "name");
   if (layer.name.empty()) layer.name = find_text(body_of(entry), "name");
@@ -94,7 +94,7 @@ inline name_table positions_of(const keras::topology& model) {
 }
 
 /// Moves the layers' configs out of `tagged`.
-inline keras::topology take_topology(config& tagged, std::size_t name_budget, class_test has_class) {
+inline keras::topology take_topology(config& tagged, std::size_t name_budget, const class_test& has_class) {
   config* settings = find_key_to_take(tagged, "config");
   // The config of an early Sequential is its list of layers.
   config* entries =
@@ -127,7 +127,7 @@ inline keras::topology take_topology(config& tagged, std::size_t name_budget, cl
   return model;
 }
 
-TENON_DECL keras::topology take_outermost_topology(config& document, class_test has_class) {
+TENON_DECL keras::topology take_outermost_topology(config& document, const class_test& has_class) {
   config* model = &document;
   for (const std::string_view envelope : {"modelTopology", "model_config"}) {
     if (config* inner = find_key_to_take(*model, envelope)) model = inner;

@@ -3,6 +3,7 @@
 // Puts one value of a file into an object, using the object's schema.
 
 #include <tenon/base/wording.hpp>
+#include <tenon/codecs/alternative_fit.hpp>
 #include <tenon/error.hpp>
 #include <tenon/params/values/value_store.hpp>
 #include <tenon/reflect/scalars.hpp>
@@ -94,16 +95,14 @@ inline void fill_enum(const enum_schema& type, void* object, const value_piece& 
 
 /// The first alternative that has the given kind, or else the first that can convert it.
 inline const alternative_schema* alternative_for(const variant_schema& type, schema_kind kind) {
-  const alternative_schema* second_best = nullptr;
-  for (const alternative_schema& one : type.alternatives) {
+  const auto rate = [&](const alternative_schema& one) {
     const schema_kind own = one.type->kind;
-    if (own == kind) return &one;
     const bool takes = kind == schema_kind::string
                            ? own == schema_kind::enumeration || own == schema_kind::bytes
                            : kind == schema_kind::integer && own == schema_kind::floating;
-    if (takes && second_best == nullptr) second_best = &one;
-  }
-  return second_best;
+    return fit::graded(own == kind, takes);
+  };
+  return best_of(type, rate).alternative;
 }
 
 class value_filler final : public value_sink {

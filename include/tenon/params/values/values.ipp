@@ -161,11 +161,10 @@ class value_binder {
   /// Of the alternatives that keys below `path` could fill, the first that takes the most of them.
   [[nodiscard]] const alternative_schema& best_group(const variant_schema& type,
                                                      const std::string& path) const {
-    const auto rank = [&](const alternative_schema& one) {
-      return group_in(*one.type) == nullptr ? 0 : 1 + keys_for(*group_in(*one.type), path);
-    };
-    return *std::max_element(type.alternatives.begin(), type.alternatives.end(),
-                             [&](const auto& a, const auto& b) { return rank(a) < rank(b); });
+    return *best_of(type, [&](const alternative_schema& one) {
+              const schema* group = group_in(*one.type);
+              return group == nullptr ? fit{fitness::none} : fit{.keys = keys_for(*group, path)};
+            }).alternative;
   }
 
   /// How many of the names just below `path` the group has a place for.

@@ -2,6 +2,7 @@
 
 // Pairs the weights of a file with the members of a model's layers.
 
+#include <tenon/codecs/alternative_fit.hpp>
 #include <tenon/models/keras/model.hpp>
 #include <tenon/models/keras/options.hpp>
 #include <tenon/models/keras/weights/layer_slots.hpp>
@@ -25,39 +26,19 @@ class weight_loader {
  public:
   /// `translated` says that tenon has given the file's weights their layers' full names.
   weight_loader(const weight_file& file, bool translated, const keras::wiring& model,
-                const keras::read_options& options)
+                const keras::read_options& options, std::span<const config* const> tagged)
       : file_(file),
         translated_(translated),
         model_(model),
         options_(options),
         plan_(file, plan_options{options.allow_lossy, options.allow_missing, options.allow_unused}),
-        settled_(file.entries().size()) {}
+        tagged_(tagged),
+        settled_(file.entries().size()),
+        stored_(sort_by_layer(tagged)) {}
 
-  load_report load(std::span<const config* const> tagged, const layer_walker& walk) {
-    const auto stored = sort_by_layer(tagged);
-    offered_weights offered;
-    layer_slots collector(offered, options_.limits);
-    numbered_variables numbered(file_, offered);
-    bool has_numbers = false;
-    collector.on_struct = [&](const std::string& object, std::string_view class_name,
-                              std::span<const std::string_view> order) {
-      if (!has_numbers) return;
-      if (class_name.empty()) return numbered.follow_order(object, order);
-      if (!has_config(object)) numbered.follow_class(object, class_name);
-    };
-    for (std::size_t layer = 0; layer < tagged.size(); ++layer) {
-      const std::string& name = model_.layer_names[layer];
-      offered.clear();
-      for (const auto& [rest, position] : stored[layer])
-        offer(offered, member_path(*tagged[layer], rest), position);
-      follow_config(*tagged[layer], "", offered);
-      has_numbers = !numbered.unnamed().empty();
-      located_in({.path = name}, [&] { walk(layer, collector); });
-      collector.keep();  // No need to undo: a model that fails to load is discarded.
-      if (has_numbers) settle_numbered(name, numbered, offered, collector.slots);
-      assign(name, offered, collector);
-      refuse_unused_scales(stored[layer]);
-    }
+  load_report load(const layer_walker& walk) {
+    open_layer open(file_, options_.limits);
+    for (std::size_t layer = 0; layer < tagged_.size(); ++layer) plan_layer(layer, layer, walk, open);
     for (std::size_t position = 0; position < settled_.size(); ++position) {
       if (!settled_[position]) plan_.unused(position);
     }
@@ -65,7 +46,54 @@ class weight_loader {
     return std::move(plan_.report);
   }
 
+  /// How well the weights of `layer` fit the first object of `walk`. A loader that has rated cannot load.
+  fit rate(std::size_t layer, const layer_walker& walk) {
+    for (const auto& weight : stored_[layer]) settled_[weight.position] = false;
+    const std::size_t problems = plan_.problem_count();
+    const std::size_t missing = plan_.report.missing.size();
+    open_layer open(file_, options_.limits);
+    plan_layer(layer, 0, walk, open);
+    fit how{.grade = plan_.problem_count() == problems ? fitness::exact : fitness::faulty,
+            .unfilled = plan_.problem_count() - problems + plan_.report.missing.size() - missing,
+            .has_every_member = true};
+    for (const auto& weight : stored_[layer]) how.keys += settled_[weight.position] ? 1U : 0U;
+    return how;
+  }
+
  private:
+  /// What is known of one layer at a time.
+  struct open_layer {
+    offered_weights offered;
+    layer_slots collector;
+    numbered_variables numbered;
+    bool has_numbers = false;
+
+    open_layer(const weight_file& file, const limits& bounds)
+        : collector(offered, bounds), numbered(file, offered) {
+      collector.on_struct = [this](const std::string& object, std::string_view class_name,
+                                   std::span<const std::string_view> order) {
+        if (!has_numbers) return;
+        if (class_name.empty()) return numbered.follow_order(object, order);
+        if (!has_config(object)) numbered.follow_class(object, class_name);
+      };
+    }
+  };
+
+  /// Gives the weights of `layer` to the object that `walk` has at `place`.
+  void plan_layer(std::size_t layer, std::size_t place, const layer_walker& walk, open_layer& open) {
+    const std::string& name = model_.layer_names[layer];
+    open.offered.clear();
+    for (const auto& [rest, position] : stored_[layer])
+      offer(open.offered, member_path(*tagged_[layer], rest), position);
+    follow_config(*tagged_[layer], "", open.offered);
+    open.has_numbers = !open.numbered.unnamed().empty();
+    located_in({.path = name}, [&] { walk(place, open.collector); });
+    open.collector.keep();  // No need to undo: a model that fails to load is discarded.
+    if (open.has_numbers) settle_numbered(name, open.numbered, open.offered, open.collector.slots);
+    assign(name, open.offered, open.collector);
+    refuse_unused_scales(stored_[layer]);
+  }
+
   std::vector<layer_weights> sort_by_layer(std::span<const config* const> tagged) {
     weight_sorter sorter(model_, tagged, translated_ && !options_.rename);
     for (std::size_t position = 0; position < settled_.size(); ++position) {
@@ -233,8 +261,10 @@ class weight_loader {
   const keras::wiring& model_;
   const keras::read_options& options_;
   weight_plan plan_;
+  std::span<const config* const> tagged_;
   std::vector<bool> settled_;       // For each entry: whether it was taken, dropped or reported.
   std::vector<std::size_t> found_;  // For the present slot.
+  std::vector<layer_weights> stored_;
 };
 
 }  // namespace tenon::detail
