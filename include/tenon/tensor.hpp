@@ -8,6 +8,7 @@
 #include <tenon/tensor/dtype.hpp>
 #include <tenon/tensor/extents.hpp>
 #include <tenon/tensor/float16.hpp>
+#include <tenon/tensor/quantized/quantization.hpp>
 #include <tenon/tensor/stored_view.hpp>
 #include <tenon/tensor/tensor.hpp>
 #include <tenon/tensor/traits.hpp>

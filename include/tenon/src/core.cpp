@@ -12,4 +12,5 @@
 #include <tenon/tensor/copy/convert.ipp>
 #include <tenon/tensor/extents.ipp>
 #include <tenon/tensor/handles.ipp>
+#include <tenon/tensor/quantized/views.ipp>
 #include <tenon/tensor/stored_view.ipp>

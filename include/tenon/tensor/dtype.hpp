@@ -28,7 +28,7 @@ enum class dtype {
   complex64,
   complex128,
   string,  ///< Elements are `std::string`.
-  // The rest have no C++ type, and nothing converts to them. All but float6 and float4 convert to numbers.
+  // The rest have no C++ type, and nothing converts to them. They convert to numbers.
   float8_e4m3,
   float8_e4m3fnuz,
   float8_e5m2,
@@ -79,9 +79,9 @@ inline constexpr std::array<dtype_facts, 28> dtype_table{{
     {"float8_e5m2", dtype_kind::opaque, 8, 3, 16, dtype::float32},
     {"float8_e5m2fnuz", dtype_kind::opaque, 8, 3, 16, dtype::float32},
     {"float8_e8m0", dtype_kind::opaque, 8, 1, 127, dtype::float32},
-    {"float6_e2m3", dtype_kind::opaque, 6},
-    {"float6_e3m2", dtype_kind::opaque, 6},
-    {"float4_e2m1", dtype_kind::opaque, 4},
+    {"float6_e2m3", dtype_kind::opaque, 6, 4, 3, dtype::float32},
+    {"float6_e3m2", dtype_kind::opaque, 6, 3, 5, dtype::float32},
+    {"float4_e2m1", dtype_kind::opaque, 4, 2, 3, dtype::float32},
     {"int4", dtype_kind::opaque, 4, 3, 3, dtype::int8},
     {"uint4", dtype_kind::opaque, 4, 4, 4, dtype::uint8},
     {"int2", dtype_kind::opaque, 2, 1, 1, dtype::int8},
@@ -94,7 +94,8 @@ constexpr const dtype_facts& facts_of(dtype type) { return dtype_table[static_ca
 /// Whether `type` converts to every other numeric dtype. `boolean` does.
 constexpr bool is_numeric(dtype type) { return facts_of(type).kind <= dtype_kind::complex; }
 
-/// The numeric dtype through which FP8 or a packed integer converts. Any other dtype is returned unchanged.
+/// The numeric dtype through which a small float or a packed integer converts. Any other dtype is returned
+/// unchanged.
 constexpr dtype widened(dtype type) { return facts_of(type).widens_to.value_or(type); }
 
 /// Whether an element takes a part of a byte.

@@ -35,7 +35,7 @@ TENON_DECL std::size_t padded_byte_count(std::span<const std::size_t> shape, dty
 }
 
 TENON_DECL std::size_t byte_count(std::span<const std::size_t> shape, dtype type) {
-  if (is_packed(widened(type)) && checked_product(shape, bits_of(type)) % 8 != 0) {
+  if (is_packed(type) && widened(type) == dtype::float32 && checked_product(shape, bits_of(type)) % 8 != 0) {
     throw error(errc::shape_mismatch,
                 {"a ", name_of(type), " tensor of shape ", shape, " does not fill whole bytes"});
   }

@@ -11,11 +11,24 @@
 #include <span>
 
 namespace tenon {
+namespace detail {
+
+struct quantized_weight;
+
+/// Refers to the codes and scales that a view's values are decoded from.
+struct quantized_parts {
+  std::shared_ptr<const quantized_weight> weight{};
+  std::size_t first = 0;  ///< The place of the view's first element. Its strides count the same places.
+
+  explicit operator bool() const { return weight != nullptr; }
+};
+
+}  // namespace detail
 
 /// A tensor as it lies in memory: of any dtype or quantized, at any address, with any strides. `tenon::copy`
 /// reads it.
 struct stored_view {
-  tenon::dtype dtype = tenon::dtype::float32;  ///< float32 for blocks.
+  tenon::dtype dtype = tenon::dtype::float32;  ///< float32 for blocks and parts.
   block_format blocks = block_format::none;
   extents shape{0};
   extents strides{};                   ///< In elements. Left empty, they are row-major.
@@ -23,6 +36,9 @@ struct stored_view {
   std::endian byte_order = std::endian::native;
   /// Keeps `bytes` alive. tenon sets it in each view that it gives out.
   std::shared_ptr<const void> owner{};
+  /// True for a quantized weight whose codes and scales lie apart. It has no `bytes`, so only `copy` reads
+  /// it.
+  detail::quantized_parts parts{};
 
   /// Whether `bytes` holds just the elements, in row-major order.
   [[nodiscard]] TENON_DECL bool contiguous() const;

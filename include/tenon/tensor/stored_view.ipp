@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tenon/base/error.hpp>
+#include <tenon/tensor/quantized/description.hpp>
 #include <tenon/tensor/stored_view.hpp>
 
 #include <cstddef>
@@ -9,6 +10,7 @@ namespace tenon {
 namespace detail {
 
 TENON_DECL std::size_t bytes_spanned(const stored_view& layout) {
+  if (layout.parts) return 0;
   const std::size_t count =
       layout.strides.empty() ? element_count(layout.shape) : elements_spanned(layout.shape, layout.strides);
   if (layout.blocks == block_format::none) return padded_byte_count({&count, 1}, layout.dtype);
@@ -35,6 +37,13 @@ inline bool rows_are_blocks(const stored_view& view) {
   return true;
 }
 
+inline bool fits_its_parts(const stored_view& view) {
+  const std::size_t count = element_count(view.parts.weight->shape);
+  return view.dtype == dtype::float32 && view.blocks == block_format::none &&
+         view.byte_order == std::endian::native && view.parts.first <= count &&
+         elements_spanned(view.shape, view.strides) <= count - view.parts.first;
+}
+
 TENON_DECL stored_view source_of(const stored_view& view) {
   const auto refusal = [&](text_pieces problem) {
     return error(errc::invalid_argument, {"a stored_view of shape ", view.shape, " ", text_from(problem)});
@@ -50,6 +59,8 @@ TENON_DECL stored_view source_of(const stored_view& view) {
                    block_values(view.blocks), " adjacent values",
                    view.byte_order == std::endian::little ? "" : ", and little-endian"});
   }
+  if (view.parts && !fits_its_parts(source))
+    throw refusal({"does not fit the quantized weight that it shows"});
   const std::size_t needed = bytes_spanned(source);
   if (view.bytes.size() < needed) throw refusal({"needs ", needed, " bytes, and has ", view.bytes.size()});
   source.bytes = view.bytes.first(needed);
@@ -78,6 +89,10 @@ TENON_DECL stored_view slice_of(const stored_view& view, std::size_t axis, std::
 
   const storage_unit unit = unit_of(view.dtype, view.blocks);
   const std::size_t start = first * view.strides[axis];
+  if (view.parts) {
+    slice.parts.first += start;
+    return slice;
+  }
   if (view.blocks != block_format::none &&
       (start % unit.values != 0 || count * view.strides[axis] % unit.values != 0)) {
     throw refusal(errc::invalid_argument,
@@ -91,7 +106,7 @@ TENON_DECL stored_view slice_of(const stored_view& view, std::size_t axis, std::
 }  // namespace detail
 
 TENON_DECL bool stored_view::contiguous() const {
-  return strides.empty() || detail::is_dense(*this, memory_order::row_major);
+  return !parts && (strides.empty() || detail::is_dense(*this, memory_order::row_major));
 }
 
 TENON_DECL stored_view stored_view::slice(std::size_t axis, std::size_t first, std::size_t count) const {

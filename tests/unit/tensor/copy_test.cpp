@@ -156,12 +156,12 @@ TEST_CASE("a lossy conversion must be asked for") {
   CHECK(bytes == std::vector<std::uint8_t>{2, 0, 255});
 }
 
-TEST_CASE("strings and opaque dtypes are copied but not converted") {
+TEST_CASE("nothing converts to strings or to packed dtypes") {
   any_tensor packed(dtype::float4_e2m1, {2, 2});
   static_cast<std::uint8_t*>(packed.data())[1] = 0x5a;
   CHECK(converted(packed, dtype::float4_e2m1) == packed);
-  CHECK(message_of([&] { tenon::copy(packed, tensor<float>(), lossy); }) ==
-        "cannot convert float4_e2m1 to float32");
+  CHECK(message_of([&] { converted(any_tensor(dtype::float32, {2}), dtype::float4_e2m1); }) ==
+        "cannot convert float32 to float4_e2m1");
   CHECK(message_of([&] { tenon::copy(tensor<int>(), tensor<std::string>(), lossy); }) ==
         "cannot convert int32 to string");
   any_tensor by_columns(dtype::float32, {0}, memory_order::column_major);

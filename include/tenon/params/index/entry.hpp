@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <iterator>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -33,6 +34,8 @@ struct weight_entry {
   block_format blocks = block_format::none;  ///< How a quantized entry is stored. Its dtype is float32.
   /// The tensor need not be a weight, as a graph's constant need not. A load never reports it as unused.
   bool incidental = false;
+  /// Set for integers that are stored with their scales. The entry's dtype is then float32.
+  std::shared_ptr<const tenon::quantization> quantization{};
 };
 
 namespace detail {
@@ -105,12 +108,18 @@ class weight_store {
 inline bool is_laid_out_as(const stored_view& from, dtype type, memory_order order) {
   // A file's bool may be any byte, so it is always converted.
   return from.dtype == type && type != dtype::boolean && from.byte_order == std::endian::native &&
-         from.blocks == block_format::none && is_dense(from, order);
+         from.blocks == block_format::none && !from.parts && is_dense(from, order);
+}
+
+/// The dtype that a store deals in. For an entry with a `quantization`, stores know only the integers.
+inline dtype stored_dtype(const weight_entry& entry) {
+  return entry.quantization ? entry.quantization->dtype : entry.dtype;
 }
 
 /// How the entry lies where it is stored as it is listed. The view has no bytes yet.
 inline stored_view layout_of(const weight_entry& entry, std::endian byte_order = std::endian::native) {
-  return {entry.dtype, entry.blocks, entry.shape, strides_of(entry.shape, entry.order), {}, byte_order};
+  return {stored_dtype(entry), entry.blocks, entry.shape, strides_of(entry.shape, entry.order), {},
+          byte_order};
 }
 
 inline std::string_view chars_of(const stored_view& view) {

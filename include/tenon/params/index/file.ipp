@@ -4,6 +4,7 @@
 #include <tenon/params/index/file.hpp>
 #include <tenon/params/index/own_format.hpp>
 #include <tenon/params/index/searchable_index.hpp>
+#include <tenon/tensor/quantized/views.hpp>
 
 #include <bit>
 #include <cstddef>
@@ -58,14 +59,23 @@ inline void fill_by_dense_copy(const weight_store& store, std::size_t index, con
   copy_elements(source_of(dense), to);
 }
 
+inline void fill_with_scales(const weight_store& store, std::size_t index, const weight_entry& entry,
+                             const tensor_target& to) {
+  any_tensor integers(stored_dtype(entry), {0}, entry.order);
+  store.fill(index, entry, tensor_destination(integers).prepare(entry.shape, integers.dtype()));
+  copy_elements(with_scales(source_of(integers), entry.quantization), to);
+}
+
 TENON_DECL void weight_index::fill(std::size_t index, const tensor_target& to) const {
+  if (entries[index].quantization)
+    return at(index, [&] { fill_with_scales(*store, index, entries[index], to); });
   if (!to.strides) return at(index, [&] { store->fill(index, entries[index], to); });
   if (const auto source = divisible(index)) return at(index, [&] { store->fill_part(index, *source, to); });
   at(index, [&] { fill_by_dense_copy(*store, index, entries[index], to); });
 }
 
 TENON_DECL std::optional<stored_view> weight_index::divisible(std::size_t index) const {
-  if (store->verifies_views(index)) return std::nullopt;
+  if (store->verifies_views(index) || entries[index].quantization) return std::nullopt;
   return at(index, [&] { return store->in_place(index, entries[index]); });
 }
 
@@ -163,7 +173,7 @@ TENON_DECL stored_view weight_file::viewable(std::size_t position, dtype type, s
   if (entry.dtype != type)
     throw refusal(errc::type_mismatch, {"it holds ", name_of(entry.dtype), ", not ", name_of(type)});
   auto source = index_->at(position, [&] { return index_->store->in_place(position, entry); });
-  if (!source || source->byte_order != std::endian::native)
+  if (!source || source->byte_order != std::endian::native || source->parts || entry.quantization)
     throw refusal(errc::unsupported, {"it is stored in another form"});
   if (source->blocks != block_format::none)
     throw refusal(errc::unsupported, {"it is stored as ", name_of(source->blocks), " blocks"});

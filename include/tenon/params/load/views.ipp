@@ -74,7 +74,7 @@ class pending_view final : public weight_viewer {
   bool take(const weight_index& index, std::span<const std::size_t> positions, const extents& shape,
             const weight_slot& slot) override {
     const weight_entry& entry = index.entries[positions[0]];
-    const auto source = index.store->in_place(positions[0], entry);
+    const auto source = entry.quantization ? std::nullopt : index.store->in_place(positions[0], entry);
     if (source && positions.size() == 1 && !slot.transposed && is_as_listed(*source, entry) &&
         can_show(*source)) {
       entry_ = &entry;

@@ -52,18 +52,22 @@ class retyped_store final : public weight_store {
   [[nodiscard]] std::optional<stored_view> in_place(std::size_t index,
                                                     const weight_entry& entry) const override {
     const weight_index& from = index_of(original_);
-    if (from.entries[index].dtype != entry.dtype || from.entries[index].blocks != entry.blocks)
+    if (from.entries[index].dtype != entry.dtype || from.entries[index].blocks != entry.blocks ||
+        from.entries[index].quantization)
       return std::nullopt;
     return from.store->in_place(index, from.entries[index]);
   }
 
   void fill(std::size_t index, const weight_entry& entry, const tensor_target& to) const override {
     const weight_index& from = index_of(original_);
-    if (to.type == entry.dtype) return from.store->fill(index, from.entries[index], to);
+    const auto fill = [&](const tensor_target& target) {
+      from.entries[index].quantization ? from.fill(index, target)
+                                       : from.store->fill(index, from.entries[index], target);
+    };
+    if (to.type == entry.dtype) return fill(to);
     // Round to the entry's dtype first, even if the target's is wider.
     any_tensor rounded(entry.dtype, {0}, entry.order);
-    from.store->fill(index, from.entries[index],
-                     tensor_destination(rounded).prepare(entry.shape, entry.dtype));
+    fill(tensor_destination(rounded).prepare(entry.shape, entry.dtype));
     copy_elements(source_of(rounded), to);
   }
 
@@ -94,6 +98,7 @@ TENON_DECL weight_file with_floats_as(const weight_file& tensors, std::optional<
     index.require_elements(index.position_of(entry));
     entry.dtype = storable_dtype(entry, *type, allow_lossy);
     entry.blocks = block_format::none;
+    entry.quantization = nullptr;
   }
   index.store = std::make_shared<retyped_store>(tensors);
   return file_of(std::move(index));

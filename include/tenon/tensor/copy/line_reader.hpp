@@ -6,11 +6,13 @@
 #include <tenon/tensor/copy/tile.hpp>
 #include <tenon/tensor/dtype.hpp>
 #include <tenon/tensor/handles.hpp>
+#include <tenon/tensor/quantized/decoder.hpp>
 
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <memory>
 
 namespace tenon::detail {
 
@@ -27,10 +29,13 @@ class line_reader {
         blocks_(from.blocks),
         unit_(unit_of(from.dtype, from.blocks)),
         to_(to),
-        to_size_(bits_of(to) / 8) {}
+        to_size_(bits_of(to) / 8),
+        decoder_(from.parts ? std::make_unique<quantized_decoder>(*from.parts.weight) : nullptr),
+        first_decoded_(from.parts.first) {}
 
   /// Reads `count` adjacent elements.
   void operator()(std::size_t first, std::size_t count, std::byte* to) const {
+    if (decoder_) return read_decoded(first, count, to);
     if (unit_.values == 1) return convert_(data_ + first * unit_.bytes, to, count);
     const std::size_t head = std::min(count, (unit_.values - first % unit_.values) % unit_.values);
     const std::size_t body = (count - head) / unit_.values * unit_.values;
@@ -41,7 +46,7 @@ class line_reader {
 
   /// Reads `count` elements that lie `step` apart.
   void spaced(std::size_t first, std::size_t step, std::size_t count, std::byte* to) const {
-    if (unit_.values != 1 || to_ == dtype::string) {
+    if (decoder_ || unit_.values != 1 || to_ == dtype::string) {
       for (std::size_t i = 0; i < count; ++i) (*this)(first + i * step, 1, to + i * to_size_);
       return;
     }
@@ -58,7 +63,7 @@ class line_reader {
   /// Asks for `count` adjacent elements that will soon be read. Blocks and packed elements are too small to
   /// need it.
   TENON_ALWAYS_INLINE void prefetch(std::size_t first, std::size_t count) const {
-    if (unit_.values != 1) return;
+    if (decoder_ || unit_.values != 1) return;
     // Start at the end of the first cache line: if the line is shared with earlier elements, it is already
     // loaded.
     for (std::size_t byte = cache_line - 1; byte < count * unit_.bytes; byte += cache_line)
@@ -74,12 +79,21 @@ class line_reader {
 
   void read_units(std::size_t first, std::size_t count, std::byte* to) const {
     if (blocks_ == block_format::none) return convert_(unit_at(first), to, count);
+    read_decoded(first, count, to);
+  }
+
+  void decode(std::size_t first, std::size_t count, float* to) const {
+    if (decoder_) return (*decoder_)(first_decoded_ + first, count, to);
+    decode_blocks(blocks_, unit_at(first), count / unit_.values, to);
+  }
+
+  void read_decoded(std::size_t first, std::size_t count, std::byte* to) const {
     if (to_ == dtype::float32 && reinterpret_cast<std::uintptr_t>(to) % alignof(float) == 0)
-      return decode_blocks(blocks_, unit_at(first), count / unit_.values, reinterpret_cast<float*>(to));
+      return decode(first, count, reinterpret_cast<float*>(to));
     float decoded[piece];
     for (std::size_t done = 0; done < count; done += piece) {
       const std::size_t length = std::min(piece, count - done);
-      decode_blocks(blocks_, unit_at(first + done), length / unit_.values, decoded);
+      decode(first + done, length, decoded);
       convert_(decoded, to + done * to_size_, length);
     }
   }
@@ -98,6 +112,8 @@ class line_reader {
   storage_unit unit_;
   dtype to_;
   std::size_t to_size_;
+  std::unique_ptr<quantized_decoder> decoder_;
+  std::size_t first_decoded_;
 };
 
 }  // namespace tenon::detail

@@ -1,0 +1,169 @@
+#pragma once
+
+#include <tenon/base/error.hpp>
+#include <tenon/tensor/copy/convert.hpp>
+#include <tenon/tensor/extents.hpp>
+#include <tenon/tensor/quantized/description.hpp>
+#include <tenon/tensor/quantized/number_reader.hpp>
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+namespace tenon::detail {
+
+/// Turns runs of a quantized weight into floats. It keeps the scales that it read last, so each thread needs
+/// its own.
+class quantized_decoder {
+ public:
+  /// Throws if the weight's index names a group that does not exist.
+  explicit quantized_decoder(const quantized_weight& weight)
+      : weight_(weight),
+        inner_(weight.shape.size() - 1),
+        codes_(part(role::codes), part(role::levels)),
+        scales_(part(role::scales), part(role::scale_levels)),
+        zeros_(part(role::zeros)),
+        offsets_(part(role::offsets)),
+        scale_scales_(part(role::scale_scales)),
+        shared_(part(role::scales).axes[inner_].shared) {
+    if (part(role::groups).present()) read_groups();
+  }
+
+  /// Decodes `count` values from the place `first`, which counts in the row-major order of the weight's
+  /// shape.
+  void operator()(std::size_t first, std::size_t count, float* to) {
+    for (std::size_t done = 0; done < count;) {
+      locate(first + done);
+      const std::size_t length = std::min({count - done, weight_.shape[inner_] - at_[inner_], piece});
+      codes_(part(role::codes).row_at(at_.data()), at_[inner_], length, to + done);
+      if (weight_.is_indexed(role::scales, inner_)) {
+        scale_by_index(length, to + done);
+      } else {
+        scale_by_groups(length, to + done);
+      }
+      done += length;
+    }
+  }
+
+ private:
+  using role = quantized_weight::role;
+  static constexpr std::size_t piece = 1024;
+
+  /// The terms of a run of groups in one row.
+  struct group_terms {
+    std::uint64_t row = 0;
+    std::size_t first = 0;
+    std::size_t count = 0;
+    std::vector<float> scales{};
+    std::vector<float> zeros{};
+    std::vector<float> offsets{};
+  };
+
+  [[nodiscard]] const quantized_part& part(role which) const { return weight_.parts[which]; }
+
+  void read_groups() {
+    const quantized_part& index = part(role::groups);
+    const std::size_t size = index.bits / 8;
+    first_indexed_ = static_cast<std::size_t>(index.skipped / size);
+    groups_.resize(index.bytes.size() / size);
+    converter(index.type, dtype::int32, index.byte_order)(index.bytes.data(), groups_.data(), groups_.size());
+    for (const std::int32_t group : groups_) {
+      if (group < 0 || static_cast<std::size_t>(group) >= weight_.group_count) {
+        throw error(errc::out_of_range, {"the index of groups names group ", group,
+                                         ", but there are scales for ", weight_.group_count, " groups"});
+      }
+    }
+  }
+
+  void locate(std::size_t place) {
+    for (std::size_t axis = inner_; axis > 0; --axis) {
+      at_[axis] = place % weight_.shape[axis];
+      place /= weight_.shape[axis];
+    }
+    at_[0] = place;
+  }
+
+  [[nodiscard]] part_row row_of(role which) const {
+    std::size_t numbers[max_rank];
+    for (std::size_t axis = 0; axis < inner_; ++axis) {
+      numbers[axis] = weight_.is_indexed(which, axis)
+                          ? static_cast<std::size_t>(groups_[at_[axis] - first_indexed_])
+                          : at_[axis] / part(which).axes[axis].shared;
+    }
+    return part(which).row_at(numbers);
+  }
+
+  void read_terms(std::size_t first, std::size_t count) {
+    const part_row row = row_of(role::scales);
+    if (row.bit == terms_.row && first == terms_.first && count == terms_.count) return;
+    terms_.row = row.bit;
+    terms_.first = first;
+    terms_.count = count;
+    if (terms_.scales.size() < count) {
+      terms_.scales.resize(count);
+      terms_.zeros.resize(count, weight_.zero);
+      terms_.offsets.resize(count, -0.0F);  // Adding this keeps the sign of a zero.
+    }
+    scales_(row, first, count, terms_.scales.data());
+    if (part(role::zeros).present()) zeros_(row_of(role::zeros), first, count, terms_.zeros.data());
+    if (part(role::offsets).present()) offsets_(row_of(role::offsets), first, count, terms_.offsets.data());
+    if (part(role::scale_scales).present()) scale_the_scales();
+    if (weight_.scale_divisor == 1) return;
+    for (std::size_t i = 0; i < count; ++i) terms_.scales[i] /= weight_.scale_divisor;
+  }
+
+  void scale_the_scales() {
+    const std::size_t values = part(role::scale_scales).axes[inner_].shared;
+    const std::size_t groups = values == whole_axis ? whole_axis : values / shared_;
+    const part_row row = row_of(role::scale_scales);
+    const float offset = weight_.scale_offset;
+    for (std::size_t done = 0; done < terms_.count;) {
+      const std::size_t group = terms_.first + done;
+      const std::size_t length = std::min(terms_.count - done, groups - group % groups);
+      float outer = 0;
+      scale_scales_(row, group / groups, 1, &outer);
+      float* const scales = terms_.scales.data() + done;
+      for (std::size_t i = 0; i < length; ++i)
+        scales[i] = (weight_.scale_scales_divide ? scales[i] / outer : scales[i] * outer) + offset;
+      done += length;
+    }
+  }
+
+  [[nodiscard]] float scaled(float code, std::size_t group) const {
+    return terms_.scales[group] * (code - terms_.zeros[group]) + terms_.offsets[group];
+  }
+
+  void scale_by_groups(std::size_t count, float* values) {
+    const std::size_t first = at_[inner_] / shared_;
+    read_terms(first, (at_[inner_] + count - 1) / shared_ - first + 1);
+    std::size_t left = shared_ - at_[inner_] % shared_;
+    for (std::size_t done = 0, group = 0; done < count; ++group, left = shared_) {
+      for (const std::size_t end = done + std::min(left, count - done); done < end; ++done)
+        values[done] = scaled(values[done], group);
+    }
+  }
+
+  void scale_by_index(std::size_t count, float* values) {
+    read_terms(0, weight_.group_count);
+    const std::int32_t* const groups = &groups_[at_[inner_] - first_indexed_];
+    for (std::size_t i = 0; i < count; ++i)
+      values[i] = scaled(values[i], static_cast<std::size_t>(groups[i]));
+  }
+
+  const quantized_weight& weight_;
+  std::size_t inner_;  // The last axis.
+  number_reader codes_;
+  number_reader scales_;
+  number_reader zeros_;
+  number_reader offsets_;
+  number_reader scale_scales_;
+  std::size_t shared_;  // How many values along the last axis have one scale.
+  std::vector<std::int32_t> groups_;
+  std::size_t first_indexed_ = 0;  // The index along the group axis at which `groups_` starts.
+  std::array<std::size_t, max_rank> at_{};
+  group_terms terms_;
+};
+
+}  // namespace tenon::detail

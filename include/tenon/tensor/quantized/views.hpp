@@ -1,0 +1,40 @@
+#pragma once
+
+// Makes views of quantized weights, and tells a reader which bytes such a view needs.
+
+#include <tenon/base/compiler.hpp>
+#include <tenon/tensor/extents.hpp>
+#include <tenon/tensor/quantized/description.hpp>
+#include <tenon/tensor/quantized/quantization.hpp>
+#include <tenon/tensor/stored_view.hpp>
+
+#include <array>
+#include <cstddef>
+#include <memory>
+#include <span>
+
+namespace tenon::detail {
+
+/// All of a weight, with the axes of `weight.shape`. Throws if a part has too few bytes.
+TENON_DECL stored_view view_of(quantized_weight weight);
+
+/// Throws unless the scales, zero points and axis fit a tensor of `shape`.
+TENON_DECL void check_quantization(const quantization& scaling, const extents& shape);
+
+/// The values that a view of integers stands for. The integers may have any strides.
+TENON_DECL stored_view with_scales(const stored_view& integers, std::shared_ptr<const quantization> scaling);
+
+/// Bytes for each `quantized_weight::role`.
+using part_bytes = std::array<std::span<const std::byte>, quantized_weight::most_parts>;
+
+/// The run of each part's bytes that decoding `view` reads.
+TENON_DECL part_bytes bytes_needed(const stored_view& view);
+
+/// `view`, reading `copies` in place of `bytes_needed(view)`. They must outlive the result.
+TENON_DECL stored_view reading_from(stored_view view, const part_bytes& copies);
+
+}  // namespace tenon::detail
+
+#ifndef TENON_SEPARATE_COMPILATION
+#include <tenon/tensor/quantized/views.ipp>
+#endif
