@@ -9,3 +9,9 @@ benchmark(
   suite: 'hdf5',
   timeout: 0,
 )
+benchmark(
+  'hdf5_chunks',
+  executable('hdf5_chunks', 'chunks.cpp', dependencies: [own_dep, libhdf5]),
+  suite: 'hdf5',
+  timeout: 0,
+)

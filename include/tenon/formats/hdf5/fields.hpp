@@ -6,6 +6,7 @@
 #include <tenon/base/compiler.hpp>
 #include <tenon/base/error.hpp>
 #include <tenon/base/limits.hpp>
+#include <tenon/formats/hdf5/checksums.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -24,6 +25,10 @@ inline constexpr std::string_view rewrite_advice =
 
 TENON_COLD inline error damage(std::string_view what, std::string_view complaint) {
   return {errc::syntax, text_from({"the HDF5 file is damaged: ", what, " ", complaint})};
+}
+
+TENON_COLD inline error checksum_failure(std::string_view what) {
+  return damage(what, "fails its checksum; .skip_checksums reads it anyway");
 }
 
 /// Takes the fields of one structure in turn. `what` names it for errors, as in "a group's heap".
@@ -71,8 +76,8 @@ inline std::string_view before_nul(std::string_view text) { return text.substr(0
 /// can point to each other any number of times.
 class address_space {
  public:
-  address_space(std::string_view bytes, const limits& bounds)
-      : bytes_(bytes), limit_(header_allowance(bounds, bytes.size(), growth)) {}
+  address_space(std::string_view bytes, const limits& bounds, bool skip_checksums)
+      : bytes_(bytes), limit_(header_allowance(bounds, bytes.size(), growth)), skip_checksums_(skip_checksums) {}
 
   [[nodiscard]] std::string_view bytes_at(std::uint64_t address, std::uint64_t size,
                                           std::string_view what) const {
@@ -85,6 +90,20 @@ class address_space {
     const std::string_view found = bytes_at(address, size, what);
     charge(found.size());
     return {found, what};
+  }
+
+  /// The same for one of the newer structures, whose `size` bytes are followed by a checksum. The fields start
+  /// after the signature.
+  fields visit_checked(std::uint64_t address, std::uint64_t size, std::string_view signature, std::string_view what) {
+    fields found = visit(address, size, what);
+    const std::string_view whole = found.rest();
+    found.expect(signature);
+    verify(whole, fields(bytes_at(address + size, 4, what), what).number(4), what);
+    return found;
+  }
+
+  void verify(std::string_view structure, std::uint64_t checksum, std::string_view what) const {
+    if (!skip_checksums_ && lookup3(structure) != checksum) throw checksum_failure(what);
   }
 
   /// Counts bytes that are read or allocated against the limits.
@@ -107,6 +126,7 @@ class address_space {
 
   std::string_view bytes_;
   std::uint64_t limit_;
+  bool skip_checksums_;
   std::uint64_t charged_ = 0;
 };
 

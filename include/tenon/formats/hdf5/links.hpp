@@ -1,11 +1,13 @@
 #pragma once
 
-// The members of a group. They are in a B-tree of symbol tables, unless the group has ever had an external
-// link. Then they are in its own header.
+// The members of a group. An old-style group has them in a B-tree of symbol tables. A new-style one, as
+// `track_order` or a name that is not ASCII makes, has a message for each.
 
+#include <tenon/formats/hdf5/btree.hpp>
 #include <tenon/formats/hdf5/fields.hpp>
 #include <tenon/formats/hdf5/object.hpp>
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -21,6 +23,7 @@ struct link {
   link_kind kind = link_kind::hard;
   std::uint64_t address = no_address;  ///< Of a hard link's object.
   std::string_view target{};           ///< The path of a soft link, or the file of an external one.
+  std::uint64_t order = 0;  ///< Of creation, if the group tracks it.
 };
 
 class symbol_table {
@@ -36,19 +39,12 @@ class symbol_table {
     names_ = space.bytes_at(heap.number(8), size, what);
   }
 
-  /// A node's level must be one less than its parent's, so a cycle cannot be followed.
   void add_tree(std::uint64_t address, std::optional<std::uint64_t> expected_level = {}) {
-    constexpr std::string_view what = "a node of a group's B-tree";
-    constexpr std::size_t head_size = 24;
-    fields head = space_.visit(address, head_size, what);
-    head.expect({"TREE\0", 5});
-    const std::uint64_t level = head.number(1);
-    if (level != expected_level.value_or(level)) throw damage(what, "is at the wrong level");
-    for (fields pairs = space_.visit(address + head_size, 16 * head.number(2), what);
-         !pairs.rest().empty();) {
-      pairs.bytes(8);  // The key.
-      const std::uint64_t child = pairs.number(8);
-      level == 0 ? add_symbols(child) : add_tree(child, level - 1);
+    tree_node node = visit_node(space_, address, {"TREE\0", 5}, 8, expected_level, "a node of a group's B-tree");
+    while (!node.pairs.rest().empty()) {
+      node.pairs.bytes(8);  // The key.
+      const std::uint64_t child = node.pairs.number(8);
+      node.level == 0 ? add_symbols(child) : add_tree(child, node.level - 1);
     }
   }
 
@@ -90,14 +86,14 @@ inline link read_link(std::string_view message) {
   body.expect("\1");
   const std::uint64_t flags = body.number(1);
   const std::uint64_t type = (flags & 8U) != 0 ? body.number(1) : 0;
-  if ((flags & 4U) != 0) body.bytes(8);   // The order of creation.
+  const std::uint64_t order = (flags & 4U) != 0 ? body.number(8) : 0;
   if ((flags & 16U) != 0) body.bytes(1);  // The name's encoding.
   const std::string_view name = body.bytes(body.number(std::size_t{1} << (flags & 3U)));
-  if (type == 0) return {.name = name, .address = body.number(8)};
+  if (type == 0) return {.name = name, .address = body.number(8), .order = order};
   fields target(body.bytes(body.number(2)), "a link");
-  if (type == 1) return {.name = name, .kind = link_kind::soft, .target = target.rest()};
+  if (type == 1) return {.name = name, .kind = link_kind::soft, .target = target.rest(), .order = order};
   target.bytes(1);  // Its version.
-  return {.name = name, .kind = link_kind::external, .target = before_nul(target.rest())};
+  return {.name = name, .kind = link_kind::external, .target = before_nul(target.rest()), .order = order};
 }
 
 inline std::vector<link> links_of(address_space& space, const object& group) {
@@ -108,6 +104,11 @@ inline std::vector<link> links_of(address_space& space, const object& group) {
     symbol_table(space, addresses.number(8), links).add_tree(tree);
   }
   for (const std::string_view message : group.links) links.push_back(read_link(message));
+  // This is the order in which h5py lists them.
+  if (!group.links.empty()) {
+    std::sort(links.begin(), links.end(),
+              [](const link& a, const link& b) { return a.order != b.order ? a.order < b.order : a.name < b.name; });
+  }
   for (const link& member : links) {
     if (member.name.empty() || member.name.find('/') != std::string_view::npos)
       throw damage(text_from({"the name ", quote(member.name)}), "is empty or has a slash");

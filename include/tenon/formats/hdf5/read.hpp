@@ -23,6 +23,7 @@ struct hdf5_image {
   std::string_view bytes;  ///< Within those of `file`.
   std::shared_ptr<const zip_file> archive{};
   const zip_member* member = nullptr;  ///< Of `archive`. Both are null for a file by itself.
+  bool skip_checksums = false;  ///< Those within the HDF5 file.
 };
 
 inline hdf5_image whole_hdf5_image(stored_file file) {

@@ -24,9 +24,9 @@ inline weight_file open_image(const hdf5_image& image, const limits& bounds,
                               std::vector<hdf5_group>* groups) {
   weight_index index{.file = image.file.name()};
   try {
-    const superblock start = read_superblock(image.bytes);
-    listing found = walker(start, bounds, groups).walk(start.root);
-    const auto made = std::make_shared<store>(image, address_space(start.bytes, bounds),
+    const superblock start = read_superblock(image.bytes, image.skip_checksums);
+    listing found = walker(start, bounds, image.skip_checksums, groups).walk(start.root);
+    const auto made = std::make_shared<store>(image, address_space(start.bytes, bounds, image.skip_checksums),
                                               std::move(found.places), std::move(found.attributes));
     index.entries = std::move(found.entries);
     index.store = made;
@@ -71,8 +71,9 @@ TENON_DECL hdf5_contents open_hdf5_with_groups(const hdf5_image& image, const li
 
 TENON_DECL weight_file open_hdf5(const stored_file& file, const open_options& options) {
   const bool is_archive = h5::is_keras_archive(file.bytes());
-  return h5::open_image(is_archive ? h5::weights_in_archive(file, options) : whole_hdf5_image(file),
-                        options.limits, nullptr);
+  hdf5_image image = is_archive ? h5::weights_in_archive(file, options) : whole_hdf5_image(file);
+  image.skip_checksums = options.skip_checksums;
+  return h5::open_image(image, options.limits, nullptr);
 }
 
 }  // namespace detail

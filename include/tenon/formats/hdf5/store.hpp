@@ -29,12 +29,15 @@ class store final : public weight_store, public value_store {
 
   [[nodiscard]] std::optional<stored_view> in_place(std::size_t index,
                                                     const weight_entry& entry) const override {
-    const auto [data, byte_order] = places_[index];
+    const auto& [data, byte_order, chunks] = places_[index];
+    if (chunks) return std::nullopt;
     return placed_at(data == nullptr ? image_.bytes.data() : data, layout_of(entry, byte_order));
   }
 
   void fill(std::size_t index, const weight_entry& entry, const tensor_target& to) const override {
-    fill_part(index, *in_place(index, entry), to);
+    if (!places_[index].chunks) return fill_part(index, *in_place(index, entry), to);
+    verify(index);
+    places_[index].chunks->fill(image_.file, image_.skip_checksums, to);
   }
 
   void fill_part(std::size_t /*index*/, const stored_view& part, const tensor_target& to) const override {

@@ -25,7 +25,9 @@ enum class type_class {
   compound,
   reference,
   enumeration,
-  variable
+  variable,
+  array,
+  complex
 };
 
 struct datatype {
@@ -33,6 +35,7 @@ struct datatype {
   std::uint64_t flags = 0;  ///< Their meaning depends on the class.
   std::size_t size = 0;     ///< Of an element, in bytes.
   std::string_view properties{};
+  std::uint64_t version = 1;
 
   [[nodiscard]] bool is_text() const {
     return kind == type_class::string || (kind == type_class::variable && (flags & 15U) == 1);
@@ -41,9 +44,10 @@ struct datatype {
 
 inline datatype read_datatype(std::string_view message) {
   fields body(message, "a datatype");
+  const std::uint64_t version_and_class = body.number(1);
   // A braced list is evaluated from left to right.
-  return {static_cast<type_class>(body.number(1) & 15U), body.number(3),
-          static_cast<std::size_t>(body.number(4)), body.rest()};
+  return {static_cast<type_class>(version_and_class & 15U), body.number(3),
+          static_cast<std::size_t>(body.number(4)), body.rest(), version_and_class >> 4U};
 }
 
 /// Completes "it holds", for a type that has no dtype.
@@ -103,31 +107,38 @@ inline std::optional<number_type> real_in(const datatype& type) {
 /// h5py's bool is an enumeration of one byte, with the members FALSE and TRUE.
 inline std::optional<number_type> boolean_in(const datatype& type) {
   constexpr std::size_t base_type_size = 12;
-  constexpr std::string_view members("FALSE\0\0\0TRUE\0\0\0\0\0\1", 18);
+  // Versions before 3 pad each name to eight bytes.
+  const std::string_view members = type.version < 3 ? std::string_view("FALSE\0\0\0TRUE\0\0\0\0\0\1", 18)
+                                                    : std::string_view("FALSE\0TRUE\0\0\1", 13);
   fields properties(type.properties, "an enumeration");
   properties.bytes(base_type_size);
   if (type.size != 1 || type.flags != 2 || !properties.rest().starts_with(members)) return std::nullopt;
   return number_type{dtype::boolean, std::endian::little};
 }
 
-/// h5py's complex number is a record of two floats, `r` and `i`.
-inline std::optional<number_type> complex_in(const datatype& type) {
-  constexpr std::size_t type_at = 40;
-  constexpr std::size_t member_size = type_at + 20;
-  if (type.flags != 2 || type.properties.size() < 2 * member_size) return std::nullopt;
-  const auto is_part = [&](std::size_t index, std::string_view name) {
-    fields member(type.properties.substr(index * member_size), "a record");
-    return before_nul(member.bytes(8)) == name && member.number(4) == index * type.size / 2 &&
-           member.number(1) == 0;
-  };
-  const std::string_view part = type.properties.substr(type_at, member_size - type_at);
-  if (!is_part(0, "r") || !is_part(1, "i") ||
-      !type.properties.substr(member_size + type_at).starts_with(part))
-    return std::nullopt;
-  const datatype half = read_datatype(part);
+inline std::optional<number_type> pair_of(const datatype& half, const datatype& type) {
   if (half.kind != type_class::real || half.size < 4 || 2 * half.size != type.size || !real_in(half))
     return std::nullopt;
   return number_type{half.size == 4 ? dtype::complex64 : dtype::complex128, byte_order_of(half)};
+}
+
+/// h5py's complex number is a record of two floats, `r` and `i`.
+inline std::optional<number_type> complex_in(const datatype& type) {
+  // A member has a name, an offset and a type. Later versions drop its unused axes, and then the padding.
+  const std::size_t name_size = type.version < 3 ? 8 : 2;
+  const std::size_t offset_width = type.version < 3 ? 4 : 1;
+  const std::size_t type_at = name_size + offset_width + (type.version == 1 ? 28 : 0);
+  const std::size_t member_size = type_at + 20;
+  if (type.flags != 2 || type.properties.size() < 2 * member_size) return std::nullopt;
+  const auto is_part = [&](std::size_t index, std::string_view name) {
+    fields member(type.properties.substr(index * member_size), "a record");
+    return before_nul(member.bytes(name_size)) == name && member.number(offset_width) == index * type.size / 2 &&
+           (type.version > 1 || member.number(1) == 0);
+  };
+  const std::string_view part = type.properties.substr(type_at, member_size - type_at);
+  if (!is_part(0, "r") || !is_part(1, "i") || !type.properties.substr(member_size + type_at).starts_with(part))
+    return std::nullopt;
+  return pair_of(read_datatype(part), type);
 }
 
 inline std::optional<number_type> number_in(const datatype& type) {
@@ -140,6 +151,8 @@ inline std::optional<number_type> number_in(const datatype& type) {
       return boolean_in(type);
     case type_class::compound:
       return complex_in(type);
+    case type_class::complex:  // The flag says that it has a real and an imaginary part of one type.
+      return type.flags == 1 ? pair_of(read_datatype(type.properties), type) : std::nullopt;
     default:
       return std::nullopt;
   }

@@ -38,8 +38,8 @@ struct listing {
 class walker {
  public:
   /// `groups`, unless it is null, takes each group with its strings.
-  walker(const superblock& start, const limits& bounds, std::vector<hdf5_group>* groups)
-      : space_(start.bytes, bounds), most_depth_(bounds.depth), groups_(groups) {}
+  walker(const superblock& start, const limits& bounds, bool skip_checksums, std::vector<hdf5_group>* groups)
+      : space_(start.bytes, bounds, skip_checksums), growth_(start.bytes.size(), bounds), most_depth_(bounds.depth), groups_(groups) {}
 
   listing walk(std::uint64_t root) && {
     try {
@@ -85,7 +85,7 @@ class walker {
     if (!found.datatype.empty() && found.dataspace.empty() && found.layout.empty()) return;
     if (found.layout.empty()) throw damage("this object", "is neither a group nor a dataset");
     add_attributes(found);
-    found_.places.push_back(read_dataset(space_, attributes_, found, new_entry()));
+    found_.places.push_back(read_dataset(space_, attributes_, growth_, found, new_entry()));
   }
 
   static std::string link_obstacle(const link& member) {
@@ -125,6 +125,7 @@ class walker {
 
   address_space space_;
   attribute_reader attributes_{space_};
+  growth_check growth_;
   std::size_t most_depth_;
   std::vector<hdf5_group>* groups_;
   listing found_;

@@ -13,6 +13,11 @@
 
 namespace tenon::detail {
 
+inline constexpr std::size_t greatest_deflate_ratio = 1032;
+
+/// What data inflates to beyond this many times its size counts against `limits.constant_bytes`.
+inline constexpr std::size_t ordinary_deflate_ratio = 16;
+
 /// The directory of an archive. It refers to the bytes, which must outlive it.
 class zip_archive {
  public:

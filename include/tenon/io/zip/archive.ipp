@@ -35,12 +35,10 @@ class zip_size_check {
 
  private:
   void add_growth(const zip_member& member) {
-    constexpr std::size_t greatest_ratio = 1032;
-    constexpr std::size_t ordinary_ratio = 16;
-    if (member.size / greatest_ratio > member.packed_size)
+    if (member.size / greatest_deflate_ratio > member.packed_size)
       throw zip_failure(errc::syntax, member, "claims more bytes than its deflated ones can give");
-    if (member.size > ordinary_ratio * member.packed_size)
-      growth_ += member.size - ordinary_ratio * member.packed_size;
+    if (member.size > ordinary_deflate_ratio * member.packed_size)
+      growth_ += member.size - ordinary_deflate_ratio * member.packed_size;
     if (growth_ > most_growth_)
       throw past_limit("the growth of the deflated members", "constant_bytes", most_growth_);
   }

@@ -11,7 +11,7 @@
 
 namespace tenon::detail {
 
-class zip_inflater;
+class inflater;
 
 /// Gives a member's contents from start to end, in pieces. The archive must outlive it.
 class zip_reader {
@@ -29,7 +29,7 @@ class zip_reader {
  private:
   const zip_member& member_;
   std::string_view packed_;
-  std::shared_ptr<zip_inflater> inflater_;  // Null for a stored member.
+  std::shared_ptr<inflater> inflater_;  // Null for a stored member.
   std::size_t done_ = 0;
   std::uint32_t crc_ = 0;
 };
