@@ -24,6 +24,7 @@
 #include <tenon/src/params.cpp>
 #include <tenon/src/pb.cpp>
 #include <tenon/src/pbtxt.cpp>
+#include <tenon/src/pickle.cpp>
 #include <tenon/src/pytorch.cpp>
 #include <tenon/src/reflect.cpp>
 #include <tenon/src/safetensors.cpp>

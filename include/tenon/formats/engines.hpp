@@ -8,6 +8,7 @@
 #include <tenon/formats/npy/engine.hpp>
 #include <tenon/formats/npz/engine.hpp>
 #include <tenon/formats/onnx/engine.hpp>
+#include <tenon/formats/pickle/engine.hpp>
 #include <tenon/formats/pytorch/engine.hpp>
 #include <tenon/formats/safetensors/engine.hpp>
 #include <tenon/formats/shards/engine.hpp>

@@ -111,7 +111,7 @@ class model_folder {
     if (!found.empty() && found.begin()->find("-00001-of-00001.") == std::string::npos)
       throw refusal(errc::missing,
                     "this folder has shards, but not their index or first part: " + quoted_names(found));
-    return found;
+    return found.empty() ? candidates(folder_role::stand_in) : found;
   }
 
   /// Goes by the names alone.

@@ -29,6 +29,7 @@ enum class file_kind {
   safetensors_index,
   pytorch,
   pytorch_index,
+  pytorch_export,  ///< A `.pt2` archive.
   gguf,
   npy,
   npz,
@@ -58,6 +59,13 @@ namespace detail {
 /// Which part of tenon reads a whole model from the format: `params`, `keras`, `tensorflow` or `onnx`.
 enum class format_family { none, parameters, keras, tensorflow, onnx };
 
+/// When a file is taken for the model of its folder.
+enum class folder_standing {
+  model,
+  stand_in,   ///< Only if there is no model. It is often a copy of one.
+  accessory,  ///< Only if there is nothing else. It often holds other data than weights.
+};
+
 enum class message_encoding { binary, text, json };
 
 /// What `identify` finds out about a file that has no signature.
@@ -81,6 +89,7 @@ struct file_format {
   std::array<std::string_view, 4> extensions{};
   /// How a protobuf message is written under these extensions. Python's `onnx.save` has the same list.
   std::optional<message_encoding> encoding{};
+  folder_standing standing = folder_standing::model;
   bool holds_only_tensors = false;
 
   // A file has the format's signature if it starts with `magic` and passes `signature`. Either may be left
@@ -158,6 +167,7 @@ inline constexpr auto file_formats = std::to_array<file_format>({
      .advice = "tenon::npy::open reads it",
      .family = format_family::parameters,
      .extensions = {".npy"},
+     .standing = folder_standing::accessory,
      .holds_only_tensors = true,
      .magic = "\x93NUMPY"},
     {.kind = file_kind::dynet,
@@ -174,6 +184,13 @@ inline constexpr auto file_formats = std::to_array<file_format>({
      .extensions = {".gguf"},
      .magic = "GGUF",
      .signature = &has_binary_version},
+    {.kind = file_kind::pytorch_export,
+     .name = "a torch.export archive",
+     .advice = "tenon::pytorch::open reads its weights",
+     .family = format_family::parameters,
+     .extensions = {".pt2"},
+     .standing = folder_standing::stand_in,
+     .signature = &checkpoint::is_export},
     {.kind = file_kind::pytorch,
      .name = "a PyTorch checkpoint",
      .advice = "tenon::pytorch::open reads it",
@@ -200,6 +217,18 @@ inline constexpr auto file_formats = std::to_array<file_format>({
      .family = format_family::keras,
      .extensions = {".h5", ".hdf5"},
      .signature = &h5::is_hdf5},
+    {.kind = file_kind::pickle,
+     .name = "a part of a PyTorch checkpoint that was unpacked",
+     .advice = "open the original file, or zip the whole folder again",
+     .signature = &checkpoint::is_unpacked_pickle},
+    {.kind = file_kind::pickle,
+     .name = "a Python pickle that torch.save did not write",
+     .advice = "tenon::params::open reads its NumPy arrays",
+     .family = format_family::parameters,
+     .extensions = {".pkl", ".pickle", ".pdparams"},
+     .standing = folder_standing::accessory,
+     .signature =
+         [](std::string_view bytes) { return checkpoint::is_pickle(bytes) && bytes.ends_with('.'); }},
 
     // Files that tenon names, but does not read.
     {.kind = file_kind::zip,
@@ -217,14 +246,6 @@ inline constexpr auto file_formats = std::to_array<file_format>({
     {.kind = file_kind::tflite,
      .name = "a TensorFlow Lite model, which tenon does not read",
      .signature = [](std::string_view bytes) { return bytes.substr(0, 8).rfind("TFL3") == 4; }},
-    {.kind = file_kind::pickle,
-     .name = "a part of a PyTorch checkpoint that was unpacked",
-     .advice = "open the original file, or zip the whole folder again",
-     .signature = &checkpoint::is_unpacked_pickle},
-    {.kind = file_kind::pickle,
-     .name = "a Python pickle that torch.save did not write",
-     .signature =
-         [](std::string_view bytes) { return checkpoint::is_pickle(bytes) && bytes.ends_with('.'); }},
     {.kind = file_kind::saved_model,
      .name = "a TensorFlow SavedModel",
      .advice = "freeze its graph first",

@@ -18,7 +18,8 @@ enum class folder_role {
   pickle,
   other_format,
   shard,      ///< A part that is opened through its index or its first part.
-  accessory,  ///< A trainer's state or an array: a candidate only where there is no model.
+  stand_in,  ///< A candidate only where there is no model.
+  accessory,  ///< A trainer's state or an array: a candidate only where there is nothing else.
   none,
 };
 
@@ -61,7 +62,8 @@ inline folder_role role_by_extension(std::string_view name) {
   const file_format& format = format_by_extension(name);
   if (format.kind == file_kind::safetensors) return folder_role::safetensors;
   if (format.kind == file_kind::pytorch) return folder_role::pickle;
-  if (format.kind == file_kind::npy) return folder_role::accessory;
+  if (format.standing == folder_standing::stand_in) return folder_role::stand_in;
+  if (format.standing == folder_standing::accessory) return folder_role::accessory;
   // The extensions of JSON and of TensorFlow's graphs do not say that a file holds weights.
   const bool holds_weights = format.family != format_family::none &&
                              format.family != format_family::tensorflow && !name.ends_with(".json");

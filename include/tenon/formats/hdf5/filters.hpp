@@ -75,10 +75,18 @@ inline pipeline read_pipeline(std::string_view message) {
 }
 
 /// Shuffle stores the first byte of every element, then every second byte, and so on.
-TENON_ALWAYS_INLINE inline void interleave(const char* from, std::size_t count, std::size_t width, char* to) {
-  for (std::size_t i = 0; i < count; ++i) {
+TENON_ALWAYS_INLINE inline void interleave(const char* TENON_RESTRICT from, std::size_t count, std::size_t width,
+                                           char* TENON_RESTRICT to) {
+  const auto move = [&](std::size_t i) {
+    TENON_UNROLL(4)
     for (std::size_t byte = 0; byte < width; ++byte) to[i * width + byte] = from[byte * count + i];
+  };
+  constexpr std::size_t lanes = 16;
+  std::size_t done = 0;
+  for (; count - done >= lanes; done += lanes) {
+    for (std::size_t lane = 0; lane < lanes; ++lane) move(done + lane);
   }
+  for (; done < count; ++done) move(done);
 }
 
 /// Undoes the filters of one chunk after another, in two buffers that it reuses.

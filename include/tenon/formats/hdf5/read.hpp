@@ -45,7 +45,7 @@ struct hdf5_contents {
   std::vector<hdf5_group> groups;  ///< Each comes before those inside it.
 };
 
-TENON_DECL hdf5_contents open_hdf5_with_groups(const hdf5_image& image, const limits& bounds);
+TENON_DECL hdf5_contents open_hdf5_with_groups(hdf5_image image, const limits& bounds, bool skip_checksums = false);
 
 /// Opens an HDF5 file, or the one in a Keras archive.
 TENON_DECL weight_file open_hdf5(const stored_file& file, const open_options& options);

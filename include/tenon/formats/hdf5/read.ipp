@@ -63,7 +63,8 @@ TENON_DECL hdf5_image hdf5_image_in(const std::shared_ptr<const zip_file>& archi
   });
 }
 
-TENON_DECL hdf5_contents open_hdf5_with_groups(const hdf5_image& image, const limits& bounds) {
+TENON_DECL hdf5_contents open_hdf5_with_groups(hdf5_image image, const limits& bounds, bool skip_checksums) {
+  image.skip_checksums = skip_checksums;
   std::vector<hdf5_group> groups;
   weight_file datasets = h5::open_image(image, bounds, &groups);
   return {std::move(datasets), std::move(groups)};

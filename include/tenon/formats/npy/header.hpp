@@ -54,6 +54,7 @@ struct npy_header {
   weight_entry array{};  ///< It has no name.
   std::endian byte_order = std::endian::little;
   std::string unsupported{};  ///< The dtype in words, if tenon lacks it.
+  bool is_pickled = false;  ///< The elements are Python objects, and a pickle of the array follows.
 };
 
 class npy_header_parser {
@@ -98,6 +99,7 @@ class npy_header_parser {
       if (descr.starts_with('>') && bits_of(*type) > 8) header.byte_order = std::endian::big;
     } else {
       header.unsupported = text_from({"the dtype ", quote(descr), explanation(code)});
+      header.is_pickled = code.starts_with('O');
     }
   }
 

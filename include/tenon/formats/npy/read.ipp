@@ -4,6 +4,7 @@
 #include <tenon/error.hpp>
 #include <tenon/formats/npy/header.hpp>
 #include <tenon/formats/npy/read.hpp>
+#include <tenon/formats/pickle/read.hpp>
 #include <tenon/formats/wrong_format.hpp>
 #include <tenon/io.hpp>
 
@@ -26,15 +27,20 @@ inline npy_header take_npy_header(std::string_view& bytes, const limits& bounds)
   }
   const auto [offset, length] = find_npy_header(bytes, bytes.size(), bounds);
   npy_header header = npy_header_parser(bytes.substr(offset, length)).parse();
-  if (!header.unsupported.empty()) throw error(errc::unsupported, {header.unsupported, " is not supported"});
   bytes.remove_prefix(offset + length);
-  check_data_size(byte_count(header.array.shape, header.array.dtype), bytes.size());
+  if (header.unsupported.empty()) check_data_size(byte_count(header.array.shape, header.array.dtype), bytes.size());
   return header;
 }
 
 TENON_DECL weight_file open_npy(stored_file file, const limits& bounds) {
   std::string_view rest = file.bytes();
   npy_header header = located_in({.file = file.name()}, [&] { return take_npy_header(rest, bounds); });
+  if (header.is_pickled && rest.starts_with('\x80')) {
+    weight_file arrays = open_pickled_arrays(file, rest, "", limits_for_pickle(bounds, rest.size()));
+    if (!arrays.entries().empty()) return arrays;
+  }
+  if (!header.unsupported.empty())
+    throw error_at({.file = file.name()}, errc::unsupported, {header.unsupported, " is not supported"});
   weight_index index{.file = file.name(), .nameless = true};
   const std::string stem = path_text(path_from(file.name()).stem());
   header.array.name = stem.empty() ? "tensor" : stem;

@@ -2,6 +2,7 @@
 
 #include <tenon/error.hpp>
 #include <tenon/formats/npy/header.hpp>
+#include <tenon/formats/npz/pickled.hpp>
 #include <tenon/formats/npz/read.hpp>
 #include <tenon/formats/npz/signature.hpp>
 #include <tenon/formats/npz/store.hpp>
@@ -17,13 +18,14 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 namespace tenon {
 namespace detail {
 
 /// Describes `entry` by the start of `member`, and inflates no more than that.
 inline npz_store::place describe_npz_member(const zip_archive& archive, const zip_member& member,
-                                            const limits& bounds, weight_entry& entry) {
+                                            const limits& bounds, weight_entry& entry, bool& is_pickled) {
   if (const std::string obstacle = zip_obstacle(member); !obstacle.empty()) {
     entry.unreadable = "it " + obstacle;
     return {};
@@ -45,6 +47,7 @@ inline npz_store::place describe_npz_member(const zip_archive& archive, const zi
   entry.dtype = header.array.dtype;
   entry.shape = header.array.shape;
   entry.order = header.array.order;
+  is_pickled = header.is_pickled;
   if (!header.unsupported.empty()) {
     entry.unreadable = "it has " + header.unsupported;
   } else if (const std::size_t present = member.size - offset - length; present != needed) {
@@ -54,27 +57,34 @@ inline npz_store::place describe_npz_member(const zip_archive& archive, const zi
   return {&member, offset + length, header.byte_order};
 }
 
-inline void list_npz(const stored_file& file, const open_options& options, weight_index& index) {
+inline std::vector<pickled_member> list_npz(const stored_file& file, const open_options& options, weight_index& index) {
   if (!is_npz(file.bytes())) {
     reject_foreign_file(file.bytes());
     throw error(errc::wrong_format, "this is not an .npz file: it does not start as a zip archive does");
   }
   const auto store = std::make_shared<npz_store>(file, options);
   index.store = store;
+  std::vector<pickled_member> pickled;
   for (const zip_member& member : store->archive().members()) {
     if (!member.name.ends_with(npz_suffix)) continue;
     weight_entry entry{std::string(member.name.substr(0, member.name.size() - npz_suffix.size()))};
-    store->add(located_in({.path = entry.name}, [&] {
-      return describe_npz_member(store->archive(), member, options.limits, entry);
-    }));
+    bool is_pickled = false;
+    const npz_store::place place = located_in({.path = entry.name}, [&] {
+      return describe_npz_member(store->archive(), member, options.limits, entry, is_pickled);
+    });
+    store->add(place);
+    if (is_pickled) pickled.push_back({index.entries.size(), &member, place.offset});
     index.entries.push_back(std::move(entry));
   }
+  open_pickled_members(file, store->archive(), options.limits, index.entries, pickled);
+  return pickled;
 }
 
 TENON_DECL weight_file open_npz(const stored_file& file, const open_options& options) {
   weight_index index{.file = file.name()};
-  located_in({.file = index.file}, [&] { list_npz(file, options, index); });
-  return file_of(std::move(index));
+  const auto pickled = located_in({.file = index.file}, [&] { return list_npz(file, options, index); });
+  const weight_file plain = file_of(std::move(index));
+  return pickled.empty() ? plain : with_pickled_arrays(plain, pickled);
 }
 
 }  // namespace detail

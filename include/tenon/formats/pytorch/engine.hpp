@@ -10,6 +10,8 @@ template <>
 inline constexpr file_opener opener_for<file_kind::pytorch> = &open_pytorch;
 template <>
 inline constexpr file_opener opener_for<file_kind::pytorch_index> = &open_pytorch_index;
+template <>
+inline constexpr file_opener opener_for<file_kind::pytorch_export> = &open_pytorch_export;
 
 template <>
 inline constexpr file_writer writer_for<file_kind::pytorch> =

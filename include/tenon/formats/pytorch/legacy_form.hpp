@@ -7,6 +7,7 @@
 #include <tenon/base/name_table.hpp>
 #include <tenon/base/wording.hpp>
 #include <tenon/error.hpp>
+#include <tenon/formats/pickle/limits.hpp>
 #include <tenon/formats/pytorch/listing.hpp>
 #include <tenon/io/zip/records.hpp>
 #include <tenon/params/index/stored_file.hpp>

@@ -12,6 +12,7 @@
 #include <tenon/formats/pytorch/tensor_record.hpp>
 #include <tenon/formats/pytorch/walk.hpp>
 #include <tenon/params/index/file.hpp>
+#include <tenon/params/index/repeat_check.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -57,6 +58,15 @@ class listing {
     for (std::size_t i = first; i < index_.entries.size(); ++i) index_.entries[i].incidental = true;
   }
 
+  /// For a form that describes its tensors without a pickle. Call `use` before `add_record`.
+  void use(const storage_table& storages) { repeats_.set_present(storages.bytes()); }
+
+  weight_entry& add_record(std::string name, tensor_record record, const storage_table& storages) {
+    weight_entry& entry = index_.entries.emplace_back(weight_entry{std::move(name)});
+    describe(record, storages, entry, store_.places.emplace_back());
+    return entry;
+  }
+
   /// Call it last. The keys 1 and "1" give the same name, which is an error for two weights. An incidental
   /// entry is not worth refusing the file for, so it gets its position added to its name.
   void separate_names() {
@@ -82,8 +92,7 @@ class listing {
  private:
   void add_named(const object& root, std::string_view prefix, const pickle::machine& pickles,
                  const storage_table& storages, const script_classes& classes) {
-    constexpr std::uint64_t ordinary_sharing = 64;
-    free_of_charge_ = ordinary_sharing * storages.bytes();
+    repeats_.set_present(storages.bytes());
     index_.entries.reserve(index_.entries.size() + pickles.persistent_objects().size());
     store_.places.reserve(index_.entries.capacity());
     walk tensors(root, prefix, pickles.object_count(), classes, bounds_, *values_);
@@ -92,15 +101,15 @@ class listing {
       weight_entry& entry =
           index_.entries.emplace_back(weight_entry{index_.nameless ? "tensor" : tensors.name()});
       entry.incidental = pickle::is_numpy_array(*tensor);
-      located_in({.path = entry.name},
-                 [&] { describe(*tensor, storages, entry, store_.places.emplace_back()); });
+      located_in({.path = entry.name}, [&] {
+        tensor_record record;
+        tensor_reader(record).read(*tensor);
+        describe(record, storages, entry, store_.places.emplace_back());
+      });
     }
   }
 
-  void describe(const object& tensor, const storage_table& storages, weight_entry& entry,
-                tensor_place& place) {
-    tensor_record record;
-    tensor_reader(record).read(tensor);
+  void describe(tensor_record& record, const storage_table& storages, weight_entry& entry, tensor_place& place) {
     const std::size_t size = checked_product(record.shape, width_of(record.type));
     entry.dtype = record.cast.value_or(record.type);
     entry.shape = record.shape;
@@ -110,13 +119,13 @@ class listing {
     if (record.array) {
       place.array = std::make_unique<pickle::numpy_numbers>(*record.array);
       entry.order = order_of(record.array->layout);
-      return charge(size, size);
+      return repeats_.add(size, size);
     }
     place.storage = storage_of(record.storage, storages);
     if (size != 0) {
       const std::size_t span = elements_spanned(record.shape, record.strides);
       place.offset = first_byte(record, span);
-      charge(size, span * width_of(record.type));
+      repeats_.add(size, span * width_of(record.type));
     }
     if (const auto order = dense_order(record.shape, record.strides)) {
       entry.order = *order;
@@ -153,18 +162,6 @@ class listing {
     return record.storage.view_first * storage_width + record.offset * width_of(record.type);
   }
 
-  /// Counts repeated data against `constant_bytes`. Zero strides make a tensor larger than the bytes that it
-  /// spans, and many tensors may span the same bytes.
-  void charge(std::size_t size, std::size_t spanned) {
-    const std::uint64_t backed = size < spanned ? size : spanned;
-    const std::uint64_t free = backed < free_of_charge_ ? backed : free_of_charge_;
-    free_of_charge_ -= free;
-    if (size - free > bounds_.constant_bytes - repeated_)
-      throw past_limit("the size of the elements that tensors repeat", "constant_bytes",
-                       bounds_.constant_bytes);
-    repeated_ += size - free;
-  }
-
   static std::string obstacle(const weight_entry& entry, const tensor_place& place) {
     if (place.storage.member != nullptr && !place.storage.member->is_stored()) {
       const std::string reason = zip_obstacle(*place.storage.member);
@@ -191,8 +188,7 @@ class listing {
   checkpoint_store& store_;
   limits bounds_;
   std::shared_ptr<checkpoint_values> values_ = std::make_shared<checkpoint_values>();
-  std::uint64_t free_of_charge_ = 0;
-  std::uint64_t repeated_ = 0;
+  repeat_check repeats_{bounds_};
 };
 
 }  // namespace tenon::detail::checkpoint

@@ -3,6 +3,7 @@
 // What each kind of Python object holds, and under which keys.
 
 #include <tenon/base/limits.hpp>
+#include <tenon/formats/pytorch/pickle_numpy.hpp>
 #include <tenon/formats/pytorch/pickle_object.hpp>
 #include <tenon/params/index/names.hpp>
 
@@ -19,14 +20,6 @@ namespace tenon::detail::checkpoint {
 
 using pickle::kind;
 using pickle::object;
-
-/// The limits for a pickle of which `present` bytes are really in the file. A tensor's objects count for
-/// about 2,000 bytes, and its record takes 70 or more.
-inline limits limits_for_pickle(limits bounds, std::uint64_t present) {
-  constexpr std::uint64_t growth = 32;
-  bounds.header_bytes = header_allowance(bounds, present, growth);
-  return bounds;
-}
 
 /// Limits the work of naming. Many paths may lead to one object, and it gets a name for each.
 class allowance {
@@ -48,6 +41,7 @@ struct part {
   const object* key;  ///< Null in a sequence, where the position names the part.
   std::size_t position;
   bool gives_values;  ///< Otherwise it is only searched for tensors.
+  const object* shape = nullptr;  ///< Of the array of objects that `position` counts in.
 };
 
 /// Maps the full name of each TorchScript module class to the names of its parameters and buffers.
@@ -72,6 +66,13 @@ class part_finder {
     if (value.kind == kind::call) return add_of_call(value);
     add_items(value, value.kind != kind::set);
     return value.kind == kind::dict || (value.is_sequence() && !parts_.empty());
+  }
+
+  /// The same for an array of objects.
+  bool find(const pickle::object_array& array) {
+    parts_.clear();
+    for (const object* item : array.items) add({item, nullptr, parts_.size(), true, array.shape});
+    return !parts_.empty();
   }
 
   [[nodiscard]] const std::vector<part>& parts() const { return parts_; }

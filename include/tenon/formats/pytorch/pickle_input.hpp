@@ -7,6 +7,7 @@
 #include <tenon/formats/pytorch/pickle_object.hpp>
 #include <tenon/io/zip/records.hpp>
 
+#include <algorithm>
 #include <charconv>
 #include <cstddef>
 #include <cstdint>
@@ -35,7 +36,15 @@ inline integer binary_integer(std::string_view bytes) {
 class input {
  public:
   input(std::string_view bytes, const limits& bounds)
-      : whole_size_(bytes.size()), allowed_(bytes.substr(0, bounds.header_bytes)) {}
+      : most_(static_cast<std::size_t>(std::min<std::uint64_t>(bounds.header_bytes, SIZE_MAX))) {
+    restart(bytes);
+  }
+
+  void restart(std::string_view bytes) {
+    whole_size_ = bytes.size();
+    allowed_ = bytes.substr(0, most_);
+    position_ = 0;
+  }
 
   [[nodiscard]] std::size_t position() const { return position_; }
 
@@ -91,7 +100,8 @@ class input {
             text_from({"the pickle is truncated: it ends after ", whole_size_, " bytes, without its STOP"})};
   }
 
-  std::size_t whole_size_;
+  std::size_t most_;
+  std::size_t whole_size_ = 0;
   std::string_view allowed_;
   std::size_t position_ = 0;
 };

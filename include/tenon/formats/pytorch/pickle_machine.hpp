@@ -11,6 +11,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -28,6 +29,21 @@ class machine {
     for (opcode code = next(); code != opcode::stop; code = next()) execute(code);
     return stack_.pop();
   }
+
+  /// The same for the pickle at the start of `rest`, which it takes off.
+  const object& load_from(std::string_view& rest) {
+    in_.restart(rest);
+    const object& result = load();
+    rest.remove_prefix(in_.position());
+    return result;
+  }
+
+  /// A new object, which the machine owns.
+  object& make(kind which) { return stack_.make(which); }
+
+  /// As in Python, it gives the object that a persistent id stands for. Without it, or if it gives null, the id
+  /// becomes an object of the kind `persistent`.
+  std::function<object*(const object& id)> persistent_load;
 
   [[nodiscard]] std::size_t position() const { return in_.position(); }
   [[nodiscard]] std::size_t object_count() const { return stack_.object_count(); }
@@ -185,6 +201,7 @@ class machine {
 
   void persistent() {
     const object& id = stack_.pop();
+    if (object* const known = persistent_load ? persistent_load(id) : nullptr) return stack_.push(*known);
     object& made = stack_.push_new(kind::persistent);
     made.head = &id;
     persistent_.push_back(&made);

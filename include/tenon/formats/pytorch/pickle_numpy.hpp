@@ -65,8 +65,14 @@ inline bool is_numpy_call(const object& value, std::string_view function) {
   return module.starts_with("numpy.core.") || module.starts_with("numpy._core.");
 }
 
+/// JAX wraps NumPy's function, its arguments and its state in a call of its own.
+inline bool is_jax_array(const object& value) {
+  return value.argument(2) != nullptr && value.head->global_name() == "_reconstruct_array" &&
+         value.head->module_name().starts_with("jax.");
+}
+
 inline bool is_numpy_array(const object& value) {
-  return is_numpy_call(value, "_reconstruct") || is_numpy_call(value, "_frombuffer");
+  return is_jax_array(value) || is_numpy_call(value, "_reconstruct") || is_numpy_call(value, "_frombuffer");
 }
 
 /// Numbers that lie in a pickle: an array, or a scalar with the shape `{}`.
@@ -87,7 +93,9 @@ struct numpy_numbers {
 inline std::optional<numpy_numbers> numbers_in(const object& descr, const extents& shape, memory_order order,
                                                const object& data) {
   if (!descr.is_call_of("numpy", "dtype") || descr.argument(0) == nullptr) return std::nullopt;
-  const std::optional<dtype> type = dtype_of_npy_code(descr.argument(0)->text);
+  const object& code = *descr.argument(0);
+  const bool is_bfloat16 = code.module_name() == "ml_dtypes" && code.text == "bfloat16";
+  const std::optional<dtype> type = is_bfloat16 ? dtype::bfloat16 : dtype_of_npy_code(code.text);
   const auto bytes = type ? bytes_in(data, byte_count(shape, *type)) : std::nullopt;
   if (!bytes) return std::nullopt;
   const bool big = bits_of(*type) > 8 && descr.state != nullptr && descr.state->items.size() > 1 &&
@@ -134,13 +142,36 @@ inline std::optional<numpy_numbers> array_from_buffer(std::span<const object* co
   return reorders ? transposed(*array, *arguments[4]) : array;
 }
 
+/// The `shape, dtype, is_fortran, data` of an array that `_reconstruct` makes; empty for any other object. They
+/// follow a version, which the oldest files lack.
+inline std::span<const object* const> array_state(const object& value) {
+  const object* state = is_numpy_call(value, "_reconstruct") ? value.state : nullptr;
+  if (is_jax_array(value)) state = value.argument(2);
+  if (state == nullptr || state->items.size() < 4) return {};
+  return std::span(state->items).last(4);
+}
+
+/// An array of Python objects.
+struct object_array {
+  const object* shape;
+  std::span<const object* const> items;  ///< In row-major order, whatever the array's own.
+};
+
+inline std::optional<object_array> object_array_in(const object& value) {
+  const auto state = array_state(value);
+  if (state.empty() || state[3]->kind != kind::list) return std::nullopt;
+  const object* const code = state[1]->argument(0);
+  const std::optional<extents> shape = extents_in(*state[0]);
+  if (code == nullptr || !code->text.starts_with('O') || !shape || element_count(*shape) != state[3]->items.size())
+    return std::nullopt;
+  return object_array{state[0], state[3]->items};
+}
+
 /// Gives nothing unless `value` is an array of numbers that tenon can hold. It reads none of the elements.
 inline std::optional<numpy_numbers> numpy_array_in(const object& value) {
   if (is_numpy_call(value, "_frombuffer")) return array_from_buffer(value.arguments->items);
-  if (!is_numpy_call(value, "_reconstruct") || value.state == nullptr || value.state->items.size() < 4)
-    return std::nullopt;
-  // The state is a version, which the oldest files lack, and then `shape, dtype, is_fortran, data`.
-  const auto state = std::span(value.state->items).last(4);
+  const auto state = array_state(value);
+  if (state.empty()) return std::nullopt;
   const std::optional<extents> shape = extents_in(*state[0]);
   if (!shape) return std::nullopt;
   const memory_order order = state[2]->bits != 0 ? memory_order::column_major : memory_order::row_major;

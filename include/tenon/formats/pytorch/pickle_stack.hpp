@@ -90,7 +90,9 @@ class stack {
   /// Picklers number their slots in order, so a slot that is far ahead could only waste memory.
   void remember(std::size_t slot) {
     constexpr std::size_t leeway = 1U << 16U;
-    if (slot > objects_.size() + leeway) throw in_.malformed("skips too many slots of its memo");
+    // The sum is over all the pickles of a file, which may be many.
+    if (slot > memo_.size()) skipped_slots_ += std::min(slot - memo_.size(), SIZE_MAX / 2);
+    if (skipped_slots_ > objects_.size() + leeway) throw in_.malformed("skips too many slots of its memo");
     if (slot >= memo_.size()) memo_.resize(slot + 1);
     memo_[slot] = &top();
   }
@@ -127,6 +129,7 @@ class stack {
   const input& in_;
   std::uint64_t header_bytes_;
   std::uint64_t pushes_left_;
+  std::size_t skipped_slots_ = 0;
   std::deque<object> objects_;
   std::vector<object*> items_;
   std::vector<std::size_t> marks_;

@@ -2,9 +2,11 @@
 
 #include <tenon/error.hpp>
 #include <tenon/formats/identify.hpp>
+#include <tenon/formats/pytorch/export_form.hpp>
 #include <tenon/formats/pytorch/legacy_form.hpp>
 #include <tenon/formats/pytorch/read.hpp>
 #include <tenon/formats/pytorch/store.hpp>
+#include <tenon/formats/pytorch/tar_form.hpp>
 #include <tenon/formats/pytorch/zip_form.hpp>
 #include <tenon/formats/safetensors/read.hpp>
 #include <tenon/formats/wrong_format.hpp>
@@ -24,11 +26,7 @@ namespace checkpoint {
 inline void list(weight_index& index, checkpoint_store& store, const open_options& options) {
   const std::string_view bytes = store.file.bytes();
   if (is_legacy(bytes)) return list_legacy(index, store, options.limits);
-  if (is_tar(bytes)) {
-    throw error(errc::unsupported,
-                "this checkpoint is a tar file, as the first versions of PyTorch wrote; load it there and "
-                "save it again");
-  }
+  if (is_tar(bytes)) return tar_form(store, options.limits).list(index);
   if (kind_by_signature(bytes) != file_kind::zip) reject_foreign_file(bytes, {}, file_kind::pytorch);
   if (!starts_like_zip(bytes))
     throw error(errc::wrong_format,
@@ -52,6 +50,10 @@ TENON_DECL weight_file open_pytorch(const stored_file& file, const open_options&
   return file_of(std::move(index));
 }
 
+TENON_DECL weight_file open_pytorch_export(const stored_file& file, const open_options& options) {
+  return located_in({.file = file.name()}, [&] { return checkpoint::export_form(file, options).open(); });
+}
+
 TENON_DECL weight_file open_pytorch_index(const stored_file& file, const open_options& options) {
   return open_weight_map(file, options.limits,
                          [&](const stored_file& shard) { return checkpoint::open_shard(shard, options); });
@@ -64,6 +66,7 @@ namespace pytorch {
 TENON_DECL weight_file open(const std::filesystem::path& path, const open_options& options) {
   const detail::stored_file file(path);
   const file_kind kind = detail::format_by_content(file.bytes(), options.limits).kind;
+  if (kind == file_kind::pytorch_export) return detail::open_pytorch_export(file, options);
   return kind == file_kind::pytorch_index || kind == file_kind::safetensors_index
              ? detail::open_pytorch_index(file, options)
              : detail::open_pytorch(file, options);

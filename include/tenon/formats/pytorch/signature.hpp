@@ -37,6 +37,15 @@ inline bool is_package(std::string_view bytes) {
   return zip_has_member(bytes, [](std::string_view name) { return name.ends_with("/.data/extern_modules"); });
 }
 
+/// What `torch.export.save` writes. A truncated one is known by its first member, which is a weight. Before
+/// PyTorch 2.8 it had no folder.
+inline bool is_export(std::string_view bytes) {
+  return zip_has_member(bytes, [](std::string_view name) {
+    const std::string_view inner = name.substr(name.find('/') + 1);
+    return inner == "archive_format" || inner == "data/weights/weight_0" || name == "serialized_exported_program.json";
+  });
+}
+
 /// The data.pkl of an archive refers to storages in other members. A plain pickle of tensors has the bytes
 /// within it.
 inline bool is_unpacked_pickle(std::string_view bytes) {

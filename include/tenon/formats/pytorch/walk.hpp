@@ -9,6 +9,7 @@
 #include <tenon/formats/pytorch/tensor_record.hpp>
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -20,7 +21,7 @@ namespace tenon::detail::checkpoint {
 /// overflow the stack.
 class walk {
  public:
-  /// Every name starts with `prefix`.
+  /// Every name starts with `prefix`. If that ends with a dot, the rest of it names the root.
   walk(const object& root, std::string_view prefix, std::size_t object_count, const script_classes& classes,
        const limits& bounds, checkpoint_values& values)
       : most_depth_(bounds.depth),
@@ -28,9 +29,13 @@ class walk {
         finder_(classes, work_),
         values_(values),
         visits_(object_count, never),
-        name_(prefix) {
-    pending_.push_back({{&root, nullptr, 0, true}, 0, prefix.size(), false});
+        is_root_named_(prefix.ends_with('.')),
+        name_(prefix.substr(0, prefix.size() - (is_root_named_ ? 1 : 0))) {
+    pending_.push_back({{&root, nullptr, 0, true}, 0, name_.size(), false});
   }
+
+  /// Looks into NumPy's arrays of objects too. Otherwise each is one value.
+  void open_object_arrays() { opens_object_arrays_ = true; }
 
   /// Returns the next tensor or NumPy array, or null at the end. It records the values that it passes on the
   /// way.
@@ -39,7 +44,7 @@ class walk {
       const step now = pending_.back();
       pending_.pop_back();
       arrive_at(now);
-      const object& value = without_type_mark(*now.at.value);
+      const object& value = without_type_mark(unboxed(*now.at.value));
       const bool tensor = is_tensor(value);
       const bool array = pickle::numpy_array_in(value).has_value();
       work_.spend(name_.size() + (tensor || array || now.repeated ? bytes_for_an_entry : 0));
@@ -67,12 +72,32 @@ class walk {
     bool repeated;
   };
 
+  [[nodiscard]] std::optional<pickle::object_array> objects_in(const object& value) const {
+    return opens_object_arrays_ ? pickle::object_array_in(value) : std::nullopt;
+  }
+
+  /// `numpy.save` puts a dict into an array without axes, which adds nothing to a name.
+  [[nodiscard]] const object& unboxed(const object& value) const {
+    const auto array = objects_in(value);
+    return array && array->shape->items.empty() ? *array->items[0] : value;
+  }
+
+  /// "1.2", for an item of an array with two axes.
+  static std::string index_text(const object& shape, std::size_t position) {
+    std::string text;
+    for (std::size_t axis = shape.items.size(); axis-- > 1; position /= shape.items[axis]->bits)
+      text.insert(0, text_from({".", position % shape.items[axis]->bits}));
+    return text_from({position, text});
+  }
+
   void arrive_at(const step& now) {
     for (; path_.size() > now.depth; path_.pop_back()) visits_[path_.back()->number] = before;
     name_.resize(now.outer_name_size);
-    if (now.depth > 1) name_ += '.';
     if (now.depth == 0) return;
-    if (now.at.key == nullptr) {
+    if (now.depth > 1 || is_root_named_) name_ += '.';
+    if (now.at.shape != nullptr) {
+      name_ += index_text(*now.at.shape, now.at.position);
+    } else if (now.at.key == nullptr) {
       append_pieces(name_, {now.at.position});
     } else if (now.at.key->kind == kind::text) {
       name_ += now.at.key->text;
@@ -96,9 +121,10 @@ class walk {
   }
 
   void enter(const object& value, const step& now) {
-    if (!finder_.find(value) && now.at.gives_values) {
+    const auto array = objects_in(value);
+    if (!(array ? finder_.find(*array) : finder_.find(value)) && now.at.gives_values) {
       work_.spend(value.text.size());
-      values_.add(now.depth == 0 ? std::string("value") : name_, scalar_of(value));
+      values_.add(now.depth == 0 && !is_root_named_ ? std::string("value") : name_, scalar_of(value));
     }
     const std::vector<part>& parts = finder_.parts();
     if (parts.empty()) return;
@@ -119,6 +145,8 @@ class walk {
   std::string visits_;  // For each object.
   std::vector<step> pending_;
   std::vector<const object*> path_;
+  bool opens_object_arrays_ = false;
+  bool is_root_named_;
   std::string name_;
 };
 

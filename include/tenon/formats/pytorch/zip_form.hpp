@@ -6,6 +6,7 @@
 #include <tenon/base/limits.hpp>
 #include <tenon/base/wording.hpp>
 #include <tenon/error.hpp>
+#include <tenon/formats/pickle/limits.hpp>
 #include <tenon/formats/pytorch/listing.hpp>
 #include <tenon/formats/pytorch/signature.hpp>
 #include <tenon/io/zip/archive.hpp>
@@ -45,6 +46,23 @@ class zip_storages final : public storage_table {
   const zip_archive& archive_;
   std::string folder_;
 };
+
+/// The contents of a member that describes tensors. `buffer` may get them.
+inline std::string_view header_in(const zip_archive& archive, const zip_member& member, const limits& bounds,
+                                  std::string& buffer) {
+  if (member.size > bounds.header_bytes)
+    throw past_limit(text_from({"the size of ", quote(member.name)}), "header_bytes", bounds.header_bytes);
+  return zip_contents(archive, member, buffer);
+}
+
+inline std::endian byte_order_in(const zip_archive& archive, const std::string& folder, const limits& bounds) {
+  const zip_member* const member = archive.find(folder + "byteorder");
+  if (member == nullptr) return std::endian::little;
+  std::string inflated;
+  const std::string_view word = header_in(archive, *member, bounds, inflated);
+  if (word != "little" && word != "big") throw bad_record(text_from({"has the unknown byte order ", quote(word)}));
+  return word == "big" ? std::endian::big : std::endian::little;
+}
 
 /// Adds the names in a line such as `__buffers__ = ["mean", "variance", ]`.
 inline void add_quoted_names(std::string_view line, string_set& names, allowance& work) {
@@ -89,7 +107,7 @@ class zip_form {
   void list(weight_index& index) {
     const zip_member& main = find_main_pickle();
     folder_ = folder_of(main);
-    read_byte_order();
+    store_.byte_order = byte_order_in(archive_, folder_, bounds_);
     const zip_member* const constants = archive_.find(folder_ + "constants.pkl");
     listing entries(index, store_, bounds_);
     with_pickle(main, [&](const object& root, const pickle::machine& pickles) {
@@ -118,7 +136,7 @@ class zip_form {
   /// A pickle that had to be inflated is kept if NumPy arrays lie in it.
   void with_pickle(const zip_member& member,
                    const std::invocable<const object&, const pickle::machine&> auto& use) {
-    pickle::machine pickles(contents_of(member, store_.inflated_pickles.emplace_back()), bounds_);
+    pickle::machine pickles(header_in(archive_, member, bounds_, store_.inflated_pickles.emplace_back()), bounds_);
     use(pickles.load(), pickles);
     const auto has_array = [](const tensor_place& place) { return place.array != nullptr; };
     if (std::none_of(store_.places.begin(), store_.places.end(), has_array))
@@ -145,22 +163,6 @@ class zip_form {
     return pickle.name.substr(0, pickle.name.size() - main_pickle.size());
   }
 
-  std::string_view contents_of(const zip_member& member, std::string& buffer) const {
-    if (member.size > bounds_.header_bytes)
-      throw past_limit(text_from({"the size of ", quote(member.name)}), "header_bytes", bounds_.header_bytes);
-    return zip_contents(archive_, member, buffer);
-  }
-
-  void read_byte_order() {
-    const zip_member* const member = archive_.find(folder_ + "byteorder");
-    if (member == nullptr) return;
-    std::string inflated;
-    const std::string_view word = contents_of(*member, inflated);
-    if (word != "little" && word != "big")
-      throw bad_record(text_from({"has the unknown byte order ", quote(word)}));
-    store_.byte_order = word == "big" ? std::endian::big : std::endian::little;
-  }
-
   [[nodiscard]] script_classes read_script_classes() const {
     const std::string code_folder = folder_ + "code/";
     constexpr std::string_view extension = ".py";
@@ -173,7 +175,7 @@ class zip_form {
       for (char& letter : scope) letter = letter == '/' ? '.' : letter;
       work.spend(member.size);
       std::string inflated;
-      add_script_classes(contents_of(member, inflated), scope, classes, work);
+      add_script_classes(header_in(archive_, member, bounds_, inflated), scope, classes, work);
     }
     return classes;
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/compiler.hpp>
 #include <tenon/base/error.hpp>
 
 #include <boost/beast/zlib/inflate_stream.hpp>
@@ -38,7 +39,8 @@ class inflater {
   static constexpr std::size_t spare_bytes = 2;
 
   /// Gives the count of bytes, which falls short only at the end of the stream or of the input.
-  [[gnu::flatten]] std::size_t inflate(char* to, std::size_t size) {
+  /// Beast decodes a tenth faster when its loop is inlined here.
+  TENON_FLATTEN std::size_t inflate(char* to, std::size_t size) {
     namespace zlib = boost::beast::zlib;
     if (ended_) return 0;
     cursor_.next_out = to;

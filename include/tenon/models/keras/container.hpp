@@ -42,15 +42,14 @@ inline string_set shards_in(std::string_view map, const limits& bounds) {
 }
 
 /// The shards that `map` names, as one file. The variables of one layer may lie in several.
-inline hdf5_contents open_hdf5_shards(const stored_file& map, const limits& bounds) {
+inline hdf5_contents open_hdf5_shards(const stored_file& map, const keras::read_options& options) {
+  const limits& bounds = options.limits;
   std::vector<hdf5_group> groups;
   renamed_file joined(map.name());
   std::size_t opened = 0;
   for (const auto& name : located_in({.file = map.name()}, [&] { return shards_in(map.bytes(), bounds); })) {
-    hdf5_contents shard = open_hdf5_with_groups(whole_hdf5_image(map.open_neighbour(name, opened++)), bounds);
-    joined.take_from(shard.datasets);
-    for (std::size_t i = 0; i < shard.datasets.entries().size(); ++i)
-      joined.add(i, shard.datasets.entries()[i].name);
+    hdf5_contents shard = open_hdf5_with_groups(whole_hdf5_image(map.open_neighbour(name, opened++)), bounds, options.skip_checksums);
+    joined.add_all(shard.datasets);
     for (hdf5_group& group : shard.groups) groups.emplace_back() = std::move(group);
   }
   return {joined.finish(), std::move(groups)};
@@ -73,7 +72,7 @@ class container {
     if (starts_like_zip(file.bytes())) {
       zip_ = std::make_shared<zip_file>(std::move(file), options.limits, options.skip_checksums);
     } else {
-      contents_ = open_hdf5_with_groups(whole_hdf5_image(std::move(file)), options.limits);
+      contents_ = open_hdf5_with_groups(whole_hdf5_image(std::move(file)), options.limits, options.skip_checksums);
     }
   }
 
@@ -99,13 +98,13 @@ class container {
       const zip_member& weights = member(h5::weights_member);
       if (options_.verify_checksums && weights.is_stored())
         located_in({.file = zip_->file().name()}, [&] { zip_->verify(weights); });
-      return open_hdf5_with_groups(hdf5_image_in(zip_, weights), options_.limits);
+      return open_hdf5_with_groups(hdf5_image_in(zip_, weights), options_.limits, options_.skip_checksums);
     }
     const std::filesystem::path path = model_folder(folder_).keras_weights();
     if (path.empty()) throw error(errc::missing, R"(this folder has no "model.weights.h5")");
     stored_file file(path);
-    if (is_json_text(file.bytes())) return open_hdf5_shards(file, options_.limits);
-    return open_hdf5_with_groups(whole_hdf5_image(std::move(file)), options_.limits);
+    if (is_json_text(file.bytes())) return open_hdf5_shards(file, options_);
+    return open_hdf5_with_groups(whole_hdf5_image(std::move(file)), options_.limits, options_.skip_checksums);
   }
 
  private:

@@ -49,7 +49,7 @@ inline hdf5_contents open_any_weights(const std::filesystem::path& path, const k
     stored_file file(path);
     if (container::holds_weights(file.bytes())) return container(std::move(file), options).take_weights();
     if (format_by_content(file.bytes(), options.limits).kind == file_kind::keras_index)
-      return open_hdf5_shards(file, options.limits);
+      return open_hdf5_shards(file, options);
   }
   return {params::open(path, {.limits = options.limits, .skip_checksums = options.skip_checksums}), {}};
 }

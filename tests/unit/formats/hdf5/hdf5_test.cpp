@@ -78,8 +78,6 @@ TEST_CASE("numbers of every kind and byte order keep their dtype and values") {
 TEST_CASE("what cannot be read is listed with the reason, and the rest stays readable") {
   const tenon::weight_file file = tenon::hdf5::open(hdf5_fixture("unreadable.h5"));
   const std::pair<const char*, const char*> reasons[]{
-      {"chunked", "it is chunked; copy the datasets"},
-      {"gzip", "compressed"},
       {"unwritten", "never written"},
       {"elsewhere", "another file"},
       {"text", "strings"},
@@ -89,7 +87,6 @@ TEST_CASE("what cannot be read is listed with the reason, and the rest stays rea
       {"soft", "a soft link to \"/plain\""},
       {"links/outside", "an external link to the file \"small.h5\""},
       {"second", "a second link to a group"},
-      {"ordered", "`track_order`"},
   };
   for (const auto& reason : reasons) {
     const tenon::error failure = error_of([&] { return tensor_in(file, reason.first); });
@@ -97,15 +94,19 @@ TEST_CASE("what cannot be read is listed with the reason, and the rest stays rea
     CHECK(failure.code() == errc::unsupported);
     CHECK(contains(failure.message(), reason.second));
   }
-  for (const char* name : {"plain", "again", "links/inside"})
+  for (const char* name : {"plain", "again", "links/inside", "chunked", "gzip", "ordered/w"})
     CHECK(tensor_in<tenon::tensor<float>>(file, name) == counting({2, 3}));
-  CHECK(file.entries().size() == std::size(reasons) + 3);
+  CHECK(file.entries().size() == std::size(reasons) + 6);
 }
 
 TEST_CASE("a later version of the format is refused, with the way to rewrite the file") {
-  const tenon::error failure = error_of([] { return tenon::hdf5::open(hdf5_fixture("latest.h5")); });
+  std::string bytes = read_file(hdf5_fixture("latest.h5"));
+  const auto open = [&] { return tenon::detail::open_hdf5(tenon::detail::stored_file::in_memory(bytes), {}); };
+  CHECK(tensor_in<tenon::tensor<float>>(open(), "w") == counting({2, 3}));
+  bytes[8] = 4;
+  const tenon::error failure = error_of(open);
   CHECK(failure.code() == errc::unsupported);
-  CHECK(contains(failure.message(), "superblock of version 3"));
+  CHECK(contains(failure.message(), "superblock of version 4"));
   CHECK(contains(failure.message(), "h5py's default settings"));
 }
 

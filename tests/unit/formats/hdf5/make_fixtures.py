@@ -63,3 +63,33 @@ for name, method in ("stored", zipfile.ZIP_STORED), ("deflated", zipfile.ZIP_DEF
     with zipfile.ZipFile(name + ".keras", "w") as archive:
         archive.writestr(zipfile.ZipInfo("metadata.json"), "{}")
         archive.writestr(zipfile.ZipInfo("model.weights.h5"), pathlib.Path("small.h5").read_bytes(), method)
+
+# Each element of these is its own row-major position.
+GRID = np.arange(5 * 7 * 3).reshape(5, 7, 3)
+with h5py.File("chunks.h5", "w") as file:
+    file.create_dataset("edges", data=GRID, dtype="<f4", chunks=(2, 3, 2))
+    file.create_dataset("deep", data=GRID, dtype="u1", chunks=(1, 1, 1))
+    file.create_dataset("all", data=GRID, dtype=">f8", chunks=(4, 4, 3), compression="gzip", shuffle=True, fletcher32=True)
+    file.create_dataset("odd", data=GRID, dtype="i1", chunks=(5, 7, 3), fletcher32=True)
+    file.create_dataset("halves", data=GRID, dtype="<f2", chunks=(9, 9, 3), maxshape=(9, 9, 3), shuffle=True)
+    # Long enough for the checksums' lanes.
+    file.create_dataset("long", data=np.arange(3001), dtype="<i4", chunks=(3001,), compression="gzip", shuffle=True)
+    file.create_dataset("summed", data=np.arange(2501), dtype=">u2", chunks=(2501,), fletcher32=True)
+    file.create_dataset("holes", (5,), "<f4", chunks=(2,), fillvalue=7)[2] = 1
+    file.create_dataset("untouched", (3,), "<f4", chunks=(2,))
+    file.create_dataset("lzf", data=GRID, compression="lzf")
+
+for name, settings in ("ordered", {"track_order": True}), ("latest_many", {"libver": "latest"}):
+    with h5py.File(name + ".h5", "w", **settings) as file:
+        file["层"] = SIX.astype("c8")
+        file["flags"] = SIX > 0
+        file.create_dataset("chunked", data=SIX, chunks=(1, 3))
+        for i in range(60, 0, -1):
+            file[f"link {i:02}"] = file["flags"]
+        for i in range(9):
+            file.attrs[f"a{i}"] = i
+        file.attrs["huge"] = np.bytes_("x" * 5000)
+
+with h5py.File("non_ascii.h5", "w") as file:
+    for i in range(9):
+        file[f"层{i}"] = np.float32(i)

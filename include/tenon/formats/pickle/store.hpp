@@ -1,0 +1,35 @@
+#pragma once
+
+#include <tenon/formats/pytorch/pickle_numpy.hpp>
+#include <tenon/params/index/entry.hpp>
+#include <tenon/params/index/stored_file.hpp>
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace tenon::detail::pickle {
+
+struct array_store final : weight_store {
+  explicit array_store(stored_file opened) : file(std::move(opened)) {}
+
+  stored_file file;
+  std::vector<numpy_numbers> arrays;
+
+  [[nodiscard]] std::optional<stored_view> in_place(std::size_t index, const weight_entry& /*entry*/) const override {
+    const numpy_numbers& array = arrays[index];
+    // An empty array's bytes may lie nowhere.
+    if (array.data.as_text || array.data.spelling.data() == nullptr) return std::nullopt;
+    return placed_at(array.data.spelling.data(), array.layout);
+  }
+
+  void fill(std::size_t index, const weight_entry& entry, const tensor_target& to) const override {
+    if (const auto source = in_place(index, entry)) return file.fill(*source, to);
+    std::string decoded;
+    copy_elements(arrays[index].elements(decoded), to);
+  }
+};
+
+}  // namespace tenon::detail::pickle

@@ -1,0 +1,2 @@
+#include <tenon/formats/pickle/read.ipp>
+#include <tenon/src/prelude.hpp>
