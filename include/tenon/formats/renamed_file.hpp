@@ -33,7 +33,8 @@ class renamed_file {
   /// Takes from `source`, and adds its entries under their own names.
   void add_all(const weight_file& source, bool incidental = false) {
     take_from(source);
-    for (std::size_t i = 0; i < source.entries().size(); ++i) add(i, source.entries()[i].name).incidental |= incidental;
+    for (std::size_t i = 0; i < source.entries().size(); ++i)
+      add(i, source.entries()[i].name).incidental |= incidental;
   }
 
   void set_values(std::shared_ptr<const value_store> values) { index_.values = std::move(values); }

@@ -32,7 +32,8 @@ inline std::uint64_t tar_member_size(std::string_view header) {
 inline std::optional<std::string_view> tar_member(std::string_view archive, std::string_view name) {
   constexpr std::size_t block = 512;
   const auto cut_short = [] {
-    return error(errc::truncated, "the file is truncated, as by a download that stopped: it ends within its tar archive");
+    return error(errc::truncated,
+                 "the file is truncated, as by a download that stopped: it ends within its tar archive");
   };
   for (std::size_t at = 0;;) {
     if (at > archive.size() || archive.size() - at < block) throw cut_short();

@@ -12,8 +12,10 @@ namespace {
 void read_all(std::string_view input) {
   namespace detail = tenon::detail;
   fuzz::attempt([&] {
+    // Few mutations keep a checksum right, so half of the inputs are read without the checks.
     const tenon::weight_file file =
-        detail::open_hdf5(detail::stored_file::in_memory(input), {.limits = fuzz::limits});
+        detail::open_hdf5(detail::stored_file::in_memory(input),
+                          {.limits = fuzz::limits, .skip_checksums = input.size() % 2 == 0});
     fuzz::attempt([&] { static_cast<void>(tenon::params::values(file)); });
     for (const tenon::weight_entry& entry : file.entries()) {
       fuzz::attempt([&] { file.read(entry.name, tenon::any_tensor()); });

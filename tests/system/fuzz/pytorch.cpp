@@ -1,3 +1,4 @@
+#include <tenon/formats/pickle/read.hpp>
 #include <tenon/npz.hpp>
 #include <tenon/pytorch.hpp>
 
@@ -30,5 +31,10 @@ const fuzz::registration npz("npz",
 const fuzz::registration pytorch("pytorch", [](std::string_view input) {
   read_all(input, &tenon::detail::open_pytorch);
 });
+const fuzz::registration pt2("pt2", [](std::string_view input) {
+  read_all(input, &tenon::detail::open_pytorch_export);
+});
+const fuzz::registration pickle("pickle",
+                                [](std::string_view input) { read_all(input, &tenon::detail::open_pickle); });
 
 }  // namespace

@@ -18,7 +18,7 @@ enum class folder_role {
   pickle,
   other_format,
   shard,      ///< A part that is opened through its index or its first part.
-  stand_in,  ///< A candidate only where there is no model.
+  stand_in,   ///< A candidate only where there is no model.
   accessory,  ///< A trainer's state or an array: a candidate only where there is nothing else.
   none,
 };

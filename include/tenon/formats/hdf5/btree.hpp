@@ -21,7 +21,8 @@ struct tree_node {
 
 /// A node's level must be one less than its parent's, so a cycle cannot be followed.
 inline tree_node visit_node(address_space& space, std::uint64_t address, std::string_view signature,
-                            std::size_t key_size, std::optional<std::uint64_t> expected_level, std::string_view what) {
+                            std::size_t key_size, std::optional<std::uint64_t> expected_level,
+                            std::string_view what) {
   constexpr std::size_t head_size = 24;
   fields head = space.visit(address, head_size, what);
   head.expect(signature);
@@ -31,7 +32,9 @@ inline tree_node visit_node(address_space& space, std::uint64_t address, std::st
 }
 
 /// The width of a field whose greatest value is `most`.
-inline std::size_t width_for(std::uint64_t most) { return static_cast<std::size_t>(71 - std::countl_zero(most | 1U)) / 8; }
+inline std::size_t width_for(std::uint64_t most) {
+  return static_cast<std::size_t>(71 - std::countl_zero(most | 1U)) / 8;
+}
 
 /// A B-tree of version 2, which lists the links or the attributes that lie in a fractal heap.
 class btree {
@@ -43,7 +46,8 @@ class btree {
     record_size_ = head.number(2);
     const auto depth = static_cast<std::size_t>(head.number(2));
     head.bytes(2);  // When nodes split and merge.
-    if (record_size_ == 0 || node_size < overhead || depth > deepest) throw damage(what, "has impossible sizes");
+    if (record_size_ == 0 || node_size < overhead || depth > deepest)
+      throw damage(what, "has impossible sizes");
     find_widths(node_size, depth);
     const std::uint64_t root = head.number(8);
     if (root != no_address) add_node(root, head.number(2), depth);

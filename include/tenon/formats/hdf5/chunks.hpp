@@ -43,13 +43,15 @@ inline std::string_view fill_value_of(const object& dataset) {
 /// Counts what all the chunked datasets of a file grow by, whether by compression or by absent chunks.
 class growth_check {
  public:
-  growth_check(std::size_t file_size, const limits& bounds) : unclaimed_(file_size), most_(bounds.constant_bytes) {}
+  growth_check(std::size_t file_size, const limits& bounds)
+      : unclaimed_(file_size), most_(bounds.constant_bytes) {}
 
   void add(std::uint64_t stored, std::uint64_t decoded) {
     stored = std::min(stored, unclaimed_);  // Datasets may share their chunks.
     unclaimed_ -= stored;
     const std::uint64_t growth = decoded - std::min(decoded, ordinary_deflate_ratio * stored);
-    if (growth > most_ - total_) throw past_limit("the growth of the chunked datasets", "constant_bytes", most_);
+    if (growth > most_ - total_)
+      throw past_limit("the growth of the chunked datasets", "constant_bytes", most_);
     total_ += growth;
   }
 
@@ -87,7 +89,8 @@ class chunk_grid {
   void count_growth(growth_check& growth) const {
     std::uint64_t stored = 0;
     for (const chunk& each : chunks_) stored += each.bytes.size();
-    growth.add(stored, std::max(byte_count(shape_, chunk_.dtype), checked_product(extents{chunks_.size()}, chunk_bytes_)));
+    growth.add(stored, std::max(byte_count(shape_, chunk_.dtype),
+                                checked_product(extents{chunks_.size()}, chunk_bytes_)));
   }
 
   /// The chunks lie in `file`.
@@ -117,7 +120,8 @@ class chunk_grid {
 
   void add_node(address_space& space, std::uint64_t address, std::optional<std::uint64_t> expected_level) {
     const std::size_t key_size = 8 + 8 * (shape_.size() + 1);
-    tree_node node = visit_node(space, address, "TREE\1", key_size, expected_level, "a node of a B-tree of chunks");
+    tree_node node =
+        visit_node(space, address, "TREE\1", key_size, expected_level, "a node of a B-tree of chunks");
     while (!node.pairs.rest().empty()) {
       const fields key(node.pairs.bytes(key_size), what);
       const std::uint64_t child = node.pairs.number(8);
@@ -140,7 +144,8 @@ class chunk_grid {
     const bool fits = steps_.applied(filter_id::deflate, skipped, count)
                           ? chunk_bytes_ / greatest_deflate_ratio <= size
                           : steps_.grown(chunk_bytes_, skipped, count) == size;
-    if (!fits) throw damage(text_from({"a chunk of shape ", chunk_.shape}), text_from({"has ", size, " bytes"}));
+    if (!fits)
+      throw damage(text_from({"a chunk of shape ", chunk_.shape}), text_from({"has ", size, " bytes"}));
     chunks_.push_back({number, space.bytes_at(address, size, "a chunk"), skipped});
   }
 

@@ -83,8 +83,8 @@ inline std::optional<std::string_view> stored_bytes(const address_space& space, 
 }
 
 /// Gives `entry` the dataset's dtype and shape, and the reason if it is unreadable.
-inline placement read_dataset(address_space& space, attribute_reader& attributes, growth_check& growth, const object& dataset,
-                              weight_entry& entry) {
+inline placement read_dataset(address_space& space, attribute_reader& attributes, growth_check& growth,
+                              const object& dataset, weight_entry& entry) {
   const auto unreadable = [&](std::string_view reason, std::string_view rest = {}) {
     entry.unreadable.append("it ").append(reason).append(rest);
     return placement{};
@@ -108,7 +108,8 @@ inline placement read_dataset(address_space& space, attribute_reader& attributes
     return unreadable(obstacle, rewrite_advice);
   if (static_cast<layout_class>(dataset.layout[1]) == layout_class::chunked) {
     space.charge(sizeof(chunk_grid));
-    auto chunks = std::make_shared<const chunk_grid>(space, dataset, layout_of(entry, number->byte_order), std::move(steps));
+    auto chunks = std::make_shared<const chunk_grid>(space, dataset, layout_of(entry, number->byte_order),
+                                                     std::move(steps));
     chunks->count_growth(growth);
     return {.chunks = std::move(chunks)};
   }

@@ -77,7 +77,9 @@ inline std::string_view before_nul(std::string_view text) { return text.substr(0
 class address_space {
  public:
   address_space(std::string_view bytes, const limits& bounds, bool skip_checksums)
-      : bytes_(bytes), limit_(header_allowance(bounds, bytes.size(), growth)), skip_checksums_(skip_checksums) {}
+      : bytes_(bytes),
+        limit_(header_allowance(bounds, bytes.size(), growth)),
+        skip_checksums_(skip_checksums) {}
 
   [[nodiscard]] std::string_view bytes_at(std::uint64_t address, std::uint64_t size,
                                           std::string_view what) const {
@@ -92,9 +94,10 @@ class address_space {
     return {found, what};
   }
 
-  /// The same for one of the newer structures, whose `size` bytes are followed by a checksum. The fields start
-  /// after the signature.
-  fields visit_checked(std::uint64_t address, std::uint64_t size, std::string_view signature, std::string_view what) {
+  /// The same for one of the newer structures, whose `size` bytes are followed by a checksum. The fields
+  /// start after the signature.
+  fields visit_checked(std::uint64_t address, std::uint64_t size, std::string_view signature,
+                       std::string_view what) {
     fields found = visit(address, size, what);
     const std::string_view whole = found.rest();
     found.expect(signature);

@@ -45,7 +45,8 @@ struct pipeline {
 
 /// The library leaves the names of its own filters out of newer files.
 inline std::string filter_name(std::uint64_t id, std::string_view stored) {
-  constexpr std::array<std::string_view, 7> own{"", "gzip", "shuffle", "fletcher32", "szip", "nbit", "scaleoffset"};
+  constexpr std::array<std::string_view, 7> own{"",     "gzip", "shuffle",    "fletcher32",
+                                                "szip", "nbit", "scaleoffset"};
   const std::string_view name = id < own.size() ? own[static_cast<std::size_t>(id)] : before_nul(stored);
   return text_from({"the filter ", id, name.empty() ? "" : ", ", excerpt(name)});
 }
@@ -69,14 +70,15 @@ inline pipeline read_pipeline(std::string_view message) {
       return {.obstacle = text_from({"went through ", filter_name(id, name), ", which tenon cannot undo"})};
     if (found.applied(known, 0, found.filters.size()))
       return {.obstacle = text_from({"went through ", filter_name(id, name), " twice"})};
-    found.filters.push_back({known, known == filter_id::shuffle ? static_cast<std::size_t>(settings.number(4)) : 0});
+    found.filters.push_back(
+        {known, known == filter_id::shuffle ? static_cast<std::size_t>(settings.number(4)) : 0});
   }
   return found;
 }
 
 /// Shuffle stores the first byte of every element, then every second byte, and so on.
-TENON_ALWAYS_INLINE inline void interleave(const char* TENON_RESTRICT from, std::size_t count, std::size_t width,
-                                           char* TENON_RESTRICT to) {
+TENON_ALWAYS_INLINE inline void interleave(const char* TENON_RESTRICT from, std::size_t count,
+                                           std::size_t width, char* TENON_RESTRICT to) {
   const auto move = [&](std::size_t i) {
     TENON_UNROLL(4)
     for (std::size_t byte = 0; byte < width; ++byte) to[i * width + byte] = from[byte * count + i];

@@ -1,7 +1,7 @@
 #pragma once
 
-// Where a new-style group or dataset keeps its links or attributes, once it has more than eight. The heap is a
-// table of blocks, whose size doubles from row to row. A block that would be too large is a table itself.
+// Where a new-style group or dataset keeps its links or attributes, once it has more than eight. The heap is
+// a table of blocks, whose size doubles from row to row. A block that would be too large is a table itself.
 
 #include <tenon/base/error.hpp>
 #include <tenon/formats/hdf5/btree.hpp>
@@ -22,7 +22,8 @@ class fractal_heap {
  public:
   fractal_heap(address_space& space, std::uint64_t address) : space_(space) {
     if (fields(space.bytes_at(address, 9, what).substr(7), what).number(2) != 0)
-      throw error(errc::unsupported, {"this HDF5 file has a group whose names are compressed", rewrite_advice});
+      throw error(errc::unsupported,
+                  {"this HDF5 file has a group whose names are compressed", rewrite_advice});
     fields head = space.visit_checked(address, 142, {"FRHP\0", 5}, what);
     head.bytes(4);  // The sizes of an id and of the filters.
     has_checksums_ = (head.number(1) & 2U) != 0;
@@ -67,7 +68,9 @@ class fractal_heap {
  private:
   static constexpr std::string_view what = "a fractal heap";
 
-  static std::uint64_t log2_of(std::uint64_t power) { return static_cast<std::uint64_t>(std::countr_zero(power)); }
+  static std::uint64_t log2_of(std::uint64_t power) {
+    return static_cast<std::uint64_t>(std::countr_zero(power));
+  }
 
   /// A signature, a version, the heap's address, and the offset in the heap.
   [[nodiscard]] std::size_t head_size() const { return 13 + offset_width_; }

@@ -23,7 +23,7 @@ struct link {
   link_kind kind = link_kind::hard;
   std::uint64_t address = no_address;  ///< Of a hard link's object.
   std::string_view target{};           ///< The path of a soft link, or the file of an external one.
-  std::uint64_t order = 0;  ///< Of creation, if the group tracks it.
+  std::uint64_t order = 0;             ///< Of creation, if the group tracks it.
 };
 
 class symbol_table {
@@ -40,7 +40,8 @@ class symbol_table {
   }
 
   void add_tree(std::uint64_t address, std::optional<std::uint64_t> expected_level = {}) {
-    tree_node node = visit_node(space_, address, {"TREE\0", 5}, 8, expected_level, "a node of a group's B-tree");
+    tree_node node =
+        visit_node(space_, address, {"TREE\0", 5}, 8, expected_level, "a node of a group's B-tree");
     while (!node.pairs.rest().empty()) {
       node.pairs.bytes(8);  // The key.
       const std::uint64_t child = node.pairs.number(8);
@@ -106,8 +107,9 @@ inline std::vector<link> links_of(address_space& space, const object& group) {
   for (const std::string_view message : group.links) links.push_back(read_link(message));
   // This is the order in which h5py lists them.
   if (!group.links.empty()) {
-    std::sort(links.begin(), links.end(),
-              [](const link& a, const link& b) { return a.order != b.order ? a.order < b.order : a.name < b.name; });
+    std::sort(links.begin(), links.end(), [](const link& a, const link& b) {
+      return a.order != b.order ? a.order < b.order : a.name < b.name;
+    });
   }
   for (const link& member : links) {
     if (member.name.empty() || member.name.find('/') != std::string_view::npos)

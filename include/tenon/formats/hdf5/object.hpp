@@ -97,7 +97,8 @@ inline void add_message(object& to, message_type type, std::string_view body) {
 
 /// Where an id of a heap's object lies in a record of the B-tree of names.
 struct id_place {
-  std::size_t order_width;  ///< Of the last number in the order of creation, in the message that leads to the heap.
+  std::size_t
+      order_width;  ///< Of the last number in the order of creation, in the message that leads to the heap.
   std::size_t offset;
   std::size_t size;
 };
@@ -133,7 +134,8 @@ class object_reader {
     const fields prefix = space_.visit(address, prefix_size, what);
     prefix.rest().starts_with("OHDR") ? read_version_2(address) : read_version_1(address, prefix);
     add_from_heap(space_, found_.link_info, {.order_width = 8, .offset = 4, .size = 7}, found_.links);
-    add_from_heap(space_, found_.attribute_info, {.order_width = 2, .offset = 0, .size = 8}, found_.attributes);
+    add_from_heap(space_, found_.attribute_info, {.order_width = 2, .offset = 0, .size = 8},
+                  found_.attributes);
     return std::move(found_);
   }
 
@@ -200,6 +202,8 @@ class object_reader {
   std::vector<continuation> continuations_;
 };
 
-inline object read_object(address_space& space, std::uint64_t address) { return object_reader(space).read(address); }
+inline object read_object(address_space& space, std::uint64_t address) {
+  return object_reader(space).read(address);
+}
 
 }  // namespace tenon::detail::h5

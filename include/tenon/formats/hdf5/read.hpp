@@ -23,7 +23,7 @@ struct hdf5_image {
   std::string_view bytes;  ///< Within those of `file`.
   std::shared_ptr<const zip_file> archive{};
   const zip_member* member = nullptr;  ///< Of `archive`. Both are null for a file by itself.
-  bool skip_checksums = false;  ///< Those within the HDF5 file.
+  bool skip_checksums = false;         ///< Those within the HDF5 file.
 };
 
 inline hdf5_image whole_hdf5_image(stored_file file) {
@@ -45,7 +45,8 @@ struct hdf5_contents {
   std::vector<hdf5_group> groups;  ///< Each comes before those inside it.
 };
 
-TENON_DECL hdf5_contents open_hdf5_with_groups(hdf5_image image, const limits& bounds, bool skip_checksums = false);
+TENON_DECL hdf5_contents open_hdf5_with_groups(hdf5_image image, const limits& bounds,
+                                               bool skip_checksums = false);
 
 /// Opens an HDF5 file, or the one in a Keras archive.
 TENON_DECL weight_file open_hdf5(const stored_file& file, const open_options& options);

@@ -132,11 +132,13 @@ inline std::optional<number_type> complex_in(const datatype& type) {
   if (type.flags != 2 || type.properties.size() < 2 * member_size) return std::nullopt;
   const auto is_part = [&](std::size_t index, std::string_view name) {
     fields member(type.properties.substr(index * member_size), "a record");
-    return before_nul(member.bytes(name_size)) == name && member.number(offset_width) == index * type.size / 2 &&
+    return before_nul(member.bytes(name_size)) == name &&
+           member.number(offset_width) == index * type.size / 2 &&
            (type.version > 1 || member.number(1) == 0);
   };
   const std::string_view part = type.properties.substr(type_at, member_size - type_at);
-  if (!is_part(0, "r") || !is_part(1, "i") || !type.properties.substr(member_size + type_at).starts_with(part))
+  if (!is_part(0, "r") || !is_part(1, "i") ||
+      !type.properties.substr(member_size + type_at).starts_with(part))
     return std::nullopt;
   return pair_of(read_datatype(part), type);
 }

@@ -39,7 +39,10 @@ class walker {
  public:
   /// `groups`, unless it is null, takes each group with its strings.
   walker(const superblock& start, const limits& bounds, bool skip_checksums, std::vector<hdf5_group>* groups)
-      : space_(start.bytes, bounds, skip_checksums), growth_(start.bytes.size(), bounds), most_depth_(bounds.depth), groups_(groups) {}
+      : space_(start.bytes, bounds, skip_checksums),
+        growth_(start.bytes.size(), bounds),
+        most_depth_(bounds.depth),
+        groups_(groups) {}
 
   listing walk(std::uint64_t root) && {
     try {

@@ -54,7 +54,7 @@ struct npy_header {
   weight_entry array{};  ///< It has no name.
   std::endian byte_order = std::endian::little;
   std::string unsupported{};  ///< The dtype in words, if tenon lacks it.
-  bool is_pickled = false;  ///< The elements are Python objects, and a pickle of the array follows.
+  bool is_pickled = false;    ///< The elements are Python objects, and a pickle of the array follows.
 };
 
 class npy_header_parser {

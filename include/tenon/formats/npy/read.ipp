@@ -28,7 +28,8 @@ inline npy_header take_npy_header(std::string_view& bytes, const limits& bounds)
   const auto [offset, length] = find_npy_header(bytes, bytes.size(), bounds);
   npy_header header = npy_header_parser(bytes.substr(offset, length)).parse();
   bytes.remove_prefix(offset + length);
-  if (header.unsupported.empty()) check_data_size(byte_count(header.array.shape, header.array.dtype), bytes.size());
+  if (header.unsupported.empty())
+    check_data_size(byte_count(header.array.shape, header.array.dtype), bytes.size());
   return header;
 }
 

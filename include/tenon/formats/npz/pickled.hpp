@@ -42,7 +42,9 @@ class joined_values final : public value_store {
   [[nodiscard]] std::string_view key(std::size_t index) const override {
     return items_[index].first->key(items_[index].second);
   }
-  void read(std::size_t index, value_sink& to) const override { items_[index].first->read(items_[index].second, to); }
+  void read(std::size_t index, value_sink& to) const override {
+    items_[index].first->read(items_[index].second, to);
+  }
 
  private:
   std::vector<std::pair<std::shared_ptr<const value_store>, std::size_t>> items_;
@@ -61,13 +63,16 @@ inline void open_pickled_members(const stored_file& file, const zip_archive& arc
     share.constant_bytes /= members.size();
     const double part = static_cast<double>(each.member->size) / static_cast<double>(total);
     share.header_bytes = std::max<std::uint64_t>(
-        whole.header_bytes / members.size(), 2 * static_cast<std::uint64_t>(static_cast<double>(whole.header_bytes / 2) * part));
+        whole.header_bytes / members.size(),
+        2 * static_cast<std::uint64_t>(static_cast<double>(whole.header_bytes / 2) * part));
     weight_entry& entry = entries[each.position];
     try {
-      if (each.member->size > share.header_bytes) throw past_limit("the pickle's size", "header_bytes", share.header_bytes);
+      if (each.member->size > share.header_bytes)
+        throw past_limit("the pickle's size", "header_bytes", share.header_bytes);
       const auto inflated = std::make_shared<std::string>();
       const std::string_view bytes = zip_contents(archive, *each.member, *inflated);
-      const stored_file holder = each.member->is_stored() ? file : stored_file::in_memory(bytes, file.name(), inflated);
+      const stored_file holder =
+          each.member->is_stored() ? file : stored_file::in_memory(bytes, file.name(), inflated);
       each.contents = open_pickled_arrays(holder, bytes.substr(each.offset), entry.name, share);
     } catch (const error& failure) {
       append_pieces(entry.unreadable, {", and ", failure.message()});

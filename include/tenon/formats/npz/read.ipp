@@ -57,7 +57,8 @@ inline npz_store::place describe_npz_member(const zip_archive& archive, const zi
   return {&member, offset + length, header.byte_order};
 }
 
-inline std::vector<pickled_member> list_npz(const stored_file& file, const open_options& options, weight_index& index) {
+inline std::vector<pickled_member> list_npz(const stored_file& file, const open_options& options,
+                                            weight_index& index) {
   if (!is_npz(file.bytes())) {
     reject_foreign_file(file.bytes());
     throw error(errc::wrong_format, "this is not an .npz file: it does not start as a zip archive does");

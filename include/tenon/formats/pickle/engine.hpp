@@ -3,7 +3,6 @@
 #include <tenon/formats/engine.hpp>
 #include <tenon/formats/pickle/read.hpp>
 
-
 namespace tenon::detail {
 
 template <>

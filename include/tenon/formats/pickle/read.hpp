@@ -11,10 +11,10 @@
 
 namespace tenon::detail {
 
-/// `pickle` is a part of `file`. Its entries and values are named by their paths, which start with `root` unless
-/// that is empty. There may be no entries. `bounds` are those of `limits_for_pickle`.
-TENON_DECL weight_file open_pickled_arrays(const stored_file& file, std::string_view pickle, std::string_view root,
-                                           const limits& bounds);
+/// `pickle` is a part of `file`. Its entries and values are named by their paths, which start with `root`
+/// unless that is empty. There may be no entries. `bounds` are those of `limits_for_pickle`.
+TENON_DECL weight_file open_pickled_arrays(const stored_file& file, std::string_view pickle,
+                                           std::string_view root, const limits& bounds);
 
 TENON_DECL weight_file open_pickle(const stored_file& file, const open_options& options);
 

@@ -28,15 +28,15 @@ inline const object& load_all(machine& pickles, std::string_view rest) {
   return all.items.size() == 1 ? *all.items[0] : all;
 }
 
-inline void list_arrays(weight_index& index, array_store& store, std::string_view bytes, std::string_view root_name,
-                        const limits& bounds) {
+inline void list_arrays(weight_index& index, array_store& store, std::string_view bytes,
+                        std::string_view root_name, const limits& bounds) {
   machine pickles({}, bounds);
   const object& root = load_all(pickles, bytes);
   const auto values = std::make_shared<checkpoint::checkpoint_values>();
   index.values = values;
   const checkpoint::script_classes none;
-  checkpoint::walk arrays(root, text_from({root_name, root_name.empty() ? "" : "."}), pickles.object_count(), none,
-                          bounds, *values);
+  checkpoint::walk arrays(root, text_from({root_name, root_name.empty() ? "" : "."}), pickles.object_count(),
+                          none, bounds, *values);
   arrays.open_object_arrays();
   repeat_check repeats(bounds);
   repeats.set_present(bytes.size());
@@ -48,7 +48,8 @@ inline void list_arrays(weight_index& index, array_store& store, std::string_vie
     if (array) {
       index.entries.back().order = order_of(kept.layout);
     } else {
-      index.entries.back().unreadable = "it is a PyTorch tensor that torch.save did not write; save it with that";
+      index.entries.back().unreadable =
+          "it is a PyTorch tensor that torch.save did not write; save it with that";
     }
   }
   index.nameless = index.entries.size() == 1 && index.entries[0].name.empty();
@@ -57,8 +58,8 @@ inline void list_arrays(weight_index& index, array_store& store, std::string_vie
 
 }  // namespace pickle
 
-TENON_DECL weight_file open_pickled_arrays(const stored_file& file, std::string_view pickle, std::string_view root,
-                                           const limits& bounds) {
+TENON_DECL weight_file open_pickled_arrays(const stored_file& file, std::string_view pickle,
+                                           std::string_view root, const limits& bounds) {
   weight_index index{.file = file.name()};
   const auto store = std::make_shared<pickle::array_store>(file);
   index.store = store;
@@ -71,7 +72,8 @@ TENON_DECL weight_file open_pickle(const stored_file& file, const open_options& 
   const error_place place{.file = file.name()};
   if (checkpoint::is_unpacked_pickle(bytes)) reject_foreign_file(bytes, place);
   try {
-    weight_file arrays = open_pickled_arrays(file, bytes, "", limits_for_pickle(options.limits, bytes.size()));
+    weight_file arrays =
+        open_pickled_arrays(file, bytes, "", limits_for_pickle(options.limits, bytes.size()));
     if (!arrays.entries().empty()) return arrays;
   } catch (const error&) {
     if (bytes.find("joblib.numpy_pickle") == std::string_view::npos) throw;
@@ -79,7 +81,8 @@ TENON_DECL weight_file open_pickle(const stored_file& file, const open_options& 
                    {"joblib wrote this file, with arrays outside the pickle; load it there, and save it with "
                     "pickle.dump"});
   }
-  throw error_at(place, errc::wrong_format, {"this is a Python pickle that holds no NumPy arrays of numbers"});
+  throw error_at(place, errc::wrong_format,
+                 {"this is a Python pickle that holds no NumPy arrays of numbers"});
 }
 
 }  // namespace tenon::detail

@@ -18,7 +18,8 @@ struct array_store final : weight_store {
   stored_file file;
   std::vector<numpy_numbers> arrays;
 
-  [[nodiscard]] std::optional<stored_view> in_place(std::size_t index, const weight_entry& /*entry*/) const override {
+  [[nodiscard]] std::optional<stored_view> in_place(std::size_t index,
+                                                    const weight_entry& /*entry*/) const override {
     const numpy_numbers& array = arrays[index];
     // An empty array's bytes may lie nowhere.
     if (array.data.as_text || array.data.spelling.data() == nullptr) return std::nullopt;

@@ -1,8 +1,8 @@
 #pragma once
 
-// What `torch.export.save` writes: a zip archive with one folder. For each program, a JSON file in `data/weights/`
-// and one in `data/constants/` describe tensors, whose storages lie beside them. Before PyTorch 2.9, the weights and
-// the constants were each a checkpoint within the archive.
+// What `torch.export.save` writes: a zip archive with one folder. For each program, a JSON file in
+// `data/weights/` and one in `data/constants/` describe tensors, whose storages lie beside them. Before
+// PyTorch 2.9, the weights and the constants were each a checkpoint within the archive.
 
 #include <tenon/codecs/json/view.hpp>
 #include <tenon/error.hpp>
@@ -29,10 +29,26 @@ namespace tenon::detail::checkpoint {
 
 /// By the numbers of `torch.export`'s `ScalarType`.
 inline std::optional<dtype> exported_dtype(std::size_t number) {
-  constexpr auto types = std::to_array<std::pair<std::size_t, dtype>>({
-      {1, dtype::uint8}, {2, dtype::int8}, {3, dtype::int16}, {4, dtype::int32}, {5, dtype::int64}, {6, dtype::float16}, {7, dtype::float32}, {8, dtype::float64},
-      {10, dtype::complex64}, {11, dtype::complex128}, {12, dtype::boolean}, {13, dtype::bfloat16}, {28, dtype::uint16}, {29, dtype::float8_e4m3},
-      {30, dtype::float8_e5m2}, {31, dtype::float8_e4m3fnuz}, {32, dtype::float8_e5m2fnuz}, {33, dtype::float8_e8m0}, {34, dtype::uint32}, {35, dtype::uint64}});
+  constexpr auto types = std::to_array<std::pair<std::size_t, dtype>>({{1, dtype::uint8},
+                                                                       {2, dtype::int8},
+                                                                       {3, dtype::int16},
+                                                                       {4, dtype::int32},
+                                                                       {5, dtype::int64},
+                                                                       {6, dtype::float16},
+                                                                       {7, dtype::float32},
+                                                                       {8, dtype::float64},
+                                                                       {10, dtype::complex64},
+                                                                       {11, dtype::complex128},
+                                                                       {12, dtype::boolean},
+                                                                       {13, dtype::bfloat16},
+                                                                       {28, dtype::uint16},
+                                                                       {29, dtype::float8_e4m3},
+                                                                       {30, dtype::float8_e5m2},
+                                                                       {31, dtype::float8_e4m3fnuz},
+                                                                       {32, dtype::float8_e5m2fnuz},
+                                                                       {33, dtype::float8_e8m0},
+                                                                       {34, dtype::uint32},
+                                                                       {35, dtype::uint64}});
   for (const auto& [known, type] : types) {
     if (known == number) return type;
   }
@@ -130,13 +146,15 @@ class export_form {
   }
 
   /// `part` is "weights" or "constants". The constants are not in the state dict, so they are incidental.
-  void add_tensors(listing& entries, std::string_view part, const std::string& program, const std::string& prefix) {
+  void add_tensors(listing& entries, std::string_view part, const std::string& program,
+                   const std::string& prefix) {
     const std::string folder = text_from({folder_, "data/", part, "/"});
     const zip_member* const config = archive_.find(text_from({folder, program, "_", part, "_config.json"}));
     if (config == nullptr) return;
     work_.spend(config->size);
     std::string inflated;
-    const json_view tensors = exported_field(json_view::of(header_in(archive_, *config, bounds_, inflated), bounds_), "config");
+    const json_view tensors =
+        exported_field(json_view::of(header_in(archive_, *config, bounds_, inflated), bounds_), "config");
     if (!tensors.is_object()) throw tensors.unexpected("an object");
     const zip_storages storages(archive_, folder);
     const std::vector<json_view> parts = tensors.parts();
@@ -166,22 +184,24 @@ class export_form {
   weight_file open_checkpoints() {
     const std::vector<std::string> programs = programs_with(".pt");
     const std::string program = programs.size() == 1 ? programs[0] + ".pt" : "";
-    const zip_member* const weights =
-        first_of({folder_ + "data/weights/" + program, "serialized_state_dict.pt", "serialized_state_dict.json"});
+    const zip_member* const weights = first_of(
+        {folder_ + "data/weights/" + program, "serialized_state_dict.pt", "serialized_state_dict.json"});
     if (weights == nullptr || programs.size() > 1) {
-      throw error(errc::unsupported, "this archive does not hold the weights of one program, as torch.export.save writes them");
+      throw error(errc::unsupported,
+                  "this archive does not hold the weights of one program, as torch.export.save writes them");
     }
     renamed_file joined(store_->file.name());
     joined.add_all(checkpoint_in(*weights));
-    const zip_member* const constants =
-        first_of({folder_ + "data/constants/" + program, "serialized_constants.pt", "serialized_constants.json"});
+    const zip_member* const constants = first_of(
+        {folder_ + "data/constants/" + program, "serialized_constants.pt", "serialized_constants.json"});
     if (constants != nullptr) joined.add_all(checkpoint_in(*constants), true);
     return joined.finish();
   }
 
   [[nodiscard]] const zip_member* first_of(std::initializer_list<std::string_view> names) const {
     for (const std::string_view name : names) {
-      if (const zip_member* const member = archive_.find(name); member != nullptr && !name.ends_with('/')) return member;
+      if (const zip_member* const member = archive_.find(name); member != nullptr && !name.ends_with('/'))
+        return member;
     }
     return nullptr;
   }
@@ -190,7 +210,8 @@ class export_form {
   [[nodiscard]] weight_file checkpoint_in(const zip_member& member) const {
     if (member.size == 0) return weight_file();
     const std::string& name = store_->file.name();
-    if (member.is_stored()) return open_pytorch(stored_file::in_memory(archive_.packed(member), name, store_), options_);
+    if (member.is_stored())
+      return open_pytorch(stored_file::in_memory(archive_.packed(member), name, store_), options_);
     const auto inflated = std::make_shared<std::string>();
     const std::string_view bytes = zip_contents(archive_, member, *inflated);
     return open_pytorch(stored_file::in_memory(bytes, name, inflated), options_);

@@ -109,7 +109,8 @@ class listing {
     }
   }
 
-  void describe(tensor_record& record, const storage_table& storages, weight_entry& entry, tensor_place& place) {
+  void describe(tensor_record& record, const storage_table& storages, weight_entry& entry,
+                tensor_place& place) {
     const std::size_t size = checked_product(record.shape, width_of(record.type));
     entry.dtype = record.cast.value_or(record.type);
     entry.shape = record.shape;

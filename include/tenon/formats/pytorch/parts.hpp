@@ -40,7 +40,7 @@ struct part {
   const object* value;
   const object* key;  ///< Null in a sequence, where the position names the part.
   std::size_t position;
-  bool gives_values;  ///< Otherwise it is only searched for tensors.
+  bool gives_values;              ///< Otherwise it is only searched for tensors.
   const object* shape = nullptr;  ///< Of the array of objects that `position` counts in.
 };
 

@@ -41,8 +41,8 @@ class machine {
   /// A new object, which the machine owns.
   object& make(kind which) { return stack_.make(which); }
 
-  /// As in Python, it gives the object that a persistent id stands for. Without it, or if it gives null, the id
-  /// becomes an object of the kind `persistent`.
+  /// As in Python, it gives the object that a persistent id stands for. Without it, or if it gives null, the
+  /// id becomes an object of the kind `persistent`.
   std::function<object*(const object& id)> persistent_load;
 
   [[nodiscard]] std::size_t position() const { return in_.position(); }

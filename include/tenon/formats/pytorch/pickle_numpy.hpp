@@ -142,8 +142,8 @@ inline std::optional<numpy_numbers> array_from_buffer(std::span<const object* co
   return reorders ? transposed(*array, *arguments[4]) : array;
 }
 
-/// The `shape, dtype, is_fortran, data` of an array that `_reconstruct` makes; empty for any other object. They
-/// follow a version, which the oldest files lack.
+/// The `shape, dtype, is_fortran, data` of an array that `_reconstruct` makes; empty for any other object.
+/// They follow a version, which the oldest files lack.
 inline std::span<const object* const> array_state(const object& value) {
   const object* state = is_numpy_call(value, "_reconstruct") ? value.state : nullptr;
   if (is_jax_array(value)) state = value.argument(2);
@@ -162,7 +162,8 @@ inline std::optional<object_array> object_array_in(const object& value) {
   if (state.empty() || state[3]->kind != kind::list) return std::nullopt;
   const object* const code = state[1]->argument(0);
   const std::optional<extents> shape = extents_in(*state[0]);
-  if (code == nullptr || !code->text.starts_with('O') || !shape || element_count(*shape) != state[3]->items.size())
+  if (code == nullptr || !code->text.starts_with('O') || !shape ||
+      element_count(*shape) != state[3]->items.size())
     return std::nullopt;
   return object_array{state[0], state[3]->items};
 }

@@ -20,8 +20,8 @@ TENON_DECL weight_file open_pytorch_index(const stored_file& file, const open_op
 
 namespace pytorch {
 
-/// Opens a checkpoint, a `torch.export` archive, or all the shards of a `.json` index. An entry's name joins the keys and list indices
-/// that lead to its tensor with dots.
+/// Opens a checkpoint, a `torch.export` archive, or all the shards of a `.json` index. An entry's name joins
+/// the keys and list indices that lead to its tensor with dots.
 [[nodiscard]] TENON_DECL weight_file open(const std::filesystem::path& path,
                                           const open_options& options = {});
 

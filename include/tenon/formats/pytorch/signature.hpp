@@ -42,7 +42,8 @@ inline bool is_package(std::string_view bytes) {
 inline bool is_export(std::string_view bytes) {
   return zip_has_member(bytes, [](std::string_view name) {
     const std::string_view inner = name.substr(name.find('/') + 1);
-    return inner == "archive_format" || inner == "data/weights/weight_0" || name == "serialized_exported_program.json";
+    return inner == "archive_format" || inner == "data/weights/weight_0" ||
+           name == "serialized_exported_program.json";
   });
 }
 

@@ -1,7 +1,8 @@
 #pragma once
 
-// PyTorch's first form, a tar archive. The members `storages` and `tensors` each hold a count and then records,
-// which are part pickle and part raw numbers. The member `pickle` holds the object, which refers to them by key.
+// PyTorch's first form, a tar archive. The members `storages` and `tensors` each hold a count and then
+// records, which are part pickle and part raw numbers. The member `pickle` holds the object, which refers to
+// them by key.
 
 #include <tenon/base/limits.hpp>
 #include <tenon/error.hpp>
@@ -27,7 +28,10 @@ namespace tenon::detail::checkpoint {
 class tar_form final : public storage_table {
  public:
   tar_form(checkpoint_store& store, const limits& given)
-      : store_(store), file_(store.file.bytes()), given_(given), pickles_({}, limits_for_pickle(given, file_.size())) {}
+      : store_(store),
+        file_(store.file.bytes()),
+        given_(given),
+        pickles_({}, limits_for_pickle(given, file_.size())) {}
 
   void list(weight_index& index) {
     read_storages();
@@ -77,7 +81,8 @@ class tar_form final : public storage_table {
   static std::size_t width_in(const object& storage_class) {
     const torch_dtype* const row = find_dtype(&torch_dtype::storage, storage_class.global_name());
     if (row == nullptr)
-      throw bad_record(text_from({"has a storage of the unknown class ", quote(storage_class.text)}), errc::unsupported);
+      throw bad_record(text_from({"has a storage of the unknown class ", quote(storage_class.text)}),
+                       errc::unsupported);
     return width_of(row->type);
   }
 
@@ -100,7 +105,8 @@ class tar_form final : public storage_table {
       const std::size_t count = size_in(*record[3], "the size of a view");
       if (first > whole.size / width || count > whole.size / width - first)
         throw bad_record("has a view that lies outside its storage", errc::out_of_range);
-      add_storage(*record[0], storage_class, *record[3], {.offset = whole.offset + first * width, .size = count * width});
+      add_storage(*record[0], storage_class, *record[3],
+                  {.offset = whole.offset + first * width, .size = count * width});
     }
   }
 
@@ -116,7 +122,8 @@ class tar_form final : public storage_table {
     rebuild.text = "_rebuild_tensor";
     std::string_view rest = member("tensors");
     for (std::size_t left = size_in(pickles_.load_from(rest), "a count"); left > 0; --left) {
-      const objects record = fields_of(pickles_.load_from(rest), 3);  // Its key, its storage's key and its class.
+      const objects record =
+          fields_of(pickles_.load_from(rest), 3);  // Its key, its storage's key and its class.
       const std::uint64_t rank = little_endian_at(take(rest, 8), 0, 4);  // The other four bytes mean nothing.
       if (rank > max_rank) throw bad_record("has a tensor of more than 16 axes", errc::limit);
       const object& shape = take_integers(rest, rank);
@@ -130,7 +137,8 @@ class tar_form final : public storage_table {
 
   object& add(const object& key, kind which) {
     object*& slot = objects_[key_of(key)];
-    if (slot != nullptr) throw bad_record(text_from({"has the key ", quote(key_of(key)), " twice"}), errc::duplicate);
+    if (slot != nullptr)
+      throw bad_record(text_from({"has the key ", quote(key_of(key)), " twice"}), errc::duplicate);
     slot = &pickles_.make(which);
     return *slot;
   }
@@ -139,7 +147,8 @@ class tar_form final : public storage_table {
     // A module's class comes with its source code.
     if (id.kind == kind::tuple) return nullptr;
     const auto found = objects_.find(key_of(id));
-    if (found == objects_.end()) throw bad_record(text_from({"lacks the record ", quote(key_of(id))}), errc::missing);
+    if (found == objects_.end())
+      throw bad_record(text_from({"lacks the record ", quote(key_of(id))}), errc::missing);
     return found->second;
   }
 

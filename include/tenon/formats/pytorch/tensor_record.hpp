@@ -129,7 +129,7 @@ class tensor_reader {
       take_storage(value);
       record_.shape = {record_.storage.view_count};
       record_.strides = {1};
-    } else if (value.state == nullptr) {
+    } else if (value.state == nullptr || has_only_flags_in_state(value)) {
       read_call(*value.head, value.arguments->items);
     } else if (!is_rebuilder(*value.head) && value.state->kind == kind::tuple) {
       read_call(*value.head, value.state->items);
@@ -139,6 +139,12 @@ class tensor_reader {
   }
 
  private:
+  /// An old `Parameter` may take its tensor as an argument, and have `requires_grad` first in its state.
+  static bool has_only_flags_in_state(const object& value) {
+    return is_variable_class(*value.head) && value.state->kind == kind::tuple &&
+           !value.state->items.empty() && value.state->items[0]->kind == kind::boolean;
+  }
+
   void read_call(const object& callable, objects arguments) {
     constexpr int most_wrappers = 8;
     if (++calls_ > most_wrappers) throw bad_record("wraps a tensor more than 8 times", errc::limit);

@@ -55,12 +55,14 @@ inline std::string_view header_in(const zip_archive& archive, const zip_member& 
   return zip_contents(archive, member, buffer);
 }
 
-inline std::endian byte_order_in(const zip_archive& archive, const std::string& folder, const limits& bounds) {
+inline std::endian byte_order_in(const zip_archive& archive, const std::string& folder,
+                                 const limits& bounds) {
   const zip_member* const member = archive.find(folder + "byteorder");
   if (member == nullptr) return std::endian::little;
   std::string inflated;
   const std::string_view word = header_in(archive, *member, bounds, inflated);
-  if (word != "little" && word != "big") throw bad_record(text_from({"has the unknown byte order ", quote(word)}));
+  if (word != "little" && word != "big")
+    throw bad_record(text_from({"has the unknown byte order ", quote(word)}));
   return word == "big" ? std::endian::big : std::endian::little;
 }
 
@@ -136,7 +138,8 @@ class zip_form {
   /// A pickle that had to be inflated is kept if NumPy arrays lie in it.
   void with_pickle(const zip_member& member,
                    const std::invocable<const object&, const pickle::machine&> auto& use) {
-    pickle::machine pickles(header_in(archive_, member, bounds_, store_.inflated_pickles.emplace_back()), bounds_);
+    pickle::machine pickles(header_in(archive_, member, bounds_, store_.inflated_pickles.emplace_back()),
+                            bounds_);
     use(pickles.load(), pickles);
     const auto has_array = [](const tensor_place& place) { return place.array != nullptr; };
     if (std::none_of(store_.places.begin(), store_.places.end(), has_array))

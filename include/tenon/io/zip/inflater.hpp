@@ -15,8 +15,8 @@ namespace tenon::detail {
 /// Inflates one deflate stream.
 class inflater {
  public:
-  /// Beast reads a few bytes past the end of `packed`. The caller must own them, as it does a zip archive's directory or zlib's
-  /// checksum. `subject` names the stream in errors.
+  /// Beast reads a few bytes past the end of `packed`. The caller must own them, as it does a zip archive's
+  /// directory or zlib's checksum. `subject` names the stream in errors.
   inflater(std::string_view packed, std::string subject) : subject_(std::move(subject)) {
     cursor_.next_in = packed.data();
     cursor_.avail_in = packed.size() + spare_bytes;

@@ -21,7 +21,8 @@ TENON_DECL error crc_failure(const zip_member& member) {
 
 TENON_DECL zip_reader::zip_reader(const zip_archive& archive, const zip_member& member)
     : member_(member), packed_(archive.packed(member)) {
-  if (!member.is_stored()) inflater_ = std::make_shared<inflater>(packed_, text_from({"the member ", quote(member.name)}));
+  if (!member.is_stored())
+    inflater_ = std::make_shared<inflater>(packed_, text_from({"the member ", quote(member.name)}));
 }
 
 TENON_DECL void zip_reader::read(char* to, std::size_t size) {

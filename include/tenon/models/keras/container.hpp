@@ -48,7 +48,8 @@ inline hdf5_contents open_hdf5_shards(const stored_file& map, const keras::read_
   renamed_file joined(map.name());
   std::size_t opened = 0;
   for (const auto& name : located_in({.file = map.name()}, [&] { return shards_in(map.bytes(), bounds); })) {
-    hdf5_contents shard = open_hdf5_with_groups(whole_hdf5_image(map.open_neighbour(name, opened++)), bounds, options.skip_checksums);
+    hdf5_contents shard = open_hdf5_with_groups(whole_hdf5_image(map.open_neighbour(name, opened++)), bounds,
+                                                options.skip_checksums);
     joined.add_all(shard.datasets);
     for (hdf5_group& group : shard.groups) groups.emplace_back() = std::move(group);
   }
@@ -72,7 +73,8 @@ class container {
     if (starts_like_zip(file.bytes())) {
       zip_ = std::make_shared<zip_file>(std::move(file), options.limits, options.skip_checksums);
     } else {
-      contents_ = open_hdf5_with_groups(whole_hdf5_image(std::move(file)), options.limits, options.skip_checksums);
+      contents_ =
+          open_hdf5_with_groups(whole_hdf5_image(std::move(file)), options.limits, options.skip_checksums);
     }
   }
 

@@ -55,7 +55,7 @@ bool check_answers(const tenon::weight_file& file, const nlohmann::json& answers
 TEST_CASE("each HDF5 file of the corpus gives its answers, or names the feature in the way" *
           needs_corpus()) {
   const std::set<std::string> refused{"link-cycles"};
-  const std::set<std::string> in_part{"latest", "v110", "lzf", "soft-links"};
+  const std::set<std::string> in_part{"compact", "latest", "v110", "lzf", "soft-links"};
   for (const auto& item : std::filesystem::directory_iterator(corpus("keras/hdf5"))) {
     if (item.path().extension() != ".json") continue;
     const std::string name = item.path().stem().string();

@@ -39,7 +39,8 @@ TEST_CASE("chunks are put together, whatever their shape and filters") {
 }
 
 TEST_CASE("a damaged chunk or header fails its checksum") {
-  const std::string chunks = replaced(read_file(hdf5_fixture("chunks.h5")), "\x09\xC3\x09\xC4", "\x09\xC3\x09\xC5");
+  const std::string chunks =
+      replaced(read_file(hdf5_fixture("chunks.h5")), "\x09\xC3\x09\xC4", "\x09\xC3\x09\xC5");
   const tenon::error failure = error_of([&] { return as_floats(image_of(chunks), "summed"); });
   CHECK(failure.where().path == "summed");
   CHECK(contains(failure.message(), "a chunk fails its checksum"));
@@ -52,7 +53,8 @@ TEST_CASE("a damaged chunk or header fails its checksum") {
 
 TEST_CASE("absent chunks count against limits.constant_bytes") {
   const std::string bytes = read_file(hdf5_fixture("chunks.h5"));
-  CHECK(error_of([&] { return image_of(bytes, {.limits = {.constant_bytes = 11}}); }).code() == tenon::errc::limit);
+  CHECK(error_of([&] { return image_of(bytes, {.limits = {.constant_bytes = 11}}); }).code() ==
+        tenon::errc::limit);
 }
 
 TEST_CASE("links and attributes are found in fractal heaps") {
@@ -63,7 +65,8 @@ TEST_CASE("links and attributes are found in fractal heaps") {
     CHECK(file.entries()[3].name == (name == "ordered.h5" ? "link 60" : "link 02"));
     using complexes = std::vector<std::complex<float>>;
     CHECK(tensor_in<complexes>(file, "层") == complexes{0, 1, 2, 3, 4, 5});
-    CHECK(tensor_in<tenon::tensor<bool>>(file, "link 33") == tenon::tensor<bool>({2, 3}, {false, true, true, true, true, true}));
+    CHECK(tensor_in<tenon::tensor<bool>>(file, "link 33") ==
+          tenon::tensor<bool>({2, 3}, {false, true, true, true, true, true}));
     spelled_values expected{{"huge", '"' + std::string(5000, 'x') + '"'}};
     for (const char digit : std::string("012345678")) expected[{'a', digit}] = digit;
     CHECK(attributes_in(file) == expected);
@@ -72,5 +75,6 @@ TEST_CASE("links and attributes are found in fractal heaps") {
 }
 
 TEST_CASE("the chunk indexes of a later libver are refused by name") {
-  CHECK(contains(tenon::hdf5::open(hdf5_fixture("latest_many.h5")).find("chunked")->unreadable, "a fixed array"));
+  CHECK(contains(tenon::hdf5::open(hdf5_fixture("latest_many.h5")).find("chunked")->unreadable,
+                 "a fixed array"));
 }

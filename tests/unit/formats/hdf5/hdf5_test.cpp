@@ -101,7 +101,9 @@ TEST_CASE("what cannot be read is listed with the reason, and the rest stays rea
 
 TEST_CASE("a later version of the format is refused, with the way to rewrite the file") {
   std::string bytes = read_file(hdf5_fixture("latest.h5"));
-  const auto open = [&] { return tenon::detail::open_hdf5(tenon::detail::stored_file::in_memory(bytes), {}); };
+  const auto open = [&] {
+    return tenon::detail::open_hdf5(tenon::detail::stored_file::in_memory(bytes), {});
+  };
   CHECK(tensor_in<tenon::tensor<float>>(open(), "w") == counting({2, 3}));
   bytes[8] = 4;
   const tenon::error failure = error_of(open);

@@ -15,8 +15,12 @@ namespace params = tenon::params;
 
 namespace {
 
-std::filesystem::path pickled(const std::string& name) { return source("tests/unit/formats/pickle/fixtures") / name; }
-std::filesystem::path torch_file(const std::string& name) { return source("tests/unit/formats/pytorch/fixtures") / name; }
+std::filesystem::path pickled(const std::string& name) {
+  return source("tests/unit/formats/pickle/fixtures") / name;
+}
+std::filesystem::path torch_file(const std::string& name) {
+  return source("tests/unit/formats/pytorch/fixtures") / name;
+}
 
 void check_sixes(const tenon::weight_file& file, const names& wanted) {
   for (const std::string& name : wanted) {
@@ -50,7 +54,8 @@ TEST_CASE("pickles that follow each other count as a list") {
 
 TEST_CASE("a pickled member's arrays stand in its place, and one without any is unreadable") {
   const tenon::weight_file file = params::open(pickled("members.npz"));
-  CHECK(names_in(file) == names{"first", "tree.dense.w", "tree.dense.f", "tree.list.0", "tree.list.1", "grid.0.1", "settings", "last"});
+  CHECK(names_in(file) == names{"first", "tree.dense.w", "tree.dense.f", "tree.list.0", "tree.list.1",
+                                "grid.0.1", "settings", "last"});
   check_sixes(file, {"first", "tree.dense.f", "grid.0.1", "last"});
   CHECK_FALSE(file.find("settings")->unreadable.empty());
   CHECK(params::values<double>(file, {.prefix = "settings.rate"}) == 0.5);
@@ -78,7 +83,8 @@ TEST_CASE("a torch.export archive of any age gives its weights and its constants
 
 TEST_CASE("an exported tensor must lie in its storage") {
   const std::string whole = read_file(torch_file("export.pt2"));
-  const std::string moved = replaced(whole, R"("storage_offset": {"as_int": 0})", R"("storage_offset": {"as_int": 1})");
+  const std::string moved =
+      replaced(whole, R"("storage_offset": {"as_int": 0})", R"("storage_offset": {"as_int": 1})");
   const tenon::error failure = error_of([&] { return params::open_bytes(moved, {.skip_checksums = true}); });
   CHECK(failure.code() == errc::out_of_range);
   CHECK(failure.where().path == "w");

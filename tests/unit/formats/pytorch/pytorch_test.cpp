@@ -78,8 +78,8 @@ struct training_state {
 }  // namespace
 
 TEST_CASE("the corpus of checkpoints gives its answers" * needs_corpus()) {
-  check_cases("torch", &pytorch::open, "tar_format.pth");
-  check_cases("torch", &tenon::params::open, "tar_format.pth");
+  check_cases("torch", &pytorch::open, "");
+  check_cases("torch", &tenon::params::open, "");
 }
 
 TEST_CASE("four extensions choose what is written, and none what is read") {
