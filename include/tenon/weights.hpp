@@ -9,4 +9,5 @@
 #include <tenon/params/index/stored_file.hpp>
 #include <tenon/params/load/matching.hpp>
 #include <tenon/params/load/plan.hpp>
+#include <tenon/params/read/reader.hpp>
 #include <tenon/base/restore_macros.hpp>

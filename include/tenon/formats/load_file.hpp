@@ -26,4 +26,10 @@ template <class T>
   return params::bind(params::open(path, detail::for_opening(options)), object, options);
 }
 
+template <class T>
+[[nodiscard]] load_plan plan(const std::filesystem::path& path, T&& object,
+                             const load_options& options = {}) {
+  return params::plan(params::open(path, detail::for_opening(options)), object, options);
+}
+
 }  // namespace tenon::params

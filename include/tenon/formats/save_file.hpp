@@ -1,10 +1,8 @@
 #pragma once
 
-#include <tenon/base/paths.hpp>
 #include <tenon/formats/any_format.hpp>
-#include <tenon/params/index/names.hpp>
 #include <tenon/params/load/has_weights.hpp>
-#include <tenon/params/load/walk.hpp>
+#include <tenon/params/save/sources.hpp>
 #include <tenon/weights.hpp>
 
 #include <cstddef>
@@ -32,7 +30,19 @@ struct save_options {
   std::size_t shard_bytes = 0;
   /// Replaces a file even if it is no parameter file, or holds values that the save would lose.
   bool force = false;
+  /// Those that the object's tensors do not determine.
+  model_sizes sizes{};
+  /// Gives the new file the names, shapes, dtypes and metadata of this one, and its other entries.
+  std::optional<weight_file> like{};
 };
+
+namespace detail {
+
+/// `walk` shows a collector the object's weights.
+TENON_DECL void save_weights(const std::filesystem::path& path, const save_options& options,
+                             const std::function<void(source_collector&)>& walk);
+
+}  // namespace detail
 
 namespace params {
 
@@ -42,23 +52,19 @@ using tenon::save_options;
 template <class T>
 void save(const std::filesystem::path& path, const T& object, save_options options = {}) {
   if constexpr (detail::require_weights<T>()) {
-    if (detail::single_weight<T, true> && options.prefix.empty() && !options.rename)
-      options.prefix = "tensor";
-    detail::source_collector collector;
-    collector.name_in_file = [&](const std::string& field_path) -> std::optional<std::string> {
-      const std::string name = options.rename ? options.rename(field_path) : field_path;
-      if (name.empty() && !field_path.empty()) return std::nullopt;
-      return detail::with_prefix(options.prefix, name);
-    };
-    detail::located_in({.file = detail::path_text(path)}, [&] {
+    if (detail::single_weight<T, true> && options.prefix.empty() && !options.rename) {
+      const bool has_one_name = options.like && options.like->entries().size() == 1;
+      options.prefix = has_one_name ? options.like->entries()[0].name : "tensor";
+    }
+    detail::save_weights(path, options, [&](detail::source_collector& collector) {
       detail::walk_weights<true>(object, "", collector);
-      detail::write_by_extension(
-          path, weight_file(collector.tensors),
-          {options.allow_lossy, options.progress, options.dtype, options.shard_bytes, options.force},
-          options.metadata);
     });
   }
 }
 
 }  // namespace params
 }  // namespace tenon
+
+#ifndef TENON_SEPARATE_COMPILATION
+#include <tenon/formats/save_file.ipp>
+#endif

@@ -3,11 +3,11 @@
 // From the nodes of a plan to the steps of a program.
 
 #include <tenon/base/compiler.hpp>
+#include <tenon/base/memory.hpp>
 #include <tenon/error.hpp>
 #include <tenon/graph/binder.hpp>
 #include <tenon/graph/node_view.hpp>
 #include <tenon/graph/program.hpp>
-#include <tenon/io/platform/descriptor.hpp>
 
 #include <array>
 #include <concepts>

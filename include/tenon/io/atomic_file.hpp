@@ -4,6 +4,7 @@
 #include <tenon/io/temporary_file.hpp>
 
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <iterator>
 #include <optional>
@@ -33,6 +34,9 @@ class atomic_file {
   /// Small pieces are gathered; large ones go to the system without a copy.
   TENON_DECL void write(std::string_view bytes);
 
+  /// Replaces what one earlier `write` gave, which starts `distance` bytes before the end.
+  TENON_DECL void overwrite(std::uint64_t distance, std::string_view bytes);
+
   /// What has been written so far, to read.
   [[nodiscard]] TENON_DECL const descriptor& written();
 
@@ -55,6 +59,7 @@ class atomic_file {
   std::filesystem::path target_;
   temporary_file temporary_;
   std::string buffer_;
+  std::uint64_t size_ = 0;
   bool finished_ = false;
 };
 

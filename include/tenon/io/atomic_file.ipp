@@ -18,12 +18,18 @@ TENON_DECL atomic_file::atomic_file(const std::filesystem::path& path, const std
 }
 
 TENON_DECL void atomic_file::write(std::string_view bytes) {
+  size_ += bytes.size();
   if (buffer_.size() + bytes.size() > buffer_size) flush();
   if (bytes.size() > buffer_size) {
     temporary_.file().write(bytes);
   } else {
     buffer_ += bytes;
   }
+}
+
+TENON_DECL void atomic_file::overwrite(std::uint64_t distance, std::string_view bytes) {
+  if (distance > buffer_.size()) return temporary_.file().overwrite(size_ - distance, bytes);
+  buffer_.replace(buffer_.size() - static_cast<std::size_t>(distance), bytes.size(), bytes);
 }
 
 TENON_DECL const descriptor& atomic_file::written() {

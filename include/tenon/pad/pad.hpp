@@ -77,6 +77,8 @@ template <class Input, class Output>
 constexpr bool require_same_elements() {
   using from = element_t<Input>;
   using to = element_t<Output>;
+  static_assert(!device_tensor<Input> && !device_tensor<Output>,
+                "tenon: pad works on the host's memory alone");
   static_assert(std::is_void_v<from> || std::is_trivially_copyable_v<from>,
                 "tenon: pad copies bytes, so the elements must be trivially copyable");
   constexpr bool same = [] {

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <tenon/reflect/spelling.hpp>
+#include <tenon/reflect/weight_words.hpp>
 
+#include <algorithm>
 #include <array>
 #include <concepts>
 #include <cstddef>
@@ -13,8 +15,8 @@
 
 namespace tenon {
 
-/// Specialize to state what differs: `fields` or `members`, `oneofs` and `proto3`; for an enum, `values` and
-/// `open`.
+/// Specialize to state what differs: `fields` or `members`, `oneofs`, `proto3`, `own_sizes` and `ignored`;
+/// for an enum, `values` and `open`.
 template <class T>
 struct describe {};
 
@@ -22,9 +24,6 @@ namespace detail {
 
 template <class T>
 concept is_proto3 = requires { requires describe<T>::proto3; };
-
-/// Deliberately not constexpr: calling it at compile time is an error, and the compiler shows `reason`.
-inline void refuse_description([[maybe_unused]] const char* reason) {}
 
 /// The name that is written, and those that are only read.
 struct name_set {
@@ -67,19 +66,19 @@ struct field_info : name_set {
   field_role role = field_role::by_type;
   integer_encoding encoding = integer_encoding::varint;
   bool transposed = false;
-  std::span<const std::string_view> parts{};  ///< The names that are joined in it.
+  weight_words words{};
 };
 
-template <auto Member, std::size_t Parts = 0>
+template <auto Member, std::size_t Words = 0>
 struct field_description {
   static constexpr auto member = Member;
   field_info info{{spelling<Member>}};
-  std::array<std::string_view, Parts> parts{};
+  std::array<weight_word, Words> words{};
 
   /// It refers to `*this`, which must be the one in `describe<T>`.
   [[nodiscard]] constexpr field_info whole_info() const {
     field_info whole = info;
-    if constexpr (Parts != 0) whole.parts = parts;
+    if constexpr (Words != 0) whole.words = words;
     return whole;
   }
 
@@ -106,10 +105,29 @@ struct field_description {
   [[nodiscard]] consteval field_description setting() const {
     return with(&field_info::role, field_role::setting);
   }
-  template <std::convertible_to<std::string_view>... Names>
-  [[nodiscard]] consteval field_description<Member, sizeof...(Names)> joined(const Names&... names) const {
-    static_assert(Parts == 0 && sizeof...(Names) != 0, "tenon: give all the parts' names to one .joined()");
-    return {weight().info, {names...}};
+  template <part_argument First, part_argument... Names>
+  [[nodiscard]] consteval auto joined(const First& first, const Names&... names) const {
+    return weight().saying(weight_word{word_kind::joined}, part_word(first), part_word(names)...);
+  }
+  template <std::convertible_to<std::string_view>... Patterns>
+  [[nodiscard]] consteval auto stacked(std::string_view first, const Patterns&... patterns) const {
+    return weight().saying(weight_word{word_kind::stacked}, pattern_word(first), pattern_word(patterns)...);
+  }
+  template <extent_argument... Extents>
+  [[nodiscard]] consteval auto shape(const Extents&... axes) const {
+    if (has_word(words, word_kind::shape)) refuse_description("tenon: a field has one .shape()");
+    return weight().saying(weight_word{word_kind::shape}, extent_word(axes, true)...);
+  }
+  template <extent_argument Extent>
+  [[nodiscard]] consteval auto where(std::string_view size, const Extent& extent) const {
+    if (!is_size_name(size))
+      refuse_description("tenon: .where() takes the name of a size, and then its extent");
+    return saying(weight_word{word_kind::where, size}, extent_word(extent, false));
+  }
+  template <extent_argument Extent>
+  [[nodiscard]] consteval auto count(const Extent& extent) const {
+    if (has_word(words, word_kind::count)) refuse_description("tenon: a field has one .count()");
+    return saying(weight_word{word_kind::count}, extent_word(extent, false));
   }
   [[nodiscard]] consteval field_description transposed() const {
     return weight().with(&field_info::transposed, true);
@@ -123,6 +141,15 @@ struct field_description {
   }
 
  private:
+  template <std::same_as<weight_word>... More>
+  [[nodiscard]] constexpr field_description<Member, Words + sizeof...(More)> saying(
+      const More&... more) const {
+    field_description<Member, Words + sizeof...(More)> next{info};
+    auto place = std::copy(words.begin(), words.end(), next.words.begin());
+    ((*place++ = more), ...);
+    return next;
+  }
+
   template <class Value>
   [[nodiscard]] constexpr field_description with(Value field_info::* part, Value value) const {
     field_description next = *this;

@@ -1,4 +1,5 @@
 #include <tenon/base/error.ipp>
+#include <tenon/base/memory.ipp>
 #include <tenon/base/paths.ipp>
 #include <tenon/base/wording.ipp>
 #include <tenon/formats/wrong_format.ipp>
@@ -10,7 +11,9 @@
 #include <tenon/tensor/any_tensor.ipp>
 #include <tenon/tensor/copy.ipp>
 #include <tenon/tensor/copy/convert.ipp>
+#include <tenon/tensor/device.ipp>
 #include <tenon/tensor/extents.ipp>
 #include <tenon/tensor/handles.ipp>
+#include <tenon/tensor/pieces.ipp>
 #include <tenon/tensor/quantized/views.ipp>
 #include <tenon/tensor/stored_view.ipp>

@@ -2,8 +2,12 @@
 #include <tenon/params/index/names.ipp>
 #include <tenon/params/index/stored_file.ipp>
 #include <tenon/params/index/weight_map.ipp>
+#include <tenon/params/load/context.ipp>
 #include <tenon/params/load/matching.ipp>
 #include <tenon/params/load/plan.ipp>
+#include <tenon/params/read/reader.ipp>
 #include <tenon/params/save/shard_set.ipp>
 #include <tenon/params/save/writing.ipp>
+#include <tenon/params/shapes/scopes.ipp>
+#include <tenon/params/shapes/size_table.ipp>
 #include <tenon/src/prelude.hpp>

@@ -4,6 +4,8 @@
 
 #include <tenon/base/compiler.hpp>
 #include <tenon/base/error.hpp>
+#include <tenon/base/memory.hpp>
+#include <tenon/tensor/blocks/format.hpp>
 #include <tenon/tensor/dtype.hpp>
 #include <tenon/tensor/extents.hpp>
 #include <tenon/tensor/traits.hpp>
@@ -21,7 +23,7 @@ namespace tenon::detail {
 /// A range that takes a tensor of any rank, flattened in row-major order. `float[2][3]` is not one, because
 /// it has a shape.
 template <class T>
-concept flat_range = plain_range<T> && std::rank_v<T> <= 1;
+concept flat_range = plain_range<T> && !nested_array<T>;
 
 template <class T>
 concept chooses_dtype = requires(T& tensor) { traits_of<T>::dtype_for(tensor, dtype{}); };
@@ -32,6 +34,11 @@ concept resizable =
       traits_of<T>::resize(tensor, shape);
     } || (flat_range<T> && requires(T& range) { range.resize(std::size_t{}); });
 
+template <class T>
+concept takes_blocks = requires(T& tensor, std::span<const std::size_t> shape) {
+  traits_of<T>::resize_blocks(tensor, shape, block_format{});
+};
+
 template <tensor_storage T>
 extents shape_of(const T& tensor) {
   if constexpr (adapted<T>) {
@@ -39,7 +46,7 @@ extents shape_of(const T& tensor) {
   } else if constexpr (flat_range<T>) {
     return {std::ranges::size(tensor)};
   } else {
-    extents shape{std::extent_v<T>};
+    extents shape{std::ranges::size(tensor)};
     for (const std::size_t extent : detail::shape_of(tensor[0])) shape.push_back(extent);
     return shape;
   }
@@ -99,6 +106,18 @@ dtype dtype_for(const T& tensor, dtype offered) {
 /// Refuses a tensor that has a shape but no elements, as a default-constructed one of the user's may.
 TENON_DECL void check_has_data(const void* data, const extents& shape);
 
+/// Nothing is known of a tensor on a device, so it passes.
+template <tensor_storage T>
+void check_is_allocated([[maybe_unused]] T& tensor, [[maybe_unused]] const extents& shape) {
+  if constexpr (!device_tensor<T>) check_has_data(detail::data_of(tensor), shape);
+}
+
+/// Whether the tensor has memory for its shape. In another library's new tensor, the shape may have no axes.
+template <tensor_storage T>
+bool has_memory(const T& tensor) {
+  return device_tensor<T> ? !detail::shape_of(tensor).empty() : detail::data_of(tensor) != nullptr;
+}
+
 TENON_COLD TENON_DECL error misfit(const extents& shape, const extents& destination);
 
 /// Fits a parameter of any type.
@@ -140,11 +159,10 @@ void check_fits(T& tensor, const extents& shape) {
   const extents present = detail::shape_of(tensor);
   detail::check_writable(tensor);
   detail::order_in(tensor, present);
-  const void* const data = detail::data_of(tensor);
   bool fits = true;
   if constexpr (!resizable<T>) {
     fits = flat_range<T> ? present[0] == element_count(shape) : present == shape;
-    if (fits) check_has_data(data, shape);
+    if (fits) detail::check_is_allocated(tensor, shape);
   } else if constexpr (requires { traits_of<T>::accepts(tensor, shape); }) {
     fits = traits_of<T>::accepts(tensor, shape);
   }
@@ -177,14 +195,26 @@ void check_apart(const void* input, std::size_t size, const T& output) {
 
 TENON_COLD TENON_DECL error no_memory_for(const extents& shape);
 
+/// `resize` would touch the new elements before anyone could ask for huge pages.
+template <flat_range T>
+void reserve_untouched([[maybe_unused]] T& range, [[maybe_unused]] std::size_t count) {
+  if constexpr (requires { range.reserve(count), range.capacity(), range.clear(); }) {
+    if (count <= range.capacity() || count < huge_page / sizeof(element_t<T>)) return;
+    range.clear();
+    range.reserve(count);
+    prefer_huge_pages(std::ranges::data(range), count * sizeof(element_t<T>), huge_page);
+  }
+}
+
 template <resizable T>
 void resize_to(T& tensor, const extents& shape, dtype type) try {
   const std::span<const std::size_t> wanted = shape;
   if constexpr (flat_range<T>) {
+    detail::reserve_untouched(tensor, element_count(shape));
     tensor.resize(element_count(shape));
   } else if constexpr (chooses_dtype<T>) {
     traits_of<T>::resize(tensor, wanted, type);
-  } else if (detail::shape_of(tensor) != shape || detail::data_of(tensor) == nullptr) {
+  } else if (takes_blocks<T> || detail::shape_of(tensor) != shape || !detail::has_memory(tensor)) {
     traits_of<T>::resize(tensor, wanted);
   }
 } catch (const std::bad_alloc&) {
@@ -200,7 +230,7 @@ memory_order make_fit(T& tensor, const extents& shape, dtype type) {
     resize_to(tensor, shape, type);
     // Without `accepts`, a `resize` of fixed rank may have produced a different shape.
     if (!flat_range<T> && detail::shape_of(tensor) != shape) throw misfit(shape, detail::shape_of(tensor));
-    check_has_data(detail::data_of(tensor), shape);
+    detail::check_is_allocated(tensor, shape);
   }
   return detail::order_in(tensor, shape);
 }

@@ -76,7 +76,7 @@ class any_tensor {
   tenon::dtype type_ = tenon::dtype::float32;
   extents shape_{0};
   memory_order order_ = memory_order::row_major;
-  tensor<std::byte> bytes_;  // `new` aligns it for every dtype.
+  tensor<std::byte> bytes_;
   std::vector<std::string> strings_;
 };
 

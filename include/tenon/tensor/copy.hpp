@@ -1,7 +1,8 @@
 #pragma once
 
 #include <tenon/base/compiler.hpp>
-#include <tenon/tensor/copy/convert.hpp>
+#include <tenon/tensor/copy/elements.hpp>
+#include <tenon/tensor/device.hpp>
 #include <tenon/tensor/handles.hpp>
 #include <tenon/tensor/stored_view.hpp>
 #include <tenon/tensor/traits.hpp>
@@ -13,18 +14,12 @@
 namespace tenon {
 namespace detail {
 
-/// For a streaming reader: copies a run of elements, which has one axis, to their places in `to`. The run
-/// starts at element `first` of the tensor, counted in `order`.
-TENON_DECL void scatter_run(const stored_view& run, memory_order order, std::size_t first,
-                            const tensor_target& to);
-
-/// For a streaming writer: copies `count` elements of `from` to `run.data`, starting at element `first` in
-/// `run.order`. `run.shape` and `run.strides` are not used.
-TENON_DECL void gather_run(const stored_view& from, std::size_t first, std::size_t count,
-                           const tensor_target& run);
-
-/// Copies a whole tensor to one of the same shape. Lossy conversions are allowed: see `check_conversion`.
-TENON_DECL void copy_elements(const stored_view& from, const tensor_target& to);
+/// Checks, then resizes the destination.
+inline target_box prepare_copy(const stored_view& from, const tensor_destination& to, bool allow_lossy) {
+  check_conversion(from.dtype, to.check(from.shape, from.dtype), allow_lossy);
+  if (from.blocks != block_format::none) require_decodable(from.blocks);
+  return to.prepare_box(from.shape, from.dtype);
+}
 
 template <class T>
 constexpr bool require_source() {
@@ -43,22 +38,27 @@ struct copy_options {
 };
 
 /// Gives `to` the shape and values of `from`, whatever the dtype and memory order of each. `from` may
-/// be a `stored_view`. `to` may be a block of a larger tensor, if it has the shape already.
+/// be a `stored_view`. `to` may be a block of a larger tensor, if it has the shape already. One of the two
+/// may be on a device.
 template <class From, class To>
 void copy(const From& from, To&& to, const copy_options& options = {}) {
   if constexpr (detail::require_source<From>() && detail::require_tensor<To>()) {
-    const stored_view source = detail::source_of(from);
     const detail::tensor_destination destination(to);
-    detail::check_conversion(source.dtype, destination.check(source.shape, source.dtype),
-                             options.allow_lossy);
-    if (source.blocks != block_format::none) detail::require_decodable(source.blocks);
-    detail::check_apart(source.bytes.data(), source.bytes.size(), to);
-    detail::copy_elements(source, destination.prepare_strided(source.shape, source.dtype));
+    if constexpr (detail::device_tensor<From>) {
+      static_assert(!detail::device_tensor<To>, "tenon: copy between devices with the device's own calls");
+      const detail::device_view source = detail::device_view_of(from);
+      source.copy_to(detail::prepare_copy(source.layout, destination, options.allow_lossy).on_host());
+    } else {
+      const stored_view source = detail::source_of(from);
+      if constexpr (detail::device_tensor<To>) {
+        detail::upload_elements(source, detail::prepare_copy(source, destination, options.allow_lossy));
+      } else {
+        detail::check_apart(source.bytes.data(), source.bytes.size(), to);
+        detail::copy_elements(source,
+                              detail::prepare_copy(source, destination, options.allow_lossy).on_host());
+      }
+    }
   }
 }
 
 }  // namespace tenon
-
-#ifndef TENON_SEPARATE_COMPILATION
-#include <tenon/tensor/copy.ipp>
-#endif

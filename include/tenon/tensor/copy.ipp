@@ -1,9 +1,9 @@
 #pragma once
 
 #include <tenon/base/error.hpp>
-#include <tenon/tensor/copy.hpp>
 #include <tenon/tensor/copy/box.hpp>
 #include <tenon/tensor/copy/box_movers.hpp>
+#include <tenon/tensor/copy/elements.hpp>
 #include <tenon/tensor/dtype.hpp>
 #include <tenon/tensor/extents.hpp>
 

@@ -124,6 +124,18 @@ TENON_DECL extents strides_of(const extents& shape, memory_order order);
 /// The axes from last to first.
 TENON_DECL extents reversed(const extents& list);
 
+/// `list`, with another value for one axis.
+inline extents with_axis(const extents& list, std::size_t axis, std::size_t value) {
+  extents changed;
+  for (std::size_t i = 0; i < list.size(); ++i) changed.push_back(i == axis ? value : list[i]);
+  return changed;
+}
+
+inline extents last_two_swapped(const extents& list) {
+  const std::size_t last = list.size() - 1;
+  return with_axis(with_axis(list, last, list[last - 1]), last - 1, list[last]);
+}
+
 /// Whether `strides` are those of `order`. Axes of one element may have any stride, as may empty tensors.
 TENON_DECL bool is_dense(const extents& shape, const extents& strides, memory_order order);
 

@@ -11,6 +11,7 @@
 #include <cstddef>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string_view>
 #include <type_traits>
 
@@ -30,20 +31,79 @@ inline extents strides_in(const tensor_target& target) {
   return target.strides ? *target.strides : strides_of(target.shape, target.order);
 }
 
-/// The transpose of the same elements.
-TENON_DECL tensor_target axes_reversed(tensor_target target);
+using staging_function = std::shared_ptr<std::byte> (*)(std::size_t size);
 
-/// The `count` indices from `first` along `axis`.
-TENON_DECL tensor_target slice_of(const tensor_target& target, std::size_t axis, std::size_t first,
-                                  std::size_t count);
+/// Null if the traits have none.
+template <tensor_storage T>
+staging_function staging_of() {
+  if constexpr (requires { traits_of<T>::staging(std::size_t{}); }) {
+    return [](std::size_t size) -> std::shared_ptr<std::byte> { return traits_of<T>::staging(size); };
+  } else {
+    return nullptr;
+  }
+}
+
+/// A tensor on a device, to write to.
+struct device_target {
+  void* tensor = nullptr;
+  void (*upload)(void* tensor, std::size_t offset, std::span<const std::byte> bytes) = nullptr;
+  staging_function staging = nullptr;
+};
+
+/// A tensor to write or a block of one, on the host or on a device.
+struct target_box {
+  std::byte* data = nullptr;  ///< The start of the whole tensor, if it is on the host.
+  device_target device{};
+  dtype type = dtype::float32;
+  block_format blocks = block_format::none;
+  extents shape{};
+  extents strides{};
+  std::size_t first = 0;  ///< In elements from the start of the whole tensor.
+
+  [[nodiscard]] bool is_on_device() const { return device.upload != nullptr; }
+
+  /// The bytes of `count` adjacent elements.
+  [[nodiscard]] TENON_DECL std::size_t bytes_of(std::size_t count) const;
+  /// The bytes before the element `place`, which must start on a byte.
+  [[nodiscard]] TENON_DECL std::size_t offset_of(std::size_t place) const;
+  /// How many elements fit in `size` bytes.
+  [[nodiscard]] TENON_DECL std::size_t elements_in(std::size_t size) const;
+
+  /// The elements from the index `start`.
+  [[nodiscard]] TENON_DECL target_box piece(const extents& start, const extents& piece_shape) const;
+
+  /// For plain elements on the host.
+  [[nodiscard]] TENON_DECL tensor_target on_host() const;
+};
+
+inline target_box box_of(const tensor_target& target) {
+  return {.data = static_cast<std::byte*>(target.data),
+          .type = target.type,
+          .shape = target.shape,
+          .strides = strides_in(target)};
+}
+
+/// How the elements of a tensor without gaps lie. The view has no bytes.
+template <tensor_storage T>
+stored_view layout_in(const T& tensor) {
+  stored_view layout{.shape = detail::shape_of(tensor)};
+  layout.strides = strides_of(layout.shape, detail::order_in(tensor, layout.shape));
+  if constexpr (requires { traits_of<T>::blocks(tensor); }) {
+    layout.blocks = traits_of<T>::blocks(tensor);
+  } else if constexpr (takes_blocks<T> && !device_tensor<T>) {
+    throw error(errc::unsupported, "this tensor may hold blocks; to read it, give its traits a blocks(t)");
+  }
+  if (layout.blocks == block_format::none) layout.dtype = detail::dtype_in(tensor);
+  return layout;
+}
 
 /// Valid until `tensor` is resized or destroyed.
 template <tensor_storage T>
 stored_view source_of(const T& tensor) {
-  const extents shape = detail::shape_of(tensor);
-  const memory_order order = detail::order_in(tensor, shape);
-  check_has_data(detail::data_of(tensor), shape);
-  return view_at(detail::data_of(tensor), detail::dtype_in(tensor), shape, order);
+  static_assert(!device_tensor<T>, "tenon: this needs a tensor on the host; tenon::copy it there first");
+  const stored_view layout = detail::layout_in(tensor);
+  check_has_data(detail::data_of(tensor), layout.shape);
+  return placed_at(detail::data_of(tensor), layout);
 }
 
 /// Throws unless `from` converts to `to`. The conversion must be exact unless `allow_lossy` is set. `option`
@@ -54,32 +114,41 @@ TENON_DECL void check_conversion(dtype from, dtype to, bool allow_lossy,
 /// A tensor that is yet to be given a shape. It refers to the tensor, which must outlive it.
 class tensor_destination {
  public:
+  /// Stands for no tensor, and takes no call.
+  tensor_destination() = default;
+
   template <tensor_storage T>
   explicit tensor_destination(T& filled)
       : tensor_(const_cast<std::remove_const_t<T>*>(std::addressof(filled))),  // A const view is writable.
-        check_(&check_as<T>),
-        prepare_(&prepare_as<T>),
-        data_([](void* erased) -> const void* { return detail::data_of(*static_cast<T*>(erased)); }) {}
+        calls_(&calls_for<T>) {}
 
   /// Throws unless the tensor can take `shape`, and changes nothing. Returns the dtype in which it would
   /// store values of dtype `offered`, for `check_conversion`.
   [[nodiscard]] dtype check(const extents& shape, dtype offered) const {
-    return check_(tensor_, shape, offered);
+    return calls_->check(tensor_, shape, offered);
   }
 
-  /// Checks, then resizes the tensor if it can be. Its elements are left unspecified. The target
-  /// may have strides.
-  [[nodiscard]] tensor_target prepare_strided(const extents& shape, dtype offered) const {
-    return prepare_(tensor_, shape, check(shape, offered));
-  }
+  /// Whether it can hold quantized blocks as they are stored.
+  [[nodiscard]] bool takes_blocks() const { return calls_->prepare_blocks != nullptr; }
 
-  /// The same for a caller that writes to `data` itself: a tensor with gaps is refused.
+  /// Checks, then resizes the tensor if it can be. Its elements are left unspecified.
+  [[nodiscard]] TENON_DECL target_box prepare_box(const extents& shape, dtype offered,
+                                                  block_format blocks = block_format::none) const;
+
+  /// The same for a caller that writes to `data` itself: a tensor with gaps, or on a device, is refused.
   [[nodiscard]] TENON_DECL tensor_target prepare(const extents& shape, dtype offered) const;
 
-  /// Where its elements are now.
-  [[nodiscard]] const void* data() const { return data_(tensor_); }
+  /// Where its elements are now, or the tensor itself if they are on a device.
+  [[nodiscard]] const void* identity() const { return calls_->identity(tensor_); }
 
  private:
+  struct calls {
+    dtype (*check)(void*, const extents&, dtype);
+    target_box (*prepare)(void*, const extents&, dtype);
+    target_box (*prepare_blocks)(void*, const extents&, block_format);
+    const void* (*identity)(void*);
+  };
+
   template <class T>
   static dtype check_as(void* erased, const extents& shape, dtype offered) {
     T& tensor = *static_cast<T*>(erased);
@@ -87,7 +156,7 @@ class tensor_destination {
       detail::check_writable(tensor);
       // It is a part of another tensor, and resizing would detach it.
       if (detail::shape_of(tensor) != shape) throw misfit(shape, detail::shape_of(tensor));
-      check_has_data(detail::data_of(tensor), shape);
+      detail::check_is_allocated(tensor, shape);
       return detail::dtype_in(tensor);
     }
     const dtype type = detail::dtype_for(tensor, offered);
@@ -96,19 +165,53 @@ class tensor_destination {
     return type;
   }
 
+  /// `box`, with the tensor's memory.
   template <class T>
-  static tensor_target prepare_as(void* erased, const extents& shape, dtype type) {
-    T& tensor = *static_cast<T*>(erased);
-    tensor_target target{.type = type, .shape = shape, .strides = detail::gapped_strides_in(tensor)};
-    if (!target.strides) target.order = detail::make_fit(tensor, shape, type);
-    target.data = detail::data_of(tensor);
-    return target;
+  static target_box placed_in(void* erased, target_box box) {
+    if constexpr (device_tensor<T>) {
+      const auto upload = [](void* tensor, std::size_t offset, std::span<const std::byte> bytes) {
+        traits_of<T>::upload(*static_cast<T*>(tensor), offset, bytes);
+      };
+      box.device = {erased, upload, staging_of<T>()};
+    } else {
+      box.data = static_cast<std::byte*>(static_cast<void*>(detail::data_of(*static_cast<T*>(erased))));
+    }
+    return box;
   }
 
-  void* tensor_;
-  dtype (*check_)(void*, const extents&, dtype);
-  tensor_target (*prepare_)(void*, const extents&, dtype);
-  const void* (*data_)(void*);
+  template <class T>
+  static target_box prepare_as(void* erased, const extents& shape, dtype type) {
+    T& tensor = *static_cast<T*>(erased);
+    const std::optional<extents> gapped = detail::gapped_strides_in(tensor);
+    const extents strides = gapped ? *gapped : strides_of(shape, detail::make_fit(tensor, shape, type));
+    return placed_in<T>(erased, {.type = type, .shape = shape, .strides = strides});
+  }
+
+  template <class T>
+  static constexpr decltype(calls::prepare_blocks) block_preparer() {
+    if constexpr (detail::takes_blocks<T>) {
+      return [](void* erased, const extents& shape, block_format blocks) {
+        traits_of<T>::resize_blocks(*static_cast<T*>(erased), std::span<const std::size_t>(shape), blocks);
+        detail::check_is_allocated(*static_cast<T*>(erased), shape);
+        return placed_in<T>(
+            erased,
+            {.blocks = blocks, .shape = shape, .strides = strides_of(shape, memory_order::row_major)});
+      };
+    } else {
+      return nullptr;
+    }
+  }
+
+  template <class T>
+  static const void* identity_as(void* erased) {
+    return device_tensor<T> ? erased : static_cast<const void*>(detail::data_of(*static_cast<T*>(erased)));
+  }
+
+  template <class T>
+  static constexpr calls calls_for{&check_as<T>, &prepare_as<T>, block_preparer<T>(), &identity_as<T>};
+
+  void* tensor_ = nullptr;
+  const calls* calls_ = nullptr;
 };
 
 }  // namespace tenon::detail

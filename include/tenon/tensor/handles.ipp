@@ -1,28 +1,42 @@
 #pragma once
 
+#include <tenon/base/memory.hpp>
 #include <tenon/tensor/handles.hpp>
 
+#include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 
 namespace tenon::detail {
 
-TENON_DECL tensor_target axes_reversed(tensor_target target) {
-  target.shape = reversed(target.shape);
-  if (target.strides) target.strides = reversed(*target.strides);
-  target.order =
-      target.order == memory_order::row_major ? memory_order::column_major : memory_order::row_major;
-  return target;
+TENON_DECL std::size_t target_box::bytes_of(std::size_t count) const {
+  if (blocks != block_format::none) return count / block_values(blocks) * block_bytes(blocks);
+  return count / 8 * bits_of(type) + (count % 8 * bits_of(type) + 7) / 8;
 }
 
-TENON_DECL tensor_target slice_of(const tensor_target& target, std::size_t axis, std::size_t first,
-                                  std::size_t count) {
-  const stored_view whole =
-      placed_at(target.data, {.dtype = target.type, .shape = target.shape, .strides = strides_in(target)});
-  const stored_view slice = slice_of(whole, axis, first, count);
-  const auto order = dense_order(slice.shape, slice.strides);
-  return {const_cast<std::byte*>(slice.bytes.data()), slice.dtype, slice.shape, order.value_or(target.order),
-          order ? std::nullopt : std::optional(slice.strides)};
+TENON_DECL std::size_t target_box::offset_of(std::size_t place) const {
+  if (place % 8 * bits_of(type) % 8 != 0)
+    throw error(errc::invalid_argument, {"this part starts within a byte of ", name_of(type), " elements"});
+  return bytes_of(place);
+}
+
+TENON_DECL std::size_t target_box::elements_in(std::size_t size) const {
+  const storage_unit unit = unit_of(type, blocks);
+  return size / unit.bytes * unit.values;
+}
+
+TENON_DECL target_box target_box::piece(const extents& start, const extents& piece_shape) const {
+  target_box part = *this;
+  part.shape = piece_shape;
+  for (std::size_t axis = 0; axis < start.size(); ++axis) part.first += start[axis] * strides[axis];
+  return part;
+}
+
+TENON_DECL tensor_target target_box::on_host() const {
+  const auto order = dense_order(shape, strides);
+  return {data + offset_of(first), type, shape, order.value_or(memory_order::row_major),
+          order ? std::nullopt : std::optional(strides)};
 }
 
 TENON_DECL void check_conversion(dtype from, dtype to, bool allow_lossy, std::string_view option) {
@@ -33,8 +47,19 @@ TENON_DECL void check_conversion(dtype from, dtype to, bool allow_lossy, std::st
                                     " can lose information; set .", option, " = true to allow it"});
 }
 
+TENON_DECL target_box tensor_destination::prepare_box(const extents& shape, dtype offered,
+                                                      block_format blocks) const {
+  const target_box box = blocks != block_format::none
+                             ? calls_->prepare_blocks(tensor_, shape, blocks)
+                             : calls_->prepare(tensor_, shape, check(shape, offered));
+  if (box.data != nullptr) prefer_huge_pages(box.data, box.bytes_of(element_count(shape)), huge_page);
+  return box;
+}
+
 TENON_DECL tensor_target tensor_destination::prepare(const extents& shape, dtype offered) const {
-  const tensor_target target = prepare_strided(shape, offered);
+  const target_box box = prepare_box(shape, offered);
+  if (box.is_on_device()) throw error(errc::unsupported, "this call needs a tensor on the host");
+  const tensor_target target = box.on_host();
   if (target.strides) throw not_contiguous(shape, shape_text(*target.strides));
   return target;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tenon/base/error.hpp>
+#include <tenon/base/memory.hpp>
 #include <tenon/tensor/copy/box.hpp>
 #include <tenon/tensor/extents.hpp>
 #include <tenon/tensor/traits.hpp>
@@ -9,14 +10,13 @@
 #include <algorithm>
 #include <cstddef>
 #include <initializer_list>
-#include <memory>
 #include <span>
 #include <string>
 #include <utility>
 
 namespace tenon {
 
-/// Contiguous elements with a shape and a memory order.
+/// Contiguous elements with a shape and a memory order. They start at a multiple of 64 bytes.
 template <class T>
 class tensor {
  public:
@@ -84,11 +84,11 @@ class tensor {
   /// Leaves the elements unspecified: whoever resizes a tensor is about to fill it.
   void reshape(const extents& shape, memory_order order) {
     const std::size_t count = tensor_view<T>(nullptr, shape).size();
-    if (count != size()) elements_ = std::make_unique_for_overwrite<T[]>(count);
+    if (count != size()) elements_ = detail::make_aligned<T>(count);
     view_ = {elements_.get(), shape, order};
   }
 
-  std::unique_ptr<T[]> elements_;  // A vector would pack `bool`, and zero what it allocates.
+  detail::aligned_array<T> elements_;  // A vector would pack `bool`, and zero what it allocates.
   tensor_view<T> view_;
 };
 

@@ -2,7 +2,10 @@
 
 #include <tenon/tensor/dtype.hpp>
 
+#include <array>
+#include <cstddef>
 #include <iterator>
+#include <span>
 #include <type_traits>
 #include <utility>
 
@@ -24,6 +27,14 @@ namespace tenon {
 ///     dtype(t)                  where `data` is `void*`
 ///     dtype_for(t, offered)     the dtype that `t` takes to hold values of dtype `offered`; with it,
 ///                               `resize` has that dtype as a third argument
+///     resize_blocks(t, shape, format)   with it, quantized blocks arrive as they are stored
+///     blocks(t)                 the `block_format` that `t` holds now
+///
+/// A tensor on a device has `dtype(t)` and `upload` in place of `data`. Offsets count bytes.
+///
+///     upload(t, offset, bytes)      returns when `bytes` may be used again
+///     download(t, offset, bytes)    optional, for saving
+///     staging(size)                 optional: a `std::shared_ptr<std::byte>` to memory that uploads fast
 template <class T>
 struct tensor_traits {
   using unspecialized = void;
@@ -65,15 +76,54 @@ concept plain_range = !adapted<T> && !resembles_tensor<T> && requires(T& range) 
   std::ranges::size(range);
 };
 
+/// A tensor whose memory the host cannot touch.
+template <class T>
+concept device_tensor = adapted<T> && !requires(T& tensor) { traits_of<T>::data(tensor); } &&
+                        requires(std::remove_cvref_t<T>& tensor, std::span<const std::byte> bytes) {
+                          traits_of<T>::upload(tensor, std::size_t{}, bytes);
+                        };
+
+template <class T>
+inline constexpr bool is_std_array = false;
+template <class T, std::size_t Length>
+inline constexpr bool is_std_array<std::array<T, Length>> = Length != 0;
+
+template <class T>
+concept fixed_array = std::is_bounded_array_v<T> || is_std_array<std::remove_cv_t<T>>;
+
+template <fixed_array T>
+using array_item = std::remove_cvref_t<decltype(std::declval<T&>()[0])>;
+
+template <class T>
+concept inexact_element = element<T> && (facts_of(dtype_of<T>).kind == dtype_kind::real ||
+                                         facts_of(dtype_of<T>).kind == dtype_kind::complex);
+
+template <class T>
+consteval bool ends_in_floats() {
+  if constexpr (fixed_array<T>) {
+    return ends_in_floats<array_item<T>>();
+  } else {
+    return inexact_element<T>;
+  }
+}
+
+/// An array of arrays that is one tensor with several axes. With `std::array`, only floats make one.
+template <class T>
+concept nested_array =
+    fixed_array<T> && fixed_array<array_item<T>> && (std::rank_v<T> > 1 || ends_in_floats<T>());
+
 /// A tensor of elements of any type, with a dtype or without.
 template <class T>
 concept tensor_storage = adapted<T> || plain_range<T>;
 
+/// Null for a tensor on a device.
 template <tensor_storage T>
-auto* data_of(T& tensor) {
-  if constexpr (adapted<T>) {
+auto* data_of([[maybe_unused]] T& tensor) {
+  if constexpr (device_tensor<T>) {
+    return static_cast<void*>(nullptr);
+  } else if constexpr (adapted<T>) {
     return traits_of<T>::data(tensor);
-  } else if constexpr (std::rank_v<T> > 1) {
+  } else if constexpr (nested_array<T>) {
     return detail::data_of(tensor[0]);
   } else {
     return std::ranges::data(tensor);

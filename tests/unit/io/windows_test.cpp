@@ -30,7 +30,8 @@ static_assert(api::generic_read == GENERIC_READ && api::generic_write == GENERIC
 static_assert(api::create_new == CREATE_NEW && api::open_existing == OPEN_EXISTING &&
               api::flag_open_reparse_point == FILE_FLAG_OPEN_REPARSE_POINT &&
               api::flag_backup_semantics == FILE_FLAG_BACKUP_SEMANTICS &&
-              api::flag_delete_on_close == FILE_FLAG_DELETE_ON_CLOSE);
+              api::flag_delete_on_close == FILE_FLAG_DELETE_ON_CLOSE &&
+              api::flag_no_buffering == FILE_FLAG_NO_BUFFERING);
 static_assert(api::attribute_readonly == FILE_ATTRIBUTE_READONLY &&
               api::attribute_directory == FILE_ATTRIBUTE_DIRECTORY &&
               api::attribute_archive == FILE_ATTRIBUTE_ARCHIVE &&

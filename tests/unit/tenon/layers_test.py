@@ -54,8 +54,8 @@ for path in sorted(headers.rglob("*.?pp")):
     name = path.relative_to(headers).as_posix()
     if name.startswith("cli/"):
         continue  # The tools are programs, so they may include any header.
-    if SYSTEM_HEADER.search(path.read_text()) and not name.startswith("io/platform/"):
-        faults.append(f"{name} includes a system header, which only io/platform/ may")
+    if SYSTEM_HEADER.search(path.read_text()) and not name.startswith(("io/platform/", "base/memory.")):
+        faults.append(f"{name} includes a system header, which only io/platform/ and base/memory.ipp may")
     if "#include <windows.h>" in path.read_text():
         faults.append(f"{name} includes <windows.h>; declare what it needs in io/platform/win32_api.ipp")
     if ANSI_PATH.search(path.read_text()):

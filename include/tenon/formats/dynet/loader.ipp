@@ -30,7 +30,7 @@ TENON_DECL weight_file loader::open_stream(std::istream& stream) {
   } catch (const std::ios_base::failure& failure) {
     throw error(errc::io, {"cannot read the stream: ", failure.what()});
   }
-  return detail::open_dynet({}, text, *text, true);
+  return detail::open_dynet(detail::stored_file::in_memory(*text, {}, text), {.gradients = true});
 }
 
 TENON_DECL const detail::dynet_store& loader::store() const {
@@ -109,7 +109,7 @@ TENON_DECL void loader::run(const job& work) const {
       std::fill_n(static_cast<std::byte*>(zeros.data), detail::byte_count(zeros.shape, zeros.type),
                   std::byte{});
     } else {
-      detail::index_of(file_).read(position + 1, to.make_gradient());
+      detail::read_entry(detail::index_of(file_), position + 1, to.make_gradient());
     }
   }
 }

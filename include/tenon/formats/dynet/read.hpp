@@ -12,10 +12,6 @@
 namespace tenon {
 namespace detail {
 
-/// `name` is for errors.
-TENON_DECL weight_file open_dynet(const std::string& name, std::shared_ptr<const void> owner,
-                                  std::string_view text, bool gradients);
-
 TENON_DECL weight_file open_dynet(const stored_file& file, const open_options& options);
 
 }  // namespace detail

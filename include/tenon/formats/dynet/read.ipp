@@ -14,16 +14,9 @@
 namespace tenon {
 namespace detail {
 
-TENON_DECL weight_file open_dynet(const std::string& name, std::shared_ptr<const void> owner,
-                                  std::string_view text, bool gradients) {
-  const auto store =
-      located_in({.file = name}, [&] { return std::make_shared<dynet_store>(std::move(owner), text); });
-  return file_of({name, store->list_entries(gradients), store});
-}
-
 TENON_DECL weight_file open_dynet(const stored_file& file, const open_options& options) {
-  const auto owner = std::make_shared<const stored_file>(file);
-  return open_dynet(owner->name(), owner, owner->bytes(), options.gradients);
+  const auto store = located_in({.file = file.name()}, [&] { return std::make_shared<dynet_store>(file); });
+  return file_of({file.name(), store->list_entries(options.gradients), store});
 }
 
 }  // namespace detail

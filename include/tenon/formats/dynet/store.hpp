@@ -29,14 +29,13 @@ inline std::string repeated_name(std::string_view name, std::size_t count) {
 class dynet_store final : public weight_store {
  public:
   /// Where an entry comes from.
-  struct origin {
+  struct entry_line {
     std::size_t record;
     std::string_view line;
   };
 
-  /// `owner` keeps `text` in place.
-  dynet_store(std::shared_ptr<const void> owner, std::string_view text)
-      : owner_(std::move(owner)), text_(text), records_(dynet_indexer(text).records()) {}
+  explicit dynet_store(stored_file file)
+      : file_(std::move(file)), text_(file_.bytes()), records_(dynet_indexer(text_).records()) {}
 
   /// Called once, before any `fill`.
   std::vector<weight_entry> list_entries(bool gradients) {
@@ -47,7 +46,7 @@ class dynet_store final : public weight_store {
       const auto add = [&](std::string name, weight_kind kind, std::string_view line) {
         entries.push_back({std::move(name), dtype::float32, record.shape, memory_order::column_major, kind,
                            record.batched});
-        origins_.push_back({i, line});
+        lines_.push_back({i, line});
       };
       const std::string name = repeated_name(record.name, ++counts[std::string(record.name)]);
       add(name, record.lookup ? weight_kind::lookup : weight_kind::parameter, record.values);
@@ -58,11 +57,15 @@ class dynet_store final : public weight_store {
   }
 
   [[nodiscard]] const dynet_record& record_of(std::size_t index) const {
-    return records_[origins_[index].record];
+    return records_[lines_[index].record];
+  }
+
+  [[nodiscard]] entry_origin origin(std::size_t index) const override {
+    return {.file = &file_, .order = index};
   }
 
   void fill(std::size_t index, const weight_entry& /*entry*/, const tensor_target& to) const override {
-    std::string_view line = origins_[index].line;
+    std::string_view line = lines_[index].line;
     fill_from(line, memory_order::column_major, to);
     if (!dynet_numbers::next_word(line).empty()) {
       throw error(errc::shape_mismatch, {"the line has more numbers than the shape ", to.shape},
@@ -73,7 +76,8 @@ class dynet_store final : public weight_store {
   /// Fills `to` from a record's values, after skipping the first `skipped`. The values are read as being in
   /// `order`.
   void fill_range(std::size_t index, std::size_t skipped, memory_order order, const tensor_target& to) const {
-    std::string_view line = origins_[index].line;
+    file_.check_unchanged();
+    std::string_view line = lines_[index].line;
     const std::size_t start = skipped * dynet_numbers::width;
     // An edited line can keep its length while its numbers move, so also check that a number starts here.
     if (is_full_width(line, element_count(record_of(index).shape)) &&
@@ -112,10 +116,10 @@ class dynet_store final : public weight_store {
     throw error(errc::syntax, std::move(message), dynet_location(text_, line));
   }
 
-  std::shared_ptr<const void> owner_;
+  stored_file file_;
   std::string_view text_;
   std::vector<dynet_record> records_;
-  std::vector<origin> origins_;
+  std::vector<entry_line> lines_;
 };
 
 }  // namespace tenon::detail

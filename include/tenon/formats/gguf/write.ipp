@@ -119,10 +119,7 @@ class gguf_writer {
     put(header_);
     pad();
     for (std::size_t i = 0; i < dtypes_.size(); ++i) {
-      feed.with(i, [&](const stored_view& from) {
-        if (from.blocks != block_format::none) return write_blocks(from, put);
-        write_elements(from, dtypes_[i], memory_order::row_major, put);
-      });
+      feed.write(i, dtypes_[i], memory_order::row_major, put);
       pad();
     }
     file.commit();

@@ -149,14 +149,16 @@ class chunk_grid {
     chunks_.push_back({number, space.bytes_at(address, size, "a chunk"), skipped});
   }
 
-  void place(std::size_t number, const char* elements, tensor_target to) const {
+  void place(std::size_t number, const char* elements, const tensor_target& whole) const {
+    target_box to = box_of(whole);
     for (std::size_t axis = shape_.size(); axis-- > 0; number /= counts_[axis]) {
       const std::size_t first = number % counts_[axis] * chunk_.shape[axis];
-      to = slice_of(to, axis, first, std::min(chunk_.shape[axis], shape_[axis] - first));
+      to.first += first * to.strides[axis];
+      to.shape = with_axis(to.shape, axis, std::min(chunk_.shape[axis], shape_[axis] - first));
     }
     stored_view inside = chunk_;
     inside.shape = to.shape;
-    copy_elements(placed_at(elements, std::move(inside)), to);
+    copy_elements(placed_at(elements, std::move(inside)), to.on_host());
   }
 
   extents shape_;

@@ -34,19 +34,15 @@ class store final : public weight_store, public value_store {
     return placed_at(data == nullptr ? image_.bytes.data() : data, layout_of(entry, byte_order));
   }
 
-  void fill(std::size_t index, const weight_entry& entry, const tensor_target& to) const override {
-    if (!places_[index].chunks) return fill_part(index, *in_place(index, entry), to);
-    verify(index);
+  void fill(std::size_t index, const weight_entry& /*entry*/, const tensor_target& to) const override {
     places_[index].chunks->fill(image_.file, image_.skip_checksums, to);
   }
 
-  void fill_part(std::size_t /*index*/, const stored_view& part, const tensor_target& to) const override {
-    if (is_unverified()) return image_.archive->fill_from_shared(*image_.member, part, to);
-    image_.file.fill(part, to);
-  }
-
-  void verify(std::size_t /*index*/) const override {
-    if (is_unverified()) image_.archive->verify(*image_.member);
+  [[nodiscard]] entry_origin origin(std::size_t index) const override {
+    const char* const data = places_[index].data;
+    const std::size_t offset = data == nullptr ? 0 : static_cast<std::size_t>(data - image_.bytes.data());
+    if (is_unverified()) return image_.archive->origin_in(*image_.member, offset);
+    return {.file = &image_.file, .order = offset};
   }
 
   [[nodiscard]] std::size_t size() const override { return attributes_.size(); }

@@ -12,7 +12,6 @@
 #include <algorithm>
 #include <bit>
 #include <cstddef>
-#include <functional>
 #include <string>
 #include <string_view>
 
@@ -51,16 +50,18 @@ inline std::string npy_preamble(dtype type, const extents& shape, memory_order o
          static_cast<char>(header.size() / 256) + header;
 }
 
-/// Passes on what `numpy.save` writes for `entry`, whose elements are `source`.
-inline void write_npy_array(const weight_entry& entry, stored_view source,
-                            const std::function<void(std::string_view)>& write) {
+/// Passes on what `numpy.save` writes for an entry of `tensors`.
+inline void write_npy_array(const weight_file& tensors, std::size_t position, weight_feed& feed,
+                            const byte_sink& write) {
+  const weight_entry& entry = tensors.entries()[position];
   const dtype type = npy_dtype_for(entry);
   const memory_order order = order_matters(entry.shape) ? entry.order : memory_order::row_major;
   // The bytes of a big-endian array pass through as they are, as in numpy.
-  const bool big_endian = source.byte_order == std::endian::big && source.dtype == type;
-  if (big_endian) source.byte_order = std::endian::native;
+  const auto source = index_of(tensors).in_place(position);
+  const bool big_endian =
+      source && source->byte_order == std::endian::big && source->dtype == type && entry.dtype == type;
   write(npy_preamble(type, entry.shape, order, big_endian));
-  write_elements(source, type, order, write);
+  feed.write(position, type, order, write, big_endian);
 }
 
 }  // namespace tenon::detail

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <tenon/io/platform/descriptor.hpp>
 #include <tenon/io/zip/archive.hpp>
 #include <tenon/io/zip/reader.hpp>
 #include <tenon/params/index/entry.hpp>
@@ -36,17 +35,17 @@ class npz_store final : public weight_store {
                                                     const weight_entry& entry) const override {
     const place& at = places_[index];
     if (!at.member->is_stored()) return std::nullopt;
-    located_in({.file = zip_.file().name()}, [&] { zip_.verify(*at.member); });
-    return elements(at, entry);
+    return placed_at(zip_.packed(*at.member).data() + at.offset, layout_of(entry, at.byte_order));
   }
 
-  [[nodiscard]] bool verifies_views(std::size_t /*index*/) const override { return true; }
+  [[nodiscard]] entry_origin origin(std::size_t index) const override {
+    entry_origin found = zip_.origin_in(*places_[index].member, 0);
+    found.verifies_views = true;
+    return found;
+  }
 
   void fill(std::size_t index, const weight_entry& entry, const tensor_target& to) const override {
     const place& at = places_[index];
-    // NumPy does this too. Page faults in a new tensor take longer than the copy itself.
-    prefer_huge_pages(to.data, byte_count(to.shape, to.type), std::size_t{4} << 20U);
-    if (at.member->is_stored()) return zip_.fill_from_own(*at.member, at.offset, elements(at, entry), to);
     zip_reader reader(archive(), *at.member);
     reader.skip(at.offset);
     if (is_laid_out_as(layout_of(entry, at.byte_order), to.type, to.order)) {
@@ -58,11 +57,6 @@ class npz_store final : public weight_store {
   }
 
  private:
-  /// Of an uncompressed member.
-  [[nodiscard]] stored_view elements(const place& at, const weight_entry& entry) const {
-    return placed_at(archive().packed(*at.member).data() + at.offset, layout_of(entry, at.byte_order));
-  }
-
   static void convert(zip_reader& reader, const weight_entry& entry, std::endian byte_order,
                       const tensor_target& to) {
     const std::size_t count = element_count(entry.shape);

@@ -57,16 +57,17 @@ class onnx_store final : public weight_store {
     return tensor.in_place();
   }
 
-  void fill(std::size_t index, const weight_entry& entry, const tensor_target& to) const override {
+  void fill(std::size_t index, const weight_entry& /*entry*/, const tensor_target& to) const override {
     const auto& [dense, sparse] = tensors_[index];
-    if (const auto source = in_place(index, entry)) return dense.file->fill(*source, to);
     const std::string_view& whole = locator_->whole();
     const onnx_elements elements = sparse ? decode_onnx(*sparse, whole) : decode_onnx(dense, whole);
     copy_elements(elements.source(), to);
   }
 
-  void fill_part(std::size_t index, const stored_view& part, const tensor_target& to) const override {
-    tensors_[index].dense.file->fill(part, to);
+  [[nodiscard]] entry_origin origin(std::size_t index) const override {
+    const onnx_dense& tensor = tensors_[index].dense;
+    if (tensor.file == nullptr) return {.file = &locator_->model()};
+    return {.file = tensor.file, .order = tensor.file->offset_of(tensor.data)};
   }
 
  private:

@@ -26,8 +26,11 @@ struct array_store final : weight_store {
     return placed_at(array.data.spelling.data(), array.layout);
   }
 
-  void fill(std::size_t index, const weight_entry& entry, const tensor_target& to) const override {
-    if (const auto source = in_place(index, entry)) return file.fill(*source, to);
+  [[nodiscard]] entry_origin origin(std::size_t index) const override {
+    return {.file = &file, .order = index};
+  }
+
+  void fill(std::size_t index, const weight_entry& /*entry*/, const tensor_target& to) const override {
     std::string decoded;
     copy_elements(arrays[index].elements(decoded), to);
   }

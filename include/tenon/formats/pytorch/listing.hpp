@@ -130,7 +130,6 @@ class listing {
     }
     if (const auto order = dense_order(record.shape, record.strides)) {
       entry.order = *order;
-      place.fills_storage = size == place.storage.size;
     } else {
       place.strides = record.strides;
     }

@@ -11,6 +11,7 @@
 #include <bit>
 #include <cstddef>
 #include <deque>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -33,7 +34,6 @@ struct tensor_place {
   std::optional<extents> strides{};
   bool conjugated = false;
   bool negated = false;
-  bool fills_storage = false;  ///< The tensor is dense, and its storage holds nothing else.
   /// Set if the elements lie in the pickle. The other members then mean nothing.
   std::unique_ptr<const pickle::numpy_numbers> array{};
 };
@@ -78,8 +78,6 @@ struct checkpoint_store final : weight_store {
   }
 
   void fill(std::size_t index, const weight_entry& entry, const tensor_target& to) const override {
-    if (const auto source = in_place(index, entry)) return fill_part(index, *source, to);
-    verify(index);
     const tensor_place& place = places[index];
     std::string decoded;
     stored_view source = elements(place, entry, decoded);
@@ -94,21 +92,22 @@ struct checkpoint_store final : weight_store {
     copy_elements(source, to);
   }
 
-  void fill_part(std::size_t index, const stored_view& part, const tensor_target& to) const override {
+  [[nodiscard]] entry_origin origin(std::size_t index) const override {
     const tensor_place& place = places[index];
-    if (place.array) return copy_elements(part, to);  // Opening verified the pickle.
-    if (!zip) return file.fill(part, to);
-    if (place.fills_storage) return zip->fill_from_own(*place.storage.member, 0, part, to);
-    zip->fill_from_shared(*place.storage.member, part, to);
-  }
-
-  /// A deflated storage is left out, since inflating it checks its CRC.
-  void verify(std::size_t index) const override {
-    const zip_member* const member = places[index].storage.member;
-    if (member != nullptr && member->is_stored()) zip->verify(*member);
+    if (place.array) return array_origin(place.array->data.spelling);
+    if (place.storage.member != nullptr) return zip->origin_in(*place.storage.member, place.offset);
+    return {.file = &file, .order = place.storage.offset + place.offset};
   }
 
  private:
+  /// An array lies in the pickle, which opening has verified, and may have inflated.
+  [[nodiscard]] entry_origin array_origin(std::string_view bytes) const {
+    const std::string_view all = file.bytes();
+    if (std::less()(bytes.data(), all.data()) || std::greater()(bytes.data(), all.data() + all.size()))
+      return {};
+    return {.file = &file, .order = file.offset_of(bytes.data())};
+  }
+
   static bool lies_in_place(const tensor_place& place, const weight_entry& entry) {
     if (place.array) return !place.array->data.as_text && place.array->layout.dtype == entry.dtype;
     const zip_member* const member = place.storage.member;
@@ -119,7 +118,7 @@ struct checkpoint_store final : weight_store {
                           std::string& buffer) const {
     if (!zip) return file.bytes().data() + storage.offset;
     const zip_archive& archive = zip->archive();
-    if (storage.member->is_stored()) return archive.packed(*storage.member).data();
+    if (storage.member->is_stored()) return zip->packed(*storage.member).data();
     if (byte_count(entry.shape, entry.dtype) >= storage.size / 2)
       return zip_contents(archive, *storage.member, buffer).data();
     // Many small views may share a deflated storage, so it is inflated once and kept.

@@ -64,11 +64,8 @@ inline void write_archive(const std::filesystem::path& path, const weight_file& 
   add_text("archive/byteorder", "little");
   for (std::size_t i = 0; i < tensors.entries().size(); ++i) {
     const dtype type = dtype_to_write(tensors.entries()[i]).type;
-    feed.with(i, [&](const stored_view& source) {
-      archive.add(text_from({"archive/data/", i}), [&](const zip_writer::sink& put) {
-        write_elements(source, type, memory_order::row_major, put);
-      });
-    });
+    archive.add(text_from({"archive/data/", i}),
+                [&](const zip_writer::sink& put) { feed.write(i, type, memory_order::row_major, put); });
   }
   add_text("archive/version", "3\n");
   archive.commit();

@@ -102,10 +102,8 @@ inline void write_safetensors_items(atomic_file& file, std::vector<safetensors_i
   std::sort(items.begin(), items.end());
   file.write(safetensors_preamble(items, metadata));
   for (const safetensors_item& item : items) {
-    feed.with(index_of(tensors).position_of(*item.entry), [&](const stored_view& source) {
-      write_elements(source, item.stored->type, memory_order::row_major,
-                     [&](std::string_view bytes) { file.write(bytes); });
-    });
+    feed.write(index_of(tensors).position_of(*item.entry), item.stored->type, memory_order::row_major,
+               [&](std::string_view bytes) { file.write(bytes); });
   }
 }
 

@@ -53,14 +53,19 @@ class shard_group {
       const std::size_t left = ends_[i] - offset;
       const std::size_t part = std::min(count, left);
       files_[i].copy(files_[i].bytes().size() - left, part, to);
+      // The reader watches only the file in which a weight starts. A string's length is checked with its
+      // text.
+      if (part > sizeof(std::uint32_t)) files_[i].check_unchanged();
       offset += part;
       count -= part;
       to += part;
     }
   }
 
-  /// The file that has the byte at `offset`.
-  [[nodiscard]] const stored_file& file_with(std::size_t offset) const { return files_[file_at(offset)]; }
+  /// The file that has the byte at `offset`. Null at the end.
+  [[nodiscard]] const stored_file* file_with(std::size_t offset) const {
+    return offset < size() ? &files_[file_at(offset)] : nullptr;
+  }
 
   /// Reads the length that goes before a string, and moves `offset` to the string.
   [[nodiscard]] std::size_t take_length(std::size_t& offset) const {
@@ -131,9 +136,9 @@ class shard_store final : public weight_store {
     groups[weight.group].copy(weight.offset, byte_count(entry.shape, to.type), static_cast<char*>(to.data));
   }
 
-  void fill_part(std::size_t index, const stored_view& part, const tensor_target& to) const override {
-    if (element_count(part.shape) != 0)
-      groups[weights[index].group].file_with(weights[index].offset).fill(part, to);
+  [[nodiscard]] entry_origin origin(std::size_t index) const override {
+    const shard_weight& weight = weights[index];
+    return {.file = groups[weight.group].file_with(weight.offset), .order = weight.offset};
   }
 
  private:

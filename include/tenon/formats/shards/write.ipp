@@ -54,12 +54,9 @@ inline std::string manifest_text(std::span<const std::string> shards, const std:
   return text_from({R"([{"paths":[)", paths, R"(],"weights":[)", weights, "]}]"});
 }
 
-/// Passes on the bytes of one weight.
-inline void write_shard_weight(const stored_view& from, dtype stored,
-                               const std::function<void(std::string_view)>& write) {
-  if (stored != dtype::string) return write_elements(from, stored, memory_order::row_major, write);
+inline void write_shard_strings(const stored_view& from, const byte_sink& write) {
   tensor<std::string> strings(from.shape);
-  copy_elements(from, {strings.data(), stored, from.shape});
+  copy_elements(from, {strings.data(), dtype::string, from.shape});
   for (const std::string& text : strings) {
     if (text.size() > std::numeric_limits<std::uint32_t>::max())
       throw error(errc::limit, "a string is longer than 4 GiB");
@@ -69,15 +66,20 @@ inline void write_shard_weight(const stored_view& from, dtype stored,
   }
 }
 
+/// Passes on the bytes of one weight.
+inline void write_shard_weight(weight_feed& feed, std::size_t position, dtype stored,
+                               const byte_sink& write) {
+  if (stored != dtype::string) return feed.write(position, stored, memory_order::row_major, write);
+  feed.with(position, [&](const stored_view& from) { write_shard_strings(from, write); });
+}
+
 inline std::size_t shard_bytes_of(const weight_file& tensors, std::span<const dtype> stored) {
   const progress_callback unreported;
   weight_feed feed(tensors, unreported);
   std::size_t total = 0;
   for (std::size_t i = 0; i < stored.size(); ++i) {
     if (stored[i] == dtype::string) {
-      feed.with(i, [&](const stored_view& from) {
-        write_shard_weight(from, stored[i], [&](std::string_view bytes) { total += bytes.size(); });
-      });
+      write_shard_weight(feed, i, stored[i], [&](std::string_view bytes) { total += bytes.size(); });
     } else {
       total += byte_count(tensors.entries()[i].shape, stored[i]);
     }
@@ -121,8 +123,7 @@ TENON_DECL void write_shards(const std::filesystem::path& path, const weight_fil
       shard->write(bytes);
       bytes_left -= bytes.size();
     };
-    for (std::size_t i = 0; i < stored.size(); ++i)
-      feed.with(i, [&](const stored_view& from) { write_shard_weight(from, stored[i], spread); });
+    for (std::size_t i = 0; i < stored.size(); ++i) write_shard_weight(feed, i, stored[i], spread);
     files.commit();
   });
 }

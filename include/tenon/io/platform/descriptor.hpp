@@ -29,6 +29,22 @@ using native_file = int;
 TENON_COLD TENON_DECL error system_failure(std::string_view action, const std::filesystem::path& path,
                                            std::error_code cause);
 
+/// Which file this is, and what shows that it has changed.
+struct file_stamp {
+  std::uint64_t device = 0;
+  std::uint64_t number = 0;
+  std::uint64_t size = 0;
+  std::uint64_t modified = 0;  ///< In the system's own unit.
+
+  [[nodiscard]] bool is_same_file(const file_stamp& other) const {
+    return device == other.device && number == other.number;
+  }
+  friend bool operator==(const file_stamp&, const file_stamp&) = default;
+};
+
+/// A read past the page cache needs an offset, a size and a buffer that are multiples of this.
+inline constexpr std::size_t direct_alignment = 4096;
+
 /// An open file that reports failures under `path()`.
 class descriptor {
  public:
@@ -36,6 +52,9 @@ class descriptor {
 
   /// Refuses a pipe, a device or a folder, without waiting for it.
   TENON_DECL static descriptor open_regular(const std::filesystem::path& path);
+
+  /// Opens a file for `read_some_at`, past the page cache if `direct` is set. Nothing if the system refuses.
+  TENON_DECL static std::optional<descriptor> try_open(const std::filesystem::path& path, bool direct);
 
   // These two make a file to write and read. If there is a file at `like`, the new one is no more readable
   // than that, and is meant for `set_access`. Errors show `like`.
@@ -65,6 +84,8 @@ class descriptor {
   /// Nothing for a pipe, a device or a folder.
   [[nodiscard]] TENON_DECL std::optional<std::size_t> regular_size() const;
 
+  [[nodiscard]] TENON_DECL file_stamp stamp() const;
+
   /// Whether `path` leads to this very file.
   [[nodiscard]] TENON_DECL bool is_at(const std::filesystem::path& path) const;
 
@@ -76,7 +97,15 @@ class descriptor {
   /// The same from `offset`. Several threads may call it at once.
   [[nodiscard]] TENON_DECL std::size_t read_some_at(std::size_t offset, std::span<char> buffer) const;
 
+  /// A hint that reads will go through the file in order, so that the system reads further ahead.
+  TENON_DECL void expect_reads_in_order() const;
+  /// A hint to start reading these bytes, and no others.
+  TENON_DECL void expect_read(std::size_t offset, std::size_t size) const;
+
+  /// Adds to the end.
   TENON_DECL void write(std::string_view bytes) const;
+  /// Replaces bytes that have been written.
+  TENON_DECL void overwrite(std::uint64_t offset, std::string_view bytes) const;
   TENON_DECL void flush_to_disk() const;
 
   /// If a part cannot be set, the file gets fewer rights, never more.
@@ -99,6 +128,9 @@ class descriptor {
   native_file handle_;
   std::filesystem::path path_;
 };
+
+/// Nothing if there is no such file.
+[[nodiscard]] TENON_DECL std::optional<file_stamp> stamp_of(const std::filesystem::path& path);
 
 /// Those who have the old file at `to` open or mapped keep its content.
 [[nodiscard]] TENON_DECL std::error_code rename_over(const std::filesystem::path& from,
@@ -129,10 +161,6 @@ TENON_DECL std::uint64_t random_bits();
 
 /// Takes a part of what `descriptor::map` gave out of resident memory. It stays readable.
 TENON_DECL void drop_pages(std::string_view mapping, std::size_t offset, std::size_t size);
-
-/// Asks for huge pages. A very large block is fresh memory that faults on every page, while a smaller one is
-/// usually reused. It is only a hint: nothing depends on its success.
-TENON_DECL void prefer_huge_pages(void* block, std::size_t size, std::size_t least = std::size_t{32} << 20U);
 
 }  // namespace tenon::detail
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/memory.hpp>
 #include <tenon/base/paths.hpp>
 #include <tenon/io/platform/descriptor.hpp>
 #include <tenon/io/platform/posix_access.ipp>
@@ -14,6 +15,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <optional>
@@ -23,8 +25,6 @@
 #include <system_error>
 
 namespace tenon::detail {
-
-inline constexpr std::size_t huge_page = std::size_t{1} << 21U;
 
 TENON_DECL error system_failure(std::string_view action, const std::filesystem::path& path,
                                 std::error_code cause) {
@@ -50,17 +50,51 @@ TENON_DECL descriptor descriptor::open_regular(const std::filesystem::path& path
   return {open_handle(path, O_RDONLY), path};
 }
 
+TENON_DECL std::optional<descriptor> descriptor::try_open(const std::filesystem::path& path,
+                                                          [[maybe_unused]] bool direct) {
+  int flags = O_RDONLY | O_NONBLOCK;  // A pipe may have taken the file's name.
+#ifdef O_DIRECT
+  if (direct) flags |= O_DIRECT;
+#endif
+  const int handle = open_handle(path, flags);
+  if (handle < 0) return std::nullopt;
+#ifdef F_NOCACHE
+  if (direct) ::fcntl(handle, F_NOCACHE, 1);
+#endif
+  return descriptor(handle, path);
+}
+
 TENON_DECL std::optional<std::size_t> descriptor::regular_size() const {
   struct ::stat status{};
   if (::fstat(handle_, &status) != 0) throw system_failure("read", path_, last_system_error());
   return S_ISREG(status.st_mode) ? std::optional(static_cast<std::size_t>(status.st_size)) : std::nullopt;
 }
 
+inline file_stamp stamp_from(const struct ::stat& status) {
+#ifdef __APPLE__
+  const ::timespec time = status.st_mtimespec;
+#else
+  const ::timespec time = status.st_mtim;
+#endif
+  return {static_cast<std::uint64_t>(status.st_dev), static_cast<std::uint64_t>(status.st_ino),
+          static_cast<std::uint64_t>(status.st_size),
+          static_cast<std::uint64_t>(time.tv_sec) * 1'000'000'000 + static_cast<std::uint64_t>(time.tv_nsec)};
+}
+
+TENON_DECL file_stamp descriptor::stamp() const {
+  struct ::stat status{};
+  if (::fstat(handle_, &status) != 0) throw system_failure("read", path_, last_system_error());
+  return stamp_from(status);
+}
+
+TENON_DECL std::optional<file_stamp> stamp_of(const std::filesystem::path& path) {
+  struct ::stat status{};
+  return ::stat(path.c_str(), &status) == 0 ? std::optional(stamp_from(status)) : std::nullopt;
+}
+
 TENON_DECL bool descriptor::is_at(const std::filesystem::path& path) const {
-  struct ::stat own{};
-  struct ::stat named{};
-  return ::fstat(handle_, &own) == 0 && ::stat(path.c_str(), &named) == 0 && own.st_dev == named.st_dev &&
-         own.st_ino == named.st_ino;
+  const std::optional<file_stamp> named = stamp_of(path);
+  return named && named->is_same_file(stamp());
 }
 
 struct posix_mapping {
@@ -94,6 +128,24 @@ TENON_DECL std::size_t descriptor::read_some_at(std::size_t offset, std::span<ch
                      }));
 }
 
+TENON_DECL void descriptor::expect_reads_in_order() const {
+#ifdef POSIX_FADV_SEQUENTIAL
+  ::posix_fadvise(handle_, 0, 0, POSIX_FADV_SEQUENTIAL);
+#endif
+}
+
+TENON_DECL void descriptor::expect_read([[maybe_unused]] std::size_t offset,
+                                        [[maybe_unused]] std::size_t size) const {
+#ifdef POSIX_FADV_WILLNEED
+  // Linux reads no more for one hint than the disk takes in one request.
+  constexpr std::size_t step = std::size_t{1} << 19U;
+  for (std::size_t done = 0; done < size; done += step) {
+    ::posix_fadvise(handle_, static_cast<::off_t>(offset + done),
+                    static_cast<::off_t>(std::min(step, size - done)), POSIX_FADV_WILLNEED);
+  }
+#endif
+}
+
 TENON_DECL bool fetch_pages([[maybe_unused]] std::string_view mapping, [[maybe_unused]] std::size_t offset,
                             [[maybe_unused]] std::size_t size) {
 #ifdef MADV_POPULATE_READ
@@ -111,15 +163,6 @@ TENON_DECL void drop_pages(std::string_view mapping, std::size_t offset, std::si
   const std::size_t first = offset / huge_page * huge_page;
   const std::size_t end = std::min(offset + size + huge_page, mapping.size());
   ::madvise(const_cast<char*>(mapping.data()) + first, end - first, MADV_DONTNEED);
-}
-
-TENON_DECL void prefer_huge_pages([[maybe_unused]] void* block, [[maybe_unused]] std::size_t size,
-                                  [[maybe_unused]] std::size_t least) {
-#ifdef MADV_HUGEPAGE
-  if (size >= least && std::align(huge_page, huge_page, block, size) != nullptr) {
-    ::madvise(block, size / huge_page * huge_page, MADV_HUGEPAGE);
-  }
-#endif
 }
 
 }  // namespace tenon::detail

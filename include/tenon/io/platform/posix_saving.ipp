@@ -79,6 +79,15 @@ TENON_DECL void descriptor::write(std::string_view bytes) const {
   }
 }
 
+TENON_DECL void descriptor::overwrite(std::uint64_t offset, std::string_view bytes) const {
+  for (std::size_t count = 0; !bytes.empty(); bytes.remove_prefix(count), offset += count) {
+    count = bytes_moved("write", path_, uninterrupted([&] {
+                          return ::pwrite(handle_, bytes.data(), one_call(bytes.size()),
+                                          static_cast<::off_t>(offset));
+                        }));
+  }
+}
+
 TENON_DECL void descriptor::flush_to_disk() const {
   if (!reaches_disk(handle_)) throw system_failure("write", path_, last_system_error());
 }

@@ -44,6 +44,14 @@ inline std::size_t read(const descriptor& named, native_file file, std::span<cha
   throw system_failure("read", named.path(), cause);
 }
 
+inline std::optional<file_stamp> stamp_from(handle file) {
+  file_information facts{};
+  if (GetFileInformationByHandle(file, facts.get()) == 0) return std::nullopt;
+  const auto joined = [](dword high, dword low) { return std::uint64_t{high} << 32U | low; };
+  return file_stamp{facts.volume, joined(facts.index_high, facts.index_low),
+                    joined(facts.size_high, facts.size_low), joined(facts.times[5], facts.times[4])};
+}
+
 }  // namespace win32
 
 TENON_DECL error system_failure(std::string_view action, const std::filesystem::path& path,
@@ -76,6 +84,12 @@ TENON_DECL descriptor descriptor::open_regular(const std::filesystem::path& path
   throw error_at({.file = path_text(path)}, errc::io, {"this is not a regular file"});
 }
 
+TENON_DECL std::optional<descriptor> descriptor::try_open(const std::filesystem::path& path, bool direct) {
+  const native_file file = win32::open(path, win32::generic_read, direct ? win32::flag_no_buffering : 0);
+  if (file < 0) return std::nullopt;
+  return descriptor(file, path);
+}
+
 TENON_DECL std::optional<std::size_t> descriptor::regular_size() const {
   if (win32::GetFileType(win32::handle_of(handle_)) != win32::type_disk) return std::nullopt;
   win32::file_information facts{};
@@ -87,13 +101,19 @@ TENON_DECL std::optional<std::size_t> descriptor::regular_size() const {
   return static_cast<std::size_t>(size);
 }
 
+TENON_DECL file_stamp descriptor::stamp() const {
+  if (const auto found = win32::stamp_from(win32::handle_of(handle_))) return *found;
+  throw system_failure("read", path_, win32::last_error());
+}
+
+TENON_DECL std::optional<file_stamp> stamp_of(const std::filesystem::path& path) {
+  const win32::owned_handle file = win32::open_briefly(path, 0);
+  return file ? win32::stamp_from(file.get()) : std::nullopt;
+}
+
 TENON_DECL bool descriptor::is_at(const std::filesystem::path& path) const {
-  const win32::owned_handle other = win32::open_briefly(path, 0);
-  win32::file_information own{};
-  win32::file_information named{};
-  return other && win32::GetFileInformationByHandle(win32::handle_of(handle_), own.get()) != 0 &&
-         win32::GetFileInformationByHandle(other.get(), named.get()) != 0 && own.volume == named.volume &&
-         own.index_high == named.index_high && own.index_low == named.index_low;
+  const std::optional<file_stamp> named = stamp_of(path);
+  return named && named->is_same_file(stamp());
 }
 
 TENON_DECL std::shared_ptr<const char> descriptor::map(std::size_t size) const {
@@ -123,6 +143,10 @@ TENON_DECL std::size_t descriptor::read_some_at(std::size_t offset, std::span<ch
   return win32::read(*this, handle_, buffer, win32::overlapped(offset).get());
 }
 
+// Windows takes such hints only when a file is opened, and reads ahead by itself.
+TENON_DECL void descriptor::expect_reads_in_order() const {}
+TENON_DECL void descriptor::expect_read(std::size_t /*offset*/, std::size_t /*size*/) const {}
+
 // Windows lets nobody shorten a file that is mapped.
 TENON_DECL bool fetch_pages(std::string_view /*mapping*/, std::size_t /*offset*/, std::size_t /*size*/) {
   return true;
@@ -132,8 +156,5 @@ TENON_DECL void drop_pages(std::string_view mapping, std::size_t offset, std::si
   // Unlocking pages that are not locked takes them out of the working set.
   if (size != 0) win32::VirtualUnlock(const_cast<char*>(mapping.data()) + offset, size);
 }
-
-// Large pages need a privilege, and must be asked for when the block is allocated.
-TENON_DECL void prefer_huge_pages(void* /*block*/, std::size_t /*size*/, std::size_t /*least*/) {}
 
 }  // namespace tenon::detail

@@ -67,6 +67,7 @@ inline constexpr dword open_existing = 3;
 inline constexpr dword flag_open_reparse_point = 0x20'0000;
 inline constexpr dword flag_backup_semantics = 0x200'0000;
 inline constexpr dword flag_delete_on_close = 0x400'0000;
+inline constexpr dword flag_no_buffering = 0x2000'0000;
 
 inline constexpr dword attribute_readonly = 1;
 inline constexpr dword attribute_directory = 0x10;

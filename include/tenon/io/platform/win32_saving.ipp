@@ -66,12 +66,17 @@ TENON_DECL std::optional<descriptor> descriptor::open_to_lock(const std::filesys
   return descriptor(file, path);
 }
 
-TENON_DECL void descriptor::write(std::string_view bytes) const {
-  constexpr std::uint64_t at_the_end = ~std::uint64_t{0};  // `read_some_at` moves the file's position.
+/// `read_some_at` and `overwrite` move the file's position, so every write says where it goes.
+inline constexpr std::uint64_t end_of_file = ~std::uint64_t{0};
+
+TENON_DECL void descriptor::write(std::string_view bytes) const { overwrite(end_of_file, bytes); }
+
+TENON_DECL void descriptor::overwrite(std::uint64_t offset, std::string_view bytes) const {
   for (win32::dword count = 0; !bytes.empty(); bytes.remove_prefix(count)) {
     if (win32::WriteFile(win32::handle_of(handle_), bytes.data(), win32::one_call(bytes.size()), &count,
-                         win32::overlapped(at_the_end).get()) == 0)
+                         win32::overlapped(offset).get()) == 0)
       throw system_failure("write", path_, win32::last_error());
+    if (offset != end_of_file) offset += count;
   }
 }
 

@@ -4,9 +4,11 @@
 #include <tenon/base/limits.hpp>
 #include <tenon/base/name_table.hpp>
 #include <tenon/io/zip/directory.hpp>
+#include <tenon/io/zip/records.hpp>
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -37,10 +39,22 @@ class zip_archive {
 
   /// The member's bytes as they lie in the archive. At least the directory follows them. Throws unless they
   /// are stored or deflated.
-  [[nodiscard]] TENON_DECL std::string_view packed(const zip_member& member) const;
+  [[nodiscard]] std::string_view packed(const zip_member& member) const {
+    return packed(member, header_of(member));
+  }
+
+  /// The bytes that `packed` must read to find the member.
+  [[nodiscard]] std::string_view header_of(const zip_member& member) const {
+    return before_directory_.substr(member.header_at, zip::local_header.size + member.name.size() + 1);
+  }
+
+  /// `packed`, for a caller that has a copy of `header_of(member)`.
+  [[nodiscard]] TENON_DECL std::string_view packed(const zip_member& member, std::string_view header) const;
 
  private:
   std::string_view before_directory_;
+  // The members' names point into this copy, so that they can be read even if a mapped file has shrunk.
+  std::shared_ptr<const std::string> directory_;
   std::vector<zip_member> members_;
   name_table names_;  // Of the members.
 };

@@ -8,6 +8,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 
@@ -59,6 +60,8 @@ TENON_DECL zip_archive::zip_archive(std::string_view bytes, const limits& bounds
   }
   check_header_size("the size of the archive's directory", directory->size(), bytes.size(), bounds);
   before_directory_ = bytes.substr(0, static_cast<std::size_t>(directory->data() - bytes.data()));
+  directory_ = std::make_shared<const std::string>(*directory);
+  directory = *directory_;
   names_.reserve(directory->size() / zip::directory_entry.size);
   zip_size_check sizes(before_directory_.size(), bounds);
   while (!directory->empty()) {
@@ -87,17 +90,16 @@ TENON_DECL std::string zip_obstacle(const zip_member& member) {
   return text_from({"is compressed by method ", member.method, name, "; only deflate is supported"});
 }
 
-TENON_DECL std::string_view zip_archive::packed(const zip_member& member) const {
+TENON_DECL std::string_view zip_archive::packed(const zip_member& member, std::string_view header) const {
   if (const std::string obstacle = zip_obstacle(member); !obstacle.empty())
     throw zip_failure(errc::unsupported, member, obstacle);
   const std::string_view bytes = before_directory_;
-  if (!zip::local_header.is_at(bytes, member.header_at) ||
-      zip::local_name(bytes, member.header_at) != member.name) {
+  if (!zip::local_header.is_at(header, 0) || zip::local_name(header, 0) != member.name) {
     throw zip_failure(errc::syntax, member, "is not where the archive's directory puts it");
   }
   // The extra field here need not be as long as the one in the directory.
-  const std::size_t data_at = member.header_at + zip::local_header.size + member.name.size() +
-                              little_endian_at(bytes, member.header_at + 28, 2);
+  const std::size_t data_at =
+      member.header_at + zip::local_header.size + member.name.size() + little_endian_at(header, 28, 2);
   if (data_at > bytes.size() || member.packed_size > bytes.size() - data_at)
     throw zip_failure(errc::syntax, member, "lies past the end of the archive's data");
   return bytes.substr(data_at, member.packed_size);

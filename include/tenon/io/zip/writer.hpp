@@ -22,8 +22,7 @@ class zip_writer {
   explicit zip_writer(const std::filesystem::path& path, std::size_t alignment = 1)
       : file_(path), alignment_(alignment) {}
 
-  /// `produce` passes the contents to its argument, in pieces. It is called twice, because their size and CRC
-  /// come before them.
+  /// `produce` passes the contents to its argument, in pieces.
   TENON_DECL void add(std::string_view name, const std::function<void(const sink&)>& produce);
 
   TENON_DECL void commit();

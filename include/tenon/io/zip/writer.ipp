@@ -104,13 +104,15 @@ inline std::string end_records(std::uint64_t members, std::uint64_t size, std::u
 TENON_DECL void zip_writer::add(std::string_view name, const std::function<void(const sink&)>& produce) {
   if (name.size() > 0xFFFF) throw error(errc::limit, "a name in a zip archive has at most 65535 bytes");
   zip_member member{.name = name, .header_at = written_};
+  file_.write(zip::local_header_of(member, alignment_));
   produce([&](std::string_view piece) {
     member.size += piece.size();
     member.crc = crc32_of(piece, member.crc);
+    file_.write(piece);
   });
+  // Only now are the size and the CRC known.
   const std::string header = zip::local_header_of(member, alignment_);
-  file_.write(header);
-  produce([&](std::string_view piece) { file_.write(piece); });
+  file_.overwrite(header.size() + member.size, header);
   written_ += header.size() + member.size;
   directory_ += zip::directory_entry_of(member);
   ++members_;

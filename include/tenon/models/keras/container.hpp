@@ -71,7 +71,7 @@ class container {
 
   container(stored_file file, const keras::read_options& options) : options_(options) {
     if (starts_like_zip(file.bytes())) {
-      zip_ = std::make_shared<zip_file>(std::move(file), options.limits, options.skip_checksums);
+      zip_ = std::make_shared<zip_file>(file, options.limits, options.skip_checksums);
     } else {
       contents_ =
           open_hdf5_with_groups(whole_hdf5_image(std::move(file)), options.limits, options.skip_checksums);
@@ -98,8 +98,7 @@ class container {
     if (contents_) return std::move(*contents_);
     if (zip_) {
       const zip_member& weights = member(h5::weights_member);
-      if (options_.verify_checksums && weights.is_stored())
-        located_in({.file = zip_->file().name()}, [&] { zip_->verify(weights); });
+      if (options_.verify_checksums) verify_checksum(zip_->origin_in(weights, 0));
       return open_hdf5_with_groups(hdf5_image_in(zip_, weights), options_.limits, options_.skip_checksums);
     }
     const std::filesystem::path path = model_folder(folder_).keras_weights();

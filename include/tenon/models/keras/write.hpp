@@ -3,7 +3,7 @@
 #include <tenon/base/compiler.hpp>
 #include <tenon/codecs/config/to_config.hpp>
 #include <tenon/models/keras/model.hpp>
-#include <tenon/params/load/walk.hpp>
+#include <tenon/params/save/sources.hpp>
 #include <tenon/shards.hpp>
 
 #include <cstddef>

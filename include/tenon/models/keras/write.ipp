@@ -163,6 +163,7 @@ TENON_DECL void write_model(const std::filesystem::path& path, const keras::wiri
       located_in({.path = model.layer_names[i]},
                  [&] { name_layer(entries.emplace_back(config_of(i)), model.layer_names[i]); });
       walk(i, sources);
+      located_in({.path = model.layer_names[i]}, [&] { sources.settle(); });
     }
     member_list document{{"format", "layers-model"}, {"generatedBy", "tenon"}};
     document.emplace_back("modelTopology", topology_writer(model, std::move(entries)).write());

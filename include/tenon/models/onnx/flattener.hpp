@@ -1,7 +1,7 @@
 #pragma once
 
+#include <tenon/base/memory.hpp>
 #include <tenon/error.hpp>
-#include <tenon/io/platform/descriptor.hpp>
 #include <tenon/models/onnx/flat_graph.hpp>
 #include <tenon/models/onnx/graph_ends.hpp>
 #include <tenon/models/onnx/node_adder.hpp>

@@ -64,8 +64,8 @@ inline void store_weight(const weight_file& weights, const weight_entry& entry, 
   }
   constant.tensor_content.resize(byte_count(shape, *type));
   const weight_index& index = index_of(weights);
-  index.store->fill(index.position_of(entry), entry,
-                    {.data = constant.tensor_content.data(), .type = *type, .shape = shape});
+  read_entry(index, index.position_of(entry),
+             box_of({.data = constant.tensor_content.data(), .type = *type, .shape = shape}));
 }
 
 /// Hands the weights of a manifest to constants, and knows which were taken.

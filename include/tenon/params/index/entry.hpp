@@ -39,31 +39,6 @@ struct weight_entry {
 };
 
 namespace detail {
-struct source_collector;
-}  // namespace detail
-
-/// A tensor to write. It refers to the elements, which must stay in place until they are written.
-class named_tensor {
- public:
-  template <tensor_like T>
-  named_tensor(std::string name, const T& elements)
-      : name_(std::move(name)),
-        source_(detail::located_in({.path = name_}, [&] { return detail::source_of(elements); })) {}
-
-  named_tensor(std::string name, const stored_view& view)
-      : name_(std::move(name)),
-        source_(detail::located_in({.path = name_}, [&] { return detail::source_of(view); })) {}
-
- private:
-  friend class weight_file;
-  friend struct detail::source_collector;
-
-  std::string name_;
-  stored_view source_;
-  bool transposed_ = false;
-};
-
-namespace detail {
 
 /// How a format spells a dtype.
 struct dtype_code {
@@ -77,30 +52,37 @@ struct store_place {
   std::size_t position;  ///< Of its first byte in that file, or among that file's entries.
 };
 
-/// How a format reads the elements of its entries. Calls may come from several threads at once.
+class checksum_list;
+class stored_file;
+
+/// Where the bytes of an entry are.
+struct entry_origin {
+  const stored_file* file = nullptr;  ///< Null for the program's own memory.
+  std::size_t order = 0;              ///< Grows with their offset in that file.
+  const checksum_list* checksums = nullptr;
+  std::size_t checksum = 0;     ///< The one of them that covers the entry. It may cover more.
+  bool verifies_views = false;  ///< The checksum is verified even if the entry is only viewed.
+  const device_view* device = nullptr;
+};
+
+/// How a format finds or decodes the elements of its entries. Calls may come from several threads at once.
 class weight_store {
  public:
   virtual ~weight_store() = default;
 
-  /// The elements, if they lie in memory as plain values or blocks. They may have any strides.
+  /// The elements, if they lie in memory or in a file as plain values or blocks. They may have any strides.
+  /// This reads none of them: the one reader does, from the entry's `origin`.
   [[nodiscard]] virtual std::optional<stored_view> in_place(std::size_t /*index*/,
                                                             const weight_entry& /*entry*/) const {
     return std::nullopt;
   }
 
-  /// `to` has the entry's shape, no strides, and a dtype that the entry's converts to.
-  virtual void fill(std::size_t index, const weight_entry& entry, const tensor_target& to) const = 0;
+  [[nodiscard]] virtual entry_origin origin(std::size_t /*index*/) const { return {}; }
 
-  /// Whether `in_place` reads the whole entry to verify it. If so, `fill` is the faster way to copy it.
-  [[nodiscard]] virtual bool verifies_views(std::size_t /*index*/) const { return false; }
-
-  /// Throws if the bytes that `in_place` gives fail a checksum. Whoever copies them must call this, unless
-  /// they use `fill` or `fill_part`, which verify what they copy.
-  virtual void verify(std::size_t /*index*/) const {}
-
-  /// `part` is a slice of what `in_place` gives. `to` may have strides.
-  virtual void fill_part(std::size_t /*index*/, const stored_view& part, const tensor_target& to) const {
-    copy_elements(part, to);
+  /// Decodes an entry that is not in place. `to` has the entry's shape, no strides, and a dtype that the
+  /// entry's converts to.
+  virtual void fill(std::size_t /*index*/, const weight_entry& /*entry*/, const tensor_target& /*to*/) const {
+    throw error(errc::unsupported, "this format cannot decode the tensor");
   }
 };
 

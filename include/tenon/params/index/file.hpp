@@ -3,6 +3,8 @@
 #include <tenon/base/compiler.hpp>
 #include <tenon/error.hpp>
 #include <tenon/params/index/entry.hpp>
+#include <tenon/params/index/index.hpp>
+#include <tenon/params/index/named_tensor.hpp>
 #include <tenon/tensor.hpp>
 
 #include <concepts>
@@ -22,56 +24,6 @@
 namespace tenon {
 
 namespace detail {
-
-class value_store;
-
-/// An open file: what a format's reader produces, and what its writer takes.
-struct weight_index {
-  std::string file{};  ///< For errors.
-  std::vector<weight_entry> entries{};
-  std::shared_ptr<const weight_store> store{};
-  weight_metadata metadata{};
-  bool nameless = false;  ///< The file stores no name, so its one entry is named after the file.
-  std::shared_ptr<const value_store> values{};  ///< Without it, the values are the strings of `metadata`.
-  std::string_view
-      manifest{};  ///< The text of the TensorFlow.js file that lists the entries. The store owns it.
-
-  [[nodiscard]] std::size_t position_of(const weight_entry& entry) const {
-    return static_cast<std::size_t>(&entry - entries.data());
-  }
-
-  [[nodiscard]] TENON_DECL location where(std::size_t index) const;
-
-  /// An error about the entry.
-  [[nodiscard]] TENON_COLD error refusal(std::size_t index, errc code, text_pieces message) const {
-    return error_at({.file = file, .path = entries[index].name}, code, message);
-  }
-
-  /// Runs `action`, and adds the entry's name to any error from it. It also adds this file's name, unless the
-  /// error has one.
-  template <std::invocable Action>
-  auto at(std::size_t index, const Action& action) const {
-    return located_in({.file = file, .path = entries[index].name}, action);
-  }
-
-  /// Throws if the entry is unreadable. The store is never asked about such an entry.
-  TENON_DECL void require_readable(std::size_t index) const;
-
-  /// Throws unless the entry is readable, and its blocks, if it has any, can be decoded.
-  TENON_DECL void require_elements(std::size_t index) const;
-
-  /// Resizes the destination and fills it. Lossy conversions are allowed.
-  TENON_DECL void read(std::size_t index, const tensor_destination& to) const;
-
-  /// A copy of the entry, in its own dtype and order.
-  [[nodiscard]] TENON_DECL any_tensor decoded(std::size_t index) const;
-
-  /// `to` has the entry's shape, and any strides.
-  TENON_DECL void fill(std::size_t index, const tensor_target& to) const;
-
-  /// The entry's elements, if the store's `fill_part` may read them slice by slice.
-  [[nodiscard]] TENON_DECL std::optional<stored_view> divisible(std::size_t index) const;
-};
 
 /// What a program's own format gives for an entry.
 struct entry_bytes {

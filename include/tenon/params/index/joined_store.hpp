@@ -15,29 +15,25 @@ struct joined_store final : weight_store {
   std::vector<store_place> places;
 
   [[nodiscard]] std::optional<stored_view> in_place(std::size_t index,
-                                                    const weight_entry& entry) const override {
-    return owner(index).store->in_place(places[index].position, entry);
+                                                    const weight_entry& /*entry*/) const override {
+    return located_in({.file = owner(index).file},
+                      [&] { return owner(index).store->in_place(places[index].position, own_entry(index)); });
   }
 
-  void fill(std::size_t index, const weight_entry& entry, const tensor_target& to) const override {
+  void fill(std::size_t index, const weight_entry& /*entry*/, const tensor_target& to) const override {
     located_in({.file = owner(index).file},
-               [&] { owner(index).store->fill(places[index].position, entry, to); });
+               [&] { owner(index).store->fill(places[index].position, own_entry(index), to); });
   }
 
-  [[nodiscard]] bool verifies_views(std::size_t index) const override {
-    return owner(index).store->verifies_views(places[index].position);
-  }
-
-  void verify(std::size_t index) const override {
-    located_in({.file = owner(index).file}, [&] { owner(index).store->verify(places[index].position); });
-  }
-
-  void fill_part(std::size_t index, const stored_view& part, const tensor_target& to) const override {
-    located_in({.file = owner(index).file},
-               [&] { owner(index).store->fill_part(places[index].position, part, to); });
+  [[nodiscard]] entry_origin origin(std::size_t index) const override {
+    return owner(index).store->origin(places[index].position);
   }
 
  private:
+  [[nodiscard]] const weight_entry& own_entry(std::size_t index) const {
+    return owner(index).entries[places[index].position];
+  }
+
   [[nodiscard]] const weight_index& owner(std::size_t index) const {
     return index_of(files[places[index].file]);
   }

@@ -11,6 +11,7 @@
 #include <map>
 #include <optional>
 #include <set>
+#include <span>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -48,6 +49,10 @@ TENON_DECL bool is_offered(const offered_weights& offered, std::string_view name
 /// unless `whole` is set.
 TENON_DECL std::vector<std::string_view> children_of(const offered_weights& offered, std::string_view name,
                                                      bool whole);
+
+/// The length of a list whose items have these indices. Layers without weights leave gaps, but a stray
+/// `layers.9999.weight` must not make a list of 10,000 items; it is reported as unused.
+TENON_DECL std::size_t length_for(std::span<const std::string_view> indices);
 
 /// Reads an integer as `std::to_string` spells it. Gives false for any other text.
 TENON_DECL bool read_key(std::string_view text, std::int64_t& value);

@@ -2,10 +2,13 @@
 
 #include <tenon/params/index/names.hpp>
 
+#include <algorithm>
 #include <charconv>
 #include <concepts>
+#include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <system_error>
@@ -50,6 +53,16 @@ TENON_DECL std::vector<std::string_view> children_of(const offered_weights& offe
     if (!again) found.push_back(child);
   }
   return found;
+}
+
+TENON_DECL std::size_t length_for(std::span<const std::string_view> indices) {
+  constexpr std::size_t sparsest = 16;
+  std::size_t length = 0;
+  for (const std::string_view text : indices) {
+    const auto index = integer_key<std::size_t>(text);
+    if (index && *index < sparsest * indices.size()) length = std::max(length, *index + 1);
+  }
+  return length;
 }
 
 template <std::integral Integer>

@@ -8,6 +8,7 @@
 #include <cstddef>
 #include <functional>
 #include <initializer_list>
+#include <map>
 #include <optional>
 #include <string>
 #include <utility>
@@ -24,6 +25,16 @@ using task_runner = std::function<void(std::size_t count, const std::function<vo
 }  // namespace detail
 
 enum class match { by_name, by_order };
+
+/// The sizes that a model's shapes name, such as "hidden".
+using model_sizes = std::map<std::string, std::size_t>;
+
+/// Has a load take one rank's share of each tensor, for tensor parallelism.
+struct split_options {
+  std::vector<std::string> sizes{};  ///< The sizes to cut into equal shares, wherever they occur.
+  std::size_t rank = 0;
+  std::size_t ranks = 1;
+};
 
 struct open_options {
   /// Lists each gradient of a DyNet file as the entry `NAME#grad`.
@@ -53,15 +64,31 @@ struct load_options {
   progress_callback progress{};
   /// Lends threads for the copying, as `tenon::threads(8)` does.
   detail::task_runner parallel{};
+  /// Reads past the page cache, where the system allows that.
+  bool direct = false;
   /// These choose the file where a path is given, as they do in `open_options`.
   std::string variant{};
   std::string revision{};
+  /// Those that are not given are taken from the file.
+  model_sizes sizes{};
+  split_options split{};
 };
 
-/// What `allow_missing` and `allow_unused` let pass.
+/// What `allow_missing` and `allow_unused` let pass, and what the model's sizes are.
 struct load_report {
   std::vector<std::string> missing{};  ///< Field paths.
   std::vector<std::string> unused{};   ///< Names in the file.
+  model_sizes sizes{};                 ///< Of the whole model, also for a rank.
+};
+
+/// One tensor of a load, as its member will hold it.
+struct plan_item {
+  std::string name{};  ///< The field path.
+  tenon::dtype dtype = tenon::dtype::float32;
+  extents shape{};
+  std::size_t bytes = 0;
+  block_format blocks = block_format::none;
+  bool mapped = false;  ///< It is a view that points into the file, and takes no memory of its own.
 };
 
 namespace detail {

@@ -14,6 +14,7 @@
 #include <iterator>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -57,11 +58,33 @@ class stored_file {
   /// Whether the path that this was opened by now leads to another file.
   [[nodiscard]] bool was_replaced() const { return file_ != nullptr && !file_->is_at(file_->path()); }
 
-  /// The kernel copies faster than `memcpy` does from pages that it must first map.
+  /// If false, the bytes are the program's own, or a copy that cannot change.
+  [[nodiscard]] bool is_mapped() const { return is_mapped_; }
+
+  /// `place` is among `bytes()`.
+  [[nodiscard]] std::size_t offset_of(const void* place) const {
+    return static_cast<std::size_t>(static_cast<const char*>(place) - bytes_.data());
+  }
+
+  /// Throws if the file has been written to, or cut short, since it was opened. Replacing it does no harm.
+  TENON_DECL void check_unchanged() const;
+
+  [[nodiscard]] TENON_COLD TENON_DECL error shrunk() const;
+
+  /// Null unless the file is mapped, and has kept its descriptor.
+  [[nodiscard]] const descriptor* own_descriptor() const { return is_mapped_ ? file_ : nullptr; }
+
+  /// Opens the mapped file again. Nothing if the system refuses, or the path now leads to another file.
+  [[nodiscard]] TENON_DECL std::optional<descriptor> reopen(bool direct) const;
+
+  /// Reads through a descriptor of this file.
+  TENON_DECL void read_all(const descriptor& source, std::size_t offset, std::span<char> to) const;
+
+  /// If the file has shrunk, this throws where `memcpy` from the mapping would raise a signal.
   TENON_DECL void copy(std::size_t offset, std::size_t size, char* to) const;
 
-  /// Fills `to` with the elements at `from.bytes`, which are in this file.
-  TENON_DECL void fill(const stored_view& from, const tensor_target& to) const;
+  /// Brings the pages of a part into memory.
+  TENON_DECL void fetch(std::size_t offset, std::size_t size) const;
 
   /// Releases the pages of a part that was read through `bytes()`, so that many shards do not all stay in
   /// memory.
@@ -87,9 +110,11 @@ class stored_file {
   std::string_view bytes_;
   std::shared_ptr<const void> owner_;
   const descriptor* file_ = nullptr;  // A part of `owner_`.
+  file_stamp stamp_;
   bool has_folder_ = false;
   bool drops_pages_ = false;
   bool is_mapped_ = false;
+  bool is_on_disk_ = false;  // Not for memory or a pipe.
 };
 
 /// Returns `read(file)`, for a file that names shards. A concurrent save replaces that file and removes the
@@ -122,12 +147,8 @@ struct raw_store final : weight_store {
     return placed_at(files[file].bytes().data() + offset, layout_of(entry, byte_order));
   }
 
-  void fill(std::size_t index, const weight_entry& entry, const tensor_target& to) const override {
-    files[places[index].file].fill(*in_place(index, entry), to);
-  }
-
-  void fill_part(std::size_t index, const stored_view& part, const tensor_target& to) const override {
-    files[places[index].file].fill(part, to);
+  [[nodiscard]] entry_origin origin(std::size_t index) const override {
+    return {.file = &files[places[index].file], .order = places[index].position};
   }
 };
 

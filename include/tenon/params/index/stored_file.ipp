@@ -9,6 +9,8 @@
 #include <filesystem>
 #include <iterator>
 #include <memory>
+#include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <system_error>
@@ -20,13 +22,14 @@ TENON_DECL stored_file::stored_file(const std::filesystem::path& path)
     : stored_file(descriptor::open_to_read(path), true) {}
 
 TENON_DECL stored_file::stored_file(descriptor file, bool keep_descriptor)
-    : name_(path_text(file.path())), has_folder_(true) {
+    : name_(path_text(file.path())), stamp_(file.stamp()), has_folder_(true) {
   const auto mapping = std::make_shared<mapped_file>(std::move(file));
   bytes_ = mapping->bytes();
   owner_ = mapping;
   is_mapped_ = mapping->is_mapped();
   drops_pages_ = !keep_descriptor && is_mapped_;
-  if (keep_descriptor && mapping->file().regular_size()) {
+  is_on_disk_ = is_mapped_ || stamp_.size == bytes_.size();
+  if (keep_descriptor && is_on_disk_) {
     file_ = &mapping->file();
   } else {
     static_cast<void>(mapping->take_descriptor());  // Closes it.
@@ -79,34 +82,48 @@ TENON_DECL stored_file stored_file::open_raw_neighbour(const std::string& name, 
   return {std::move(file), siblings < most_descriptors};
 }
 
-TENON_COLD inline error shrunk(const std::string& file) {
-  return error_at({.file = file}, errc::truncated, {"the file was truncated after it was opened"});
+TENON_DECL error stored_file::shrunk() const {
+  return error_at({.file = name_}, errc::truncated, {"the file was truncated after it was opened"});
+}
+
+TENON_DECL void stored_file::check_unchanged() const {
+  if (!is_on_disk_) return;
+  const std::optional<file_stamp> now = file_ != nullptr ? file_->stamp() : stamp_of(path_from(name_));
+  if (!now || !now->is_same_file(stamp_) || *now == stamp_) return;
+  if (now->size < stamp_.size) throw shrunk();
+  throw error_at({.file = name_}, errc::io, {"the file was changed in place after it was opened"});
+}
+
+TENON_DECL std::optional<descriptor> stored_file::reopen(bool direct) const {
+  std::optional<descriptor> again =
+      is_mapped_ ? descriptor::try_open(path_from(name_), direct) : std::nullopt;
+  if (again && !again->stamp().is_same_file(stamp_)) again.reset();
+  return again;
+}
+
+TENON_DECL void stored_file::read_all(const descriptor& source, std::size_t offset,
+                                      std::span<char> to) const {
+  while (!to.empty()) {
+    const std::size_t done = source.read_some_at(offset, to);
+    if (done == 0) throw shrunk();
+    offset += done;
+    to = to.subspan(done);
+  }
 }
 
 TENON_DECL void stored_file::copy(std::size_t offset, std::size_t size, char* to) const {
-  constexpr std::size_t worth_a_call = 4096;
-  while (file_ != nullptr && size >= worth_a_call) {
-    const std::size_t done = file_->read_some_at(offset, {to, size});
-    if (done == 0) throw shrunk(name_);
-    offset += done;
-    size -= done;
-    to += done;
-  }
-  const std::size_t step = drops_pages_ ? std::size_t{4} << 20U : size;
+  if (const descriptor* const own = own_descriptor()) return read_all(*own, offset, {to, size});
+  const std::size_t step = is_mapped_ ? std::size_t{4} << 20U : size;
   for (std::size_t done = 0; done < size; done += step) {
     const std::size_t part = std::min(step, size - done);
-    if (drops_pages_ && !fetch_pages(bytes_, offset + done, part)) throw shrunk(name_);
+    fetch(offset + done, part);
     bytes_.copy(to + done, part, offset + done);
     finished_with(offset + done, part);
   }
 }
 
-TENON_DECL void stored_file::fill(const stored_view& from, const tensor_target& to) const {
-  const auto offset = static_cast<std::size_t>(chars_of(from).data() - bytes_.data());
-  if (!to.strides && is_laid_out_as(from, to.type, to.order))
-    return copy(offset, from.bytes.size(), static_cast<char*>(to.data));
-  copy_elements(from, to);
-  finished_with(offset, from.bytes.size());
+TENON_DECL void stored_file::fetch(std::size_t offset, std::size_t size) const {
+  if (is_mapped_ && !fetch_pages(bytes_, offset, size)) throw shrunk();
 }
 
 TENON_DECL void stored_file::finished_with(std::size_t offset, std::size_t size) const {

@@ -52,7 +52,7 @@ struct load_visitor {
 
   void tensor(const std::string& name, auto& value) const { slots.tensor(name, value); }
   void scalar(const std::string& name, auto& value) const { slots.scalar(name, value); }
-  void arrange(std::string_view parent, const field_info& field) const { slots.arrange(parent, field); }
+  [[nodiscard]] field_context& context() const { return slots.context(); }
 
   template <bool Marked>
   void enter(const std::string& name, auto& container) const {

@@ -6,7 +6,22 @@
 
 #include <memory>
 #include <string>
+#include <type_traits>
 #include <vector>
+
+namespace tenon::detail {
+
+template <class T>
+load_report bind_object(const weight_file& file, T& object, const load_options& options, view_list& views,
+                        std::vector<plan_item>* items) {
+  const auto walk = [&](slot_collector& slots) {
+    view_collector collector{{slots}, views};
+    walk_weights<true>(object, "", collector);
+  };
+  return detail::load_object(file, object, options, walk, items);
+}
+
+}  // namespace tenon::detail
 
 namespace tenon::params {
 
@@ -24,11 +39,16 @@ class [[nodiscard]] binding {
   /// The field paths of the views that point to a copy, because they could not point into the file.
   std::vector<std::string> copied;
 
+  /// Brings the pages that the views point to into memory, in the order of the file, and waits for them.
+  void prefetch() const {
+    if (kept_) detail::prefetch_views(*kept_);
+  }
+
  private:
   template <class T>
   friend binding bind(const weight_file& file, T&& object, const load_options& options);
 
-  std::shared_ptr<const void> kept_;
+  std::shared_ptr<const detail::bound_memory> kept_;
 };
 
 template <class T>
@@ -36,11 +56,30 @@ binding bind(const weight_file& file, T&& object, const load_options& options) {
   binding result;
   if constexpr (detail::require_weights<T>()) {
     detail::view_list views;
-    result.report = detail::load_object(file, object, options, [&](detail::slot_collector& slots) {
-      detail::view_collector collector{{slots}, views};
-      detail::walk_weights<true>(object, "", collector);
-    });
+    result.report = detail::bind_object(file, object, options, views, nullptr);
     result.kept_ = views.point(file, result.copied);
+  }
+  return result;
+}
+
+using tenon::plan_item;
+
+/// An item for each tensor that a load would fill, in the order of the members.
+struct load_plan : std::vector<plan_item> {
+  load_report report;
+};
+
+/// Checks all that `load` or `bind` would, and says what they would do. It reads no weight, and leaves
+/// `object` as it was.
+template <class T>
+[[nodiscard]] load_plan plan(const weight_file& file, T&& object, const load_options& options = {}) {
+  load_plan result;
+  if constexpr (std::is_const_v<std::remove_reference_t<T>>) {
+    result =
+        params::plan(file, std::remove_cvref_t<T>(object), options);  // Its containers must grow for a while.
+  } else if constexpr (detail::require_weights<T>()) {
+    detail::view_list views;
+    result.report = detail::bind_object(file, object, options, views, &result);
   }
   return result;
 }

@@ -19,10 +19,6 @@
 
 namespace tenon::detail {
 
-template <class T>
-concept inexact_element = element<T> && (facts_of(dtype_of<T>).kind == dtype_kind::real ||
-                                         facts_of(dtype_of<T>).kind == dtype_kind::complex);
-
 /// A type that is stored as one tensor. `std::vector<float>` always is; `std::vector<int>` and `float` only
 /// if they are marked.
 template <class T, bool Marked>

@@ -16,8 +16,9 @@ namespace detail {
 struct load_target {
   const void* walk;  ///< A function that lists the object's weights; `call` invokes it.
   void (*call)(const void* walk, slot_collector& collector);
-  bool lone;               ///< It is one tensor, and so has no name.
-  bool unordered = false;  ///< It is an empty map, which has no order to match by.
+  bool lone;                                ///< It is one tensor, and so has no name.
+  bool unordered = false;                   ///< It is an empty map, which has no order to match by.
+  std::vector<plan_item>* items = nullptr;  ///< If it is set, the load is only planned, and listed here.
 };
 
 TENON_DECL load_report load_weights(const weight_file& file, const load_target& target,
@@ -25,11 +26,12 @@ TENON_DECL load_report load_weights(const weight_file& file, const load_target& 
 
 template <class T, std::invocable<slot_collector&> Walk>
 load_report load_object(const weight_file& file, [[maybe_unused]] const T& object,
-                        const load_options& options, const Walk& walk) {
+                        const load_options& options, const Walk& walk,
+                        std::vector<plan_item>* items = nullptr) {
   const auto call = [](const void* erased, slot_collector& collector) {
     (*static_cast<const Walk*>(erased))(collector);
   };
-  load_target target{&walk, call, single_weight<T, true>};
+  load_target target{&walk, call, single_weight<T, true>, false, items};
   if constexpr (map_type<T>) target.unordered = object.empty();
   return load_weights(file, target, options);
 }

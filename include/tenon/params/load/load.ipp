@@ -18,6 +18,14 @@ TENON_DECL load_report load_weights(const weight_file& file, const load_target& 
   collector.keep_shapes = options.keep_shapes;
   collector.entries = index.entries;
   collector.slots.reserve(offered.size());
+  size_scopes& sizes = collector.context().sizes;
+  sizes.table.give(options.sizes);
+  const split_options& split = options.split;
+  if (split.rank >= split.ranks) {
+    throw error(errc::invalid_argument,
+                {".split.rank is ", split.rank, ", and must be below .split.ranks, which is ", split.ranks});
+  }
+  if (!split.sizes.empty() || split.ranks != 1) sizes.split = &split;
   located_in({.file = index.file}, [&] { target.call(target.walk, collector); });
 
   const bool lone = target.lone;
@@ -32,12 +40,19 @@ TENON_DECL load_report load_weights(const weight_file& file, const load_target& 
   if (offered.size() == 1 && collector.slots.size() == 1 && (lone || index.nameless)) rule = match::by_order;
 
   weight_plan plan(file, {options.allow_lossy, options.allow_missing, options.allow_unused});
-  match_weights(file, offered, collector.slots, rule, plan);
+  plan.items = target.items;
+  match_weights(file, collector.context(), collector.slots, rule, plan);
   if (plan.has_problems() && rule == match::by_name) advise(plan, offered, collector.slots, options, lone);
   if (!plan.has_problems() && !plan.takes_any() && !offered.empty())
     throw nothing_taken(index, offered, collector.slots, plan.report, options);
-  plan.run(options.progress, options.parallel);
-  collector.keep();
+  plan.check();
+  // A wrong file may lack the layers in which a size occurs, and that is the better error.
+  located_in({.file = index.file}, [&] { sizes.check_split(); });
+  if (target.items == nullptr) {
+    plan.run(options.progress, options.parallel, options.direct);
+    collector.keep();
+  }
+  plan.report.sizes = sizes.table.known();
   return std::move(plan.report);
 }
 

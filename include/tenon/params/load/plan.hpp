@@ -5,84 +5,15 @@
 #include <tenon/error.hpp>
 #include <tenon/params/index/file.hpp>
 #include <tenon/params/index/options.hpp>
-#include <tenon/reflect/box.hpp>
-#include <tenon/tensor.hpp>
+#include <tenon/params/load/slot.hpp>
+#include <tenon/params/read/steps.hpp>
+#include <tenon/params/shapes/scopes.hpp>
 
-#include <concepts>
 #include <cstddef>
-#include <iterator>
-#include <optional>
-#include <span>
 #include <string>
-#include <utility>
 #include <vector>
 
 namespace tenon::detail {
-
-struct weight_slot;
-
-/// A member that points to its entries where it can, instead of holding a copy.
-class weight_viewer {
- public:
-  /// Tries to view the entries at `positions`, which together have `shape`. If it returns false, they are
-  /// copied.
-  virtual bool take(const weight_index& index, std::span<const std::size_t> positions, const extents& shape,
-                    const weight_slot& slot) = 0;
-
- protected:
-  ~weight_viewer() = default;
-};
-
-/// A tensor of the program's that waits for an entry.
-struct weight_slot {
-  std::string name;
-  tensor_destination destination;
-  box<extents> expected_shape{};  ///< Required of the entry, even if the tensor could be resized.
-  bool flat = false;              ///< Only the element count of `expected_shape` is required.
-  bool transposed = false;
-  std::vector<std::string> parts{};  ///< The entries to join if the file has none called `name`.
-  weight_viewer* viewer = nullptr;
-};
-
-/// The shape that the program has given to `tensor`, if any. In another library's tensor, a shape without
-/// axes or without data is only what a new one has, as for `xt::xarray`.
-template <tensor_storage T>
-std::optional<extents> given_shape(const T& tensor) {
-  const extents shape = detail::shape_of(tensor);
-  const bool deliberate = std::derived_from<traits_of<T>, own_tensor_traits> ||
-                          (!shape.empty() && detail::data_of(tensor) != nullptr);
-  return deliberate && element_count(shape) != 0 ? std::optional(shape) : std::nullopt;
-}
-
-inline std::optional<extents> given_shape(const stored_view& view) {
-  return element_count(view.shape) != 0 ? std::optional(view.shape) : std::nullopt;
-}
-
-/// Makes `slot` require the shape that the program has given to `tensor`.
-template <class T>
-void expect_shape_of(const T& tensor, weight_slot& slot) {
-  slot.flat = flat_range<T>;
-  if (const auto shape = detail::given_shape(tensor)) slot.expected_shape = *shape;
-}
-
-template <tensor_storage T>
-weight_slot slot_of_same_shape(std::string name, T& tensor) {
-  weight_slot slot{.name = std::move(name), .destination = tensor_destination(tensor)};
-  detail::expect_shape_of(tensor, slot);
-  return slot;
-}
-
-/// The copy of one entry into a destination. The steps of joined entries are consecutive.
-struct fill_step {
-  std::size_t position;
-  tensor_destination destination;
-  extents shape;  ///< The shape that the destination gets.
-  dtype offered;
-  bool transposed;
-  bool joined;
-  bool first;  ///< Whether this is the destination's first step.
-  std::size_t first_row;
-};
 
 struct weight_problem {
   errc code;
@@ -108,11 +39,18 @@ class weight_plan {
   load_report report;
   /// The likely cause of the problems, for the last line of the error.
   std::string advice;
+  /// Needed for slots that declare their shape. Call `observe` for each, then `settle_sizes`, then `assign`.
+  size_scopes* sizes = nullptr;
+  /// If it is set, `assign` adds an item for each slot.
+  std::vector<plan_item>* items = nullptr;
 
-  TENON_DECL void assign(std::size_t position, const weight_slot& slot);
+  TENON_DECL void observe(const entry_group& group, const weight_slot& slot) const;
 
-  /// Several entries are stacked along their first axis.
-  TENON_DECL void assign(std::span<const std::size_t> positions, const weight_slot& slot);
+  /// Determines the sizes, and checks the containers that are counted.
+  TENON_DECL void settle_sizes();
+
+  TENON_DECL void assign(const entry_group& group, const weight_slot& slot);
+  void assign(std::size_t position, const weight_slot& slot) { assign(entry_group{{&position, 1}}, slot); }
 
   /// Whether the slot can take the entry. If not, the reason is recorded as a problem.
   TENON_DECL bool fits(std::size_t position, const weight_slot& slot);
@@ -130,12 +68,21 @@ class weight_plan {
   TENON_DECL void check() const;
 
   /// Checks, then fills every destination.
-  TENON_DECL void run(const progress_callback& callback = {}, const task_runner& parallel = {}) const;
+  TENON_DECL void run(const progress_callback& callback = {}, const task_runner& parallel = {},
+                      bool direct = false) const;
 
  private:
+  /// Throws if the slot cannot take the parts, and sets `blamed` to the entry at fault.
+  TENON_DECL void add_step(const placement& placed, const weight_slot& slot, const weight_entry*& blamed);
+
+  /// The format in which the slot will hold the parts' blocks; none if it gets plain elements.
+  [[nodiscard]] TENON_DECL block_format blocks_to_keep(const placement& placed,
+                                                       const weight_slot& slot) const;
+
   const weight_index& index_;
   plan_options options_;
-  std::vector<fill_step> steps_;
+  fill_list fills_;
+  std::vector<std::size_t> viewed_;  // The positions of the entries that views point to.
   std::vector<weight_problem> problems_;
   bool takes_any_ = false;
 };

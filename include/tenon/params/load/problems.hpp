@@ -16,6 +16,22 @@
 
 namespace tenon::detail {
 
+/// Determines the sizes, once every shape has been observed. Gives the containers whose count is wrong.
+inline std::vector<weight_problem> settle_sizes(size_scopes& sizes) {
+  for (const counted_container& each : sizes.counted)
+    sizes.table.observe(each.formula, each.object, each.items, each.name);
+  sizes.table.solve();
+  std::vector<weight_problem> problems;
+  for (const counted_container& each : sizes.counted) {
+    try {
+      sizes.table.check(each.formula, each.object, each.items, "items");
+    } catch (const error& failure) {
+      problems.push_back({failure.code(), each.name, failure.message()});
+    }
+  }
+  return problems;
+}
+
 /// Suggests which of `unused` stands for `missing`. Names in one layer share all but their last part, so
 /// their similarity means little: `norm.beta` looks more like `norm.weight` than `norm.gamma` does. Unless
 /// some last parts are similar too, this therefore lists all of that layer's.

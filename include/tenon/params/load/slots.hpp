@@ -2,10 +2,12 @@
 
 #include <tenon/base/compiler.hpp>
 #include <tenon/error.hpp>
+#include <tenon/params/load/context.hpp>
 #include <tenon/params/load/has_weights.hpp>
 #include <tenon/params/load/matching.hpp>
 #include <tenon/params/load/walk.hpp>
 
+#include <array>
 #include <concepts>
 #include <cstddef>
 #include <functional>
@@ -16,6 +18,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -31,6 +34,26 @@ struct alternative_fit {
 
 /// By a tag for the variant's type, and its field path.
 using fit_table = std::map<std::pair<const void*, std::string>, alternative_fit>;
+
+template <reflected T, std::size_t... Index>
+constexpr std::array<weight_member, sizeof...(Index)> weight_members(std::index_sequence<Index...>) {
+  return {weight_member{
+      field_has_weights<T, Index, std::tuple_element_t<Index, member_types<T>>>() ? &fields_of<T>[Index]
+                                                                                  : nullptr,
+      is_one_tensor<std::remove_cv_t<std::tuple_element_t<Index, member_types<T>>>, false>()}...};
+}
+
+template <class T>
+consteval auto identity_without_optional() {
+  if constexpr (optional_type<T>) {
+    return identity_without_optional<std::remove_cv_t<content_t<T>>>();
+  } else {
+    return std::type_identity<T>{};
+  }
+}
+
+template <class T>
+using without_optional = typename decltype(identity_without_optional<T>())::type;
 
 /// The visitor that lists the weights to fill. It first grows each empty optional, vector or map to take what
 /// the file offers. The destructor undoes that, unless `keep()` was called.
@@ -53,7 +76,7 @@ class slot_collector {
   /// Adds a slot for the present field.
   TENON_DECL weight_slot& add(const std::string& name, const tensor_destination& destination);
 
-  TENON_DECL void arrange(std::string_view parent, const field_info& field);
+  field_context& context() { return context_; }
 
   template <class T>
   void tensor(const std::string& name, T& value) {
@@ -78,18 +101,19 @@ class slot_collector {
     if constexpr (!std::is_const_v<T> && fixed_length<T> < 0 &&
                   std::is_default_constructible_v<content_t<T>>) {
       if constexpr (optional_type<T>) {
-        if (container || !offers(name)) return;
+        if (container || !context_.offers(name)) return;
         record_growth(name, [&container] { container.reset(); });
         detail::emplace_content(container);
-      } else if (container.empty() && offers(name)) {
+      } else if (container.empty() && context_.offers(name)) {
         record_growth(name, [&container] { container.clear(); });
         grow<Marked>(name, container);
       }
     }
   }
 
-  /// The first of the field's name and aliases that the file offers.
-  [[nodiscard]] TENON_DECL std::string field_name(std::string_view parent, const field_info& field) const;
+  [[nodiscard]] std::string field_name(std::string_view parent, const field_info& field) const {
+    return context_.field_name(parent, field);
+  }
 
   /// Notes a change to the object at `name`, which `undo` reverses.
   TENON_DECL void record_growth(const std::string& name, std::function<void()> undo);
@@ -97,8 +121,7 @@ class slot_collector {
   /// Whether the object at `name`, which is being walked, was made by this collector and not by the program.
   [[nodiscard]] TENON_DECL bool has_grown(const std::string& name) const;
 
-  /// The number of entries that a tensor in the present field would take.
-  [[nodiscard]] TENON_DECL std::size_t entries_for(const std::string& name) const;
+  [[nodiscard]] std::size_t entries_for(const std::string& name) const { return context_.entries_for(name); }
 
   /// A collector for an object that is only tried. It shares `known_fits`, so this one must outlive it.
   [[nodiscard]] slot_collector for_trial() const { return {*this, *fits_}; }
@@ -122,11 +145,24 @@ class slot_collector {
   /// As the shapes and axes among a graph's constants are.
   [[nodiscard]] TENON_DECL bool is_incidental_without_floats(const std::string& name) const;
 
+  [[nodiscard]] TENON_DECL std::vector<std::string_view> keys_before(std::span<const weight_member> members,
+                                                                     const std::string& name) const;
+
+  template <bool Marked, map_type T>
+  [[nodiscard]] std::vector<std::string_view> keys_of(const std::string& name) const {
+    using value = without_optional<content_t<T>>;
+    constexpr bool is_tensor = is_one_tensor<value, Marked>();
+    if constexpr (!is_tensor && !container_type<value> && !std::integral<typename T::key_type>) {
+      if constexpr (reflected<value>) return keys_before(weight_members<value>(field_indices<value>{}), name);
+    }
+    return children_of(offered_, name, is_tensor);
+  }
+
   template <bool Marked, class T>
   void grow(const std::string& name, T& container) const {
     if constexpr (map_type<T>) {
       using key_type = typename T::key_type;
-      for (const std::string_view key : children_of(offered_, name, is_one_tensor<content_t<T>, Marked>())) {
+      for (const std::string_view key : keys_of<Marked, T>(name)) {
         if (holds_floats<content_t<T>>() && is_incidental_without_floats(child_name(name, key))) continue;
         if constexpr (std::integral<key_type>) {
           if (const auto number = integer_key<key_type>(key)) container[*number];
@@ -135,23 +171,15 @@ class slot_collector {
         }
       }
     } else {
-      container.resize(length_of(name));
+      container.resize(length_for(children_of(offered_, name, false)));
     }
   }
-
-  /// Whether the present field, or one of its parts, is on offer.
-  [[nodiscard]] TENON_DECL bool offers(const std::string& name) const;
-
-  /// The length for the vector `name`. Layers without weights leave gaps in the indices, but a stray
-  /// `layers.9999.weight` must not grow a vector to 10,000 items; it is reported as unused.
-  [[nodiscard]] TENON_DECL std::size_t length_of(const std::string& name) const;
 
   TENON_DECL slot_collector(const slot_collector& parent, fit_table& fits);
 
   const offered_weights& offered_;
   std::size_t depth_;
-  bool transposed_ = false;  // This and the parts belong to the current field.
-  std::vector<std::string> parts_;
+  field_context context_{offered_};
   std::vector<std::shared_ptr<void>> scalar_views_;
   std::vector<std::function<void()>> undo_;
   std::optional<std::string> grown_;  // The outermost object that grew last.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tenon/base/wording.hpp>
+#include <tenon/params/load/map_keys.hpp>
 #include <tenon/params/load/slots.hpp>
 #include <tenon/weights.hpp>
 
@@ -12,6 +13,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 namespace tenon::detail {
 
@@ -28,23 +30,12 @@ TENON_DECL slot_collector::~slot_collector() {
 TENON_DECL void slot_collector::keep() { undo_.clear(); }
 
 TENON_DECL weight_slot& slot_collector::add(const std::string& name, const tensor_destination& destination) {
-  return slots.emplace_back(
-      weight_slot{.name = name, .destination = destination, .transposed = transposed_, .parts = parts_});
+  return slots.emplace_back(context_.slot(name, destination));
 }
 
-TENON_DECL void slot_collector::arrange(std::string_view parent, const field_info& field) {
-  transposed_ = field.transposed;
-  parts_.clear();
-  for (const std::string_view part : field.parts) parts_.push_back(child_name(parent, part));
-}
-
-TENON_DECL std::string slot_collector::field_name(std::string_view parent, const field_info& field) const {
-  const std::span<const std::string_view> aliases = field.aliases();
-  for (std::size_t i = 0; !aliases.empty() && i <= aliases.size(); ++i) {
-    if (std::string name = child_name(parent, i == 0 ? field.name : aliases[i - 1]); offers(name))
-      return name;
-  }
-  return child_name(parent, field.name);
+TENON_DECL std::vector<std::string_view> slot_collector::keys_before(std::span<const weight_member> members,
+                                                                     const std::string& name) const {
+  return keys_for(offered_, name, members);
 }
 
 TENON_DECL bool slot_collector::is_incidental_without_floats(const std::string& name) const {
@@ -53,24 +44,6 @@ TENON_DECL bool slot_collector::is_incidental_without_floats(const std::string& 
     return false;
   const dtype_kind kind = facts_of(widened(entries[found->second].dtype)).kind;
   return kind != dtype_kind::real && kind != dtype_kind::complex;
-}
-
-TENON_DECL bool slot_collector::offers(const std::string& name) const {
-  for (const std::string& part : parts_) {
-    if (offered_.contains(part)) return true;
-  }
-  return is_offered(offered_, name);
-}
-
-TENON_DECL std::size_t slot_collector::length_of(const std::string& name) const {
-  constexpr std::size_t sparsest = 16;
-  const auto indices = children_of(offered_, name, false);
-  std::size_t length = 0;
-  for (const std::string_view text : indices) {
-    const auto index = integer_key<std::size_t>(text);
-    if (index && *index < sparsest * indices.size()) length = std::max(length, *index + 1);
-  }
-  return length;
 }
 
 TENON_DECL void slot_collector::record_growth(const std::string& name, std::function<void()> undo) {
@@ -83,12 +56,6 @@ TENON_DECL void slot_collector::record_growth(const std::string& name, std::func
 
 TENON_DECL bool slot_collector::has_grown(const std::string& name) const {
   return grown_ && (name == *grown_ || name.starts_with(child_name(*grown_, "")));
-}
-
-TENON_DECL std::size_t slot_collector::entries_for(const std::string& name) const {
-  if (offered_.contains(name)) return 1;
-  return static_cast<std::size_t>(std::count_if(
-      parts_.begin(), parts_.end(), [&](const std::string& part) { return offered_.contains(part); }));
 }
 
 }  // namespace tenon::detail

@@ -52,6 +52,15 @@ inline erased_view erase_view(stored_view& view) {
 }
 
 class pending_view;
+struct bound_memory;
+
+/// Bytes of the file that a view points to, with the position of an entry among them.
+struct viewed_bytes {
+  std::size_t position;
+  std::span<const std::byte> bytes;
+};
+
+TENON_DECL void prefetch_views(const bound_memory& memory);
 
 /// The views are set only after everything has been read, so that an error leaves none of them dangling.
 class view_list {
@@ -66,8 +75,8 @@ class view_list {
 
   /// Sets the views, and lists in `copied` those that needed a copy. Returns the owner of all that they point
   /// to.
-  [[nodiscard]] TENON_DECL std::shared_ptr<const void> point(const weight_file& file,
-                                                             std::vector<std::string>& copied);
+  [[nodiscard]] TENON_DECL std::shared_ptr<const bound_memory> point(const weight_file& file,
+                                                                     std::vector<std::string>& copied);
 
  private:
   std::vector<std::unique_ptr<pending_view>> views_;

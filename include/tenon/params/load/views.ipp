@@ -1,6 +1,8 @@
 #pragma once
 
+#include <tenon/params/index/stored_file.hpp>
 #include <tenon/params/load/views.hpp>
+#include <tenon/params/read/filling.hpp>
 #include <tenon/reflect/box.hpp>
 
 #include <algorithm>
@@ -45,24 +47,51 @@ struct tensor_traits<detail::lazy_content> {
   static void resize(detail::lazy_content& to, std::span<const std::size_t> shape, tenon::dtype type) {
     tensor_traits<any_tensor>::resize(to.made->copy, shape, type);
   }
+  static void resize_blocks(detail::lazy_content& to, std::span<const std::size_t> shape,
+                            block_format blocks) {
+    const stored_view layout{.blocks = blocks, .shape = shape};
+    resize(to, extents{detail::bytes_spanned(layout)}, tenon::dtype::uint8);
+    to.made->elements = detail::placed_at(to.made->copy.data(), layout);
+  }
 };
 
 namespace detail {
 
-/// Whether every part lies in the file as dense rows with the same type as `first`, so that their bytes can
-/// be concatenated. Clears `adjacent` unless they already follow each other in the file.
-inline bool have_rows_like(const stored_view& first, const weight_index& index,
-                           std::span<const std::size_t> positions, bool& adjacent) {
-  const std::byte* end = first.bytes.data();
-  for (const std::size_t position : positions) {
-    const auto part = index.store->in_place(position, index.entries[position]);
-    if (!part || part->dtype != first.dtype || part->blocks != first.blocks || is_packed(part->dtype) ||
-        part->byte_order != first.byte_order || !part->contiguous())
-      return false;
-    adjacent = adjacent && part->bytes.data() == end;
-    end = part->bytes.data() + part->bytes.size();
+/// The parts as one view, if the file has them just where that view would look for them.
+inline std::optional<stored_view> as_one_view(const weight_index& index, const placement& placed) {
+  const entry_share& first = placed.parts[0].from;
+  std::optional<stored_view> whole =
+      first.position != not_stored ? index.in_place(first.position) : std::nullopt;
+  if (!whole) return whole;
+  whole = first.of(*whole);
+  if (placed.parts.size() > 1 || placed.arranged.stacked) {
+    if (is_packed(whole->dtype) || whole->parts) return std::nullopt;
+    whole->shape = placed.arranged.transposed ? last_two_swapped(placed.shape) : placed.shape;
+    whole->strides = strides_of(whole->shape, memory_order::row_major);
+    const target_box all{
+        .type = whole->dtype, .blocks = whole->blocks, .shape = whole->shape, .strides = whole->strides};
+    for (const fill_part& part : placed.parts) {
+      auto found = part.from.position != not_stored ? index.in_place(part.from.position) : std::nullopt;
+      if (!found || index.store->origin(part.from.position).file != index.store->origin(first.position).file)
+        return std::nullopt;
+      found = part.from.of(*found);
+      const target_box place = box_for(part, index, {.stacked = placed.arranged.stacked}, all);
+      const bool is_there = reinterpret_cast<std::uintptr_t>(found->bytes.data()) ==
+                            reinterpret_cast<std::uintptr_t>(whole->bytes.data()) + all.bytes_of(place.first);
+      const bool lies_alike =
+          found->strides == place.strides ||
+          (found->contiguous() && is_dense(place.shape, place.strides, memory_order::row_major));
+      if (!is_there || !lies_alike || found->dtype != whole->dtype || found->blocks != whole->blocks ||
+          found->byte_order != whole->byte_order)
+        return std::nullopt;
+    }
+    whole = placed_at(whole->bytes.data(), *whole);
   }
-  return true;
+  if (!placed.arranged.transposed) return whole;
+  if (whole->blocks != block_format::none) return std::nullopt;
+  whole->shape = last_two_swapped(whole->shape);
+  whole->strides = last_two_swapped(whole->strides);
+  return whole;
 }
 
 class pending_view final : public weight_viewer {
@@ -70,26 +99,28 @@ class pending_view final : public weight_viewer {
   explicit pending_view(const erased_view& view) : view_(view) {}
 
   lazy_content content;
+  viewed_bytes viewed{not_stored, {}};  ///< Set if it points into the file.
 
-  bool take(const weight_index& index, std::span<const std::size_t> positions, const extents& shape,
-            const weight_slot& slot) override {
-    const weight_entry& entry = index.entries[positions[0]];
-    const auto source = entry.quantization ? std::nullopt : index.store->in_place(positions[0], entry);
-    if (source && positions.size() == 1 && !slot.transposed && is_as_listed(*source, entry) &&
-        can_show(*source)) {
-      entry_ = &entry;
-      data_ = start_of(*source);
-    } else {
-      content.made.emplace(view_content{slot.name, view_.type,
-                                        any_tensor(view_.type.value_or(dtype::float32), {0}, view_.order)});
-      if (!source || !rearrange(*source, index, positions, shape, slot.transposed)) return false;
+  std::optional<stored_view> take(const weight_index& index, const placement& placed,
+                                  const weight_slot& slot) override {
+    std::optional<stored_view> source = as_one_view(index, placed);
+    if (source && !can_show(*source)) source.reset();
+    if (source) {
+      viewed = {placed.parts[0].from.position, source->bytes};
+      if (is_as_listed(*source, index.entries[viewed.position])) {
+        entry_ = &index.entries[viewed.position];
+        return source;
+      }
     }
-    return true;
+    content.made.emplace(view_content{
+        slot.name, view_.type, any_tensor(view_.type.value_or(dtype::float32), {0}, view_.order), !source});
+    if (source) content.made->elements = placed_at(start_of(source->bytes), *source);
+    return source;
   }
 
   void point(const std::shared_ptr<const void>& owner) const {
     if (entry_ != nullptr) {
-      view_.point(view_.member, placed_at(data_, layout_of(*entry_)), owner);
+      view_.point(view_.member, placed_at(start_of(viewed.bytes), layout_of(*entry_)), owner);
     } else if (content.made) {
       view_.point(view_.member,
                   content.made->elements ? *content.made->elements : source_of(content.made->copy), owner);
@@ -98,54 +129,30 @@ class pending_view final : public weight_viewer {
 
  private:
   static bool is_as_listed(const stored_view& source, const weight_entry& entry) {
-    return source.dtype == entry.dtype && source.blocks == entry.blocks && is_dense(source, entry.order);
+    return !source.parts && source.dtype == entry.dtype && source.blocks == entry.blocks &&
+           source.shape == entry.shape && is_dense(source, entry.order);
   }
 
   /// An entry without elements may lie at any address.
-  static const void* start_of(const stored_view& source) {
-    return source.bytes.empty() ? nullptr : source.bytes.data();
+  static const void* start_of(std::span<const std::byte> bytes) {
+    return bytes.empty() ? nullptr : bytes.data();
   }
 
   [[nodiscard]] bool can_show(const stored_view& source) const {
     if (!view_.type) return source.byte_order == std::endian::native;
     return is_laid_out_as(source, *view_.type, view_.order) &&
-           reinterpret_cast<std::uintptr_t>(start_of(source)) % view_.alignment == 0;
-  }
-
-  /// Tries to view the joined or transposed entries without decoding any element. `whole` is the first of
-  /// them.
-  bool rearrange(stored_view whole, const weight_index& index, std::span<const std::size_t> positions,
-                 const extents& shape, bool transposed) {
-    bool adjacent = true;
-    if (positions.size() > 1) {
-      if (!have_rows_like(whole, index, positions, adjacent)) return false;
-      whole.shape = transposed ? reversed(shape) : shape;
-      whole.strides = {};
-      whole = placed_at(whole.bytes.data(), whole);
-    }
-    if (transposed) whole = axes_reversed(whole);
-    if (!can_show(whole) || (whole.blocks != block_format::none ? transposed : !adjacent)) return false;
-    const void* const start = adjacent ? start_of(whole) : join_blocks(index, positions, whole.bytes.size());
-    content.made->copied = !adjacent;
-    content.made->elements = placed_at(start, whole);
-    return true;
-  }
-
-  /// Blocks are joined as they are, since decoding them would take several times the memory.
-  const void* join_blocks(const weight_index& index, std::span<const std::size_t> positions,
-                          std::size_t size) {
-    void* const joined = tensor_destination(content).prepare({size}, dtype::uint8).data;
-    auto* next = static_cast<std::byte*>(joined);
-    for (const std::size_t position : positions) {
-      const stored_view part = *index.store->in_place(position, index.entries[position]);
-      next = std::copy(part.bytes.begin(), part.bytes.end(), next);
-    }
-    return joined;
+           reinterpret_cast<std::uintptr_t>(start_of(source.bytes)) % view_.alignment == 0;
   }
 
   erased_view view_;
-  const weight_entry* entry_ = nullptr;
-  const void* data_ = nullptr;
+  const weight_entry* entry_ = nullptr;  // Set if the view shows just this entry, as it is listed.
+};
+
+/// All that the views of one binding point to.
+struct bound_memory {
+  weight_file file;
+  std::vector<lazy_content> copies{};
+  std::vector<viewed_bytes> viewed{};
 };
 
 TENON_DECL view_list::view_list() = default;
@@ -156,19 +163,18 @@ TENON_DECL weight_slot& view_list::add(slot_collector& slots, const std::string&
   pending_view& pending = *views_.emplace_back(std::make_unique<pending_view>(view));
   weight_slot& slot = slots.add(name, tensor_destination(pending.content));
   slot.viewer = &pending;
+  slot.decodes_blocks = view.type.has_value();
   return slot;
 }
 
-TENON_DECL std::shared_ptr<const void> view_list::point(const weight_file& file,
-                                                        std::vector<std::string>& copied) {
-  struct owner {
-    weight_file file;
-    std::vector<lazy_content> copies;
-  };
-  const auto kept = std::make_shared<owner>(owner{file, {}});
+TENON_DECL std::shared_ptr<const bound_memory> view_list::point(const weight_file& file,
+                                                                std::vector<std::string>& copied) {
+  const auto kept = std::make_shared<bound_memory>(bound_memory{file});
   const std::shared_ptr<const void> erased = kept;
+  kept->viewed.reserve(views_.size());
   for (const auto& view : views_) {
     if (view->content.made && view->content.made->copied) copied.push_back(view->content.made->name);
+    if (view->viewed.position != not_stored) kept->viewed.push_back(view->viewed);
   }
   kept->copies.reserve(copied.size());
   for (auto& view : views_) {
@@ -176,6 +182,19 @@ TENON_DECL std::shared_ptr<const void> view_list::point(const weight_file& file,
     if (view->content.made && view->content.made->copied) kept->copies.push_back(std::move(view->content));
   }
   return kept;
+}
+
+TENON_DECL void prefetch_views(const bound_memory& memory) {
+  using range = std::pair<entry_origin, std::span<const std::byte>>;
+  std::vector<range> ranges;
+  for (const viewed_bytes& each : memory.viewed) {
+    const entry_origin origin = index_of(memory.file).store->origin(each.position);
+    if (origin.file != nullptr && !each.bytes.empty()) ranges.emplace_back(origin, each.bytes);
+  }
+  std::sort(ranges.begin(), ranges.end(),
+            [](const range& a, const range& b) { return lies_before(a.first, b.first); });
+  for (const auto& [origin, bytes] : ranges)
+    origin.file->fetch(origin.file->offset_of(bytes.data()), bytes.size());
 }
 
 }  // namespace detail

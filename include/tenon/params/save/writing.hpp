@@ -6,6 +6,8 @@
 #include <tenon/params/index/entry.hpp>
 #include <tenon/params/index/file.hpp>
 #include <tenon/params/index/options.hpp>
+#include <tenon/params/read/element_progress.hpp>
+#include <tenon/params/read/reader.hpp>
 #include <tenon/tensor.hpp>
 
 #include <concepts>
@@ -17,56 +19,42 @@
 
 namespace tenon::detail {
 
-/// Reports progress in elements over a list of entries.
-class element_progress {
- public:
-  element_progress(const progress_callback& callback, std::string_view stage)
-      : callback_(callback), now_{stage} {}
-
-  void expect(const weight_entry& entry) { now_.total += element_count(entry.shape); }
-  void start() const { callback_(now_); }
-  void finish(const weight_entry& entry) {
-    now_.done += element_count(entry.shape);
-    callback_(now_);
-  }
-
- private:
-  const progress_callback& callback_;
-  progress now_;
-};
-
 /// What a writer is given for a quantized entry.
 enum class block_policy { decode, keep };
 
-/// Gives a writer the elements of one entry after another, decoding those that are not in memory. Its
-/// constructor throws if any entry is unreadable.
+/// Gives a writer the elements of one entry after another. Its constructor throws if any entry is unreadable.
+/// After the last entry it throws if any was damaged, so a writer must take them all before it commits.
 class weight_feed {
  public:
   TENON_DECL weight_feed(const weight_file& tensors, const progress_callback& callback,
                          block_policy blocks = block_policy::decode);
 
-  /// Plain elements come without gaps. Blocks that are kept are for `write_blocks`.
+  /// Passes on the bytes of an entry of numbers as `type` and in `order`, or its blocks if they are kept.
+  /// With `as_stored`, big-endian elements of that type stay so.
+  TENON_DECL void write(std::size_t position, dtype type, memory_order order, const byte_sink& sink,
+                        bool as_stored = false);
+
+  /// For a writer that needs all of an entry at once. The elements are plain, and have no gaps.
   template <std::invocable<const stored_view&> Use>
   void with(std::size_t position, const Use& use) {
-    if (const auto source = ready(position)) {
-      use(*source);
-    } else {
-      const any_tensor decoded = index_.decoded(position);
-      use(detail::source_of(decoded));
-    }
-    progress_.finish(index_.entries[position]);
+    use(whole(position));
+    finish(position);
   }
 
  private:
-  [[nodiscard]] TENON_DECL std::optional<stored_view> ready(std::size_t position) const;
+  [[nodiscard]] TENON_DECL stored_view whole(std::size_t position);
+
+  TENON_DECL void finish(std::size_t position);
 
   const weight_index& index_;
   block_policy blocks_;
+  weight_reader reader_;
   element_progress progress_;
+  std::size_t finished_ = 0;
 };
 
-/// `tensors`, with each floating-point entry converted to `type` as it is read. Without a `type`, it returns
-/// `tensors` unchanged.
+/// `tensors` for a `weight_feed`, with each floating-point entry listed as `type`. Without a `type`, it
+/// returns `tensors` unchanged.
 TENON_DECL weight_file with_floats_as(const weight_file& tensors, std::optional<dtype> type,
                                       bool allow_lossy);
 
@@ -81,13 +69,6 @@ inline weight_file for_one_file(const weight_file& tensors, const weight_write_o
 /// Returns `nearest`, the format's best dtype for the entry. Throws if that is lossy and `allow_lossy` is not
 /// set.
 TENON_DECL dtype storable_dtype(const weight_entry& entry, dtype nearest, bool allow_lossy);
-
-/// Passes on the bytes of a tensor of numbers, as `type` and in `order`.
-TENON_DECL void write_elements(const stored_view& from, dtype type, memory_order order,
-                               const std::function<void(std::string_view)>& write);
-
-/// Passes on the blocks of a quantized tensor, row after row.
-TENON_DECL void write_blocks(const stored_view& from, const std::function<void(std::string_view)>& write);
 
 }  // namespace tenon::detail
 

@@ -1,4 +1,5 @@
 #include <tenon/load.hpp>
+#include <tenon/npz.hpp>
 #include <tenon/safetensors.hpp>
 #include <tenon/threads.hpp>
 
@@ -12,6 +13,7 @@
 #include <thread>
 #include <vector>
 
+#include "support/mock_device.hpp"
 #include "unit/params/weights/support.hpp"
 
 using namespace testing;
@@ -179,4 +181,33 @@ TEST_CASE("handles of one tensor take entries of different sizes in turn") {
   std::map<std::string, parallel_test::handle> handles{{"a", {tied}}, {"b", {tied}}};
   params::load({{"a", large}, {"b", small}}, handles, {.parallel = tenon::threads(2)});
   CHECK(*tied == small);
+}
+
+TEST_CASE("threads upload separate ranges through bounded staging, and only the caller resizes") {
+  const scratch_folder folder;
+  const tensor large = counting({2100, 1000});
+  const tensor small = counting({3, 1000});
+  tenon::safetensors::write(folder / "m", {{"a", large}, {"b", small}, {"c", small}, {"d", large}});
+  device_meter::reset();
+  std::map<std::string, device_tensor<float>> loaded;
+  params::load(tenon::safetensors::open(folder / "m"), loaded,
+               {.parallel = tenon::threads(8), .direct = true});
+  CHECK(same_elements(loaded["c"].on_host(), small));
+  CHECK(same_elements(loaded["d"].on_host(), large));
+  CHECK(loaded["d"].resized_on() == std::this_thread::get_id());
+  CHECK(device_meter::get().uploaded == 2 * (large.size() + small.size()) * sizeof(float));
+  CHECK(device_meter::get().most_staged <= 8 * (4U << 20U));
+}
+
+TEST_CASE("threads share the checksum of one member") {
+  const scratch_folder folder;
+  const tensor large = counting({2100, 1000});
+  tenon::npz::write(folder / "m.npz", {{"a", large}});
+  tensor loaded;
+  params::load(tenon::npz::open(folder / "m.npz"), loaded, {.parallel = tenon::threads(3)});
+  CHECK(same_elements(loaded, large));
+  std::string bytes = read_file(folder / "m.npz");
+  bytes[5'000'000] = static_cast<char>(~bytes[5'000'000]);
+  const tenon::weight_file damaged = tenon::npz::open(folder.file("damaged.npz", bytes));
+  CHECK(contains(message_of([&] { params::load(damaged, loaded, {.parallel = tenon::threads(3)}); }), "CRC"));
 }

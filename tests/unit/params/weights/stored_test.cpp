@@ -20,10 +20,8 @@ std::string fed_bytes(const tenon::weight_file& file, tenon::detail::block_polic
   std::string bytes;
   const auto append = [&](std::string_view part) { bytes += part; };
   const tenon::progress_callback unreported;
-  tenon::detail::weight_feed(file, unreported, blocks).with(0, [&](const tenon::stored_view& from) {
-    if (from.blocks != tenon::block_format::none) return tenon::detail::write_blocks(from, append);
-    tenon::detail::write_elements(from, from.dtype, tenon::memory_order::row_major, append);
-  });
+  tenon::detail::weight_feed(file, unreported, blocks)
+      .write(0, file.entries()[0].dtype, tenon::memory_order::row_major, append);
   return bytes;
 }
 
@@ -38,7 +36,7 @@ struct dense_only_store final : tenon::detail::weight_store {
   void fill(std::size_t index, const tenon::weight_entry& /*entry*/,
             const tenon::detail::tensor_target& to) const override {
     REQUIRE_FALSE(to.strides);
-    tenon::detail::index_of(original).fill(index, to);
+    read_entry(tenon::detail::index_of(original), index, box_of(to));
   }
 
   tenon::weight_file original;
@@ -51,10 +49,11 @@ std::vector<To> spread(const std::vector<From>& values) {
   tenon::detail::weight_index index = tenon::detail::index_of(file);
   index.store = std::make_shared<dense_only_store>(file);
   std::vector<To> result(2 * values.size());
-  index.fill(0, {.data = result.data(),
-                 .type = tenon::dtype_of<To>,
-                 .shape = {values.size()},
-                 .strides = tenon::extents{2}});
+  read_entry(index, 0,
+             tenon::detail::box_of({.data = result.data(),
+                                    .type = tenon::dtype_of<To>,
+                                    .shape = {values.size()},
+                                    .strides = tenon::extents{2}}));
   return result;
 }
 

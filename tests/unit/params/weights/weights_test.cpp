@@ -72,8 +72,7 @@ TEST_CASE("a file that shrinks after it is opened gives an error") {
   const scratch_folder folder;
   const tenon::detail::stored_file file(folder.file("data", std::string(20'000, 'x')));
   std::filesystem::resize_file(folder / "data", 10);
-  std::string copy(20'000, ' ');
-  CHECK(error_of([&] { file.copy(0, copy.size(), copy.data()); }).code() == errc::truncated);
+  CHECK(error_of([&] { file.check_unchanged(); }).code() == errc::truncated);
 }
 
 TEST_CASE("an unreadable entry is listed, taking it is an error, and the others stay readable") {

@@ -12,6 +12,7 @@
 #include <cstddef>
 #include <filesystem>
 #include <map>
+#include <optional>
 #include <set>
 #include <span>
 #include <string>
@@ -159,11 +160,13 @@ class keras_layers final : private tenon::detail::weight_viewer {
     return needed;
   }
 
-  bool take(const tenon::detail::weight_index& index, std::span<const std::size_t> positions,
-            const tenon::extents& /*shape*/, const tenon::detail::weight_slot& /*slot*/) override {
-    index.require_elements(positions[0]);
-    entries_[positions[0]] = index.entries[positions[0]];
-    return true;
+  std::optional<tenon::stored_view> take(const tenon::detail::weight_index& index,
+                                         const tenon::detail::placement& placed,
+                                         const tenon::detail::weight_slot& /*slot*/) override {
+    const std::size_t position = placed.parts[0].from.position;
+    index.require_elements(position);
+    entries_[position] = index.entries[position];
+    return tenon::stored_view();
   }
 
   std::vector<std::map<std::size_t, std::string>> paths_;  // For each layer, by position in the file.

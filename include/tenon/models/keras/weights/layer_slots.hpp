@@ -17,9 +17,6 @@
 
 namespace tenon::detail {
 
-/// Stands for the position of a weight that a layer needs and the file lacks.
-inline constexpr std::size_t not_stored = ~std::size_t{0};
-
 /// Lists the weights of one layer at a time.
 class layer_slots : public slot_collector {
  public:

@@ -9,11 +9,13 @@
 #include <tenon/models/keras/weights/numbered_variables.hpp>
 #include <tenon/models/keras/weights/quantized.hpp>
 #include <tenon/models/keras/weights/weight_sorter.hpp>
+#include <tenon/params/load/spellings.hpp>
 #include <tenon/weights.hpp>
 
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -206,35 +208,52 @@ class weight_loader {
       follow_config((*cells)[i], child_name(path, text_from({"cells.", i})), offered);
   }
 
-  /// Sets `found_` to the slot's entry, or else to those that it joins. Gives whether all are stored.
-  bool find_entries(const offered_weights& offered, const weight_slot& slot) {
-    const auto add = [&](const std::string& path) {
+  /// The slot's entry, or else those that it joins or stacks. Nothing if one of them is not stored.
+  std::optional<entry_group> find_entries(const offered_weights& offered, const weight_slot& slot) {
+    const auto position_of = [&](const std::string& path) {
       const auto found = offered.find(path);
-      if (found != offered.end() && found->second != not_stored) found_.push_back(found->second);
+      return found != offered.end() ? found->second : not_stored;
     };
+    found_.assign(1, position_of(slot.name));
+    if (found_[0] != not_stored) return entry_group{found_};
+    const spelled_parts spelled = best_spelling(offered, slot.parent(), slot.words);
+    if (spelled.offered == 0) return std::nullopt;
     found_.clear();
-    add(slot.name);
-    if (!found_.empty() || slot.parts.empty()) return !found_.empty();
-    for (const std::string& part : slot.parts) add(part);
-    return found_.size() == slot.parts.size();
+    for (const spelled_part& part : spelled.names) {
+      if (found_.emplace_back(position_of(part.name)) == not_stored && !part.may_be_zeros)
+        return std::nullopt;
+    }
+    return entry_group{found_, spelled.parts, spelled.stacked};
   }
 
-  void assign(const std::string& layer, const offered_weights& offered, layer_slots& collector) {
-    for (weight_slot& slot : collector.slots) {
-      const std::vector<std::int64_t>* const stated = collector.take_stated_shape(slot.name);
-      const bool complete = find_entries(offered, slot);
-      slot.name = text_from({layer, "/", slot.name});
-      if (!complete) {
-        plan_.missing(slot.name);
-        continue;
-      }
-      for (const std::size_t position : found_) settled_[position] = true;
-      const weight_entry& entry = file_.entries()[found_[0]];
-      const bool checked = stated != nullptr && found_.size() == 1 && entry.unreadable.empty();
-      if (!checked || has_shape(entry, *stated)) plan_.assign(found_, slot);
+  /// What `weight_shapes()` lists, which is the shape in the file.
+  static shape_rule rule_for(const std::vector<std::int64_t>& stated, bool transposed) {
+    shape_rule rule;
+    for (const std::int64_t extent : stated) {
+      rule.emplace_back();
+      if (extent != keras::any) rule.back().push_back({.value = static_cast<std::size_t>(extent)});
     }
+    if (transposed) std::reverse(rule.begin(), rule.end());
+    return rule;
+  }
+
+  /// Each layer has sizes of its own.
+  void assign(const std::string& layer, const offered_weights& offered, layer_slots& collector) {
+    size_scopes& sizes = collector.context().sizes;
+    plan_.sizes = &sizes;
+    for (const weight_slot& slot : collector.slots) {
+      if (slot.declared.rule == nullptr) continue;
+      if (const auto group = find_entries(offered, slot)) plan_.observe(*group, slot);
+    }
+    plan_.settle_sizes();
+    for (const std::string_view name : collector.context().ignored) {
+      if (const std::size_t position = offered.find(name)->second; position != not_stored)
+        settled_[position] = true;
+    }
+    for (const weight_slot& member : collector.slots) assign_one(layer, offered, member, collector);
     collector.slots.clear();
     collector.stated_shapes.clear();
+    collector.context() = field_context(offered);
     if (!collector.stated.empty()) {
       throw error_at({.path = layer}, errc::invalid_argument,
                      {"weight_shapes() lists ", quote(collector.stated.begin()->first),
@@ -242,18 +261,21 @@ class weight_loader {
     }
   }
 
-  /// A mismatch is recorded as one of the plan's problems.
-  bool has_shape(const weight_entry& entry, const std::vector<std::int64_t>& wanted) {
-    bool same = wanted.size() == entry.shape.size();
-    for (std::size_t axis = 0; same && axis < wanted.size(); ++axis)
-      same = wanted[axis] == keras::any || std::cmp_equal(wanted[axis], entry.shape[axis]);
-    if (same) return true;
-    std::string text;
-    for (const std::int64_t extent : wanted) {
-      append_pieces(text, {text.empty() ? "" : ", ", extent == keras::any ? text_piece("any") : extent});
+  void assign_one(const std::string& layer, const offered_weights& offered, weight_slot slot,
+                  layer_slots& collector) {
+    const std::vector<std::int64_t>* const stated = collector.take_stated_shape(slot.name);
+    const std::optional<entry_group> group = find_entries(offered, slot);
+    slot.name = text_from({layer, "/", slot.name});
+    if (!group) return plan_.missing(slot.name);
+    for (const std::size_t position : found_) {
+      if (position != not_stored) settled_[position] = true;
     }
-    plan_.refuse(errc::shape_mismatch, entry.name, {"expected the shape [", text, "], found ", entry.shape});
-    return false;
+    if (stated != nullptr && found_.size() == 1 && !group->stacked) {
+      weight_slot listed = slot;
+      listed.declared = plan_.sizes->keep(rule_for(*stated, slot.transposed));
+      if (!plan_.fits(found_[0], listed)) return;
+    }
+    plan_.assign(*group, slot);
   }
 
   const weight_file& file_;
