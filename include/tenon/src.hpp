@@ -30,6 +30,7 @@
 #include <tenon/src/safetensors.cpp>
 #include <tenon/src/shards.cpp>
 #include <tenon/src/tensorflow.cpp>
+#include <tenon/src/tf_checkpoint.cpp>
 #include <tenon/src/weights.cpp>
 #include <tenon/src/zip.cpp>
 #include <tenon/base/restore_macros.hpp>

@@ -92,6 +92,13 @@
 /// For a function that uses carry-less multiplication. It may be called only on x86-64, where `has_clmul()`.
 #define TENON_CLMUL [[gnu::target("pclmul")]]
 
+/// For a function that uses the CRC-32C instruction. It may be called only where `has_crc32c()`.
+#if defined(TENON_X86_64)
+#define TENON_CRC32C [[gnu::target("sse4.2")]]
+#elif defined(TENON_NEON) && defined(__ARM_FEATURE_CRC32)
+#define TENON_CRC32C
+#endif
+
 namespace tenon::detail {
 
 /// Whether the exact sum does not fit `result`. The three types may differ.
@@ -160,9 +167,11 @@ inline bool has_f16c() {
 /// A virtual machine may offer AVX2 and hide F16C.
 inline bool has_fast_vectors() { return __builtin_cpu_supports("avx2") && has_f16c(); }
 inline bool has_clmul() { return __builtin_cpu_supports("pclmul"); }
+inline bool has_crc32c() { return __builtin_cpu_supports("sse4.2"); }
 
 #elif defined(TENON_NEON)
 inline bool has_fast_vectors() { return true; }
+inline bool has_crc32c() { return true; }
 #else
 inline bool has_fast_vectors() { return false; }
 #endif

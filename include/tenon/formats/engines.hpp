@@ -12,3 +12,4 @@
 #include <tenon/formats/pytorch/engine.hpp>
 #include <tenon/formats/safetensors/engine.hpp>
 #include <tenon/formats/shards/engine.hpp>
+#include <tenon/formats/tf_checkpoint/engine.hpp>

@@ -11,6 +11,7 @@
 #include <tenon/formats/folder/listing.hpp>
 #include <tenon/formats/folder/names.hpp>
 #include <tenon/formats/table.hpp>
+#include <tenon/formats/tf_checkpoint/location.hpp>
 #include <tenon/io/mapped_file.hpp>
 #include <tenon/params/index/names.hpp>
 #include <tenon/params/index/options.hpp>
@@ -56,6 +57,7 @@ class model_folder {
     if (files_.contains("model_index.json")) refuse_parts();
     if (!variant.empty()) keep_only(variant);
     string_set found = models();
+    if (std::filesystem::path index = tf_index(found); !index.empty()) return index;
     if (found.empty() && files_.contains(checkpoint::main_pickle) && folders_.contains("data"))
       throw refusal(errc::wrong_format,
                     "this folder is a PyTorch checkpoint that was unpacked; open the original file, or zip "
@@ -114,6 +116,15 @@ class model_folder {
     return found.empty() ? candidates(folder_role::stand_in) : found;
   }
 
+  /// The variables of a SavedModel, or the latest checkpoint. Empty if `found` has another kind of model.
+  [[nodiscard]] std::filesystem::path tf_index(const string_set& found) const {
+    for (const std::string& name : found) {
+      if (!name.ends_with(tf_checkpoint::index_ending)) return {};
+    }
+    if (files_.contains("checkpoint")) return tf_checkpoint::latest_index(folder_);
+    return found.empty() ? tf_checkpoint::saved_variables(folder_) : std::filesystem::path();
+  }
+
   /// Goes by the names alone.
   [[nodiscard]] string_set model_files() const {
     string_set found;
@@ -125,8 +136,9 @@ class model_folder {
   }
 
   void keep_only(std::string_view variant) {
-    const string_set all = model_files();
+    string_set all = model_files();
     std::erase_if(files_, [&](const std::string& name) { return !is_of_variant(name, variant); });
+    if (all.empty() && !tf_checkpoint::saved_variables(folder_).empty()) all.insert("variables");
     if (all.empty() || !model_files().empty()) return;
     throw refusal(errc::missing, text_from({"this folder has no weights of the variant ", quote(variant),
                                             "; it has ", quoted_names(all)}));
@@ -134,7 +146,8 @@ class model_folder {
 
   [[nodiscard]] bool holds_a_model() try {
     list_files();
-    return !model_files().empty() || is_model_cache(folder_);
+    return !model_files().empty() || is_model_cache(folder_) ||
+           !tf_checkpoint::saved_variables(folder_).empty();
   } catch (const error&) {
     return false;  // A folder that cannot be read is of no use to the user.
   }
@@ -172,8 +185,15 @@ class model_folder {
     return found;
   }
 
-  /// Many programs call their raw data .bin: TensorFlow.js, OpenVINO and tokenizers among them.
+  /// Many programs call their raw data .bin: TensorFlow.js, OpenVINO and tokenizers among them. Search
+  /// engines call theirs .index, but those have no shards.
   [[nodiscard]] bool is_other_data(const std::string& name) const {
+    if (name.ends_with(tf_checkpoint::index_ending)) {
+      const std::string start =
+          text_from({std::string_view(name).substr(0, name.rfind('.')), tf_checkpoint::shard_mark});
+      const auto shard = files_.lower_bound(start);
+      return shard == files_.end() || !shard->starts_with(start);
+    }
     if (!name.ends_with(".bin") || name.starts_with("pytorch_model")) return false;
     const std::filesystem::path file = folder_ / path_from(name);
     std::error_code unknown;
@@ -212,7 +232,7 @@ class model_folder {
   string_set folders_;
 };
 
-/// The file that `path` stands for: itself, or the weights in a folder.
+/// The file that `path` stands for: itself, the weights in a folder, or the index of a checkpoint's prefix.
 inline std::filesystem::path model_file(std::filesystem::path path, const open_options& options) {
   if (const std::filesystem::path cache = cache_of(path); !cache.empty()) {
     const std::filesystem::path inner = path.lexically_relative(cache);
@@ -223,7 +243,8 @@ inline std::filesystem::path model_file(std::filesystem::path path, const open_o
                    {"cannot choose the revision ", quote(options.revision),
                     ", since this is not a `models--` folder of Hugging Face's cache"});
   }
-  return is_folder(path) ? model_folder(path, options.limits).weights(options.variant) : path;
+  return is_folder(path) ? model_folder(path, options.limits).weights(options.variant)
+                         : tf_checkpoint::index_for(path);
 }
 
 }  // namespace tenon::detail

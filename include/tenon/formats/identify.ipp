@@ -87,7 +87,8 @@ TENON_DECL file_kind identify(const std::filesystem::path& path) {
   if (detail::is_folder(path))
     return detail::model_folder(path).is_keras_model() ? file_kind::keras_archive : file_kind::folder;
   if (std::error_code unknown; std::filesystem::is_other(path, unknown)) return file_kind::stream;
-  return detail::format_by_content(detail::mapped_file(path).bytes(), {}).kind;
+  return detail::format_by_content(detail::mapped_file(detail::tf_checkpoint::index_for(path)).bytes(), {})
+      .kind;
 }
 
 }  // namespace tenon

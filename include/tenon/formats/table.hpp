@@ -9,6 +9,7 @@
 #include <tenon/formats/npz/signature.hpp>
 #include <tenon/formats/onnx/signature.hpp>
 #include <tenon/formats/pytorch/signature.hpp>
+#include <tenon/formats/tf_checkpoint/signature.hpp>
 #include <tenon/io/zip/directory.hpp>
 
 #include <array>
@@ -44,6 +45,7 @@ enum class file_kind {
   onnx,           ///< Binary, text or JSON.
   protobuf_text,  ///< Of another message.
   json,           ///< Of another shape, such as a Hugging Face config.
+  tf_checkpoint,  ///< Its index.
   saved_model,
   tflite,
   ggml,  ///< One of the formats before GGUF.
@@ -217,6 +219,13 @@ inline constexpr auto file_formats = std::to_array<file_format>({
      .family = format_family::keras,
      .extensions = {".h5", ".hdf5"},
      .signature = &h5::is_hdf5},
+    {.kind = file_kind::tf_checkpoint,
+     .name = "the index of a TensorFlow checkpoint",
+     .advice = "tenon::params::open reads it",
+     .family = format_family::parameters,
+     .extensions = {tf_checkpoint::index_ending},
+     .standing = folder_standing::stand_in,
+     .signature = &tf_checkpoint::is_index},
     {.kind = file_kind::pickle,
      .name = "a part of a PyTorch checkpoint that was unpacked",
      .advice = "open the original file, or zip the whole folder again",
@@ -248,7 +257,7 @@ inline constexpr auto file_formats = std::to_array<file_format>({
      .signature = [](std::string_view bytes) { return bytes.substr(0, 8).rfind("TFL3") == 4; }},
     {.kind = file_kind::saved_model,
      .name = "a TensorFlow SavedModel",
-     .advice = "freeze its graph first",
+     .advice = "tenon::params::open reads its weights, given its folder; to read its graph, freeze it first",
      .signature = &is_saved_model},
     {.kind = file_kind::lfs_pointer,
      .name = "a Git LFS pointer",

@@ -19,12 +19,7 @@ TENON_DECL std::uint32_t crc32_of(std::string_view bytes, std::uint32_t before) 
 }
 
 TENON_DECL std::uint32_t crc32_share(std::uint32_t crc, std::size_t after) {
-  // Each byte that follows multiplies the CRC by x^8. Squaring reaches the power in a few steps.
-  for (std::uint32_t factor = crc::shifted(crc::one, 8); after != 0; after /= 2) {
-    if (after % 2 != 0) crc = crc::product(crc, factor);
-    factor = crc::product(factor, factor);
-  }
-  return crc;
+  return crc::after_zeros(crc, after);
 }
 
 }  // namespace tenon::detail

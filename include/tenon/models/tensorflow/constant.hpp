@@ -17,38 +17,6 @@ struct constant_options {
   tenon::limits limits{};
 };
 
-/// A quantized type gives its integer type. Resources, variants and types of under a byte have none.
-[[nodiscard]] constexpr std::optional<dtype> to_dtype(data_type type) {
-  constexpr int reference_offset = 100;
-  const int number = static_cast<int>(type);
-  switch (static_cast<data_type>(number > reference_offset ? number - reference_offset : number)) {
-    using enum data_type;
-      // clang-format off
-    case DT_BOOL: return dtype::boolean;
-    case DT_INT8: case DT_QINT8: return dtype::int8;
-    case DT_INT16: case DT_QINT16: return dtype::int16;
-    case DT_INT32: case DT_QINT32: return dtype::int32;
-    case DT_INT64: return dtype::int64;
-    case DT_UINT8: case DT_QUINT8: return dtype::uint8;
-    case DT_UINT16: case DT_QUINT16: return dtype::uint16;
-    case DT_UINT32: return dtype::uint32;
-    case DT_UINT64: return dtype::uint64;
-    case DT_HALF: return dtype::float16;
-    case DT_BFLOAT16: return dtype::bfloat16;
-    case DT_FLOAT: return dtype::float32;
-    case DT_DOUBLE: return dtype::float64;
-    case DT_COMPLEX64: return dtype::complex64;
-    case DT_COMPLEX128: return dtype::complex128;
-    case DT_STRING: return dtype::string;
-    case DT_FLOAT8_E4M3FN: return dtype::float8_e4m3;
-    case DT_FLOAT8_E4M3FNUZ: return dtype::float8_e4m3fnuz;
-    case DT_FLOAT8_E5M2: return dtype::float8_e5m2;
-    case DT_FLOAT8_E5M2FNUZ: return dtype::float8_e5m2fnuz;
-    default: return std::nullopt;
-      // clang-format on
-  }
-}
-
 /// The shape of a constant, which must be fully known.
 [[nodiscard]] TENON_DECL extents constant_shape(const tensor_proto& constant);
 

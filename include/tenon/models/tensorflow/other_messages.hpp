@@ -15,7 +15,9 @@
 namespace tenon::detail {
 
 TENON_COLD inline error not_frozen(std::string_view message) {
-  return {errc::wrong_format, "this is a " + std::string(message) + ", not a GraphDef; freeze it first"};
+  return {errc::wrong_format, text_from({"this is a ", message,
+                                         ", not a GraphDef; freeze it first, or give its folder to "
+                                         "tenon::params::open to read its weights"})};
 }
 
 /// `field` is one of the outermost message, as text or JSON spells it.
