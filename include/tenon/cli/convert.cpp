@@ -1,6 +1,7 @@
 // Copies a model or its tensors to the format that the extension of the output names.
 
 #include <tenon/cli/convert/graphs.hpp>
+#include <tenon/cli/convert/option_values.hpp>
 #include <tenon/cli/convert/request.hpp>
 #include <tenon/cli/convert/tensors.hpp>
 #include <tenon/cli/support/input_file.hpp>
@@ -8,6 +9,7 @@
 
 #include <iostream>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace {
@@ -22,10 +24,17 @@ std::string description() {
 }
 
 std::vector<argument> arguments_for(convert_request& asked) {
-  return {
+  std::vector<argument> arguments{
       positional("IN", asked.input,
                  "A file, known by its content; a model's folder; or - for standard input."),
       positional("OUT", asked.output, "The file to write."),
+      {"--dtype", "TYPE", "Stores float and quantized tensors as float16, bfloat16, float32 or float64.",
+       [&](const std::string& text) { asked.dtype = float_type_named(text); }},
+      {"--shard-size", "SIZE", "Writes shards of at most SIZE, such as 2GB, and their index.",
+       [&](const std::string& text) { asked.shard_bytes = byte_size_from(text); }},
+      repeated_option("--set", "KEY=VALUE", asked.set,
+                      "Sets a value of the metadata. KEY=@FILE takes it from a text file."),
+      repeated_option("--unset", "KEY", asked.unset, "Leaves out a value of the metadata."),
       flag("--allow-lossy", asked.allow_lossy,
            "Stores a dtype that the format lacks in one that can change its values."),
       flag("--beyond-ggml", asked.beyond_ggml,
@@ -33,6 +42,8 @@ std::vector<argument> arguments_for(convert_request& asked) {
       flag("--force", asked.force,
            "Replaces OUT even if it is another kind of file, or values would be lost."),
   };
+  for (argument& each : asked.selection.arguments("a name")) arguments.push_back(std::move(each));
+  return arguments;
 }
 
 int convert(const convert_request& asked, const tenon::open_options& reading) {

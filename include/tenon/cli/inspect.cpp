@@ -1,6 +1,7 @@
-// Summarizes a model file, writes the structs that load it, prints a graph as canonical protobuf text, or
-// draws a model for Graphviz.
+// Summarizes a model file, checks or prints its values, writes the structs that load it, prints a graph as
+// canonical protobuf text, or draws a model for Graphviz.
 
+#include <tenon/cli/inspect/contents.hpp>
 #include <tenon/cli/inspect/models.hpp>
 #include <tenon/cli/inspect/parameters.hpp>
 #include <tenon/cli/inspect/print_structs.hpp>
@@ -15,6 +16,10 @@ namespace {
 
 struct request {
   std::string file;
+  bool all = false;
+  bool check = false;
+  bool json = false;
+  std::optional<std::string> printed;
   bool structs = false;
   bool weights = false;
   bool dot = false;
@@ -26,6 +31,15 @@ std::vector<argument> arguments_for(request& asked) {
   return {
       positional("FILE", asked.file,
                  "A file, known by its content; a model's folder; or - for standard input."),
+      flag("--all", asked.all, "Lists each layer on its own. With --print: prints every element.")
+          .excluding({"--structs", "--dot", "--stats", "--pbtxt"}),
+      flag("--check", asked.check,
+           "Gives each tensor's figures. Exits with 1 for a NaN, an infinity or a bad checksum.")
+          .excluding({"--structs", "--dot", "--stats", "--pbtxt"}),
+      flag("--json", asked.json, "Lists the tensors and values as JSON. With --check: adds the figures.")
+          .excluding({"--structs", "--dot", "--stats", "--pbtxt"}),
+      option("--print", "NAME", asked.printed, "Prints a tensor's elements, or a value of the metadata.")
+          .excluding({"--structs", "--dot", "--stats", "--pbtxt", "--check", "--json"}),
       flag("--structs", asked.structs,
            "Prints a C++ header with structs for FILE, and generated::load(path)."),
       flag("--weights", asked.weights,
@@ -52,20 +66,25 @@ void show_graph(const request& asked, const input_file& input) {
   print_canonical_text(input);
 }
 
-void summarize(const input_file& input) {
-  if (input.content() == tenon::file_kind::json) return summarize_json(input);
+void summarize(const input_file& input, bool all) {
+  if (input.content() == tenon::file_kind::json) return summarize_json(input, all);
   if (const auto tensors = summarize_model(input))
-    print_parameters(*tensors, input.content() == tenon::file_kind::dynet);
+    print_parameters(*tensors, input.content() == tenon::file_kind::dynet, all);
 }
 
 int inspect(const request& asked, const tenon::open_options& reading) {
   const input_file input(path_from(asked.file), reading);
-  if (asked.structs) {
+  if (asked.check) return check_tensors(input, asked.json) ? 0 : 1;
+  if (asked.json) {
+    print_json_listing(input);
+  } else if (asked.printed) {
+    print_named(input, *asked.printed, asked.all);
+  } else if (asked.structs) {
     print_structs(input, asked.weights);
   } else if (asked.dot || asked.pbtxt || asked.statistics) {
     show_graph(asked, input);
   } else {
-    summarize(input);
+    summarize(input, asked.all);
   }
   return 0;
 }

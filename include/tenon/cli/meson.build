@@ -18,9 +18,10 @@ tool_arguments = static_library(
 # What each tool has besides NAME.cpp, which only reads the command line and chooses among these.
 tool_sources = {
   'convert': files('convert/graphs.cpp', 'convert/tensors.cpp'),
-  'inspect': files('inspect/models.cpp', 'inspect/parameters.cpp', 'inspect/print_structs.cpp'),
+  'diff': files('diff/comparison.cpp', 'diff/report.cpp'),
+  'inspect': files('inspect/contents.cpp', 'inspect/models.cpp', 'inspect/parameters.cpp', 'inspect/print_structs.cpp'),
 }
-shared_sources = files('support/open_parameters.cpp')
+shared_sources = files('scan/entry_reader.cpp', 'scan/figures.cpp', 'support/open_parameters.cpp')
 
 # Header-only, each source file would compile the engines again, so those of all the tools are joined into one.
 if header_only

@@ -54,10 +54,13 @@ inline std::optional<tenon::gguf::value> as_gguf_value(const tenon::config& valu
 
 class carried_values {
  public:
-  carried_values(const tenon::weight_file& source, tenon::file_kind output) {
+  /// The `unwanted` keys are left out with no remark.
+  carried_values(const tenon::weight_file& source, tenon::file_kind output,
+                 const std::vector<std::string>& unwanted) {
     const auto values = tenon::detail::values_in(source);
     for (std::size_t i = 0; i < values->size(); ++i) {
       const std::string key(values->key(i));
+      if (std::ranges::find(unwanted, key) != unwanted.end()) continue;
       if (!carry(key, value_at(*values, i), output) && key != tenon::detail::framework_key)
         left_out_.emplace(std::ranges::count(key, '.'), key);
     }

@@ -35,6 +35,13 @@ bool converts_a_model(const input_file& input, const convert_request& asked) {
 
 void convert_model(const input_file& input, const convert_request& asked) {
   const std::filesystem::path output = path_from(asked.output);
+  if (asked.makes_changes()) {
+    throw tenon::error(
+        tenon::errc::unsupported,
+        "a whole model is copied as it is; --dtype, --only, --skip, --rename, --shard-size, --set "
+        "and --unset need a parameter format as the output",
+        {.file = asked.output});
+  }
   const bool is_onnx = converts_onnx(input, output);
   if (!asked.force)
     tenon::detail::check_target(output, is_onnx ? tenon::file_kind::onnx : tenon::file_kind::graph_def);

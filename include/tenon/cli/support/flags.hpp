@@ -37,6 +37,10 @@ inline std::vector<argument> reading_flags(tenon::open_options& options) {
       flag("--skip-checksums", options.skip_checksums, "Verifies no checksum."),
   };
   for (argument& each : flags) each.heading = "For a file that is refused";
+  flags.push_back(option("--variant", "NAME", options.variant,
+                         "Opens that variant of a folder's weights, such as fp16."));
+  flags.push_back(option("--revision", "NAME", options.revision,
+                         "Opens that branch, tag or commit of a model in a cache."));
   return flags;
 }
 

@@ -31,11 +31,13 @@ inline std::string printable(std::string_view text) {
   return shown;
 }
 
-/// The same for a message, whose own lines stay.
+/// The same for a text of several lines, whose line ends and tabs stay.
 inline std::string printable_lines(std::string_view text) {
   std::string shown;
-  for (std::size_t end = text.find('\n'); end != std::string_view::npos; end = text.find('\n')) {
-    shown += printable(text.substr(0, end)) + '\n';
+  for (std::size_t end = text.find_first_of("\n\t"); end != std::string_view::npos;
+       end = text.find_first_of("\n\t")) {
+    const std::size_t kept = text.substr(0, end + 1).ends_with("\r\n") ? end - 1 : end;
+    shown.append(printable(text.substr(0, kept))).append(text.substr(kept, end + 1 - kept));
     text.remove_prefix(end + 1);
   }
   return shown + printable(text);

@@ -51,6 +51,8 @@ inline bool errors_go_to_terminal() {
          (mode & ENABLE_VIRTUAL_TERMINAL_PROCESSING) != 0;
 }
 
+inline bool output_goes_to_terminal() { return _isatty(_fileno(stdout)) != 0; }
+
 #else
 
 #include <unistd.h>
@@ -62,5 +64,6 @@ inline std::vector<std::string> command_line(std::span<char*> arguments) {
 struct plain_output {};
 
 inline bool errors_go_to_terminal() { return ::isatty(STDERR_FILENO) != 0; }
+inline bool output_goes_to_terminal() { return ::isatty(STDOUT_FILENO) != 0; }
 
 #endif

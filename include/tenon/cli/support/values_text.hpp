@@ -39,10 +39,10 @@ inline std::string_view long_list_of(std::string_view key) {
   return {};
 }
 
-inline void print_values(const tenon::config& values, std::string_view label) {
+inline void print_values(const tenon::config& values, std::string_view label, bool all) {
   std::set<std::string, std::less<>> cut_lists;
   for (const auto& [key, value] : values.get_ref<const tenon::config::object_t&>()) {
-    if (const std::string_view list = long_list_of(key); list.empty()) {
+    if (const std::string_view list = long_list_of(key); all || list.empty()) {
       std::cout << label << printable(key) << ": " << brief(value) << '\n';
     } else if (cut_lists.emplace(list).second) {
       std::cout << label << printable(list) << "10 and later: not shown\n";
