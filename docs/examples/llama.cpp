@@ -7,6 +7,7 @@
 #include <tenon/params.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
@@ -19,56 +20,11 @@
 #include <span>
 #include <stdexcept>
 #include <string>
-#include <string_view>
 #include <tuple>
 #include <utility>
 #include <vector>
 
-namespace {
-
-void require(bool condition, const std::string& problem) {
-  if (!condition) throw std::runtime_error(problem);
-}
-
-// ---- The weights, under GGUF's names. Matrices are [out, in].
-
-struct layer {
-  std::vector<float> attn_norm, ffn_norm;                  // These are small, so they are copied,
-  tenon::stored_view attn_q, attn_k, attn_v, attn_output;  // and these point into the file.
-  tenon::stored_view ffn_gate, ffn_up, ffn_down;
-};
-
-struct weights {
-  tenon::stored_view token_embd;
-  std::vector<layer> blk;
-  std::vector<float> output_norm;
-  std::optional<tenon::stored_view> output;      // Absent if it is tied to the embeddings.
-  std::optional<std::vector<float>> rope_freqs;  // How GGUF slows the rotations of Llama 3.
-};
-
-/// The field for a tensor of either format.
-std::string field_path(std::string name) {
-  constexpr std::pair<std::string_view, std::string_view> replacements[] = {
-      {".weight", ""},
-      {"model.embed_tokens", "token_embd"},
-      {"model.layers", "blk"},
-      {"model.norm", "output_norm"},
-      {"lm_head", "output"},
-      {"input_layernorm", "attn_norm"},
-      {"post_attention_layernorm", "ffn_norm"},
-      {"self_attn.o_proj", "attn_output"},
-      {"self_attn.", "attn_"},
-      {"mlp.", "ffn_"},
-      {"_proj", ""},
-  };
-  if (name.ends_with(".inv_freq")) return {};  // Old checkpoints hold this, which is computed below.
-  for (const auto& [from, to] : replacements) {
-    if (const auto at = name.find(from); at != std::string::npos) name.replace(at, from.size(), to);
-  }
-  return name;
-}
-
-// ---- The settings, under the names of config.json.
+// ---- The settings. Each has its name in config.json, and its key in a GGUF file as an alias.
 
 struct rope_settings {
   std::string rope_type = "default", type = "default";  // Old configs use the second name.
@@ -78,42 +34,95 @@ struct rope_settings {
 
 struct settings {
   std::string model_type;
-  std::size_t num_attention_heads = 0;
+  // A size that the settings leave out is taken from the weights.
+  std::optional<std::size_t> vocab_size, hidden_size, intermediate_size, num_hidden_layers;
+  std::optional<std::size_t> num_attention_heads, num_key_value_heads, head_dim;
   float rms_norm_eps = 1e-6F;
   double rope_theta = 10000;
-  std::optional<rope_settings> rope_parameters, rope_scaling;  // Likewise.
+  std::optional<rope_settings> rope_parameters, rope_scaling;  // Old configs use the second name.
 };
 
-settings settings_in_gguf(const tenon::weight_file& file) {
-  struct llama_keys {
-    struct {
-      std::size_t head_count = 0;
-      float layer_norm_rms_epsilon = 1e-6F;
-    } attention;
-    struct {
-      double freq_base = 10000;
-      struct {
-        std::string type = "none";
-      } scaling;
-    } rope;
-  };
-  const auto architecture = tenon::params::values<std::string>(file, {.prefix = "general.architecture"});
-  require(architecture == "llama", "this example runs only the architecture llama");
-  const auto keys = tenon::params::values<llama_keys>(file, {.prefix = "llama"});
-  require(keys.rope.scaling.type == "none", "this example lacks the RoPE scaling " + keys.rope.scaling.type);
-  return {architecture,
-          keys.attention.head_count,
-          keys.attention.layer_norm_rms_epsilon,
-          keys.rope.freq_base,
-          {},
-          {}};
+template <>
+struct tenon::describe<settings> {
+  static constexpr std::tuple fields{
+      field<&settings::model_type>.alias("general.architecture"),
+      field<&settings::vocab_size>.alias("llama.vocab_size"),
+      field<&settings::hidden_size>.alias("llama.embedding_length"),
+      field<&settings::intermediate_size>.alias("llama.feed_forward_length"),
+      field<&settings::num_hidden_layers>.alias("llama.block_count"),
+      field<&settings::num_attention_heads>.alias("llama.attention.head_count"),
+      field<&settings::num_key_value_heads>.alias("llama.attention.head_count_kv"),
+      field<&settings::head_dim>.alias("llama.attention.key_length"),
+      field<&settings::rms_norm_eps>.alias("llama.attention.layer_norm_rms_epsilon"),
+      field<&settings::rope_theta>.alias("llama.rope.freq_base"),
+      field<&settings::rope_scaling>.alias("llama.rope.scaling")};
+};
+
+// ---- The weights. Each has Hugging Face's name, GGUF's as an alias, and its shape in the settings' words.
+
+struct layer {
+  std::vector<float> attention_norm, mlp_norm;    // These are small, so they are copied,
+  tenon::stored_view q, k, v, o, gate, up, down;  // and these point into the file.
+};
+
+struct weights {
+  tenon::stored_view embeddings;
+  std::vector<layer> layers;
+  std::vector<float> norm;
+  std::optional<tenon::stored_view> head;        // Absent if it is tied to the embeddings.
+  std::optional<std::vector<float>> rope_freqs;  // How GGUF slows the rotations of Llama 3.
+};
+
+// clang-format off
+template <>
+struct tenon::describe<layer> {
+  static constexpr std::tuple fields{
+      field<&layer::attention_norm>.name("input_layernorm.weight").alias("attn_norm.weight")
+          .shape("hidden_size"),
+      field<&layer::mlp_norm>.name("post_attention_layernorm.weight").alias("ffn_norm.weight")
+          .shape("hidden_size"),
+      field<&layer::q>.name("self_attn.q_proj.weight").alias("attn_q.weight")
+          .shape("num_attention_heads*head_dim", "hidden_size"),
+      field<&layer::k>.name("self_attn.k_proj.weight").alias("attn_k.weight")
+          .shape("num_key_value_heads*head_dim", "hidden_size"),
+      field<&layer::v>.name("self_attn.v_proj.weight").alias("attn_v.weight")
+          .shape("num_key_value_heads*head_dim", "hidden_size"),
+      field<&layer::o>.name("self_attn.o_proj.weight").alias("attn_output.weight")
+          .shape("hidden_size", "num_attention_heads*head_dim"),
+      field<&layer::gate>.name("mlp.gate_proj.weight").alias("ffn_gate.weight")
+          .shape("intermediate_size", "hidden_size"),
+      field<&layer::up>.name("mlp.up_proj.weight").alias("ffn_up.weight")
+          .shape("intermediate_size", "hidden_size"),
+      field<&layer::down>.name("mlp.down_proj.weight").alias("ffn_down.weight")
+          .shape("hidden_size", "intermediate_size")};
+  static constexpr std::array ignored{"self_attn.rotary_emb.inv_freq"};  // Old checkpoints hold this.
+};
+
+template <>
+struct tenon::describe<weights> {
+  static constexpr std::tuple fields{
+      field<&weights::embeddings>.name("model.embed_tokens.weight").alias("token_embd.weight")
+          .shape("vocab_size", "hidden_size"),
+      field<&weights::layers>.name("model.layers").alias("blk").count("num_hidden_layers"),
+      field<&weights::norm>.name("model.norm.weight").alias("output_norm.weight").shape("hidden_size"),
+      field<&weights::head>.name("lm_head.weight").alias("output.weight").shape("vocab_size", "hidden_size"),
+      field<&weights::rope_freqs>.name("rope_freqs.weight")};
+  static constexpr std::array ignored{"model.rotary_emb.inv_freq"};
+};
+// clang-format on
+
+namespace {
+
+void require(bool condition, const std::string& problem) {
+  if (!condition) throw std::runtime_error(problem);
 }
 
 /// The angle by which each pair of a head's values turns from one position to the next.
 std::vector<double> rope_angles(const settings& config, const weights& model, std::size_t pairs) {
   const rope_settings rope = config.rope_parameters.value_or(config.rope_scaling.value_or(rope_settings()));
   const std::string& type = rope.rope_type == "default" ? rope.type : rope.rope_type;
-  require(type == "default" || type == "llama3", "this example lacks the RoPE scaling " + type);
+  require(type == "default" || type == "none" || type == "llama3",
+          "this example lacks the RoPE scaling " + type);
   std::vector<double> angles;
   for (std::size_t j = 0; j < pairs; ++j) {
     const double angle = std::pow(rope.rope_theta.value_or(config.rope_theta), -double(j) / double(pairs));
@@ -141,7 +150,7 @@ float dot(const float* a, const float* b, std::size_t count) {
   return std::inner_product(a, a + count, b, 0.0F);
 }
 
-/// The one place that reads a weight. tenon converts or dequantizes it, and checks its shape.
+/// The one place that reads a weight. tenon converts or dequantizes it.
 void decode_row(const tenon::stored_view& weight, std::size_t row, float* to, std::size_t width) {
   tenon::copy(weight.slice(0, row, 1), tenon::tensor_view<float>(to, {std::size_t{1}, width}));
 }
@@ -159,7 +168,7 @@ matrix project(const tenon::stored_view& weight, const matrix& x) {
 matrix normalize(matrix x, const std::vector<float>& gain, float epsilon) {
   for (std::size_t t = 0; t < x.rows; ++t) {
     const float scale = 1 / std::sqrt(dot(x[t], x[t], x.width) / float(x.width) + epsilon);
-    for (std::size_t i = 0; i < x.width; ++i) x[t][i] *= scale * gain.at(i);
+    for (std::size_t i = 0; i < x.width; ++i) x[t][i] *= scale * gain[i];
   }
   return x;
 }
@@ -203,40 +212,40 @@ matrix attend(const matrix& q, const matrix& k, const matrix& v, std::size_t hea
 
 template <class Combine>
 matrix elementwise(matrix a, const matrix& b, Combine combine) {
-  require(a.width == b.width, "the shapes of the weights do not fit each other");
   std::transform(a.values.begin(), a.values.end(), b.values.begin(), a.values.begin(), combine);
   return a;
 }
 
 // ---- The model.
 
-matrix run(const weights& model, const settings& config, std::span<const std::int64_t> tokens, bool is_gguf) {
-  matrix x{tokens.size(), model.output_norm.size()};
+/// `bind` has checked every shape against `sizes`, so the kernels need not.
+matrix run(const weights& model, const settings& config, const tenon::model_sizes& sizes,
+           std::span<const std::int64_t> tokens, bool is_gguf) {
+  require(!model.layers.empty(), "the model has no layers");
+  const std::size_t heads = sizes.at("num_attention_heads"), kv_heads = sizes.at("num_key_value_heads");
+  const std::size_t head_dim = sizes.at("head_dim");
+  require(kv_heads != 0 && heads % kv_heads == 0 && head_dim != 0 && head_dim % 2 == 0,
+          "the heads must form equal groups, and each must have an even size");
+  const std::vector<double> angles = rope_angles(config, model, head_dim / 2);
+
+  matrix x{tokens.size(), sizes.at("hidden_size")};
   for (std::size_t t = 0; t < x.rows; ++t) {
-    require(std::size_t(tokens[t]) < model.token_embd.shape[0], "a token is outside the vocabulary");
-    decode_row(model.token_embd, std::size_t(tokens[t]), x[t], x.width);
+    require(std::size_t(tokens[t]) < sizes.at("vocab_size"), "a token is outside the vocabulary");
+    decode_row(model.embeddings, std::size_t(tokens[t]), x[t], x.width);
   }
 
-  for (const layer& w : model.blk) {
-    const std::size_t queries = w.attn_q.shape[0], keys = w.attn_k.shape[0];
-    const std::size_t pairs = queries / std::max<std::size_t>(config.num_attention_heads, 1) / 2;
-    require(pairs != 0 && keys != 0 && queries == 2 * pairs * config.num_attention_heads &&
-                queries % keys == 0 && keys % (2 * pairs) == 0 && w.attn_v.shape[0] == keys,
-            "the number of heads does not fit the weights");
-    const std::vector<double> angles = rope_angles(config, model, pairs);
+  for (const layer& w : model.layers) {
+    matrix h = normalize(x, w.attention_norm, config.rms_norm_eps);
+    h = attend(rotate(project(w.q, h), angles, is_gguf), rotate(project(w.k, h), angles, is_gguf),
+               project(w.v, h), head_dim);
+    x = elementwise(x, project(w.o, h), std::plus());
 
-    matrix h = normalize(x, w.attn_norm, config.rms_norm_eps);
-    h = attend(rotate(project(w.attn_q, h), angles, is_gguf), rotate(project(w.attn_k, h), angles, is_gguf),
-               project(w.attn_v, h), 2 * pairs);
-    x = elementwise(x, project(w.attn_output, h), std::plus());
-
-    h = normalize(x, w.ffn_norm, config.rms_norm_eps);
-    h = elementwise(project(w.ffn_gate, h), project(w.ffn_up, h),
+    h = normalize(x, w.mlp_norm, config.rms_norm_eps);
+    h = elementwise(project(w.gate, h), project(w.up, h),
                     [](float gate, float up) { return gate / (1 + std::exp(-gate)) * up; });
-    x = elementwise(x, project(w.ffn_down, h), std::plus());
+    x = elementwise(x, project(w.down, h), std::plus());
   }
-  return project(model.output.value_or(model.token_embd),
-                 normalize(x, model.output_norm, config.rms_norm_eps));
+  return project(model.head.value_or(model.embeddings), normalize(x, model.norm, config.rms_norm_eps));
 }
 
 }  // namespace
@@ -251,16 +260,16 @@ int main(int count, char** arguments) try {
   const bool is_gguf =
       !std::filesystem::is_directory(path) && tenon::identify(path) == tenon::file_kind::gguf;
   const settings config =
-      is_gguf ? settings_in_gguf(file)
+      is_gguf ? tenon::params::values<settings>(file)
               : tenon::json::read<settings>(path / "config.json", {.unknown = tenon::unknown::ignore});
   require(config.model_type == "llama", "this example runs only the architecture llama");
 
   weights model;
-  const auto keep = tenon::params::bind(file, model, {.rename = field_path});
+  const auto keep = tenon::params::bind(file, model, {.sizes = tenon::sizes_of(config)});
 
   std::vector<std::int64_t> tokens;
   tenon::npy::read(arguments[2], tokens);
-  const matrix logits = run(model, config, tokens, is_gguf);
+  const matrix logits = run(model, config, keep.report.sizes, tokens, is_gguf);
   tenon::npy::write(arguments[3], tenon::tensor_view(logits.values.data(), {logits.rows, logits.width}));
 } catch (const std::exception& failure) {
   std::cerr << "llama: " << failure.what() << '\n';

@@ -71,5 +71,16 @@ def write_language_model():
     print("token 5", row[:3], "quantized", gguf.dequantize(gguf.quantize(row, q8_0), q8_0)[:3])
 
 
+def write_mixture_of_experts():
+    torch.manual_seed(2)
+    config = transformers.Qwen3MoeConfig(
+        vocab_size=8, hidden_size=8, moe_intermediate_size=12, num_hidden_layers=1, num_attention_heads=8,
+        num_key_value_heads=2, head_dim=2, num_experts=3, num_experts_per_tok=2)
+    model = transformers.Qwen3MoeForCausalLM(config).to(torch.bfloat16)
+    model.save_pretrained(folder / "tiny-moe")
+    (folder / "tiny-moe/generation_config.json").unlink()
+
+
 write_small_networks()
 write_language_model()
+write_mixture_of_experts()

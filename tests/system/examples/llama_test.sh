@@ -33,5 +33,7 @@ check_corpus "the rotations of Llama 3" with_config '"num_attention_heads": 8, "
 check_corpus "another scaling is refused" with_config '"num_attention_heads": 8, "rope_scaling": {"type": "linear", "factor": 2}' \
   refuses "lacks the RoPE scaling linear" "$scratch/model"
 check_corpus "a wrong number of heads is refused" with_config '"num_attention_heads": 7' \
-  refuses "number of heads" "$scratch/model"
+  refuses "num_attention_heads is 7" "$scratch/model"
+check_corpus "a model with fewer layers than its config is refused" with_config '"num_attention_heads": 8, "num_hidden_layers": 3' \
+  refuses "num_hidden_layers = 3" "$scratch/model"
 check "another architecture is refused" refuses "only the architecture llama" "$root/tests/unit/formats/gguf/fixtures/minimal.gguf"
