@@ -22,6 +22,7 @@ struct request {
   std::optional<std::string> printed;
   bool structs = false;
   bool weights = false;
+  bool views = false;
   bool dot = false;
   bool pbtxt = false;
   std::optional<std::string> statistics;
@@ -44,6 +45,8 @@ std::vector<argument> arguments_for(request& asked) {
            "Prints a C++ header with structs for FILE, and generated::load(path)."),
       flag("--weights", asked.weights,
            "With --structs: structs for a model's tensors, not its layers or ops.")
+          .needing("--structs"),
+      flag("--views", asked.views, "With --structs: the tensors point into the file, and are not copied.")
           .needing("--structs"),
       flag("--dot", asked.dot, "Draws a Keras, TensorFlow or ONNX model for Graphviz.")
           .excluding({"--structs"}),
@@ -80,7 +83,7 @@ int inspect(const request& asked, const tenon::open_options& reading) {
   } else if (asked.printed) {
     print_named(input, *asked.printed, asked.all);
   } else if (asked.structs) {
-    print_structs(input, asked.weights);
+    print_structs(input, asked.weights, asked.views);
   } else if (asked.dot || asked.pbtxt || asked.statistics) {
     show_graph(asked, input);
   } else {

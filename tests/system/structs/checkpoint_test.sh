@@ -4,10 +4,12 @@
 source "$(dirname "$0")/program.sh"
 python3 "$root/tests/system/structs/make_checkpoints.py" "$scratch"
 
-for name in transformer numbers sequential types hostile deep wide empty; do
+for name in transformer numbers sequential types hostile deep wide empty llama experts gpt2 bert resnet; do
   check "$name gets a header" add "$name" "$scratch/$name.safetensors"
 done
 for name in bytes blocks; do check "$name gets a header" add "$name" "$scratch/$name.gguf"; done
+check "views get a header" add views --views "$scratch/types.safetensors"
+check "a config gets a header" add config "$scratch/config.json"
 while read -r name file; do
   check "$file gets a header" add "$name" --weights "$root/tests/unit/$file"
 done <<'LIST'
@@ -24,8 +26,8 @@ check "they load their files, and each tensor reaches its member" "$scratch/main
 
 check "no header relaxes the load" lacks '\.allow_' "$scratch"/*.hpp
 check "the headers are printable ASCII" lacks '[^ -~]' "$scratch"/*.hpp
-check "plain names need no description" lacks 'describe|rename' "$scratch"/{transformer,sequential,wide}.hpp
-check "shapes are comments" grep -qF '// weight [8, 4], bias [8]' "$scratch/transformer.hpp"
+check "plain names stay as they are" lacks '\.name\(|rename' "$scratch"/{transformer,sequential,wide}.hpp
+check "the numbers of the shapes are comments" grep -qF '// weight [8, 4], bias [8]' "$scratch/transformer.hpp"
 check "the header says what it leaves out" grep -q '^// tenon cannot read' "$scratch/unreadable.hpp"
 warns() { "${@:2}" 2>&1 >/dev/null | grep -qF -- "$1"; }
 check "so does a warning" warns "warning: tenon cannot read" "$inspect" --structs "$root/tests/unit/formats/hdf5/fixtures/unreadable.h5"

@@ -8,9 +8,10 @@ compiler=("${@:3}")
 add() {
   "$inspect" --structs "${@:2}" >"$scratch/$1.hpp" || return
   printf '#define generated %s_file\n#include "%s.hpp"\n#undef generated\n' "$1" "$1" >>"$scratch/headers"
-  local options=
+  local options= function=load
+  if grep -q ' load_config(' "$scratch/$1.hpp"; then function=load_config; fi
   if grep -q 'This file has no weights' "$scratch/$1.hpp"; then options=', {.skip_weights = true}'; fi
-  printf '  static_cast<void>(%s_file::load("%s"%s));\n' "$1" "${*: -1}" "$options" >>"$scratch/loads"
+  printf '  static_cast<void>(%s_file::%s("%s"%s));\n' "$1" "$function" "${*: -1}" "$options" >>"$scratch/loads"
 }
 
 # builds CHECKS CODE: compiles that program, which loads every file and then runs CODE from the header CHECKS.

@@ -3,6 +3,6 @@
 
 #include <iostream>
 
-void print_structs(const input_file& input, bool weights) {
-  std::cout << (weights ? tensor_structs_of(input) : structs_of(input));
+void print_structs(const input_file& input, bool weights, bool views) {
+  std::cout << (weights || views ? tensor_structs_of(input, views) : structs_of(input));
 }

@@ -3,6 +3,7 @@
 // `inspect --structs`: chooses the header that suits a file.
 
 #include <tenon/cli/inspect/structs/checkpoint.hpp>
+#include <tenon/cli/inspect/structs/json_config.hpp>
 #include <tenon/cli/inspect/structs/keras.hpp>
 #include <tenon/cli/inspect/structs/onnx.hpp>
 #include <tenon/cli/inspect/structs/tensorflow.hpp>
@@ -15,16 +16,17 @@
 #include <string>
 
 /// The header for a file's tensors alone. It opens the file as this does.
-inline std::string tensor_structs_of(const input_file& input) {
+inline std::string tensor_structs_of(const input_file& input, bool views) {
   if (input.content() == tenon::file_kind::keras_archive ||
       input.content() == tenon::file_kind::keras_index) {
     return structs::checkpoint_header(tenon::keras::open_weights(input.path(), keras_options_for(input)),
-                                      input.path(), {"tenon/keras.hpp", "tenon::keras::open_weights(path)"});
+                                      input.path(), views,
+                                      {"tenon/keras.hpp", "tenon::keras::open_weights(path)"});
   }
   if (input.content() == tenon::file_kind::json) refuse_plain_json(input);
   if (input.content() == tenon::file_kind::empty)
     throw tenon::error(tenon::errc::wrong_format, "this file is empty", {.file = path_text(input.path())});
-  return structs::checkpoint_header(tenon::params::open(input.path(), input.options()), input.path());
+  return structs::checkpoint_header(tenon::params::open(input.path(), input.options()), input.path(), views);
 }
 
 /// An HDF5 file or an index of shards may hold weights alone.
@@ -39,11 +41,12 @@ inline bool has_layers(const input_file& input) {
   }
 }
 
-/// A model gets structs for its layers or ops, and any other file for its tensors.
+/// A model gets structs for its layers or ops, JSON for its settings, and any other file for its tensors.
 inline std::string structs_of(const input_file& input) {
   if (has_layers(input)) return structs::keras_header(input.path(), keras_options_for(input));
   if (input.family() == format_family::tensorflow)
     return structs::tensorflow_header(input.path(), input.limits());
   if (input.family() == format_family::onnx) return structs::onnx_header(input.path(), input.limits());
-  return tensor_structs_of(input);
+  if (input.content() == tenon::file_kind::json) return structs::config_header(input.path(), input.limits());
+  return tensor_structs_of(input, false);
 }

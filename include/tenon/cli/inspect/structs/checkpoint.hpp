@@ -2,6 +2,7 @@
 
 // The header for a file of tensors.
 
+#include <tenon/cli/inspect/structs/checkpoint/declared_shapes.hpp>
 #include <tenon/cli/inspect/structs/checkpoint/field_paths.hpp>
 #include <tenon/cli/inspect/structs/checkpoint/layout.hpp>
 #include <tenon/cli/inspect/structs/checkpoint/name_tree.hpp>
@@ -14,7 +15,6 @@
 #include <cstddef>
 #include <filesystem>
 #include <iostream>
-#include <map>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -36,32 +36,20 @@ inline std::string_view holder_code(holder kind) {
 
 class checkpoint_printer {
  public:
-  explicit checkpoint_printer(const tenon::weight_file& file)
-      : paths_(file.entries()), tree_(name_tree(paths_)), types_(tree_), names_(types_) {
-    std::map<std::string, std::size_t> counts;
-    const auto count = [&](const field_type& type, const name_nodes& nodes) {
-      if (type.tensor == view_type) {
-        has_views_ = true;
-      } else if (!type.tensor.empty()) {
-        const std::size_t tensors = counts[type.tensor] += tensors_in(nodes).size();
-        if (usual_.empty() || tensors > counts[usual_]) usual_ = type.tensor;
-      }
-    };
-    count(types_.root(), {&tree_});
-    for (const record& type : types_.records()) {
-      for (const record_field& field : type.fields) count(field.type, field.nodes);
-    }
-  }
+  checkpoint_printer(const tenon::weight_file& file, bool views)
+      : paths_(file.entries()),
+        tree_(name_tree(paths_)),
+        types_(tree_, views),
+        names_(types_),
+        shapes_(types_),
+        has_views_(views) {}
   checkpoint_printer(const checkpoint_printer&) = delete;
   checkpoint_printer& operator=(const checkpoint_printer&) = delete;
 
   [[nodiscard]] header whole(const checkpoint_source& source) const {
-    header printed{.includes = {"tenon/params.hpp", source.include}, .opening = aliases()};
-    for (const record& type : types_.records()) {
-      definition defined{.name = names_.records[printed.definitions.size()]};
-      for (const record_field& field : type.fields) defined.members.push_back(member_for(field));
-      printed.definitions.push_back(std::move(defined));
-    }
+    header printed{.includes = {"tenon/params.hpp", source.include}, .opening = alias()};
+    for (std::size_t index = 0; index < types_.records().size(); ++index)
+      printed.definitions.push_back(definition_for(index));
 
     // Only a struct has a place for the file that views point into, so a container goes inside one.
     const bool is_container = !types_.root().holders.empty();
@@ -78,31 +66,57 @@ class checkpoint_printer {
     const std::string renaming = paths_.code(wrapped ? "items." : "");
     if (!renaming.empty()) printed.closing += renaming + '\n';
     printed.closing +=
-        "/// Throws a tenon::error unless the file has just the tensors that these members name.\n"
-        "inline " +
-        names_.root + " load(const std::filesystem::path& path) {\n  " + names_.root + " result;\n  " +
+        "/// Throws a tenon::error unless the file has just these tensors, in shapes that agree.\n" +
+        sizes_note() + "inline " + names_.root + " load(const std::filesystem::path& path) {\n  " +
+        names_.root + " result;\n  " +
         (has_views_ ? "result." + keeper + " = tenon::params::bind(" : "tenon::params::load(") + source.code +
         ", result" + (renaming.empty() ? "" : ", {.rename = field_path}") + ");\n  return result;\n}\n";
-    add_standard_includes(printed);
+    add_needed_includes(printed);
     return printed;
   }
 
  private:
-  [[nodiscard]] std::string aliases() const {
-    std::string code;
-    if (!usual_.empty()) {
-      code +=
-          "/// You may put your own tensor type here, if its elements hold every value of these.\n"
-          "using " +
-          names_.tensor + " = " + usual_ + ";\n";
+  [[nodiscard]] std::string_view usual_type() const { return has_views_ ? view_type : float_type; }
+
+  [[nodiscard]] std::string alias() const {
+    return (has_views_
+                ? "/// Points into the file, at floats of any dtype or quantized. tenon::copy converts "
+                  "them.\n"
+                : "/// Takes float32, float16 and bfloat16 alike. You may put your own tensor type here.\n") +
+           ("using " + names_.tensor) + " = " + std::string(usual_type()) + ";\n";
+  }
+
+  [[nodiscard]] std::string sizes_note() const {
+    constexpr std::size_t width = 108;
+    if (shapes_.shared().empty()) return {};
+    std::string note;
+    std::string line = "/// It takes the sizes from the file. This one has";
+    for (const shared_sizes::named_size& size : shapes_.shared()) {
+      const std::string item = ' ' + size.name + " = " + std::to_string(size.value) +
+                               (&size == &shapes_.shared().back() ? '.' : ',');
+      if (line.size() + item.size() > width) note += std::exchange(line, "///") + '\n';
+      line += item;
     }
-    if (has_views_) {
-      code +=
-          "/// Blocks as they lie in the file. Put tenon::tensor<float> here to decode them instead.\n"
-          "using " +
-          names_.quantized + " = " + std::string(view_type) + ";\n";
+    return note + line + '\n';
+  }
+
+  [[nodiscard]] definition definition_for(std::size_t index) const {
+    const record& type = types_.records()[index];
+    definition defined{.name = names_.records[index],
+                       .own_sizes = shapes_.own_sizes(index),
+                       .ignored = {type.ignored.begin(), type.ignored.end()}};
+    for (const record_field& field : type.fields) {
+      member added = member_for(field);
+      added.marks = shapes_.marks(index, defined.members.size());
+      if (index_named(field.name) && field.type.tensor.empty() &&
+          !types_.records()[field.type.record].kind.name.empty())
+        added.spelling = std::string(types_.records()[field.type.record].kind.name) + '_' + field.name;
+      // Where the layers differ, each has its numbers beside it, and their ranges would add nothing.
+      if (!type.kind.name.empty() && type.uses.size() > 1 && added.comment.find("..") != std::string::npos)
+        added.comment = axes_note(type.kind, field);
+      defined.members.push_back(std::move(added));
     }
-    return code;
+    return defined;
   }
 
   [[nodiscard]] member member_for(const record_field& field) const {
@@ -111,10 +125,8 @@ class checkpoint_printer {
     for (const holder kind : type.holders) code += holder_code(kind);
     if (type.tensor.empty()) {
       code += names_.records[type.record];
-    } else if (type.tensor == view_type) {
-      code += names_.quantized;
     } else {
-      code += type.tensor == usual_ ? names_.tensor : type.tensor;
+      code += type.tensor == usual_type() ? names_.tensor : type.tensor;
     }
     code.append(type.holders.size(), '>');
     return {.type = code, .name = field.name, .comment = member_note(field.nodes, type, types_)};
@@ -124,39 +136,28 @@ class checkpoint_printer {
   static std::string add_keeper(definition& root) {
     root.members.push_back({.type = "tenon::params::binding",
                             .name = "",
-                            .comment = "Keeps the quantized tensors valid.",
+                            .comment = "Keeps the views valid.",
                             .marks = ".skip()",
                             .spelling = "open_file"});
     return member_identifiers(root).back();
-  }
-
-  static void add_standard_includes(header& printed) {
-    std::string code = printed.opening + printed.closing;
-    for (const definition& defined : printed.definitions) {
-      for (const member& field : defined.members) code += field.type + '\n';
-    }
-    const std::map<std::string_view, std::string> homes{
-        {"std::replace", "algorithm"}, {"std::complex", "complex"}, {"std::int", "cstdint"},
-        {"std::uint", "cstdint"},      {"std::map", "map"},         {"std::optional", "optional"},
-        {"std::string", "string"},     {"std::vector", "vector"}};
-    for (const auto& [name, home] : homes) {
-      if (code.find(name) != std::string::npos) printed.includes.insert(home);
-    }
   }
 
   field_paths paths_;
   name_node tree_;
   layout types_;
   type_names names_;
-  std::string usual_;  // The type of most tensors, which gets an alias.
-  bool has_views_ = false;
+  declared_shapes shapes_;
+  bool has_views_;
 };
 
 /// Entries that tenon cannot read are left out by name. The header and a warning say so.
 inline std::string checkpoint_header(const tenon::weight_file& file, const std::filesystem::path& path,
+                                     bool views,
                                      const checkpoint_source& source = {"tenon/params.hpp", "path"}) {
   std::size_t unreadable = 0;
   for (const tenon::weight_entry& entry : file.entries()) {
+    // Decoded, blocks would take several times the memory, and tenon cannot decode every kind.
+    views = views || entry.blocks != tenon::block_format::none;
     if (entry.unreadable.empty()) continue;
     // `rename` cannot drop an entry without a name.
     if (++unreadable == file.entries().size() || entry.name.empty()) {
@@ -164,7 +165,7 @@ inline std::string checkpoint_header(const tenon::weight_file& file, const std::
                          {.file = tenon::detail::path_text(path), .path = entry.name});
     }
   }
-  header printed = checkpoint_printer(file).whole(source);
+  header printed = checkpoint_printer(file, views).whole(source);
   const std::filesystem::path name = path.has_filename() ? path.filename() : path.parent_path().filename();
   printed.comment = {"The tensors of " + tenon::detail::path_text(name) +
                      ", written by `tenon-inspect --structs`. Edit it freely."};

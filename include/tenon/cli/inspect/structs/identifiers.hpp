@@ -46,7 +46,8 @@ inline constexpr std::string_view known_macros =
     " _thiscall _environ _res generated ";
 
 inline bool is_listed(std::string_view word, std::string_view list) {
-  return list.find(' ' + std::string(word) + ' ') != std::string_view::npos;
+  return word.find(' ') == std::string_view::npos &&
+         list.find(' ' + std::string(word) + ' ') != std::string_view::npos;
 }
 
 /// By convention, a name of three or more characters with no small letter belongs to the preprocessor.
@@ -95,6 +96,14 @@ inline std::string snake_case(std::string_view name) {
     words += name[i];
   }
   return lower_case(words);
+}
+
+/// `DenseBlock_12` becomes `dense_block`.
+inline std::string stem_of(std::string_view name) {
+  std::string stem = identifier(snake_case(name));
+  stem.erase(stem.find_last_not_of("0123456789_") + 1);
+  stem.erase(0, stem.find_first_not_of("0123456789_"));
+  return stem;
 }
 
 /// Hands out identifiers, none of them twice.

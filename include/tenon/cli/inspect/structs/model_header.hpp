@@ -9,7 +9,6 @@
 #include <algorithm>
 #include <cstddef>
 #include <filesystem>
-#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -90,20 +89,6 @@ inline std::string registry_code(const std::string& alias, const std::vector<std
   return code;
 }
 
-inline std::set<std::string> standard_includes(const std::vector<definition>& definitions) {
-  std::string code;
-  for (const definition& defined : definitions) {
-    code += listed(defined.constants);
-    for (const member& field : defined.members) code += field.type + ' ';
-  }
-  std::set<std::string> includes;
-  for (const std::string name : {"array", "optional", "string", "string_view", "variant", "vector"}) {
-    if (code.find("std::" + name) != std::string::npos) includes.insert(name);
-  }
-  if (code.find("std::int") != std::string::npos) includes.insert("cstdint");
-  return includes;
-}
-
 /// `whole` has the structs, and `registered` names those that go into the registry.
 inline std::string model_code(const framework& words, const std::filesystem::path& path, header whole,
                               std::vector<std::string> registered) {
@@ -119,7 +104,7 @@ inline std::string model_code(const framework& words, const std::filesystem::pat
       "", "Comments show what this model holds. A setting that cannot change its results has no member.",
       "A member that is not optional is set by every " + words.item +
           " of this model; check its default before reading another."};
-  whole.includes.merge(standard_includes(whole.definitions));
+  add_needed_includes(whole);
   whole.includes.insert("tenon/" + words.name + ".hpp");
   const std::string space = "tenon::" + words.name + "::";
   whole.closing = registry_code(words.registry, registered) + "\ninline " + space + words.result + '<' +

@@ -7,9 +7,11 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <map>
 #include <set>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace structs {
@@ -33,6 +35,8 @@ struct definition {
   std::vector<member> members{};
   std::vector<std::string> functions{};  ///< Lines of code after the members.
   std::vector<std::string> reserved{};   ///< The names that `constants` and `functions` declare.
+  std::vector<std::string> own_sizes{};  ///< Any text, for `describe`.
+  std::vector<std::string> ignored{};    ///< Likewise.
 };
 
 struct header {
@@ -99,6 +103,25 @@ inline std::string struct_code(const definition& defined) {
          defined.name + (body.empty() ? " {" : " {\n") + body + "};\n";
 }
 
+inline std::string words_code(const std::string& name, const std::vector<std::string>& words) {
+  std::string code;
+  for (const std::string& word : words) code += (code.empty() ? "" : ", ") + literal(word);
+  return code.empty() ? code : "  static constexpr std::array " + name + '{' + code + "};\n";
+}
+
+/// `start`, then the calls in `marks`, on further lines where one would be too long.
+inline std::string field_code(std::string start, std::string_view marks) {
+  constexpr std::size_t width = 110;
+  std::string code;
+  while (!marks.empty()) {
+    const std::string_view call = marks.substr(0, std::min(marks.find(")."), marks.size() - 1) + 1);
+    if (start.size() + call.size() >= width) code += std::exchange(start, "          ") + '\n';
+    start += call;
+    marks.remove_prefix(call.size());
+  }
+  return code + start + ",\n";
+}
+
 /// Empty if the struct says it all.
 inline std::string describe_code(const definition& defined) {
   const std::vector<std::string> words = member_identifiers(defined);
@@ -108,13 +131,38 @@ inline std::string describe_code(const definition& defined) {
   for (std::size_t i = 0; i < words.size(); ++i) {
     const member& field = defined.members[i];
     const bool renamed = words[i] != field.name && !field.name.empty();
-    const std::string changes = (renamed ? ".name(" + literal(field.name) + ')' : "") + field.marks;
-    if (lists_all || !changes.empty())
-      fields += "      field<&" + type + "::" + words[i] + '>' + changes + ",\n";
+    const std::string name = renamed ? ".name(" + literal(field.name) + ')' : "";
+    if (lists_all || renamed || !field.marks.empty())
+      fields += field_code("      field<&" + type + "::" + words[i] + '>' + name, field.marks);
   }
-  if (fields.empty()) return {};
-  return "template <>\nstruct tenon::describe<" + type + "> {\n  static constexpr std::tuple " +
-         (lists_all ? "members" : "fields") + "{\n" + fields + "  };\n};\n";
+  std::string body = words_code("own_sizes", defined.own_sizes) + words_code("ignored", defined.ignored);
+  if (!fields.empty())
+    body = "  static constexpr std::tuple " + std::string(lists_all ? "members" : "fields") + "{\n" + fields +
+           "  };\n" + body;
+  return body.empty() ? body : "template <>\nstruct tenon::describe<" + type + "> {\n" + body + "};\n";
+}
+
+/// Adds the headers of the types that `printed` uses.
+inline void add_needed_includes(header& printed) {
+  std::string code = printed.opening + printed.closing;
+  for (const definition& defined : printed.definitions) {
+    for (const std::string& line : defined.constants) code += line;
+    for (const member& field : defined.members) code += field.type + '\n';
+    if (!defined.own_sizes.empty() || !defined.ignored.empty()) printed.includes.insert("array");
+  }
+  for (const std::string name :
+       {"array", "complex", "map", "optional", "string", "string_view", "tuple", "variant", "vector"}) {
+    if (code.find("std::" + name) != std::string::npos) printed.includes.insert(name);
+  }
+  const std::map<std::string_view, std::string> homes{{"std::replace", "algorithm"},
+                                                      {"std::int", "cstdint"},
+                                                      {"std::uint", "cstdint"},
+                                                      {"std::pair", "utility"}};
+  for (const auto& [name, home] : homes) {
+    if (code.find(name) != std::string::npos) printed.includes.insert(home);
+  }
+  if (printed.includes.contains("tenon/config.hpp") && code.find("tenon::tensor") != std::string::npos)
+    printed.includes.insert("tenon/tensor.hpp");
 }
 
 /// tenon's headers, then the standard library's.

@@ -9,6 +9,7 @@
 #include <cstddef>
 #include <set>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace structs {
@@ -47,6 +48,15 @@ inline std::string tensors_note(const name_nodes& tensors, const std::string& ty
   return note;
 }
 
+/// "[out, in]", for a tensor of a layer.
+inline std::string axes_note(const layer_kind& kind, const record_field& field) {
+  if (field.nodes.front()->entry->shape.size() != kind.axes.size())
+    return '[' + std::string(kind.bias_axis) + ']';
+  std::string note;
+  for (const std::string_view axis : kind.axes) note.append(note.empty() ? "[" : ", ").append(axis);
+  return note + ']';
+}
+
 /// For a struct of tensors that has other shapes in other places: those of its first members here.
 inline std::string use_note(const name_nodes& nodes, const record& type) {
   constexpr std::size_t most_shown = 2;
@@ -59,7 +69,9 @@ inline std::string use_note(const name_nodes& nodes, const record& type) {
   if (!varies || type.uses.size() == 1) return {};
   std::string note;
   std::size_t shown = 0;
-  for (const name_group& group : children_by_name(nodes)) {
+  std::vector<name_group> groups = children_by_name(nodes);
+  if (!type.kind.name.empty()) put_weight_first(groups);
+  for (const name_group& group : groups) {
     if (shown++ == most_shown) return note + ", ...";
     note += (note.empty() ? "" : ", ") + std::string(group.name) + ' ' + shapes_note(group.items);
   }

@@ -5,6 +5,7 @@
 #include <tenon/cli/inspect/structs/checkpoint/layout.hpp>
 #include <tenon/cli/inspect/structs/identifiers.hpp>
 
+#include <algorithm>
 #include <cstddef>
 #include <map>
 #include <set>
@@ -13,14 +14,6 @@
 #include <vector>
 
 namespace structs {
-
-/// `DenseBlock_12` becomes `dense_block`.
-inline std::string stem_of(std::string_view name) {
-  std::string stem = identifier(snake_case(name));
-  stem.erase(stem.find_last_not_of("0123456789_") + 1);
-  stem.erase(0, stem.find_first_not_of("0123456789_"));
-  return stem;
-}
 
 /// What one of the member's values is called: an item of `layers` is a `layer`.
 inline std::string noun_of(const record_use& use) {
@@ -31,33 +24,40 @@ inline std::string noun_of(const record_use& use) {
   return stem == "layer" || stem == "block" ? stem : stem + "_item";
 }
 
-/// The kind of layer that `node` is, by its tensors and the name of its member. Empty if that is not plain.
-inline std::string_view role_of(const name_node& node, std::string_view member_name) {
-  std::size_t rank = 0;
-  bool others = false;
-  for (const name_node& child : node.children) {
-    if (child.name == "running_var" || child.name == "moving_variance") return "batch_norm";
-    const bool main = child.name == "weight" || child.name == "kernel";
-    if (main && child.entry != nullptr) rank = child.entry->shape.size();
-    others = others || (!main && child.name != "bias");
-  }
-  const std::string name = lower_case(member_name);
-  const auto mentions = [&](std::string_view word) { return name.find(word) != std::string::npos; };
-  if (others || rank == 0) return {};
-  if (rank == 1) return mentions("norm") || name.starts_with("ln") ? "norm" : "";
-  if (rank == 2) return mentions("emb") || name == "wte" || name == "wpe" ? "embedding" : "linear";
-  return mentions("exps") ? "experts" : "convolution";  // GGUF stacks the matrices of experts.
+inline bool has_bias(const record& type) {
+  return std::any_of(type.fields.begin(), type.fields.end(),
+                     [](const record_field& field) { return field.name == "bias" || field.name == "beta"; });
 }
 
-/// What all of the struct's uses are, or are called. Failing that, a small one is named by its members.
-inline std::string wanted_name(const record& type) {
-  std::set<std::string_view> roles;
-  std::set<std::string> nouns;
-  for (const record_use& use : type.uses) {
-    nouns.insert(noun_of(use));
-    for (const name_node* node : use.nodes) roles.insert(role_of(*node, use.name));
+/// Whether the struct holds the codes and scales of one matrix, as GPTQ and its like store them.
+inline bool is_quantized(const record& type) {
+  return std::any_of(type.fields.begin(), type.fields.end(), [](const record_field& field) {
+    return is_listed(field.name,
+                     " SCB qweight scales weight.absmax weight_packed weight_scale weight_scale_inv ");
+  });
+}
+
+/// The kind of a layer, and what tells it from others of that kind.
+inline std::string layer_name(const record& type, const std::vector<record>& all) {
+  const layer_kind& kind = type.kind;
+  bool by_rank = false;
+  bool by_order = false;
+  bool by_bias = false;
+  for (const record& other : all) {
+    if (other.kind.name != kind.name) continue;
+    by_rank = by_rank || other.kind.axes.size() != kind.axes.size();
+    by_order = by_order || (kind.is_transposed() && !other.kind.is_transposed());
+    by_bias = by_bias || (other.kind == kind && has_bias(other) && !has_bias(type));
   }
-  if (roles.size() == 1 && !roles.begin()->empty()) return std::string(*roles.begin());
+  return (by_order ? "transposed_" : "") + std::string(kind.name) +
+         (by_rank ? '_' + std::to_string(kind.axes.size() - 2) + 'd' : "") + (by_bias ? "_without_bias" : "");
+}
+
+/// What all of the struct's uses are called. Failing that, a small one is named by its members.
+inline std::string wanted_name(const record& type) {
+  if (is_quantized(type)) return "quantized_linear";
+  std::set<std::string> nouns;
+  for (const record_use& use : type.uses) nouns.insert(noun_of(use));
   const std::string first = stem_of(type.fields.front().name);
   const std::string last = stem_of(type.fields.back().name);
   if (nouns.size() == 1 || type.fields.size() > 2 || first.empty() || last.empty())
@@ -76,13 +76,13 @@ class type_names {
     }
     root = add("checkpoint", "_weights");
     tensor = add("tensor", "_type");
-    quantized = add("quantized", "_type");
 
     std::vector<std::string> wanted;
     std::map<std::string, std::size_t> claims;
     for (const record& type : types.records()) {
       const bool is_root = types.root().holders.empty() && wanted.size() == types.root().record;
-      ++claims[wanted.emplace_back(is_root ? "" : wanted_name(type))];
+      const std::string name = type.kind.name.empty() ? wanted_name(type) : layer_name(type, types.records());
+      ++claims[wanted.emplace_back(is_root ? "" : name)];
     }
     for (std::size_t i = 0; i < wanted.size(); ++i) {
       records.push_back(wanted[i].empty() ? root
@@ -91,8 +91,7 @@ class type_names {
   }
 
   std::string root;
-  std::string tensor;     ///< The alias for the usual tensor.
-  std::string quantized;  ///< The alias for blocks.
+  std::string tensor;  ///< The alias for tensors of floating-point numbers.
   std::vector<std::string> records;
 
  private:

@@ -10,6 +10,7 @@
 
 namespace structs {
 
+inline constexpr std::string_view float_type = "tenon::tensor<float>";
 inline constexpr std::string_view view_type = "tenon::stored_view";
 inline constexpr std::string_view any_type = "tenon::any_tensor";
 
@@ -47,17 +48,25 @@ inline std::string element_type(tenon::dtype type) {
   }
 }
 
-/// Quantized blocks stay in the file: decoded, they would take several times the memory, and tenon cannot
-/// decode every kind.
-inline std::string tensor_type(const name_nodes& tensors) {
+/// Floats of every width get one type, so that the header loads the model however it was saved. Only float64
+/// needs another, and so do the 8-bit floats, which mean nothing without their scales.
+inline std::string tensor_type(const name_nodes& tensors, bool views) {
   tenon::dtype widest = tensors.empty() ? tenon::dtype::float32 : tensors.front()->entry->dtype;
   for (const name_node* tensor : tensors) {
-    if (tensor->entry->blocks != tenon::block_format::none) return std::string(view_type);
-    if (is_lossless(widest, tensor->entry->dtype)) widest = tensor->entry->dtype;
+    const tenon::dtype type = tensor->entry->dtype;
+    if (type == tenon::dtype::float16 || type == tenon::dtype::bfloat16) {
+      if (is_lossless(widest, tenon::dtype::float32)) widest = tenon::dtype::float32;
+    } else if (is_lossless(widest, type)) {
+      widest = type;
+    }
   }
   const std::string element = element_type(widest);
   bool holds_all = !element.empty();
   for (const name_node* tensor : tensors) holds_all = holds_all && is_lossless(tensor->entry->dtype, widest);
+  if (views && widest != tenon::dtype::string) {
+    const bool integers = holds_all && tenon::detail::facts_of(widest).kind < tenon::detail::dtype_kind::real;
+    return integers ? "tenon::tensor_view<const " + element + '>' : std::string(view_type);
+  }
   return holds_all ? "tenon::tensor<" + element + '>' : std::string(any_type);
 }
 
