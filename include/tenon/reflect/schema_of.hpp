@@ -59,7 +59,12 @@ constexpr const schema* member_schema() {
 
 template <class Format, class T, std::size_t Index, class Member>
 constexpr const schema* weight_schema() {
-  if constexpr (fields_of<T>[Index].role == field_role::by_type) {
+  constexpr field_info field = fields_of<T>[Index];
+  // `.shape()` marks a weight too, but asks for nothing that only a parameter file can do.
+  constexpr bool has_only_shape =
+      field.role == field_role::weight && has_word(field.words, word_kind::shape) && !field.transposed &&
+      !has_word(field.words, word_kind::joined) && !has_word(field.words, word_kind::stacked);
+  if constexpr (field.role == field_role::by_type || has_only_shape) {
     if constexpr (Format::template takes_weight<Member>) return schema_of<Format, Member>();
   }
   return nullptr;

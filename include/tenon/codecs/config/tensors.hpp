@@ -7,10 +7,13 @@
 #include <tenon/codecs/config/hooks.hpp>
 #include <tenon/codecs/config/options.hpp>
 #include <tenon/reflect/schema_of.hpp>
+#include <tenon/tensor/any_tensor.hpp>
 #include <tenon/tensor/copy.hpp>
 
 #include <concepts>
+#include <cstddef>
 #include <memory>
+#include <span>
 #include <string>
 #include <type_traits>
 #include <utility>
@@ -20,11 +23,14 @@ namespace tenon::detail {
 template <class T>
 using traits_element = std::remove_pointer_t<decltype(traits_of<T>::data(std::declval<T&>()))>;
 
+template <class T>
+concept writable_on_host =
+    !std::is_const_v<traits_element<T>> && (std::is_void_v<traits_element<T>> || element<traits_element<T>>);
+
 /// A tensor that lists can fill. One that says how it is read is read in that way.
 template <class T>
 concept listed_tensor =
-    adapted<T> && !lists_members<T> && !has_hooks<T> && !std::is_const_v<traits_element<T>> &&
-    (std::is_void_v<traits_element<T>> || element<traits_element<T>>);
+    adapted<T> && !lists_members<T> && !has_hooks<T> && (device_tensor<T> || writable_on_host<T>);
 
 template <class T>
 concept ordinary_map = map_type<T> && requires(T& map, typename T::key_type key, content_t<T> value) {
@@ -77,6 +83,21 @@ void fill_from_lists(T& tensor, const config& lists, json::dialect dialect, conf
   const extents shape = listed_shape(lists);
   const dtype wanted = tensor_destination(tensor).check(shape, listed_dtype(lists, shape, path));
   tenon::copy(listed_values(lists, shape, wanted, dialect, path), tensor, {.allow_lossy = true});
+}
+
+template <listed_tensor T>
+config lists_of([[maybe_unused]] const T& tensor, [[maybe_unused]] const json::write_options& options) {
+  if constexpr (!device_tensor<T>) {
+    return nested_lists(detail::source_of(tensor), options);
+  } else if constexpr (requires(std::span<std::byte> bytes) {
+                         traits_of<T>::download(tensor, std::size_t{}, bytes);
+                       }) {
+    any_tensor on_host;
+    tenon::copy(tensor, on_host);
+    return lists_of(on_host, options);
+  } else {  // Not a compile error, since a program may write only the settings beside it.
+    throw error(errc::unsupported, "to write a tensor on a device, give its tensor_traits a download");
+  }
 }
 
 /// Whether a new `T` can be given `shape`.

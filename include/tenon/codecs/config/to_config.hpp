@@ -60,7 +60,7 @@ config write_whole(const void* address, [[maybe_unused]] config_writer& writer) 
   } else if constexpr (built_from_settings<T>) {
     return config_writing::write<typename T::settings>(object.get_settings(), writer);
   } else if constexpr (listed_tensor<T>) {
-    return nested_lists(detail::source_of(object), writer.options());
+    return detail::lists_of(object, writer.options());
   } else if constexpr (tuple_type<T>) {
     config list = config::array();
     std::apply([&](const auto&... parts) { (list.push_back(config_writing::write(parts, writer)), ...); },

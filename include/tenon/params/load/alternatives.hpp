@@ -1,8 +1,12 @@
 #pragma once
 
-// Gives a variant among the weights the alternative that takes the most entries of the file.
+// Gives a variant among the weights the alternative that fits the file best.
 
+#include <tenon/base/compiler.hpp>
+#include <tenon/codecs/alternative_fit.hpp>
+#include <tenon/codecs/registry/class_name.hpp>
 #include <tenon/params/load/slots.hpp>
+#include <tenon/params/load/untouched.hpp>
 #include <tenon/params/load/walk.hpp>
 
 #include <concepts>
@@ -10,41 +14,48 @@
 #include <memory>
 #include <string>
 #include <string_view>
-#include <type_traits>
 #include <utility>
 #include <variant>
 
 namespace tenon::detail {
 
-/// Adds up the elements that the program has given to an object's tensors.
-struct element_counter : passive_visitor {
-  std::size_t count = 0;
+/// With `Namesakes`, among the alternatives that have the `class_name` of the first.
+template <bool Marked, variant_type Variant, bool Namesakes>
+std::size_t best_alternative(const std::string& name, slot_collector& slots);
 
-  void tensor(const std::string& /*name*/, const auto& value) {
-    if (const auto shape = detail::given_shape(value)) count += element_count(*shape);
+template <class Variant, std::size_t Index>
+consteval bool is_namesake_of_first() {
+  using first = std::variant_alternative_t<0, Variant>;
+  using other = std::variant_alternative_t<Index, Variant>;
+  if constexpr (has_constant_name<first> && has_constant_name<other>) {
+    return class_names<first>.front() == class_names<other>.front();
+  } else {
+    return false;
   }
-  static void scalar(const std::string& /*name*/, const auto& /*value*/) {}
-};
-
-template <bool Marked, class T>
-std::size_t given_elements(const T& object) {
-  element_counter counter;
-  walk_weights<Marked>(object, "", counter);
-  return counter.count;
 }
 
-/// Whether the program has left the choice to the file: the variant is as a new one is. An alternative with a
-/// `class_name` may have been chosen by a config, even if it is the first.
-template <bool Marked, variant_type Variant>
-bool is_unchosen(const Variant& value, const std::string& name, const slot_collector& slots) {
-  if (value.index() != 0) return false;
-  if (slots.has_grown(name)) return true;
-  return !named_class<std::variant_alternative_t<0, Variant>> &&
-         given_elements<Marked>(value) == given_elements<Marked>(*std::make_unique<Variant>());
-}
+template <class Variant>
+inline constexpr bool first_has_namesakes = []<std::size_t... Index>(std::index_sequence<Index...>) {
+  return ((Index != 0 && is_namesake_of_first<Variant, Index>()) || ...);
+}(std::make_index_sequence<std::variant_size_v<Variant>>());
 
+/// The file chooses only if the variant is as a new one is. An alternative with a `class_name` may have been
+/// chosen by a config, even if it is the first, so it gives way only to another size of itself.
 template <bool Marked, variant_type Variant>
-alternative_fit best_alternative(const std::string& name, const slot_collector& slots);
+std::size_t wanted_alternative(const Variant& value, const std::string& name, slot_collector& slots) {
+  if (value.index() != 0) return value.index();
+  if constexpr (!named_class<std::variant_alternative_t<0, Variant>>) {
+    if (slots.has_grown(name) || has_new_sizes<Marked>(value))
+      return best_alternative<Marked, Variant, false>(name, slots);
+  } else if (slots.has_grown(name)) {
+    return best_alternative<Marked, Variant, false>(name, slots);
+  } else if constexpr (first_has_namesakes<Variant>) {
+    if (has_new_sizes<Marked>(value) &&
+        have_equal_settings(std::get<0>(value), std::get<0>(*std::make_unique<Variant>())))
+      return best_alternative<Marked, Variant, true>(name, slots);
+  }
+  return 0;
+}
 
 /// The visitor of a load. It lists the slots, and chooses alternatives on the way.
 struct load_visitor {
@@ -65,10 +76,9 @@ struct load_visitor {
 
   template <bool Marked, class Variant>
     requires std::default_initializable<Variant> && std::movable<Variant>
-  [[nodiscard]] bool choose(const std::string& name, Variant& value) const {
-    if (!is_unchosen<Marked>(value, name, slots)) return true;
-    const std::size_t best = best_alternative<Marked, Variant>(name, slots).index;
-    if (best == 0) return true;
+  void choose(const std::string& name, Variant& value) const {
+    const std::size_t best = wanted_alternative<Marked>(value, name, slots);
+    if (best == value.index()) return;
     const auto old = std::make_shared<Variant>(std::move(value));
     // NOLINTBEGIN(bugprone-use-after-move): it is filled again. A temporary might not fit on the stack.
     slots.record_growth(name, [&value, old] { value = std::move(*old); });
@@ -76,7 +86,6 @@ struct load_visitor {
       (emplace_if<Index>(Index == best, value), ...);
     }(std::make_index_sequence<std::variant_size_v<Variant>>());
     // NOLINTEND(bugprone-use-after-move)
-    return true;
   }
 
  private:
@@ -88,57 +97,81 @@ struct load_visitor {
   }
 };
 
-/// The visitor that tries an alternative. It lists no slot, and counts the names that the file has and lacks.
-struct fit_counter : load_visitor {
-  alternative_fit fit;
+/// Plans the load of an alternative that is only tried, to see how well it fits.
+class alternative_trial {
+ public:
+  /// `parent` must outlive the trial.
+  TENON_DECL alternative_trial(slot_collector& parent, const std::string& name);
 
-  void tensor(const std::string& name, const auto& /*value*/) {
-    const std::size_t entries = slots.entries_for(name);
-    fit.taken += entries;
-    fit.missing += entries == 0 ? 1 : 0;
-  }
-  void scalar(const std::string& name, const auto& value) { tensor(name, value); }
+  struct visitor : load_visitor {
+    alternative_trial& trial;
 
-  template <bool Marked, class Variant>
-  bool choose(const std::string& name, const Variant& value) {
-    if (value.index() != 0) return true;
-    const alternative_fit best = best_alternative<Marked, Variant>(name, slots);
-    fit.taken += best.taken;
-    fit.missing += best.missing;
-    return false;
-  }
+    template <class T>
+    void tensor(const std::string& name, T& value) const {
+      trial.count(name);
+      if constexpr (slot_collector::is_writable<T>()) {
+        slots.tensor(name, value);
+      } else {  // A view takes whatever it is shown, unless the program has given it a shape.
+        weight_slot& slot = slots.add(name, tensor_destination(trial.never_filled_));
+        if (slots.keep_shapes) detail::expect_shape_of(value, slot);
+      }
+    }
+
+    void scalar(const std::string& name, auto& value) const {
+      trial.count(name);
+      slots.scalar(name, value);
+    }
+  };
+
+  [[nodiscard]] visitor lister() { return {{slots_}, *this}; }
+
+  /// After the walk.
+  [[nodiscard]] TENON_DECL fit rate();
+
+ private:
+  TENON_DECL void count(const std::string& name);
+
+  offered_weights offered_;
+  any_tensor never_filled_;
+  slot_collector slots_;
+  fit how_{.has_every_member = true};
 };
 
-template <bool Marked, class Alternative>
-alternative_fit fit_of([[maybe_unused]] const std::string& name, [[maybe_unused]] const slot_collector& slots,
-                       std::size_t index) {
-  if constexpr (std::default_initializable<Alternative>) {
-    const auto tried = std::make_unique<Alternative>();
-    slot_collector trial = slots.for_trial();
-    fit_counter counter{{trial}, {index}};
-    walk_weights<Marked>(*tried, name, counter);
-    return counter.fit;
+template <bool Marked, class Variant, std::size_t Index, bool Namesakes>
+fit fit_of([[maybe_unused]] const std::string& name, [[maybe_unused]] slot_collector& slots) {
+  using type = std::variant_alternative_t<Index, Variant>;
+  if constexpr (std::default_initializable<type> && (!Namesakes || is_namesake_of_first<Variant, Index>())) {
+    const auto tried = std::make_unique<type>();
+    alternative_trial trial(slots, name);
+    alternative_trial::visitor lister = trial.lister();
+    walk_weights<Marked>(*tried, name, lister);
+    return trial.rate();
   } else {
-    return {index};
+    return {fitness::none};
   }
 }
 
-/// Of those that take the most entries, the first that lacks the fewest. If none takes any, the first.
-template <bool Marked, variant_type Variant>
-alternative_fit best_alternative(const std::string& name, const slot_collector& slots) {
+template <bool Marked, variant_type Variant, bool Namesakes>
+std::size_t best_alternative(const std::string& name, slot_collector& slots) {
   // Without remembering each answer, nested variants would be tried an exponential number of times.
   static char type_tag;
-  if (const auto known = slots.known_fits().find({&type_tag, name}); known != slots.known_fits().end())
+  if (const auto known = slots.known_choices().find({&type_tag, name}); known != slots.known_choices().end())
     return known->second;
-  alternative_fit best;
-  const auto consider = [&](const alternative_fit& next) {
-    const bool lacks_fewer = next.taken == best.taken && next.taken != 0 && next.missing < best.missing;
-    if (next.index == 0 || next.taken > best.taken || lacks_fewer) best = next;
+  std::size_t index = 0;
+  fit best{fitness::none};
+  const auto consider = [&](std::size_t next, const fit& how) {
+    if (!how.beats(best)) return;
+    index = next;
+    best = how;
   };
   [&]<std::size_t... Index>(std::index_sequence<Index...>) {
-    (consider(fit_of<Marked, std::variant_alternative_t<Index, Variant>>(name, slots, Index)), ...);
+    (consider(Index, fit_of<Marked, Variant, Index, Namesakes>(name, slots)), ...);
   }(std::make_index_sequence<std::variant_size_v<Variant>>());
-  return slots.known_fits()[{&type_tag, name}] = best;
+  return slots.known_choices()[{&type_tag, name}] = index;
 }
 
 }  // namespace tenon::detail
+
+#ifndef TENON_SEPARATE_COMPILATION
+#include <tenon/params/load/alternatives.ipp>
+#endif

@@ -17,6 +17,8 @@ TENON_DECL load_report load_weights(const weight_file& file, const load_target& 
   slot_collector collector(offered, options.limits);
   collector.keep_shapes = options.keep_shapes;
   collector.entries = index.entries;
+  collector.file = &file;
+  collector.options = &options;
   collector.slots.reserve(offered.size());
   size_scopes& sizes = collector.context().sizes;
   sizes.table.give(options.sizes);

@@ -62,7 +62,7 @@ class weight_plan {
   /// Whether any entry has been given to a slot.
   [[nodiscard]] bool takes_any() const { return takes_any_; }
   [[nodiscard]] bool has_problems() const { return !problems_.empty(); }
-  [[nodiscard]] std::size_t problem_count() const { return problems_.size(); }
+  [[nodiscard]] const std::vector<weight_problem>& problems() const { return problems_; }
 
   /// Throws one error that counts the problems and lists the first few. It has the code of the first.
   TENON_DECL void check() const;

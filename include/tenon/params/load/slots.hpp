@@ -25,15 +25,8 @@
 
 namespace tenon::detail {
 
-/// How well an alternative of a variant suits the file.
-struct alternative_fit {
-  std::size_t index = 0;
-  std::size_t taken = 0;    ///< Entries that it takes.
-  std::size_t missing = 0;  ///< Its tensors that have no entry.
-};
-
-/// By a tag for the variant's type, and its field path.
-using fit_table = std::map<std::pair<const void*, std::string>, alternative_fit>;
+/// The alternative for each variant, by a tag for its type and its field path.
+using choice_table = std::map<std::pair<const void*, std::string>, std::size_t>;
 
 template <reflected T, std::size_t... Index>
 constexpr std::array<weight_member, sizeof...(Index)> weight_members(std::index_sequence<Index...>) {
@@ -61,6 +54,8 @@ class slot_collector {
  public:
   /// `offered` must outlive the collector.
   TENON_DECL explicit slot_collector(const offered_weights& offered, const limits& bounds = {});
+  /// For an object that is only tried. It shares `known_choices`, so `parent` must outlive it too.
+  TENON_DECL slot_collector(const slot_collector& parent, const offered_weights& offered);
   slot_collector(const slot_collector&) = delete;
   slot_collector& operator=(const slot_collector&) = delete;
   TENON_DECL ~slot_collector();
@@ -70,6 +65,9 @@ class slot_collector {
   bool keep_shapes = true;
   /// Those of the file, if `offered` has their positions.
   std::span<const weight_entry> entries;
+  /// Needed for choosing the alternative of a variant.
+  const weight_file* file = nullptr;
+  const load_options* options = nullptr;
 
   TENON_DECL void keep();
 
@@ -121,13 +119,8 @@ class slot_collector {
   /// Whether the object at `name`, which is being walked, was made by this collector and not by the program.
   [[nodiscard]] TENON_DECL bool has_grown(const std::string& name) const;
 
-  [[nodiscard]] std::size_t entries_for(const std::string& name) const { return context_.entries_for(name); }
+  [[nodiscard]] choice_table& known_choices() const { return *choices_; }
 
-  /// A collector for an object that is only tried. It shares `known_fits`, so this one must outlive it.
-  [[nodiscard]] slot_collector for_trial() const { return {*this, *fits_}; }
-  [[nodiscard]] fit_table& known_fits() const { return *fits_; }
-
- private:
   template <class T>
   static constexpr bool is_writable() {
     if constexpr (tensor_storage<T>) {
@@ -137,6 +130,7 @@ class slot_collector {
     }
   }
 
+ private:
   template <class T>
   static constexpr bool holds_floats() {
     return requires { requires tensor_storage<T> && inexact_element<element_t<T>>; };
@@ -175,16 +169,14 @@ class slot_collector {
     }
   }
 
-  TENON_DECL slot_collector(const slot_collector& parent, fit_table& fits);
-
   const offered_weights& offered_;
   std::size_t depth_;
   field_context context_{offered_};
   std::vector<std::shared_ptr<void>> scalar_views_;
   std::vector<std::function<void()>> undo_;
   std::optional<std::string> grown_;  // The outermost object that grew last.
-  fit_table own_fits_;
-  fit_table* fits_ = &own_fits_;
+  choice_table own_choices_;
+  choice_table* choices_ = &own_choices_;
 };
 
 }  // namespace tenon::detail

@@ -20,8 +20,14 @@ namespace tenon::detail {
 TENON_DECL slot_collector::slot_collector(const offered_weights& offered, const limits& bounds)
     : offered_(offered), depth_(bounds.depth) {}
 
-TENON_DECL slot_collector::slot_collector(const slot_collector& parent, fit_table& fits)
-    : offered_(parent.offered_), depth_(parent.depth_), fits_(&fits) {}
+TENON_DECL slot_collector::slot_collector(const slot_collector& parent, const offered_weights& offered)
+    : keep_shapes(parent.keep_shapes),
+      entries(parent.entries),
+      file(parent.file),
+      options(parent.options),
+      offered_(offered),
+      depth_(parent.depth_),
+      choices_(parent.choices_) {}
 
 TENON_DECL slot_collector::~slot_collector() {
   for (; !undo_.empty(); undo_.pop_back()) undo_.back()();

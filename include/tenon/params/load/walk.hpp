@@ -154,7 +154,7 @@ void walk_tensor(T& tensor, const std::string& name, Visitor& visitor) {
 
 /// Calls `visitor.tensor` or `visitor.scalar` for each weight, and `visitor.enter` before each container. If
 /// the visitor has `object`, that is called for each struct before its fields. If it has `choose`, that is
-/// called for each variant, and says whether to walk its alternative.
+/// called for each variant before its alternative is walked.
 template <bool Marked, class T, class Visitor>
 void walk_weights(T& value, const std::string& name, Visitor& visitor) {
   using plain = std::remove_const_t<T>;
@@ -166,9 +166,8 @@ void walk_weights(T& value, const std::string& name, Visitor& visitor) {
     visitor.template enter<Marked>(name, value);
     walk_contents<Marked>(value, name, visitor);
   } else if constexpr (variant_type<plain>) {
-    if constexpr (requires { visitor.template choose<Marked>(name, value); }) {
-      if (!visitor.template choose<Marked>(name, value)) return;
-    }
+    if constexpr (requires { visitor.template choose<Marked>(name, value); })
+      visitor.template choose<Marked>(name, value);
     std::visit([&](auto& active) { walk_weights<Marked>(active, name, visitor); }, value);
   } else if constexpr (reflected<plain>) {
     walk_object(value, name, visitor);

@@ -10,6 +10,7 @@
 #include <variant>
 #include <vector>
 
+#include "support/mock_device.hpp"
 #include "support/testing.hpp"
 
 namespace tensors_test {
@@ -46,7 +47,7 @@ struct remembering {
 };
 
 struct marked {
-  floats needed, always, never, nested;
+  floats needed, always, never, nested, shaped;
   tenon::tensor_view<const float> view;
   tenon::stored_view stored;
 };
@@ -72,7 +73,7 @@ template <>
 struct tenon::describe<tensors_test::marked> {
   using marked = tensors_test::marked;
   static constexpr std::tuple fields{field<&marked::needed>.required(), field<&marked::always>.setting(),
-                                     field<&marked::never>.weight(),
+                                     field<&marked::never>.weight(), field<&marked::shaped>.shape("n"),
                                      field<&marked::nested>.name("state.rec.weight")};
 };
 
@@ -157,11 +158,18 @@ TEST_CASE("a setting with the name of a tensor is an unknown key like any other"
 }
 
 TEST_CASE("a description says which tensors JSON has") {
-  const auto read = json::parse<marked>(R"({"needed": [1], "always": [2], "state": {"rec.weight": [3]}})");
+  const auto read =
+      json::parse<marked>(R"({"needed": [1], "always": [2], "shaped": [4], "state": {"rec.weight": [3]}})");
   CHECK(read.nested == floats({1}, {3}));
+  CHECK(read.shaped == floats({1}, {4}));
   CHECK(tenon::to_config(read) == json::parse(R"({"always": [2.0]})"));
   CHECK(refusal<marked>("{}") == R"(missing field "needed")");
   CHECK(testing::contains(refusal<marked>(R"({"needed": [], "never": [1]})"), R"(unknown field "never")"));
+}
+
+TEST_CASE("a tensor on a device is read and written too") {
+  const auto read = json::parse<testing::device_tensor<float>>("[[1, 2], [3, 4]]");
+  CHECK(tenon::to_config(read) == json::parse("[[1.0, 2.0], [3.0, 4.0]]"));
 }
 
 TEST_CASE("the shapes choose among classes of one name") {

@@ -51,12 +51,12 @@ class weight_loader {
   /// How well the weights of `layer` fit the first object of `walk`. A loader that has rated cannot load.
   fit rate(std::size_t layer, const layer_walker& walk) {
     for (const auto& weight : stored_[layer]) settled_[weight.position] = false;
-    const std::size_t problems = plan_.problem_count();
+    const std::size_t problems = plan_.problems().size();
     const std::size_t missing = plan_.report.missing.size();
     open_layer open(file_, options_.limits);
     plan_layer(layer, 0, walk, open);
-    fit how{.grade = plan_.problem_count() == problems ? fitness::exact : fitness::faulty,
-            .unfilled = plan_.problem_count() - problems + plan_.report.missing.size() - missing,
+    fit how{.grade = plan_.problems().size() == problems ? fitness::exact : fitness::faulty,
+            .unfilled = plan_.problems().size() - problems + plan_.report.missing.size() - missing,
             .has_every_member = true};
     for (const auto& weight : stored_[layer]) how.keys += settled_[weight.position] ? 1U : 0U;
     return how;
