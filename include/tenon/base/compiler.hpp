@@ -94,7 +94,7 @@
 
 /// For a function that uses the CRC-32C instruction. It may be called only where `has_crc32c()`.
 #if defined(TENON_X86_64)
-#define TENON_CRC32C [[gnu::target("sse4.2")]]
+#define TENON_CRC32C [[gnu::target("sse4.2,pclmul")]]
 #elif defined(TENON_NEON) && defined(__ARM_FEATURE_CRC32)
 #define TENON_CRC32C
 #endif
@@ -167,7 +167,7 @@ inline bool has_f16c() {
 /// A virtual machine may offer AVX2 and hide F16C.
 inline bool has_fast_vectors() { return __builtin_cpu_supports("avx2") && has_f16c(); }
 inline bool has_clmul() { return __builtin_cpu_supports("pclmul"); }
-inline bool has_crc32c() { return __builtin_cpu_supports("sse4.2"); }
+inline bool has_crc32c() { return __builtin_cpu_supports("sse4.2") && has_clmul(); }
 
 #elif defined(TENON_NEON)
 inline bool has_fast_vectors() { return true; }

@@ -21,14 +21,18 @@ inline constexpr unsigned block_bytes = 64;
 
 /// x to the `power`, shifted left by one bit. Multiplying bit-reversed polynomials shifts the product right
 /// by one.
-consteval long long folding_factor(unsigned power) { return 2LL * shifted(one, power); }
+template <std::uint32_t Polynomial>
+consteval long long folding_factor(unsigned power) {
+  return 2LL * shifted<Polynomial>(one, power);
+}
 
 inline __m128i lane_at(const char* bytes) { return _mm_loadu_si128(reinterpret_cast<const __m128i*>(bytes)); }
 
 /// Moves `lane` one block ahead, and adds the bytes that lie there. The remainder stays the same.
+template <std::uint32_t Polynomial = of_zip>
 TENON_CLMUL inline __m128i fold(__m128i lane, const char* ahead) {
-  const __m128i factors =
-      _mm_set_epi64x(folding_factor(8 * block_bytes - 32), folding_factor(8 * block_bytes + 32));
+  const __m128i factors = _mm_set_epi64x(folding_factor<Polynomial>(8 * block_bytes - 32),
+                                         folding_factor<Polynomial>(8 * block_bytes + 32));
   return _mm_clmulepi64_si128(lane, factors, 0x00) ^ _mm_clmulepi64_si128(lane, factors, 0x11) ^
          lane_at(ahead);
 }

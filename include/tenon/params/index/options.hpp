@@ -40,7 +40,7 @@ struct open_options {
   /// Lists each gradient of a DyNet file as the entry `NAME#grad`.
   bool gradients = false;
   tenon::limits limits{};
-  /// Verifies no CRC of a zip archive: a PyTorch checkpoint, an `.npz` or a `.keras` file.
+  /// Verifies no checksum: those of zip archives, of HDF5 and of TensorFlow's checkpoints.
   bool skip_checksums = false;
   /// Chooses among a folder's files: "fp16" opens `model.fp16.safetensors`.
   std::string variant{};

@@ -118,10 +118,10 @@ TEST_CASE("slices must cover their tensor exactly once") {
 TEST_CASE("CRC-32C has its published value, and the instruction agrees with the tables") {
   namespace crc = tenon::detail::crc;
   CHECK(crc::crc32c_of("123456789") == 0xE306'9283U);
-  std::string bytes(40'000, '\0');
+  std::string bytes(70'000, '\0');
   std::mt19937 random(1);
   for (char& byte : bytes) byte = static_cast<char>(random());
-  for (const std::size_t size : {0U, 7U, 8U, 16'383U, 16'384U, 39'999U}) {
+  for (const std::size_t size : {0U, 7U, 8U, 32'639U, 32'640U, 69'999U}) {
     const std::string_view part = std::string_view(bytes).substr(1, size);
     CHECK(crc::crc32c_of(part, 5) == ~crc::advance_plain<crc::castagnoli>(~5U, part));
   }
