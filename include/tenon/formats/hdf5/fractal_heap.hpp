@@ -101,7 +101,8 @@ class fractal_heap {
       const std::uint64_t checksum = block.number(4);
       space_.verify(std::string(whole).replace(head_size(), 4, 4, '\0'), checksum, what);
     }
-    space_.charge(sizeof blocks_);  // About what a node of the map takes.
+    constexpr std::size_t node_size = 64;
+    space_.charge(node_size);
     blocks_[offset] = whole;
   }
 

@@ -187,7 +187,8 @@ class object_reader {
       continuations_.push_back({place.number(8), place.number(8)});
     } else {
       // A message of version 2 can be smaller than what is kept of it.
-      if (type_width == 1 && size < sizeof body) space_.charge(sizeof body);
+      constexpr std::size_t kept_size = 16;
+      if (type_width == 1 && size < kept_size) space_.charge(kept_size);
       add_message(found_, type, body);
     }
   }

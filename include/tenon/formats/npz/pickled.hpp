@@ -62,9 +62,11 @@ inline void open_pickled_members(const stored_file& file, const zip_archive& arc
     limits share = whole;
     share.constant_bytes /= members.size();
     const double part = static_cast<double>(each.member->size) / static_cast<double>(total);
-    share.header_bytes = std::max<std::uint64_t>(
-        whole.header_bytes / members.size(),
-        2 * static_cast<std::uint64_t>(static_cast<double>(whole.header_bytes / 2) * part));
+    const std::uint64_t half =
+        whole.header_bytes / 2;  // The whole may not survive the trip through a double.
+    share.header_bytes =
+        std::max<std::uint64_t>(whole.header_bytes / members.size(),
+                                2 * static_cast<std::uint64_t>(static_cast<double>(half) * part));
     weight_entry& entry = entries[each.position];
     try {
       if (each.member->size > share.header_bytes)

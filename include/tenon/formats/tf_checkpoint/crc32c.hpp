@@ -56,7 +56,7 @@ class folded_runs {
   [[nodiscard]] TENON_CRC32C std::uint32_t remainder() const {
     const __m128i last[] = {lanes_[0], lanes_[1], lanes_[2], lanes_[3]};
     std::uint64_t sum = 0;
-    for (std::size_t at = 0; at < sizeof last; at += 8)
+    for (std::size_t at = 0; at < block_bytes; at += 8)
       sum = after_word(sum, reinterpret_cast<const char*>(last) + at);
     return static_cast<std::uint32_t>(sum);
   }
