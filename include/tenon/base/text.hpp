@@ -26,6 +26,15 @@ constexpr bool starts_like_json(std::string_view text) {
   return without_leading_blanks(text).substr(0, 1).find_first_of("[{") == 0;
 }
 
+/// Whether `word` is one of `words`, which have a space between them.
+constexpr bool is_among(std::string_view word, std::string_view words) {
+  for (std::size_t end = words.find(' '); end != std::string_view::npos; end = words.find(' ')) {
+    if (words.substr(0, end) == word) return true;
+    words.remove_prefix(end + 1);
+  }
+  return words == word;
+}
+
 /// A control byte other than white space.
 constexpr bool is_control(char c) { return static_cast<unsigned char>(c) < ' ' && (c < '\t' || c > '\r'); }
 

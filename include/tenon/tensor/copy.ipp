@@ -6,6 +6,7 @@
 #include <tenon/tensor/copy/elements.hpp>
 #include <tenon/tensor/dtype.hpp>
 #include <tenon/tensor/extents.hpp>
+#include <tenon/tensor/quantized/transposer.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -13,9 +14,20 @@
 
 namespace tenon::detail {
 
+/// False, with nothing done, unless the box has its neighbours along one axis in the source and along another
+/// in the target.
+inline bool decode_transposed(const stored_view& from, const tensor_target& to, copy_box rest) {
+  const box_axis written = rest.take_written_axis();
+  const box_axis read = rest.take_read_axis();
+  if (!fast_decoding::is_available() || written.step.to != 1 || written.step.from == 1 || read.step.from != 1) return false;
+  quantized_transposer(from, to.data, to.type)(rest, read, written);
+  return true;
+}
+
 /// Copies one box of a tensor whose whole shape is `shape`, and whose source lies in `order`.
 inline void copy_part(const stored_view& from, memory_order order, const tensor_target& to,
                       const extents& shape, const copy_box& part) {
+  if (from.parts && is_numeric(to.type) && decode_transposed(from, to, part)) return;
   if (!is_packed(to.type)) return box_mover(from, to)(part);
   check_conversion(from.dtype, to.type, true);
   if (to.strides || (order != to.order && order_matters(shape))) {

@@ -2,6 +2,7 @@
 
 // What the config of a layer says, whoever wrote it.
 
+#include <tenon/base/text.hpp>
 #include <tenon/codecs/config/from_config.hpp>
 #include <tenon/codecs/config/tagged.hpp>
 #include <tenon/models/keras/topology.hpp>
@@ -46,15 +47,6 @@ inline bool is_nameless(const keras::topology::layer& layer) {
 /// Keras 3 lists operations, such as `x * 2`, among the layers, though they are not layers.
 inline bool is_operation(const config& tagged) {
   return !tag_of(tagged).empty() && class_label(tagged) != tag_of(tagged);
-}
-
-/// Whether `word` is one of `words`, which have a space between them.
-constexpr bool is_among(std::string_view word, std::string_view words) {
-  for (std::size_t end = words.find(' '); end != std::string_view::npos; end = words.find(' ')) {
-    if (words.substr(0, end) == word) return true;
-    words.remove_prefix(end + 1);
-  }
-  return words == word;
 }
 
 /// Whether one of `words`, which have a space between them, is a part of `name`.

@@ -30,8 +30,9 @@ using part_bytes = std::array<std::span<const std::byte>, quantized_weight::most
 /// The run of each part's bytes that decoding `view` reads.
 TENON_DECL part_bytes bytes_needed(const stored_view& view);
 
-/// `view`, reading `copies` in place of `bytes_needed(view)`. They must outlive the result.
-TENON_DECL stored_view reading_from(stored_view view, const part_bytes& copies);
+/// `view`, reading `copies` in place of `originals`, which include `bytes_needed(view)`. The copies must
+/// outlive the result.
+TENON_DECL stored_view reading_from(stored_view view, const part_bytes& originals, const part_bytes& copies);
 
 }  // namespace tenon::detail
 

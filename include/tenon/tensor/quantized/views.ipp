@@ -194,13 +194,12 @@ TENON_DECL part_bytes bytes_needed(const stored_view& view) {
   return needed;
 }
 
-TENON_DECL stored_view reading_from(stored_view view, const part_bytes& copies) {
-  const part_bytes needed = bytes_needed(view);
+TENON_DECL stored_view reading_from(stored_view view, const part_bytes& originals, const part_bytes& copies) {
   const auto weight = std::make_shared<quantized_weight>(*view.parts.weight);
-  for (std::size_t role = 0; role < needed.size(); ++role) {
+  for (std::size_t role = 0; role < originals.size(); ++role) {
     quantized_part& part = weight->parts[role];
-    if (needed[role].empty()) continue;
-    part.skipped += static_cast<std::size_t>(needed[role].data() - part.bytes.data());
+    if (originals[role].empty()) continue;
+    part.skipped += static_cast<std::size_t>(originals[role].data() - part.bytes.data());
     part.bytes = copies[role];
   }
   view.parts.weight = weight;
