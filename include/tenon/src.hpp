@@ -26,6 +26,7 @@
 #include <tenon/src/pbtxt.cpp>
 #include <tenon/src/pickle.cpp>
 #include <tenon/src/pytorch.cpp>
+#include <tenon/src/quantized.cpp>
 #include <tenon/src/reflect.cpp>
 #include <tenon/src/safetensors.cpp>
 #include <tenon/src/shards.cpp>

@@ -4,7 +4,9 @@
 #include <tenon/formats/save_file.hpp>
 #include <tenon/params/index/names.hpp>
 #include <tenon/params/load/matching.hpp>
+#include <tenon/params/load/quantized.hpp>
 
+#include <cstddef>
 #include <filesystem>
 #include <functional>
 #include <optional>
@@ -28,11 +30,22 @@ inline weight_file under_own_names(const save_options& options,
 
 inline weight_file under_names_of(const weight_file& like, const save_options& options,
                                   const std::function<void(source_collector&)>& walk) {
-  const offered_weights offered = offer_weights(like, {.prefix = options.prefix, .rename = options.rename});
+  const load_options naming{.prefix = options.prefix, .rename = options.rename};
+  const weight_file matched =
+      file_for_members(like, naming, [&](const weight_file& /*tried*/, const offered_weights& names) {
+        source_collector members(&names);
+        members.context().sizes.table.give(options.sizes);
+        walk(members);
+        member_survey survey;
+        for (std::size_t i = 0; i < members.slots.size(); ++i)
+          survey.add(members.slots[i], number_kind_of(source_in(members.tensors[i]).layout().dtype), names);
+        return survey;
+      });
+  const offered_weights offered = offer_weights(matched, naming);
   source_collector collector(&offered);
   collector.context().sizes.table.give(options.sizes);
   walk(collector);
-  return tensors_like(like, collector, options.dtype);
+  return tensors_like(options.dtype ? matched : like, matched, collector, options.dtype);
 }
 
 TENON_DECL void save_weights(const std::filesystem::path& path, const save_options& options,

@@ -1,5 +1,6 @@
 #include <tenon/params/index/file.ipp>
 #include <tenon/params/index/names.ipp>
+#include <tenon/params/index/plain_model.ipp>
 #include <tenon/params/index/stored_file.ipp>
 #include <tenon/params/index/weight_map.ipp>
 #include <tenon/params/load/context.ipp>

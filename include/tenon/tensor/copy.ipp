@@ -19,7 +19,8 @@ namespace tenon::detail {
 inline bool decode_transposed(const stored_view& from, const tensor_target& to, copy_box rest) {
   const box_axis written = rest.take_written_axis();
   const box_axis read = rest.take_read_axis();
-  if (!fast_decoding::is_available() || written.step.to != 1 || written.step.from == 1 || read.step.from != 1) return false;
+  if (!fast_decoding::is_available() || written.step.to != 1 || written.step.from == 1 || read.step.from != 1)
+    return false;
   quantized_transposer(from, to.data, to.type)(rest, read, written);
   return true;
 }

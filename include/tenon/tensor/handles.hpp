@@ -111,6 +111,15 @@ stored_view source_of(const T& tensor) {
 TENON_DECL void check_conversion(dtype from, dtype to, bool allow_lossy,
                                  std::string_view option = "allow_lossy");
 
+/// What a destination's elements are. With `any`, it takes the dtype of its source.
+enum class number_kind { floats, integers, any };
+
+constexpr number_kind number_kind_of(dtype type) {
+  const dtype_kind kind = facts_of(type).kind;
+  if (kind <= dtype_kind::signed_integer || kind == dtype_kind::opaque) return number_kind::integers;
+  return number_kind::floats;
+}
+
 /// A tensor that is yet to be given a shape. It refers to the tensor, which must outlive it.
 class tensor_destination {
  public:
@@ -126,6 +135,12 @@ class tensor_destination {
   /// store values of dtype `offered`, for `check_conversion`.
   [[nodiscard]] dtype check(const extents& shape, dtype offered) const {
     return calls_->check(tensor_, shape, offered);
+  }
+
+  /// FP8 counts as integers here, since both are codes.
+  [[nodiscard]] number_kind holds() const {
+    const number_kind kind = number_kind_of(calls_->dtype_for(tensor_, dtype::float32));
+    return kind == number_kind_of(calls_->dtype_for(tensor_, dtype::int8)) ? kind : number_kind::any;
   }
 
   /// Whether it can hold quantized blocks as they are stored.
@@ -147,6 +162,7 @@ class tensor_destination {
     target_box (*prepare)(void*, const extents&, dtype);
     target_box (*prepare_blocks)(void*, const extents&, block_format);
     const void* (*identity)(void*);
+    dtype (*dtype_for)(void*, dtype);
   };
 
   template <class T>
@@ -208,7 +224,13 @@ class tensor_destination {
   }
 
   template <class T>
-  static constexpr calls calls_for{&check_as<T>, &prepare_as<T>, block_preparer<T>(), &identity_as<T>};
+  static dtype dtype_as(void* erased, dtype offered) {
+    return detail::dtype_for(*static_cast<T*>(erased), offered);
+  }
+
+  template <class T>
+  static constexpr calls calls_for{&check_as<T>, &prepare_as<T>, block_preparer<T>(), &identity_as<T>,
+                                   &dtype_as<T>};
 
   void* tensor_ = nullptr;
   const calls* calls_ = nullptr;

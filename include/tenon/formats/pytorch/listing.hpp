@@ -8,11 +8,14 @@
 #include <tenon/error.hpp>
 #include <tenon/formats/pytorch/dtypes.hpp>
 #include <tenon/formats/pytorch/pickle_machine.hpp>
+#include <tenon/formats/pytorch/quantized.hpp>
 #include <tenon/formats/pytorch/store.hpp>
 #include <tenon/formats/pytorch/tensor_record.hpp>
 #include <tenon/formats/pytorch/walk.hpp>
 #include <tenon/params/index/file.hpp>
 #include <tenon/params/index/repeat_check.hpp>
+#include <tenon/params/read/reader.hpp>
+#include <tenon/tensor/quantized/views.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -105,6 +108,8 @@ class listing {
         tensor_record record;
         tensor_reader(record).read(*tensor);
         describe(record, storages, entry, store_.places.emplace_back());
+        if (record.scaling != nullptr && entry.unreadable.empty())
+          add_scales(*record.scaling, storages, entry);
       });
     }
   }
@@ -137,6 +142,31 @@ class listing {
     place.negated = record.negated;
     entry.unreadable = obstacle(entry, place);
     if (is_packed(entry.dtype) && entry.unreadable.empty()) entry.shape = in_values(entry.shape);
+  }
+
+  /// Makes the last entry, which has been described as its integers, stand for their values.
+  void add_scales(const object& scaling, const storage_table& storages, weight_entry& entry) {
+    const auto numbers_of = [&](const object& tensor) { return floats_in(tensor, storages); };
+    entry.quantization = std::make_shared<quantization>(quantization_in(scaling, entry.dtype, numbers_of));
+    const std::size_t size = sizeof(float) * entry.quantization->scales.size();
+    repeats_.add(size, size);  // Many tensors may share one long list of scales.
+    check_quantization(*entry.quantization, entry.shape);
+    entry.dtype = dtype::float32;
+  }
+
+  /// The elements of a tensor that is no entry.
+  std::vector<float> floats_in(const object& tensor, const storage_table& storages) {
+    tensor_record record;
+    tensor_reader(record).read(tensor);
+    weight_entry entry;
+    describe(record, storages, entry, store_.places.emplace_back());
+    if (!entry.unreadable.empty()) throw bad_record("has scales that cannot be read: " + entry.unreadable);
+    const std::size_t position = store_.places.size() - 1;
+    verify_checksum(store_.origin(position));
+    std::vector<float> numbers(element_count(entry.shape));
+    store_.fill(position, entry, {numbers.data(), dtype::float32, entry.shape});
+    store_.places.pop_back();
+    return numbers;
   }
 
   static storage_place storage_of(const storage_record& storage, const storage_table& storages) {

@@ -8,6 +8,7 @@
 #include <tenon/formats/pytorch/store.hpp>
 #include <tenon/formats/pytorch/tar_form.hpp>
 #include <tenon/formats/pytorch/zip_form.hpp>
+#include <tenon/formats/quantized/weights.hpp>
 #include <tenon/formats/safetensors/read.hpp>
 #include <tenon/formats/wrong_format.hpp>
 #include <tenon/io.hpp>
@@ -34,20 +35,25 @@ inline void list(weight_index& index, checkpoint_store& store, const open_option
   zip_form(store, options).list(index);
 }
 
+inline weight_file open_one(const stored_file& file, const open_options& options) {
+  weight_index index{.file = file.name()};
+  const auto store = std::make_shared<checkpoint_store>(file);
+  index.store = store;
+  located_in({.file = index.file}, [&] { list(index, *store, options); });
+  return file_of(std::move(index));
+}
+
 /// Shards named `.bin` are sometimes safetensors.
 inline weight_file open_shard(const stored_file& shard, const open_options& options) {
-  return kind_by_signature(shard.bytes()) == file_kind::safetensors ? open_safetensors(shard, options.limits)
-                                                                    : open_pytorch(shard, options);
+  return kind_by_signature(shard.bytes()) == file_kind::safetensors
+             ? open_safetensors_shard(shard, options.limits)
+             : open_one(shard, options);
 }
 
 }  // namespace checkpoint
 
 TENON_DECL weight_file open_pytorch(const stored_file& file, const open_options& options) {
-  weight_index index{.file = file.name()};
-  const auto store = std::make_shared<checkpoint::checkpoint_store>(file);
-  index.store = store;
-  located_in({.file = index.file}, [&] { checkpoint::list(index, *store, options); });
-  return file_of(std::move(index));
+  return with_quantized_weights(checkpoint::open_one(file, options), file, options.limits);
 }
 
 TENON_DECL weight_file open_pytorch_export(const stored_file& file, const open_options& options) {
@@ -55,8 +61,8 @@ TENON_DECL weight_file open_pytorch_export(const stored_file& file, const open_o
 }
 
 TENON_DECL weight_file open_pytorch_index(const stored_file& file, const open_options& options) {
-  return open_weight_map(file, options.limits,
-                         [&](const stored_file& shard) { return checkpoint::open_shard(shard, options); });
+  const auto open_shard = [&](const stored_file& shard) { return checkpoint::open_shard(shard, options); };
+  return with_quantized_weights(open_weight_map(file, options.limits, open_shard), file, options.limits);
 }
 
 }  // namespace detail

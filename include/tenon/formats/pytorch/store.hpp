@@ -82,7 +82,7 @@ struct checkpoint_store final : weight_store {
     std::string decoded;
     stored_view source = elements(place, entry, decoded);
     std::string changed;
-    if (place.conjugated || place.negated || source.dtype != entry.dtype) {
+    if (place.conjugated || place.negated || source.dtype != stored_dtype(entry)) {
       changed.resize(byte_count(entry.shape, entry.dtype));
       const tensor_target numbers{changed.data(), entry.dtype, entry.shape, entry.order};
       copy_elements(source, numbers);
@@ -119,7 +119,7 @@ struct checkpoint_store final : weight_store {
     if (!zip) return file.bytes().data() + storage.offset;
     const zip_archive& archive = zip->archive();
     if (storage.member->is_stored()) return zip->packed(*storage.member).data();
-    if (byte_count(entry.shape, entry.dtype) >= storage.size / 2)
+    if (byte_count(entry.shape, stored_dtype(entry)) >= storage.size / 2)
       return zip_contents(archive, *storage.member, buffer).data();
     // Many small views may share a deflated storage, so it is inflated once and kept.
     const std::scoped_lock lock(kept_mutex_);
@@ -134,7 +134,8 @@ struct checkpoint_store final : weight_store {
 
   stored_view elements(const tensor_place& place, const weight_entry& entry, std::string& buffer) const {
     if (place.array) return place.array->elements(buffer);
-    stored_view layout = layout_of(entry, bits_of(entry.dtype) > 8 ? byte_order : std::endian::native);
+    stored_view layout =
+        layout_of(entry, bits_of(stored_dtype(entry)) > 8 ? byte_order : std::endian::native);
     if (place.strides) layout.strides = *place.strides;
     return placed_at(storage_for(place.storage, entry, buffer) + place.offset, layout);
   }

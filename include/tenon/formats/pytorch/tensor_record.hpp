@@ -67,7 +67,10 @@ inline storage_record storage_in(const object& value) {
   for (const auto column : {&torch_dtype::storage, &torch_dtype::script_storage}) {
     if (const torch_dtype* row = find_dtype(column, storage.class_name)) storage.type = row->type;
   }
-  if (storage.class_name == "UntypedStorage") storage.type = dtype::uint8;
+  if (storage.class_name == "UntypedStorage" || storage.class_name == "QUInt8Storage")
+    storage.type = dtype::uint8;
+  if (storage.class_name == "QInt8Storage") storage.type = dtype::int8;
+  if (storage.class_name == "QInt32Storage") storage.type = dtype::int32;
   storage.view_count = storage.count = size_in(*id[4], "the size of a storage");
   if (id.size() == 5 || id[5]->kind == kind::none) return storage;
 
@@ -92,6 +95,7 @@ struct tensor_record {
   extents strides{};
   bool conjugated = false;  ///< This and `negated` must be applied to the stored values.
   bool negated = false;
+  const object* scaling = nullptr;  ///< For a quantized tensor, a tuple of its scheme and the terms of that.
 };
 
 /// The classes that PyTorch pickled directly before 0.3, such as `torch.FloatTensor`.
@@ -154,6 +158,8 @@ class tensor_reader {
     } else if (name == "_rebuild_tensor_v3") {
       read_plain(at_least(7, arguments), 7);
       take_dtype(*arguments[6]);
+    } else if (name == "_rebuild_qtensor") {
+      read_quantized(at_least(5, arguments));
     } else if (name.starts_with("_rebuild_parameter") || is_variable_class(callable)) {
       if (!is_tensor(*at_least(1, arguments)[0])) return refuse("it is a parameter that holds no tensor");
       read(*arguments[0]);
@@ -184,6 +190,19 @@ class tensor_reader {
     take_storage(*arguments[0]);
     if (flags_at < arguments.size() && arguments[flags_at]->kind != kind::none)
       take_flags(*arguments[flags_at]);
+  }
+
+  void read_quantized(objects arguments) {
+    read_plain(arguments, arguments.size());
+    const objects terms = arguments[4]->items;
+    const std::string_view scheme = terms.empty() ? std::string_view() : terms[0]->global_name();
+    const bool is_per_channel =
+        scheme == "per_channel_affine" || scheme == "per_channel_affine_float_qparams";
+    if (!is_per_channel && scheme != "per_tensor_affine")
+      return refuse("it is quantized by the scheme torch." + excerpt(scheme));
+    if (terms.size() != (is_per_channel ? 4U : 3U))
+      throw bad_record("has malformed terms for a quantized tensor");
+    record_.scaling = arguments[4];
   }
 
   /// XLA and some other devices save a copy on the CPU, and then the dtype. In older files the copy was a
@@ -229,10 +248,7 @@ class tensor_reader {
   }
 
   void read_unsupported(std::string_view function, objects arguments) {
-    if (function == "_rebuild_qtensor" && arguments.size() > 2) {
-      record_.shape = sizes_in(*arguments[2], "an extent");
-      refuse("it is quantized; dequantize() it in PyTorch before saving");
-    } else if (function == "_rebuild_meta_tensor_no_storage" && arguments.size() > 1) {
+    if (function == "_rebuild_meta_tensor_no_storage" && arguments.size() > 1) {
       take_dtype(*arguments[0]);
       record_.shape = sizes_in(*arguments[1], "an extent");
       refuse("it is on the meta device, and has no data");

@@ -19,7 +19,7 @@
 
 namespace tenon::detail::quantized {
 
-/// Whether entries of this dtype may be codes. Every quantized model has some, and few others do.
+/// Whether entries of this dtype may be codes.
 constexpr bool may_be_codes(dtype type) {
   return type != dtype::boolean && bits_of(type) <= 32 && facts_of(type).kind != dtype_kind::real;
 }
@@ -33,8 +33,6 @@ class grouper {
   weight_groups run() && {
     for (const weight_entry& entry : index_.entries) group_by_scheme(entry);
     for (const weight_entry& entry : index_.entries) refuse_if_codes(entry);
-    std::sort(groups_.weights.begin(), groups_.weights.end(),
-              [](const grouped_weight& a, const grouped_weight& b) { return a.parts[0] < b.parts[0]; });
     for (const weight_entry& entry : index_.entries) {
       const std::string_view word = std::string_view(entry.name).substr(entry.name.rfind('.') + 1);
       if (!groups_.weights.empty() && is_among(word, model_companions)) claim(&entry, groups_.companions);
@@ -49,11 +47,13 @@ class grouper {
     into.push_back(index_.position_of(*entry));
   }
 
-  [[nodiscard]] std::vector<const weight_entry*> present(std::string_view weight, std::string_view patterns) const {
+  [[nodiscard]] std::vector<const weight_entry*> present(std::string_view weight,
+                                                         std::string_view patterns) const {
     std::vector<const weight_entry*> found;
     for (std::size_t start = 0, end = 0; start < patterns.size(); start = end + 1) {
       end = std::min(patterns.find(' ', start), patterns.size());
-      if (const weight_entry* entry = find_part(file_, weight, patterns.substr(start, end - start))) found.push_back(entry);
+      if (const weight_entry* entry = find_part(file_, weight, patterns.substr(start, end - start)))
+        found.push_back(entry);
     }
     return found;
   }
@@ -61,8 +61,10 @@ class grouper {
   /// The name of the weight whose codes these are in that scheme, if they are.
   [[nodiscard]] std::optional<std::string> weight_for(const weight_entry& codes, const scheme& row) const {
     const std::string_view ending = row.codes.substr(1);
-    if (!codes.name.ends_with(ending) || (!row.dtypes.empty() && !is_among(name_of(codes.dtype), row.dtypes))) return {};
-    std::string name = codes.name.substr(0, codes.name.size() - ending.size()) + (row.codes[0] == '~' ? "weight" : "");
+    if (!codes.name.ends_with(ending) || (!row.dtypes.empty() && !is_among(name_of(codes.dtype), row.dtypes)))
+      return {};
+    std::string name =
+        codes.name.substr(0, codes.name.size() - ending.size()) + (row.codes[0] == '~' ? "weight" : "");
     return present(name, row.marks).empty() ? std::nullopt : std::optional(std::move(name));
   }
 
@@ -71,7 +73,8 @@ class grouper {
     if (!config_.method.empty()) return is_among(config_.method, row.methods);
     if (row.describe != &describe_awq) return is_among("none", row.methods);
     const weight_entry* const scales = find_part(file_, name, "~scales");
-    return scales != nullptr && scales->shape.size() == 2 && codes.shape.size() == 2 && scales->shape[1] == 8 * codes.shape[1];
+    return scales != nullptr && scales->shape.size() == 2 && codes.shape.size() == 2 &&
+           scales->shape[1] == 8 * codes.shape[1];
   }
 
   void group_by_scheme(const weight_entry& codes) {
@@ -88,8 +91,9 @@ class grouper {
   [[nodiscard]] error doubt_about(const scheme& row) const {
     if (config_.method.empty())
       return {errc::missing, "this weight is quantized, and no config.json beside the file says how"};
-    return {errc::unsupported, {"the config gives the method ", quote(config_.method), ", but the parts of this weight are those of ",
-                                row.name.empty() ? "another" : row.name}};
+    return {errc::unsupported,
+            {"the config gives the method ", quote(config_.method),
+             ", but the parts of this weight are those of ", row.name.empty() ? "another" : row.name}};
   }
 
   grouped_weight& add(const weight_entry& codes, const scheme& row, const std::string& name) {
@@ -103,18 +107,20 @@ class grouper {
     const bool clashes = name != codes.name && file_.find(name) != nullptr;
     if (!numbers_.try_emplace(name, groups_.weights.size() - 1).second || clashes) {
       weight.name = codes.name;
-      refuse(weight, {errc::duplicate, {"these are codes for ", quote(name), ", which the file has already"}});
+      numbers_.try_emplace(codes.name, groups_.weights.size() - 1);
+      refuse(weight,
+             {errc::duplicate, {"these are codes for ", quote(name), ", which the file has already"}});
     }
     return weight;
   }
 
   void refuse(grouped_weight& weight, const error& reason) const {
-    weight.refusal = relocated(config_.refusal.value_or(reason), {.file = index_.file, .path = weight.name});
+    weight.refusal = config_.refusal.empty() ? reason.message() : config_.refusal;
   }
 
   void describe(grouped_weight& weight, const scheme& row) {
-    if (weight.refusal) return;
-    if (config_.refusal) return refuse(weight, *config_.refusal);
+    if (!config_.refusal.empty()) weight.refusal = config_.refusal;
+    if (!weight.refusal.empty()) return;
     weight.scheme = row.name;
     layer in(file_, config_, weight);
     try {
@@ -130,7 +136,7 @@ class grouper {
 
   /// Early quantizers gave every layer a bias.
   void note_if_zeros(const weight_entry* bias) {
-    if (bias == nullptr || facts_of(bias->dtype).kind != dtype_kind::real) return;
+    if (bias == nullptr || bias->shape.size() != 1 || facts_of(bias->dtype).kind != dtype_kind::real) return;
     any_tensor stored;
     file_.read(bias->name, stored);
     std::vector<double> values;
@@ -142,21 +148,27 @@ class grouper {
   /// In a model that is quantized, codes that no row explains must not pass for values.
   void refuse_if_codes(const weight_entry& entry) {
     if (config_.method.empty() || used_[index_.position_of(entry)] || !may_be_codes(entry.dtype) ||
-        entry.quantization || entry.shape.size() < 2 || (entry.shape.size() > 3 && !entry.name.ends_with("blocks")))
+        entry.quantization || entry.shape.size() < 2 ||
+        (entry.shape.size() > 3 && !entry.name.ends_with("blocks")))
       return;
     const std::size_t word = entry.name.rfind('.') + 1;
-    const bool is_weight = is_numeric(entry.dtype) ? entry.name.find("weight") != std::string::npos || entry.name.ends_with("blocks") : true;
+    const bool is_weight = !is_numeric(entry.dtype) || entry.name.find("weight", word) != std::string::npos ||
+                           entry.name.ends_with("blocks");
     if (config_.is_known && !is_weight) return;
     std::string name = entry.name.substr(0, word);
     name = name.ends_with("weight.") ? name.substr(0, word - 1) : name + "weight";
-    if (const auto same = numbers_.find(name); same != numbers_.end() && groups_.weights[same->second].refusal)
+    if (const auto same = numbers_.find(name);
+        same != numbers_.end() && !groups_.weights[same->second].refusal.empty())
       return claim(&entry, groups_.weights[same->second].parts);
-    if (numbers_.contains(name) || file_.find(name) != nullptr || (config_.is_known && !is_numeric(entry.dtype))) name = entry.name;
+    if (numbers_.contains(name) || file_.find(name) != nullptr ||
+        (config_.is_known && !is_numeric(entry.dtype)))
+      name = entry.name;
     if (!numbers_.try_emplace(name, groups_.weights.size()).second) return;
     grouped_weight& weight = groups_.weights.emplace_back(grouped_weight{.name = name});
     claim(&entry, weight.parts);
-    refuse(weight, {errc::missing, {"the model is quantized by the method ", quote(config_.method),
-                                    ", but the file has no scales for these ", name_of(entry.dtype), " codes"}});
+    refuse(weight, {errc::missing,
+                    {"the model is quantized by the method ", quote(config_.method),
+                     ", but the file has no scales for these ", name_of(entry.dtype), " codes"}});
   }
 
   const weight_file& file_;

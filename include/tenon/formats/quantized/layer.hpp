@@ -32,7 +32,8 @@ inline std::string part_name(std::string_view weight, std::string_view pattern) 
   return text_from({weight, pattern.substr(1)});
 }
 
-inline const weight_entry* find_part(const weight_file& file, std::string_view weight, std::string_view pattern) {
+inline const weight_entry* find_part(const weight_file& file, std::string_view weight,
+                                     std::string_view pattern) {
   const std::string name = part_name(weight, pattern);
   return name.empty() ? nullptr : file.find(name);
 }
@@ -55,7 +56,9 @@ class layer {
   [[nodiscard]] const std::string& name() const { return result_.name; }
   [[nodiscard]] const weight_file& file() const { return file_; }
   [[nodiscard]] const weight_entry& codes() const { return file_.entries()[result_.parts[0]]; }
-  [[nodiscard]] const weight_entry* find(std::string_view pattern) const { return find_part(file_, name(), pattern); }
+  [[nodiscard]] const weight_entry* find(std::string_view pattern) const {
+    return find_part(file_, name(), pattern);
+  }
 
   [[nodiscard]] const weight_entry& need(std::string_view pattern) const {
     if (const weight_entry* entry = find(pattern)) return *entry;
@@ -64,10 +67,13 @@ class layer {
 
   [[nodiscard]] TENON_COLD error misfit(const weight_entry& part) const {
     if (&part == &codes()) {
-      return {errc::shape_mismatch, {"codes of ", name_of(part.dtype), " ", part.shape, " do not fit the scheme ", result_.scheme}};
+      return {errc::shape_mismatch,
+              {"codes of ", name_of(part.dtype), " ", part.shape, " do not fit the scheme ", result_.scheme}};
     }
-    return {errc::shape_mismatch, {"its part ", quote(part.name), ", of ", name_of(part.dtype), " ", part.shape,
-                                   ", does not fit codes of ", name_of(codes().dtype), " ", codes().shape, " in the scheme ", result_.scheme}};
+    return {errc::shape_mismatch,
+            {"its part ", quote(part.name), ", of ", name_of(part.dtype), " ", part.shape,
+             ", does not fit codes of ", name_of(codes().dtype), " ", codes().shape, " in the scheme ",
+             result_.scheme}};
   }
 
   void require(bool fits, const weight_entry& part) const {
@@ -94,8 +100,11 @@ class layer {
     const weight_index& index = index_of(file_);
     const std::size_t position = result_.sources[which] = index.position_of(entry);
     index.require_readable(position);
+    result_.origins[which] = index.store->origin(position);
     const std::optional<stored_view> elements = index.store->in_place(position, entry);
-    require(is_numeric(widened(entry.dtype)) && entry.dtype != dtype::boolean && !entry.quantization, entry);
+    require(is_numeric(widened(entry.dtype)) && entry.dtype != dtype::boolean && !entry.quantization &&
+                entry.blocks == block_format::none,
+            entry);
     if (!elements || !elements->contiguous() || elements->byte_order != std::endian::little)
       throw error(errc::unsupported, {"its part ", quote(entry.name), " is not stored as plain rows"});
     return weight.parts[which] = dense_part(entry.dtype, elements->bytes, counts, shared);

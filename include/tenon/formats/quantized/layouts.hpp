@@ -24,7 +24,9 @@ inline bool is_matrix_of_words(const weight_entry& entry) {
   return entry.shape.size() == 2 && (entry.dtype == dtype::int32 || entry.dtype == dtype::uint32);
 }
 
-inline std::size_t words_for(std::size_t count, std::size_t bits) { return divided_up(std::uint64_t{count} * bits, 32); }
+inline std::size_t words_for(std::size_t count, std::size_t bits) {
+  return divided_up(std::uint64_t{count} * bits, 32);
+}
 
 /// The bits of `count` numbers that take `words`. Only a few numbers can fit several widths, and then the
 /// config decides. It is 0 if none fits.
@@ -42,13 +44,15 @@ inline std::size_t bits_for(std::size_t count, std::size_t words, const settings
   return found;
 }
 
-/// What GPTQ and AWQ share: the weight is stored as `[in, out]`, with scales and packed zeros for groups of rows.
+/// What GPTQ and AWQ share: the weight is stored as `[in, out]`, with scales and packed zeros for groups of
+/// rows.
 inline void take_transposed(layer& in, std::size_t inputs, std::size_t bits, packing zeros_order) {
   const weight_entry& scales = in.need("~scales");
   const weight_entry& zeros = in.need("~qzeros");
   const std::size_t groups = scales.shape[0];
   in.weight.shape = {inputs, scales.shape[1]};
-  in.require(is_matrix_of_words(zeros) && zeros.shape == extents{groups, words_for(scales.shape[1], bits)}, zeros);
+  in.require(is_matrix_of_words(zeros) && zeros.shape == extents{groups, words_for(scales.shape[1], bits)},
+             zeros);
   const weight_entry* const index = in.find("~g_idx");
   if (index != nullptr) take_groups(in, *index, 0, groups);
   const std::size_t size = index != nullptr ? 1 : group_size(inputs, groups, in.config);
@@ -67,9 +71,11 @@ inline void describe_gptq(layer& in) {
   const weight_entry* const index = in.config.is_reordered ? &in.need("~g_idx") : in.find("~g_idx");
   in.require(is_matrix_of_words(codes), codes);
   in.require(scales.shape.size() == 2 && scales.shape[1] == codes.shape[1], scales);
-  const std::size_t bits = is_matrix_of_words(zeros) ? bits_for(codes.shape[1], zeros.shape[1], in.config) : 0;
+  const std::size_t bits =
+      is_matrix_of_words(zeros) ? bits_for(codes.shape[1], zeros.shape[1], in.config) : 0;
   in.require(bits == 2 || bits == 3 || bits == 4 || bits == 8, zeros);
-  const std::size_t inputs = index != nullptr ? element_count(index->shape) : checked_product(extents{codes.shape[0]}, 32) / bits;
+  const std::size_t inputs =
+      index != nullptr ? element_count(index->shape) : checked_product(extents{codes.shape[0]}, 32) / bits;
   in.require(words_for(inputs, bits) == codes.shape[0], index != nullptr ? *index : codes);
   in.take_packed(role::codes, codes, codes.shape, dtype::uint8, bits, packing::down_columns);
   take_transposed(in, inputs, bits, packing::low_first);
@@ -79,7 +85,8 @@ inline void describe_awq(layer& in) {
   const weight_entry& codes = in.codes();
   const weight_entry& scales = in.need("~scales");
   in.require(is_matrix_of_words(codes), codes);
-  in.require(scales.shape.size() == 2 && scales.shape[1] % 8 == 0 && scales.shape[1] / 8 == codes.shape[1], scales);
+  in.require(scales.shape.size() == 2 && scales.shape[1] % 8 == 0 && scales.shape[1] / 8 == codes.shape[1],
+             scales);
   in.take_packed(role::codes, codes, codes.shape, dtype::uint8, 4, packing::evens_first);
   take_transposed(in, codes.shape[0], 4, packing::evens_first);
 }
@@ -91,7 +98,9 @@ inline const weight_entry& take_indexed_scales(layer& in, const weight_entry& sc
     take_scales(in, scales);
     return scales;
   }
-  in.require(in.weight.shape.size() == 2 && scales.shape.size() == 2 && scales.shape[0] == in.weight.shape[0] && is_float(scales.dtype), scales);
+  in.require(in.weight.shape.size() == 2 && scales.shape.size() == 2 &&
+                 scales.shape[0] == in.weight.shape[0] && is_float(scales.dtype),
+             scales);
   take_groups(in, *index, 1, scales.shape[1]);
   in.take(role::scales, scales, scales.shape);
   return scales;
@@ -103,7 +112,8 @@ inline void describe_packed_integers(layer& in) {
   in.require(is_matrix_of_words(codes), codes);
   const std::vector<std::int64_t> shape = in.integers(sizes);
   in.require(shape.size() == 2 && std::cmp_equal(shape[0], codes.shape[0]) && shape[1] >= 0 &&
-                 std::cmp_less_equal(shape[1] / 32, codes.shape[1]), sizes);
+                 std::cmp_less_equal(shape[1] / 32, codes.shape[1]),
+             sizes);
   in.weight.shape = {codes.shape[0], static_cast<std::size_t>(shape[1])};
   const std::size_t bits = bits_for(in.weight.shape[1], codes.shape[1], in.config);
   in.require(bits != 0, sizes);
@@ -118,8 +128,10 @@ inline void describe_packed_integers(layer& in) {
     part.increment = middle;
   } else if (zeros != nullptr) {
     const extents counts = counts_of(in, scales, 2);
-    in.require(is_matrix_of_words(*zeros) && zeros->shape == extents{words_for(counts[0], bits), counts[1]}, *zeros);
-    share_as_scales(in, in.take_packed(role::zeros, *zeros, zeros->shape, dtype::uint8, bits, packing::down_columns));
+    in.require(is_matrix_of_words(*zeros) && zeros->shape == extents{words_for(counts[0], bits), counts[1]},
+               *zeros);
+    share_as_scales(
+        in, in.take_packed(role::zeros, *zeros, zeros->shape, dtype::uint8, bits, packing::down_columns));
   }
   in.finish();
 }
@@ -134,7 +146,8 @@ inline void describe_scaled(layer& in) {
     if (const weight_entry* const entry = in.find(pattern)) scales = entry;
   }
   take_indexed_scales(in, scales != nullptr ? *scales : in.need("*_scale"));
-  if (const weight_entry* const zeros = in.find("*_zero_point")) take_like_scales(in, role::zeros, *zeros, *scales);
+  if (const weight_entry* const zeros = in.find("*_zero_point"))
+    take_like_scales(in, role::zeros, *zeros, *scales);
   in.finish();
 }
 
@@ -142,7 +155,8 @@ inline void describe_scaled(layer& in) {
 inline void take_small_floats(layer& in, const extents& counts, dtype type = dtype::float4_e2m1) {
   const weight_entry& codes = in.codes();
   in.require(counts.size() >= 2, codes);
-  in.weight.shape = with_last(counts, checked_product(extents{last_of(counts)}, bits_of(codes.dtype) / bits_of(type)));
+  in.weight.shape =
+      with_last(counts, checked_product(extents{last_of(counts)}, bits_of(codes.dtype) / bits_of(type)));
   in.take_packed(role::codes, codes, counts, type, bits_of(type));
 }
 
@@ -184,7 +198,8 @@ inline void describe_bitsandbytes_4(layer& in) {
   for (const json_view& extent : state.list("shape")) shape.push_back(config_object::count_in(extent));
   const std::size_t count = element_count(shape);
   const std::size_t size = config_object::count_in(state.find("blocksize"));
-  in.require(size != 0 && padded_byte_count(in.codes().shape, in.codes().dtype) == divided_up(count, 2), state_entry);
+  in.require(size != 0 && padded_byte_count(in.codes().shape, in.codes().dtype) == divided_up(count, 2),
+             state_entry);
 
   in.weight.shape = {count};
   in.take_packed(role::codes, in.codes(), {count}, dtype::uint8, 4, packing::high_first);
@@ -192,7 +207,9 @@ inline void describe_bitsandbytes_4(layer& in) {
   const weight_entry& scales = in.need("*.absmax");
   const weight_entry* const outer = in.find("*.nested_absmax");
   const std::size_t blocks = divided_up(count, size);
-  in.require(scales.shape == extents{blocks} && (outer != nullptr ? scales.dtype == dtype::uint8 : is_float(scales.dtype)), scales);
+  in.require(scales.shape == extents{blocks} &&
+                 (outer != nullptr ? scales.dtype == dtype::uint8 : is_float(scales.dtype)),
+             scales);
   in.take(role::scales, scales, {blocks}, {size});
   if (outer != nullptr) {
     const std::size_t nested = config_object::count_in(state.find("nested_blocksize"));
@@ -207,9 +224,12 @@ inline void describe_bitsandbytes_4(layer& in) {
 inline void describe_bitsandbytes_8(layer& in) {
   const weight_entry& codes = in.codes();
   const weight_entry& scales = in.need("~SCB");
-  if (const weight_entry* const format = in.find("*_format"); format != nullptr && in.integers(*format) != std::vector<std::int64_t>{0})
-    throw error(errc::unsupported, "tenon cannot decode bitsandbytes' weights with a weight_format other than 0");
-  in.require(codes.shape.size() == 2 && scales.shape == extents{codes.shape[0]} && is_float(scales.dtype), scales);
+  if (const weight_entry* const format = in.find("*_format");
+      format != nullptr && in.integers(*format) != std::vector<std::int64_t>{0})
+    throw error(errc::unsupported,
+                "tenon cannot decode bitsandbytes' weights with a weight_format other than 0");
+  in.require(codes.shape.size() == 2 && scales.shape == extents{codes.shape[0]} && is_float(scales.dtype),
+             scales);
   in.weight.shape = codes.shape;
   in.take(role::codes, codes, codes.shape);
   in.take(role::scales, scales, counts_of(in, scales, 2), {std::size_t{1}, whole_axis});

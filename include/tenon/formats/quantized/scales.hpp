@@ -25,7 +25,8 @@ inline extents with_last(const extents& shape, std::size_t extent) {
 
 inline std::size_t last_of(const extents& shape) { return shape[shape.size() - 1]; }
 
-/// The size of `count` groups that cover `extent`, of which the last may be short. It is 0 if that is in doubt.
+/// The size of `count` groups that cover `extent`, of which the last may be short. It is 0 if that is in
+/// doubt.
 inline std::size_t group_size(std::size_t extent, std::size_t count, const settings& config) {
   if (count == 1) return whole_axis;
   if (count == 0 || count > extent) return 0;
@@ -37,7 +38,8 @@ inline std::size_t group_size(std::size_t extent, std::size_t count, const setti
 }
 
 /// How many indices along each axis of `shape` share a scale. `counts` has as many axes.
-inline extents shared_by(const layer& in, const extents& shape, const extents& counts, const weight_entry& scales) {
+inline extents shared_by(const layer& in, const extents& shape, const extents& counts,
+                         const weight_entry& scales) {
   std::vector<std::size_t> shared;
   for (std::size_t axis = 0; axis < shape.size(); ++axis)
     shared.push_back(group_size(shape[axis], counts[axis], in.config));
@@ -45,7 +47,8 @@ inline extents shared_by(const layer& in, const extents& shape, const extents& c
   bool has_only_blocks = !in.config.kinds.empty();
   for (const layer_settings& kind : in.config.kinds) {
     has_only_blocks = has_only_blocks && kind.block_rows != 0;
-    if (kind.block_rows == 0 || shape.size() < 2 || divided_up(shape[rows], kind.block_rows) != counts[rows] ||
+    if (kind.block_rows == 0 || shape.size() < 2 ||
+        divided_up(shape[rows], kind.block_rows) != counts[rows] ||
         divided_up(last_of(shape), kind.group_size) != last_of(counts))
       continue;
     shared[rows] = kind.block_rows;
@@ -55,8 +58,9 @@ inline extents shared_by(const layer& in, const extents& shape, const extents& c
   }
   const bool in_doubt = std::find(shared.begin(), shared.end(), 0) != shared.end();
   if (in_doubt && in.config.method.empty()) {
-    throw error(errc::missing, {"scales of shape ", scales.shape, " leave the size of their blocks in doubt, and ",
-                                "no config.json beside the file gives it"});
+    throw error(errc::missing,
+                {"scales of shape ", scales.shape, " leave the size of their blocks in doubt, and ",
+                 "no config.json beside the file gives it"});
   }
   in.require(!in_doubt && (!has_only_blocks || element_count(counts) == 1), scales);
   return shared;
@@ -72,7 +76,8 @@ inline extents counts_of(const layer& in, const weight_entry& entry, std::size_t
 
 /// Takes the scales of a weight that has its shape. As uint8 they are the bits of `as_bytes`. A `size` other
 /// than 0 is that of the groups along the last axis.
-inline void take_scales(layer& in, const weight_entry& entry, std::size_t size = 0, dtype as_bytes = dtype::float8_e8m0) {
+inline void take_scales(layer& in, const weight_entry& entry, std::size_t size = 0,
+                        dtype as_bytes = dtype::float8_e8m0) {
   const extents shape = in.weight.shape;
   const extents counts = counts_of(in, entry, shape.size());
   in.require(entry.dtype == dtype::uint8 || is_float(entry.dtype), entry);
@@ -90,7 +95,8 @@ inline void share_as_scales(layer& in, quantized_part& part) {
 }
 
 /// Takes zeros or offsets that have the shape of `scales`.
-inline quantized_part& take_like_scales(layer& in, layer::role which, const weight_entry& entry, const weight_entry& scales) {
+inline quantized_part& take_like_scales(layer& in, layer::role which, const weight_entry& entry,
+                                        const weight_entry& scales) {
   const extents counts = counts_of(in, entry, in.weight.shape.size());
   in.require(counts == counts_of(in, scales, counts.size()), entry);
   quantized_part& part = in.take(which, entry, counts);

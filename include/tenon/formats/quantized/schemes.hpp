@@ -30,29 +30,36 @@ inline constexpr std::array<scheme, 14> schemes{{
     {"AWQ", "awq", "~qweight", "int32", "~qweight", "~scales ~qzeros ~g_idx", &describe_awq},
     {"pack-quantized", "none compressed-tensors", "~weight_packed", "int32", "*_packed",
      "*_scale *_shape *_zero_point *_g_idx", &describe_packed_integers},
-    {"NVFP4", "none compressed-tensors", "~weight_packed", "uint8", "*_global_scale", "*_scale", &describe_nvfp4},
+    {"NVFP4", "none compressed-tensors", "~weight_packed", "uint8", "*_global_scale", "*_scale",
+     &describe_nvfp4},
     {"MXFP4", "none compressed-tensors", "~weight_packed", "uint8", "*_scale", "", &describe_mxfp4},
     {"NVFP4", "none modelopt", "*", "uint8", "*_scale_2", "*_scale", &describe_nvfp4},
     {"MXFP4", "none mxfp4", "*_blocks", "uint8", "*_scales", "", &describe_blocks},
     {"MXFP4", "none mxfp4", "*.blocks", "uint8", "*.scales", "", &describe_blocks},
     {"scaled FP8", "none fp8 fbgemm_fp8 compressed-tensors modelopt", "*", float8_dtypes, any_scale,
      "*_zero_point *_g_idx", &describe_scaled},
-    {"bitsandbytes, 8 bits", "none bitsandbytes", "~weight", "int8", "~SCB", "*_format", &describe_bitsandbytes_8},
-    {"scaled int8", "none compressed-tensors", "*", "int8", "*_scale", "*_zero_point *_g_idx", &describe_scaled},
+    {"bitsandbytes, 8 bits", "none bitsandbytes", "~weight", "int8", "~SCB", "*_format",
+     &describe_bitsandbytes_8},
+    {"scaled int8", "none compressed-tensors", "*", "int8", "*_scale", "*_zero_point *_g_idx",
+     &describe_scaled},
     {"bitsandbytes, 4 bits", "none bitsandbytes", "*", "", "*.absmax",
      "*.quant_map *.nested_absmax *.nested_quant_map *.quant_state.bitsandbytes__nf4 "
-     "*.quant_state.bitsandbytes__fp4", &describe_bitsandbytes_4},
+     "*.quant_state.bitsandbytes__fp4",
+     &describe_bitsandbytes_4},
     {"MLX", "mlx", "~weight", "uint32", "~scales", "~biases", &describe_mlx},
-    // Several schemes pack other things into bytes under these names, so the row only keeps codes from floats.
+    // Several schemes pack other things into bytes under these names, so the row only keeps codes from
+    // floats.
     {"", "", "~weight", "uint8 int8 int32", "*_scale *_scale_inv *_scales ~scales", "", nullptr},
 }};
 
 /// Entries that go with the parts of any scheme.
 inline constexpr std::string_view companions =
-    "~input_scale ~input_zero_point ~input_global_scale ~scale_input ~output_scale ~activation_scale ~comfy_quant "
+    "~input_scale ~input_zero_point ~input_global_scale ~scale_input ~output_scale ~activation_scale "
+    "~comfy_quant "
     "*_shape *_input_scale *_activation_scale";
 
 /// The last words in the names of other entries that only quantized kernels use.
-inline constexpr std::string_view model_companions = "q_scale k_scale v_scale kv_scale k_zero_point v_zero_point scaled_fp8";
+inline constexpr std::string_view model_companions =
+    "q_scale k_scale v_scale kv_scale k_zero_point v_zero_point scaled_fp8";
 
 }  // namespace tenon::detail::quantized

@@ -31,9 +31,10 @@ struct layer_settings {
 struct settings {
   std::string method{};  ///< Empty if no config says that the model is quantized.
   bool is_known = false;
-  std::optional<error> refusal{};  ///< Why no weight can be decoded.
-  std::vector<layer_settings> kinds{};  ///< Each kind of layer that the model may have. The first is the usual one.
-  name_numbers layers{};                ///< The kind of each layer that the config names.
+  std::string refusal{};  ///< Why no weight can be decoded.
+  std::vector<layer_settings>
+      kinds{};            ///< Each kind of layer that the model may have. The first is the usual one.
+  name_numbers layers{};  ///< The kind of each layer that the config names.
   bool zeros_are_one_less = false;
   bool is_reordered = false;
 };
@@ -79,7 +80,8 @@ class config_object {
   /// Throws if the key has any value but one of `known`.
   void allow(std::string_view key, std::string_view known) const {
     if (const std::string value = word(key); !value.empty() && !is_among(value, known))
-      throw error(errc::unsupported, {"tenon cannot decode weights that were quantized with the ", key, " ", quote(value)});
+      throw error(errc::unsupported,
+                  {"tenon cannot decode weights that were quantized with the ", key, " ", quote(value)});
   }
 
   /// Reads the bits and the size of a group, or that of a block from `block_key`.
@@ -124,7 +126,8 @@ inline void read_compressed_tensors(const config_object& config, settings& into)
       "mxfp4-pack-quantized nvfp4-pack-quantized";
   config.allow("format", formats);
   if (const auto sparsity = config.object("sparsity_config")) sparsity->allow("format", "dense");
-  if (const auto transforms = config.object("transform_config"); transforms && !transforms->objects().empty()) {
+  if (const auto transforms = config.object("transform_config");
+      transforms && !transforms->objects().empty()) {
     throw error(errc::unsupported,
                 "the model has a transform_config, so its weights are not those of the plain model; its "
                 "inputs would have to be transformed too");
@@ -144,7 +147,9 @@ inline void read_fp8(const config_object& config, settings& into) {
 }
 
 inline void read_modelopt(const config_object& config, settings& /*into*/) {
-  config.object("quantization").value_or(config).allow("quant_algo", "fp8 fp8_per_channel_per_token nvfp4 w4a16_nvfp4");
+  config.object("quantization")
+      .value_or(config)
+      .allow("quant_algo", "fp8 fp8_per_channel_per_token nvfp4 w4a16_nvfp4");
 }
 
 inline void read_mlx(const config_object& config, settings& into) {
@@ -159,7 +164,7 @@ inline void read_mlx(const config_object& config, settings& into) {
 }
 
 struct method {
-  std::string_view name;  ///< The config's `quant_method`.
+  std::string_view name;                                                ///< The config's `quant_method`.
   void (*read)(const config_object& config, settings& into) = nullptr;  ///< Null if the parts say it all.
 };
 
@@ -197,30 +202,33 @@ inline void read_method(const config_object& config, std::string_view unnamed, s
     into.is_known = true;
     return;
   }
-  throw error(errc::unsupported, {"tenon cannot decode weights that were quantized by the method ", quote(into.method)});
+  throw error(errc::unsupported,
+              {"tenon cannot decode weights that were quantized by the method ", quote(into.method)});
 }
 
 inline void read_model_config(const config_object& model, settings& into) {
   // A model that MLX has converted may still have the `quantization_config` of its source.
-  if (const auto mlx = model.object("quantization"); mlx && mlx->find("group_size") && !mlx->find("quant_method"))
+  if (const auto mlx = model.object("quantization");
+      mlx && mlx->find("group_size") && !mlx->find("quant_method"))
     return read_method(*mlx, "mlx", into);
   for (const config_object& holder : {model, model.object("text_config").value_or(model)}) {
     for (const std::string_view key : {"quantization_config", "compression_config"}) {
       const std::optional<config_object> config = holder.object(key);
-      if (config) return read_method(*config, config->find("group_size") && config->find("bits") ? "mlx" : "unnamed", into);
+      if (config)
+        return read_method(*config, config->find("group_size") && config->find("bits") ? "mlx" : "unnamed",
+                           into);
     }
   }
 }
 
-/// A problem becomes the result's `refusal`. `path` is for that error.
-inline settings settings_in(std::string_view text, const config_file& file, std::string_view path, const limits& bounds) {
+/// A problem becomes the result's `refusal`.
+inline settings settings_in(std::string_view text, const config_file& file, const limits& bounds) {
   settings found;
   try {
-    check_header_size("the config's size", text.size(), 0, bounds);
     const config_object config(json_view::of(text, bounds));
     file.method.empty() ? read_model_config(config, found) : read_method(config, file.method, found);
   } catch (const error& failure) {
-    found.refusal = relocated(failure, {.file = path});
+    found.refusal = relocated(failure, {.file = file.name}).what();
   }
   return found;
 }

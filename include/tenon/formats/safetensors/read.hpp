@@ -10,7 +10,9 @@
 namespace tenon {
 namespace detail {
 
-TENON_DECL weight_file open_safetensors(stored_file file, const limits& bounds);
+/// A shard is no whole model, so it does not look for quantized weights.
+TENON_DECL weight_file open_safetensors_shard(stored_file file, const limits& bounds);
+TENON_DECL weight_file open_safetensors(const stored_file& file, const limits& bounds);
 TENON_DECL weight_file open_safetensors_index(const stored_file& file, const limits& bounds);
 
 }  // namespace detail

@@ -2,6 +2,7 @@
 
 #include <tenon/base/wording.hpp>
 #include <tenon/error.hpp>
+#include <tenon/formats/quantized/weights.hpp>
 #include <tenon/formats/safetensors/header.hpp>
 #include <tenon/formats/safetensors/read.hpp>
 #include <tenon/formats/wrong_format.hpp>
@@ -60,7 +61,7 @@ inline void check_coverage(std::vector<byte_range>& ranges, std::size_t present,
   check_data_size(covered, present);
 }
 
-TENON_DECL weight_file open_safetensors(stored_file file, const limits& bounds) {
+TENON_DECL weight_file open_safetensors_shard(stored_file file, const limits& bounds) {
   const auto store = std::make_shared<raw_store>();
   weight_index index{.file = file.name(), .store = store};
   located_in({.file = file.name()}, [&] {
@@ -79,9 +80,13 @@ TENON_DECL weight_file open_safetensors(stored_file file, const limits& bounds) 
   return file_of(std::move(index));
 }
 
+TENON_DECL weight_file open_safetensors(const stored_file& file, const limits& bounds) {
+  return with_quantized_weights(open_safetensors_shard(file, bounds), file, bounds);
+}
+
 TENON_DECL weight_file open_safetensors_index(const stored_file& file, const limits& bounds) {
-  return open_weight_map(file, bounds,
-                         [&](stored_file shard) { return open_safetensors(std::move(shard), bounds); });
+  const auto open_shard = [&](stored_file shard) { return open_safetensors_shard(std::move(shard), bounds); };
+  return with_quantized_weights(open_weight_map(file, bounds, open_shard), file, bounds);
 }
 
 }  // namespace detail
@@ -89,12 +94,12 @@ TENON_DECL weight_file open_safetensors_index(const stored_file& file, const lim
 namespace safetensors {
 
 TENON_DECL weight_file open(const std::filesystem::path& path, const open_options& options) {
-  detail::stored_file file(path);
+  const detail::stored_file file(path);
   const bool is_index = detail::is_json_text(file.bytes()) ||
                         (detail::extension_of(path) == ".json" &&
                          detail::kind_by_signature(file.bytes()) != file_kind::safetensors);
   return is_index ? detail::open_safetensors_index(file, options.limits)
-                  : detail::open_safetensors(std::move(file), options.limits);
+                  : detail::open_safetensors(file, options.limits);
 }
 
 }  // namespace safetensors

@@ -54,6 +54,7 @@ struct store_place {
 
 class checksum_list;
 class stored_file;
+struct grouped_weight;
 
 /// Where the bytes of an entry are.
 struct entry_origin {
@@ -63,6 +64,8 @@ struct entry_origin {
   std::size_t checksum = 0;     ///< The one of them that covers the entry. It may cover more.
   bool verifies_views = false;  ///< The checksum is verified even if the entry is only viewed.
   const device_view* device = nullptr;
+  /// Set for a weight that is decoded from several entries. The other members are then those of its codes.
+  const grouped_weight* grouped = nullptr;
 };
 
 /// How a format finds or decodes the elements of its entries. Calls may come from several threads at once.

@@ -93,11 +93,11 @@ class weight_file {
   /// Null if there is none.
   [[nodiscard]] TENON_DECL const weight_entry* find(std::string_view name) const;
 
-  /// Gives `tensor` the shape and values of the entry `name`.
+  /// Gives `tensor` the shape and values of the entry `name`. A tensor of floats gets a quantized weight
+  /// decoded.
   template <class T>
   void read(std::string_view name, T&& tensor, const copy_options& options = {}) const {
-    if constexpr (detail::require_tensor<T>())
-      read_into(position_of(name), detail::tensor_destination(tensor), options);
+    if constexpr (detail::require_tensor<T>()) read_into(name, detail::tensor_destination(tensor), options);
   }
 
   /// A view into the mapped file: valid while `*this` or a copy lives.
@@ -113,6 +113,10 @@ class weight_file {
   /// The entry as it lies in the mapped file, whatever its type. The view keeps the file open.
   [[nodiscard]] TENON_DECL stored_view stored(std::string_view name) const;
 
+  /// The plain model: one float32 entry takes the place of the parts of each quantized weight. It reads no
+  /// weight. A file without such parts is returned as it is.
+  [[nodiscard]] TENON_DECL weight_file dequantized() const;
+
  private:
   friend struct detail::weight_file_access;
 
@@ -125,7 +129,7 @@ class weight_file {
 
   [[nodiscard]] TENON_DECL std::size_t position_of(std::string_view name) const;
 
-  TENON_DECL void read_into(std::size_t position, const detail::tensor_destination& to,
+  TENON_DECL void read_into(std::string_view name, const detail::tensor_destination& to,
                             const copy_options& options) const;
 
   [[nodiscard]] TENON_DECL stored_view viewable(std::size_t position, dtype type,
@@ -139,6 +143,15 @@ namespace detail {
 struct weight_file_access {
   static weight_file make(weight_index&& index) { return weight_file(std::move(index)); }
   static const weight_index& index(const weight_file& file) { return *file.index_; }
+
+  /// For the reader that has just made `file`, and has not yet shared it.
+  static weight_index& unshared_index(weight_file& file) { return const_cast<weight_index&>(*file.index_); }
+
+  /// `part`, which keeps `owner` open instead of only itself.
+  static weight_file owned_by(const weight_file& owner, weight_file part) {
+    part.index_ = std::shared_ptr<const weight_index>(owner.index_, part.index_.get());
+    return part;
+  }
 
   /// The positions of the entries under `prefix`, in the order of the file.
   TENON_DECL static std::vector<std::size_t> positions_under(const weight_file& file,

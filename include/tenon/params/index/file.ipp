@@ -3,6 +3,7 @@
 #include <tenon/base/wording.hpp>
 #include <tenon/params/index/file.hpp>
 #include <tenon/params/index/own_format.hpp>
+#include <tenon/params/index/plain_model.hpp>
 #include <tenon/params/index/searchable_index.hpp>
 #include <tenon/params/read/reader.hpp>
 
@@ -64,6 +65,23 @@ inline std::optional<stored_view> for_viewing(const weight_index& index, std::si
   return elements;
 }
 
+/// For an entry that has a `quantization`.
+inline void read_integers(const weight_index& index, std::size_t position, const tensor_destination& to,
+                          const copy_options& options) {
+  index.require_readable(position);
+  const weight_entry& entry = index.entries[position];
+  const dtype type = stored_dtype(entry);
+  const target_box box = index.at(position, [&] {
+    check_conversion(type, to.check(entry.shape, type), options.allow_lossy);
+    return to.prepare_box(entry.shape, type);
+  });
+  weight_reader reader(index);
+  const entry_source source = reader.open({position});
+  const any_tensor integers = reader.integers(source);
+  reader.read({.share = {position}, .elements = source_of(integers)}, box);
+  reader.finish();
+}
+
 }  // namespace detail
 
 TENON_DECL weight_file::weight_file(detail::weight_index&& index)
@@ -113,8 +131,19 @@ TENON_DECL std::size_t weight_file::position_of(std::string_view name) const {
                          {"no tensor is named ", detail::quote(name), detail::suggestion(name, names)});
 }
 
-TENON_DECL void weight_file::read_into(std::size_t position, const detail::tensor_destination& to,
+TENON_DECL weight_file weight_file::dequantized() const {
+  return index_->plain ? index_->plain->whole(*this) : *this;
+}
+
+TENON_DECL void weight_file::read_into(std::string_view name, const detail::tensor_destination& to,
                                        const copy_options& options) const {
+  if (index_->plain && (to.holds() == detail::number_kind::floats || find(name) == nullptr)) {
+    const weight_file plain = dequantized();
+    if (plain.index_ != index_ && plain.find(name) != nullptr) return plain.read_into(name, to, options);
+  }
+  const std::size_t position = position_of(name);
+  if (entries()[position].quantization && to.holds() == detail::number_kind::integers)
+    return detail::read_integers(*index_, position, to, options);
   if (!to.takes_blocks() || index_->stored_blocks(position) == block_format::none) {
     index_->require_elements(position);
     const weight_entry& entry = entries()[position];
@@ -149,6 +178,8 @@ TENON_DECL stored_view weight_file::viewable(std::size_t position, dtype type, s
 
 TENON_DECL stored_view weight_file::stored(std::string_view name) const {
   const detail::weight_index& index = *index_;
+  if (index.plain && find(name) == nullptr && dequantized().find(name) != nullptr)
+    return dequantized().stored(name);
   const std::size_t position = position_of(name);
   index.require_readable(position);
   auto source = detail::for_viewing(index, position);

@@ -4,6 +4,7 @@
 #include <tenon/error.hpp>
 #include <tenon/params/index/entry.hpp>
 #include <tenon/tensor.hpp>
+#include <tenon/tensor/quantized/views.hpp>
 
 #include <concepts>
 #include <cstddef>
@@ -15,6 +16,7 @@
 
 namespace tenon::detail {
 
+class plain_model;
 class value_store;
 
 /// An open file: what a format's reader produces, and what its writer takes.
@@ -27,6 +29,9 @@ struct weight_index {
   std::shared_ptr<const value_store> values{};  ///< Without it, the values are the strings of `metadata`.
   /// The text of the TensorFlow.js file that lists the entries. The store owns it.
   std::string_view manifest{};
+  /// Set if some entries may be the parts of quantized weights. It serves only the file that it was made for.
+  std::shared_ptr<plain_model> plain{};
+  bool has_scaled_entries = false;  ///< Whether any has a `quantization`. `file_of` sets it.
 
   [[nodiscard]] std::size_t position_of(const weight_entry& entry) const {
     return static_cast<std::size_t>(&entry - entries.data());
@@ -68,7 +73,10 @@ struct weight_index {
 
   /// The values of a readable entry, if they need no decoding by the store.
   [[nodiscard]] std::optional<stored_view> in_place(std::size_t index) const {
-    return entries[index].quantization ? std::nullopt : as_stored(index);
+    std::optional<stored_view> elements = as_stored(index);
+    if (elements && entries[index].quantization)
+      elements = at(index, [&] { return with_scales(*elements, entries[index].quantization); });
+    return elements;
   }
 
   /// The format of the entry's blocks, if they can be copied as they are stored.

@@ -23,7 +23,11 @@ class searchable_index : public weight_index {
       : weight_index(std::move(index)),
         names_(entries.size(), name_getter(entries), [&](std::size_t position) {
           return refusal(position, errc::duplicate, {"two tensors have this name"});
-        }) {}
+        }) {
+    plain = nullptr;  // That of an index which this one was copied from.
+    has_scaled_entries = std::any_of(entries.begin(), entries.end(),
+                                     [](const weight_entry& entry) { return entry.quantization != nullptr; });
+  }
 
   [[nodiscard]] const weight_entry* find(std::string_view name) const {
     const std::size_t position = names_.find(name, name_getter(entries));

@@ -55,6 +55,9 @@ class stored_file {
   /// The path as it was given. It may be empty for memory.
   [[nodiscard]] const std::string& name() const { return name_; }
 
+  /// Whether there is a folder in which to look for other files.
+  [[nodiscard]] bool has_folder() const { return has_folder_; }
+
   /// Whether the path that this was opened by now leads to another file.
   [[nodiscard]] bool was_replaced() const { return file_ != nullptr && !file_->is_at(file_->path()); }
 

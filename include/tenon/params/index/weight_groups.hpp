@@ -2,22 +2,17 @@
 
 // The weights of a file that are each stored as several entries: codes, scales and so on.
 
-#include <tenon/base/error.hpp>
+#include <tenon/params/index/entry.hpp>
 #include <tenon/tensor/quantized/description.hpp>
 #include <tenon/tensor/stored_view.hpp>
 
 #include <array>
 #include <cstddef>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-namespace tenon {
-
-class weight_file;
-
-namespace detail {
+namespace tenon::detail {
 
 /// Numbers are positions among the file's entries.
 struct grouped_weight {
@@ -27,26 +22,23 @@ struct grouped_weight {
   std::vector<std::size_t> parts{};
   /// Entries that only mean something to quantized kernels, such as the scale of the layer's input.
   std::vector<std::size_t> companions{};
-  /// The entry for each `quantized_weight::role` that is present.
+  /// This and the next are for each `quantized_weight::role` that is present.
   std::array<std::size_t, quantized_weight::most_parts> sources{};
+  std::array<entry_origin, quantized_weight::most_parts> origins{};
   stored_view values{};
-  std::optional<error> refusal{};  ///< Why the weight cannot be decoded.
+  std::string refusal{};  ///< Why the weight cannot be decoded; empty if it can.
 };
 
 struct weight_groups {
-  std::vector<grouped_weight> weights{};  ///< In the order of their codes.
+  std::vector<grouped_weight> weights{};
   std::vector<std::size_t> companions{};  ///< Those that belong to no one weight.
   std::vector<std::size_t> needless{};    ///< Biases of zeros, which a layer may or may not have.
 };
 
-/// Groups a file's entries when that is first asked for, since it may have to read some of them.
-class group_finder {
- public:
-  virtual ~group_finder() = default;
+/// Where the bytes of one part of a quantized weight are. An entry's own scales are in memory.
+inline entry_origin origin_of_part(const entry_origin& origin, std::size_t role) {
+  if (origin.grouped != nullptr) return origin.grouped->origins[role];
+  return role == quantized_weight::codes ? origin : entry_origin();
+}
 
-  /// `file` is the one that has this finder. Calls may come from several threads at once.
-  [[nodiscard]] virtual const weight_groups& groups_of(const weight_file& file) const = 0;
-};
-
-}  // namespace detail
-}  // namespace tenon
+}  // namespace tenon::detail

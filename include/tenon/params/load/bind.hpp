@@ -18,7 +18,7 @@ load_report bind_object(const weight_file& file, T& object, const load_options& 
     view_collector collector{{slots}, views};
     walk_weights<true>(object, "", collector);
   };
-  return detail::load_object(file, object, options, walk, items);
+  return detail::load_object(file, object, options, walk, items, &views.file);
 }
 
 }  // namespace tenon::detail
@@ -57,7 +57,7 @@ binding bind(const weight_file& file, T&& object, const load_options& options) {
   if constexpr (detail::require_weights<T>()) {
     detail::view_list views;
     result.report = detail::bind_object(file, object, options, views, nullptr);
-    result.kept_ = views.point(file, result.copied);
+    result.kept_ = views.point(result.copied);
   }
   return result;
 }

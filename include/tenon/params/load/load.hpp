@@ -8,6 +8,7 @@
 #include <tenon/weights.hpp>
 
 #include <concepts>
+#include <optional>
 
 namespace tenon {
 namespace detail {
@@ -19,19 +20,22 @@ struct load_target {
   bool lone;                                ///< It is one tensor, and so has no name.
   bool unordered = false;                   ///< It is an empty map, which has no order to match by.
   std::vector<plan_item>* items = nullptr;  ///< If it is set, the load is only planned, and listed here.
+  /// If it is set, it gets the file that was matched, in which quantized weights may be decoded.
+  std::optional<weight_file>* matched = nullptr;
 };
 
-TENON_DECL load_report load_weights(const weight_file& file, const load_target& target,
+TENON_DECL load_report load_weights(const weight_file& stored, const load_target& target,
                                     const load_options& options);
 
 template <class T, std::invocable<slot_collector&> Walk>
 load_report load_object(const weight_file& file, [[maybe_unused]] const T& object,
                         const load_options& options, const Walk& walk,
-                        std::vector<plan_item>* items = nullptr) {
+                        std::vector<plan_item>* items = nullptr,
+                        std::optional<weight_file>* matched = nullptr) {
   const auto call = [](const void* erased, slot_collector& collector) {
     (*static_cast<const Walk*>(erased))(collector);
   };
-  load_target target{&walk, call, single_weight<T, true>, false, items};
+  load_target target{&walk, call, single_weight<T, true>, false, items, matched};
   if constexpr (map_type<T>) target.unordered = object.empty();
   return load_weights(file, target, options);
 }

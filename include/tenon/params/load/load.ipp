@@ -3,6 +3,7 @@
 #include <tenon/error.hpp>
 #include <tenon/params/load/advice.hpp>
 #include <tenon/params/load/load.hpp>
+#include <tenon/params/load/quantized.hpp>
 
 #include <string>
 #include <utility>
@@ -10,8 +11,24 @@
 namespace tenon {
 namespace detail {
 
-TENON_DECL load_report load_weights(const weight_file& file, const load_target& target,
+inline member_survey survey_members(const weight_file& file, const offered_weights& offered,
+                                    const load_target& target, const load_options& options) {
+  slot_collector collector(offered, options.limits);
+  collector.entries = file.entries();
+  collector.context().sizes.table.give(options.sizes);
+  located_in({.file = index_of(file).file}, [&] { target.call(target.walk, collector); });
+  member_survey survey;
+  for (const weight_slot& slot : collector.slots) survey.add(slot, slot.destination.holds(), offered);
+  return survey;
+}
+
+TENON_DECL load_report load_weights(const weight_file& stored, const load_target& target,
                                     const load_options& options) {
+  const weight_file file =
+      file_for_members(stored, options, [&](const weight_file& tried, const offered_weights& names) {
+        return survey_members(tried, names, target, options);
+      });
+  if (target.matched != nullptr) *target.matched = file;
   const weight_index& index = index_of(file);
   const offered_weights offered = offer_weights(file, options);
   slot_collector collector(offered, options.limits);

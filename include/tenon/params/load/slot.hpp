@@ -54,6 +54,7 @@ struct weight_slot {
   bool flat = false;              ///< Only the element count of `expected_shape` is required.
   bool transposed = false;
   bool decodes_blocks = false;  ///< Even if the destination could hold them as they are stored.
+  bool takes_any_name = false;  ///< It is an item of a map, and was made for the entry that it takes.
   weight_words words{};         ///< They say what to join or stack if the file has no entry called `name`.
   std::size_t parent_length = 0;
   declared_shape declared{};

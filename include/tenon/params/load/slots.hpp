@@ -105,6 +105,8 @@ class slot_collector {
       } else if (container.empty() && context_.offers(name)) {
         record_growth(name, [&container] { container.clear(); });
         grow<Marked>(name, container);
+        if constexpr (map_type<T> && is_one_tensor<without_optional<content_t<T>>, Marked>())
+          new_items_ = container.size();
       }
     }
   }
@@ -175,6 +177,7 @@ class slot_collector {
   std::vector<std::shared_ptr<void>> scalar_views_;
   std::vector<std::function<void()>> undo_;
   std::optional<std::string> grown_;  // The outermost object that grew last.
+  std::size_t new_items_ = 0;  // How many of the next slots are the items of a map that has just grown.
   choice_table own_choices_;
   choice_table* choices_ = &own_choices_;
 };

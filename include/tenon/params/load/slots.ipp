@@ -36,7 +36,10 @@ TENON_DECL slot_collector::~slot_collector() {
 TENON_DECL void slot_collector::keep() { undo_.clear(); }
 
 TENON_DECL weight_slot& slot_collector::add(const std::string& name, const tensor_destination& destination) {
-  return slots.emplace_back(context_.slot(name, destination));
+  weight_slot& slot = slots.emplace_back(context_.slot(name, destination));
+  slot.takes_any_name = new_items_ != 0;
+  if (new_items_ != 0) --new_items_;
+  return slot;
 }
 
 TENON_DECL std::vector<std::string_view> slot_collector::keys_before(std::span<const weight_member> members,

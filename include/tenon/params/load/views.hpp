@@ -58,6 +58,7 @@ struct bound_memory;
 struct viewed_bytes {
   std::size_t position;
   std::span<const std::byte> bytes;
+  std::size_t role = 0;  ///< For a quantized weight, the part that they belong to.
 };
 
 TENON_DECL void prefetch_views(const bound_memory& memory);
@@ -70,13 +71,14 @@ class view_list {
   view_list& operator=(const view_list&) = delete;
   TENON_DECL ~view_list();
 
+  std::optional<weight_file> file;  ///< The one that the slots were matched with.
+
   /// Adds the slot by which `view` is matched. The list must outlive it.
   TENON_DECL weight_slot& add(slot_collector& slots, const std::string& name, const erased_view& view);
 
   /// Sets the views, and lists in `copied` those that needed a copy. Returns the owner of all that they point
   /// to.
-  [[nodiscard]] TENON_DECL std::shared_ptr<const bound_memory> point(const weight_file& file,
-                                                                     std::vector<std::string>& copied);
+  [[nodiscard]] TENON_DECL std::shared_ptr<const bound_memory> point(std::vector<std::string>& copied);
 
  private:
   std::vector<std::unique_ptr<pending_view>> views_;

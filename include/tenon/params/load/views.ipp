@@ -1,9 +1,11 @@
 #pragma once
 
 #include <tenon/params/index/stored_file.hpp>
+#include <tenon/params/index/weight_groups.hpp>
 #include <tenon/params/load/views.hpp>
 #include <tenon/params/read/filling.hpp>
 #include <tenon/reflect/box.hpp>
+#include <tenon/tensor/quantized/views.hpp>
 
 #include <algorithm>
 #include <bit>
@@ -22,7 +24,6 @@ namespace detail {
 /// What a view will point to, when that is not simply one entry of the file.
 struct view_content {
   std::string name{};
-  std::optional<dtype> type{};
   any_tensor copy{};
   bool copied = true;
   std::optional<stored_view> elements{};  ///< If absent, the view shows all of `copy`.
@@ -30,6 +31,7 @@ struct view_content {
 
 /// The destination of a view's slot. Few views need a `view_content`, so it is made on demand.
 struct lazy_content {
+  std::optional<dtype> type{};
   box<view_content> made{};
 };
 
@@ -42,7 +44,7 @@ struct tensor_traits<detail::lazy_content> {
   static memory_order order(const detail::lazy_content& to) { return to.made->copy.order(); }
   static tenon::dtype dtype(const detail::lazy_content& to) { return to.made->copy.dtype(); }
   static tenon::dtype dtype_for(const detail::lazy_content& to, tenon::dtype offered) {
-    return to.made->type.value_or(offered);
+    return to.type.value_or(offered);
   }
   static void resize(detail::lazy_content& to, std::span<const std::size_t> shape, tenon::dtype type) {
     tensor_traits<any_tensor>::resize(to.made->copy, shape, type);
@@ -96,7 +98,7 @@ inline std::optional<stored_view> as_one_view(const weight_index& index, const p
 
 class pending_view final : public weight_viewer {
  public:
-  explicit pending_view(const erased_view& view) : view_(view) {}
+  explicit pending_view(const erased_view& view) : content{view.type}, view_(view) {}
 
   lazy_content content;
   viewed_bytes viewed{not_stored, {}};  ///< Set if it points into the file.
@@ -106,16 +108,26 @@ class pending_view final : public weight_viewer {
     std::optional<stored_view> source = as_one_view(index, placed);
     if (source && !can_show(*source)) source.reset();
     if (source) {
+      if (source->parts) check_groups(*source);  // A later copy could not say which weight is at fault.
       viewed = {placed.parts[0].from.position, source->bytes};
       if (is_as_listed(*source, index.entries[viewed.position])) {
         entry_ = &index.entries[viewed.position];
         return source;
       }
     }
-    content.made.emplace(view_content{
-        slot.name, view_.type, any_tensor(view_.type.value_or(dtype::float32), {0}, view_.order), !source});
+    content.made.emplace(
+        view_content{slot.name, any_tensor(view_.type.value_or(dtype::float32), {0}, view_.order), !source});
     if (source) content.made->elements = placed_at(start_of(source->bytes), *source);
     return source;
+  }
+
+  void list_viewed(std::vector<viewed_bytes>& list) const {
+    if (viewed.position == not_stored) return;
+    if (entry_ != nullptr || !content.made->elements->parts) return list.push_back(viewed);
+    const part_bytes parts = bytes_needed(*content.made->elements);
+    for (std::size_t role = 0; role < parts.size(); ++role) {
+      if (!parts[role].empty()) list.push_back({viewed.position, parts[role], role});
+    }
   }
 
   void point(const std::shared_ptr<const void>& owner) const {
@@ -167,14 +179,13 @@ TENON_DECL weight_slot& view_list::add(slot_collector& slots, const std::string&
   return slot;
 }
 
-TENON_DECL std::shared_ptr<const bound_memory> view_list::point(const weight_file& file,
-                                                                std::vector<std::string>& copied) {
-  const auto kept = std::make_shared<bound_memory>(bound_memory{file});
+TENON_DECL std::shared_ptr<const bound_memory> view_list::point(std::vector<std::string>& copied) {
+  const auto kept = std::make_shared<bound_memory>(bound_memory{*file});
   const std::shared_ptr<const void> erased = kept;
   kept->viewed.reserve(views_.size());
   for (const auto& view : views_) {
     if (view->content.made && view->content.made->copied) copied.push_back(view->content.made->name);
-    if (view->viewed.position != not_stored) kept->viewed.push_back(view->viewed);
+    view->list_viewed(kept->viewed);
   }
   kept->copies.reserve(copied.size());
   for (auto& view : views_) {
@@ -188,7 +199,7 @@ TENON_DECL void prefetch_views(const bound_memory& memory) {
   using range = std::pair<entry_origin, std::span<const std::byte>>;
   std::vector<range> ranges;
   for (const viewed_bytes& each : memory.viewed) {
-    const entry_origin origin = index_of(memory.file).store->origin(each.position);
+    const entry_origin origin = origin_of_part(index_of(memory.file).store->origin(each.position), each.role);
     if (origin.file != nullptr && !each.bytes.empty()) ranges.emplace_back(origin, each.bytes);
   }
   std::sort(ranges.begin(), ranges.end(),

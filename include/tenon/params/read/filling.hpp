@@ -159,7 +159,9 @@ class weight_filler {
     const std::size_t number = jobs_.size();
     const std::size_t pieces = weight_reader::count_pieces(from, to);
     jobs_.push_back({from, to});
-    const std::size_t bytes = pieces == 1 && from.elements ? from.elements->bytes.size() : small;
+    std::size_t bytes = small;
+    if (pieces == 1 && from.elements)
+      bytes = from.elements->parts ? element_count(to.shape) : from.elements->bytes.size();
     if (bytes < small && small_bytes_ != 0 && small_bytes_ < small) {
       ++tasks_.back().end_job;
     } else {

@@ -4,6 +4,7 @@
 #include <tenon/params/index/entry.hpp>
 #include <tenon/params/read/crc_pieces.hpp>
 #include <tenon/params/read/file_cursor.hpp>
+#include <tenon/params/read/part_buffers.hpp>
 #include <tenon/tensor.hpp>
 #include <tenon/tensor/device.hpp>
 #include <tenon/tensor/pieces.hpp>
@@ -49,6 +50,10 @@ class piece_reader {
 
   /// `from` has at least one element. `is_share` says that the rest of the entry is not wanted.
   void read(const entry_origin& origin, const stored_view& from, const target_box& to, bool is_share) {
+    if (from.parts && origin.file != nullptr) {
+      const read_ahead ahead = is_share ? read_ahead::these_only : read_ahead::onward;
+      return read({}, parts_.fetched(origin, from, ahead, cursor, crcs), to, is_share);
+    }
     if (origin.file != nullptr) {
       cursor.expect(*origin.file, origin.file->offset_of(from.bytes.data()), from.bytes.size(),
                     ahead_of(from, is_share));
@@ -129,6 +134,8 @@ class piece_reader {
     if (origin.file != nullptr) return crcs.read(cursor, origin, from, reinterpret_cast<char*>(to));
     std::memcpy(to, from.data(), from.size());
   }
+
+  part_buffers parts_;
 };
 
 }  // namespace tenon::detail

@@ -82,6 +82,9 @@ class weight_reader {
   /// A copy of a whole entry, in its own dtype and order.
   [[nodiscard]] TENON_DECL any_tensor decoded(const entry_source& from) const;
 
+  /// A copy of the integers of a whole entry that has a `quantization`.
+  [[nodiscard]] TENON_DECL any_tensor integers(const entry_source& from) const;
+
   /// Passes on the bytes of the elements in that format, in order.
   TENON_DECL void stream(const entry_source& from, const stream_format& format, const byte_sink& write) const;
 
@@ -90,6 +93,8 @@ class weight_reader {
 
  private:
   class worker_pool;
+
+  TENON_DECL void fill_by_store(const entry_source& from, const target_box& to) const;
 
   TENON_DECL void decode_into(const entry_source& from, const target_box& to) const;
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tenon/params/index/stored_file.hpp>
+#include <tenon/params/index/weight_groups.hpp>
 #include <tenon/params/read/crc_pieces.hpp>
 #include <tenon/params/read/piece_reader.hpp>
 #include <tenon/params/read/reader.hpp>
@@ -63,6 +64,10 @@ TENON_DECL weight_reader::weight_reader(const weight_index& index, bool direct)
 TENON_DECL weight_reader::~weight_reader() = default;
 
 TENON_DECL void weight_reader::watch(std::size_t position, const entry_origin& origin, bool verifies) {
+  if (origin.grouped != nullptr) {
+    for (const entry_origin& part : origin.grouped->origins) watch(position, part, verifies);
+    return;
+  }
   if (origin.file == nullptr) return;
   if (files_.empty() || files_.back() != origin.file) files_.push_back(origin.file);
   const bool again = !unverified_.empty() && unverified_.back().second.checksums == origin.checksums &&
@@ -123,18 +128,29 @@ TENON_DECL void weight_reader::decode_into(const entry_source& from, const targe
   if (!from.share.is_whole() || to.is_on_device() || !dense_order(to.shape, to.strides))
     return read({.share = {position}, .elements = decoded_share(from)}, to);
   const weight_entry& entry = index_.entries[position];
-  const auto fill = [&](const target_box& target) {
+  if (!entry.quantization) return fill_by_store(from, to);
+  const any_tensor codes = integers(from);
+  index_.at(position,
+            [&] { copy_elements(with_scales(source_of(codes), entry.quantization), to.on_host()); });
+}
+
+TENON_DECL void weight_reader::fill_by_store(const entry_source& from, const target_box& to) const {
+  const std::size_t position = from.share.position;
+  index_.at(position, [&] {
     // The store may read the mapping, which must still be whole.
     if (from.origin.file != nullptr) from.origin.file->check_unchanged();
-    index_.store->fill(position, entry, target.on_host());
-  };
-  if (!entry.quantization) return index_.at(position, [&] { fill(to); });
-  any_tensor integers(stored_dtype(entry), {0}, entry.order);
-  const target_box box = tensor_destination(integers).prepare_box(entry.shape, integers.dtype());
+    index_.store->fill(position, index_.entries[position], to.on_host());
+  });
+}
+
+TENON_DECL any_tensor weight_reader::integers(const entry_source& from) const {
+  const std::size_t position = from.share.position;
+  const weight_entry& entry = index_.entries[position];
+  any_tensor whole(stored_dtype(entry), {0}, entry.order);
+  const target_box box = tensor_destination(whole).prepare_box(entry.shape, whole.dtype());
   const entry_source codes{{position}, from.origin, index_.as_stored(position)};
-  codes.elements ? read(codes, box) : index_.at(position, [&] { fill(box); });
-  index_.at(position,
-            [&] { copy_elements(with_scales(source_of(integers), entry.quantization), to.on_host()); });
+  codes.elements ? read(codes, box) : fill_by_store(codes, box);
+  return whole;
 }
 
 TENON_DECL any_tensor weight_reader::decoded(const entry_source& from) const {

@@ -3,11 +3,13 @@
 // Runs the plan of a load backwards: each entry that a member would take gets that member's elements.
 
 #include <tenon/params/index/joined_store.hpp>
+#include <tenon/params/index/weight_groups.hpp>
 #include <tenon/params/load/matching.hpp>
 #include <tenon/params/load/plan.hpp>
 #include <tenon/params/load/spellings.hpp>
 #include <tenon/params/read/reader.hpp>
 #include <tenon/params/save/sources.hpp>
+#include <tenon/tensor/quantized/views.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -44,8 +46,13 @@ class entry_replacer final : public weight_viewer {
       source.is_transposed = placed.arranged.transposed;
       if (part.from.position == not_stored) {
         require_zeros(source);
+      } else if (const grouped_weight* const weight = original.store->origin(part.from.position).grouped;
+                 weight != nullptr && !type_) {
+        replace_parts(*weight, source);
       } else {
-        replace(part.from.position, std::move(source));
+        const weight_file& like = store_->files[0];
+        replace(index_of(like).position_of(*like.find(original.entries[part.from.position].name)),
+                std::move(source));
       }
     }
     return member.layout();
@@ -71,6 +78,26 @@ class entry_replacer final : public weight_viewer {
     throw error(errc::unsupported, "a part that the file lacks is no longer zeros, and would be lost");
   }
 
+  static error not_quantized() {
+    return {errc::unsupported,
+            "the file has this weight quantized, and tenon does not quantize; keep it as a "
+            "stored_view, or set .dtype to store it as floats"};
+  }
+
+  /// The view may be of another file, or of another weight of the same form.
+  void replace_parts(const grouped_weight& weight, const weight_source& source) {
+    if (!have_same_form(source.layout(), weight.values)) throw not_quantized();
+    const quantized_weight& held = *source.layout().parts.weight;
+    for (std::size_t role = 0; role < held.parts.size(); ++role) {
+      const quantized_part& part = held.parts[role];
+      if (!part.present() || part.bytes.data() == weight.values.parts.weight->parts[role].bytes.data())
+        continue;
+      const weight_entry& entry = index_.entries[weight.sources[role]];
+      replace(weight.sources[role],
+              {placed_at(part.bytes.data(), {.dtype = entry.dtype, .shape = entry.shape})});
+    }
+  }
+
   void replace(std::size_t position, weight_source source) {
     weight_entry& entry = index_.entries[position];
     store_place& place = store_->places[position];
@@ -82,11 +109,10 @@ class entry_replacer final : public weight_viewer {
     }
     const stored_view& held = source.layout();
     const block_format blocks = source.is_transposed ? block_format::none : held.blocks;
-    if ((entry.quantization || (entry.blocks != block_format::none && blocks == block_format::none)) &&
+    if (((entry.quantization && !held.parts) ||
+         (entry.blocks != block_format::none && blocks == block_format::none)) &&
         !type_) {
-      throw error(errc::unsupported,
-                  "the file has this weight quantized, and tenon does not quantize; keep it as a "
-                  "stored_view, or set .dtype to store it as floats");
+      throw not_quantized();
     }
     if (entry.blocks != block_format::none) entry.blocks = blocks;
     entry.quantization = nullptr;
@@ -102,8 +128,8 @@ class entry_replacer final : public weight_viewer {
   std::vector<named_tensor> replacements_;
 };
 
-TENON_DECL weight_file tensors_like(const weight_file& like, source_collector& members,
-                                    std::optional<dtype> type) {
+TENON_DECL weight_file tensors_like(const weight_file& like, const weight_file& matched,
+                                    source_collector& members, std::optional<dtype> type) {
   field_context& context = members.context();
   entry_replacer replacer(like, type);
   std::vector<weight_slot> slots;
@@ -124,8 +150,8 @@ TENON_DECL weight_file tensors_like(const weight_file& like, source_collector& m
   }
   replacer.first_slot = slots.data();
   context.sizes.counted.clear();
-  weight_plan plan(like, plan_options{.allow_unused = true});
-  match_weights(like, context, slots, match::by_name, plan);
+  weight_plan plan(matched, plan_options{.allow_unused = true});
+  match_weights(matched, context, slots, match::by_name, plan);
   if (plan.has_problems())
     plan.advice =
         "with .like, each member must be whole, not a rank's share, and have its entries in that file";

@@ -63,9 +63,10 @@ class source_collector : public passive_visitor {
 };
 
 /// `like`, with the collected tensors in place of the entries that they would be loaded from. With a `type`,
-/// floating-point entries are listed as their members hold them, for the writer to convert.
-TENON_DECL weight_file tensors_like(const weight_file& like, source_collector& members,
-                                    std::optional<dtype> type);
+/// floating-point entries are listed as their members hold them, for the writer to convert. The members are
+/// matched with `matched`, which is `like` with any of its quantized weights decoded.
+TENON_DECL weight_file tensors_like(const weight_file& like, const weight_file& matched,
+                                    source_collector& members, std::optional<dtype> type);
 
 }  // namespace tenon::detail
 

@@ -53,8 +53,8 @@ class weight_feed {
   std::size_t finished_ = 0;
 };
 
-/// `tensors` for a `weight_feed`, with each floating-point entry listed as `type`. Without a `type`, it
-/// returns `tensors` unchanged.
+/// `tensors` for a `weight_feed`, with each floating-point entry and each quantized weight listed as `type`.
+/// Without a `type`, it returns `tensors` unchanged.
 TENON_DECL weight_file with_floats_as(const weight_file& tensors, std::optional<dtype> type,
                                       bool allow_lossy);
 

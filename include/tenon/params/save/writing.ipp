@@ -110,14 +110,15 @@ TENON_DECL weight_file with_floats_as(const weight_file& tensors, std::optional<
     throw error(errc::invalid_argument,
                 {".dtype must be float16, bfloat16, float32 or float64, not ", name_of(*type)});
   }
-  weight_index index = index_of(tensors);
+  const weight_file plain = tensors.dequantized();
+  weight_index index = index_of(plain);
   for (weight_entry& entry : index.entries) {
     if (facts_of(widened(entry.dtype)).kind != dtype_kind::real || !entry.unreadable.empty()) continue;
     index.require_elements(index.position_of(entry));
     entry.dtype = storable_dtype(entry, *type, allow_lossy);
     entry.blocks = block_format::none;
   }
-  index.store = std::make_shared<retyped_store>(tensors);
+  index.store = std::make_shared<retyped_store>(plain);
   return file_of(std::move(index));
 }
 

@@ -15,6 +15,22 @@
 
 namespace tenon::detail {
 
+/// As much of the index of groups as the weight has bytes for. Throws if it names a group that does not
+/// exist.
+inline std::vector<std::int32_t> groups_in(const quantized_weight& weight) {
+  const quantized_part& index = weight.parts[quantized_weight::groups];
+  if (!index.present()) return {};
+  std::vector<std::int32_t> groups(index.bytes.size() / (index.bits / 8));
+  converter(index.type, dtype::int32, index.byte_order)(index.bytes.data(), groups.data(), groups.size());
+  for (const std::int32_t group : groups) {
+    if (group < 0 || static_cast<std::size_t>(group) >= weight.group_count) {
+      throw error(errc::out_of_range, {"the index of groups names group ", group,
+                                       ", but there are scales for ", weight.group_count, " groups"});
+    }
+  }
+  return groups;
+}
+
 /// Turns runs of a quantized weight into floats. It keeps the scales that it read last, so each thread needs
 /// its own.
 class quantized_decoder {
@@ -29,8 +45,10 @@ class quantized_decoder {
         offsets_(part(role::offsets), fast),
         scale_scales_(part(role::scale_scales), fast),
         shared_(part(role::scales).axes[inner_].shared),
- fast_(fast) {
-    if (part(role::groups).present()) read_groups();
+        fast_(fast),
+        groups_(groups_in(weight)) {
+    if (!groups_.empty())
+      first_indexed_ = static_cast<std::size_t>(part(role::groups).skipped * 8 / part(role::groups).bits);
     // Rows that an index has reordered come back to each group again and again.
     constexpr std::size_t most_kept = 256;
     const bool reorders = part(role::groups).present() && weight.group_axis != inner_;
@@ -83,20 +101,6 @@ class quantized_decoder {
 
   [[nodiscard]] const quantized_part& part(role which) const { return weight_.parts[which]; }
 
-  void read_groups() {
-    const quantized_part& index = part(role::groups);
-    const std::size_t size = index.bits / 8;
-    first_indexed_ = static_cast<std::size_t>(index.skipped / size);
-    groups_.resize(index.bytes.size() / size);
-    converter(index.type, dtype::int32, index.byte_order)(index.bytes.data(), groups_.data(), groups_.size());
-    for (const std::int32_t group : groups_) {
-      if (group < 0 || static_cast<std::size_t>(group) >= weight_.group_count) {
-        throw error(errc::out_of_range, {"the index of groups names group ", group,
-                                         ", but there are scales for ", weight_.group_count, " groups"});
-      }
-    }
-  }
-
   void locate(std::size_t place) {
     for (std::size_t axis = inner_; axis > 0; --axis) {
       at_[axis] = place % weight_.shape[axis];
@@ -112,9 +116,8 @@ class quantized_decoder {
   [[nodiscard]] part_row row_of(role which) const {
     std::size_t numbers[max_rank];
     for (std::size_t axis = 0; axis < inner_; ++axis) {
-      numbers[axis] = weight_.is_indexed(which, axis)
-                          ? group_at(axis)
-                          : at_[axis] / part(which).axes[axis].shared;
+      numbers[axis] =
+          weight_.is_indexed(which, axis) ? group_at(axis) : at_[axis] / part(which).axes[axis].shared;
     }
     return part(which).row_at(numbers);
   }
@@ -151,7 +154,8 @@ class quantized_decoder {
       scale_scales_(row, group / groups, 1, &outer);
       float* const scales = terms_->scales.data() + done;
       const bool divides = weight_.scale_scales_divide;
-      for (std::size_t i = fast_ ? fast_decoding::rescale(outer, divides, offset, length, scales) : 0; i < length; ++i)
+      for (std::size_t i = fast_ ? fast_decoding::rescale(outer, divides, offset, length, scales) : 0;
+           i < length; ++i)
         scales[i] = (divides ? scales[i] / outer : scales[i] * outer) + offset;
       done += length;
     }
@@ -190,7 +194,8 @@ class quantized_decoder {
       done += (groups - 2) * shared_;
       group = groups - 1;
     }
-    for (; group < groups; ++group, done += shared_) scale_one_group(group, std::min(shared_, count - done), values + done);
+    for (; group < groups; ++group, done += shared_)
+      scale_one_group(group, std::min(shared_, count - done), values + done);
   }
 
   void scale_by_index(std::size_t count, float* values) {

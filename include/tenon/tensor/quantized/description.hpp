@@ -33,6 +33,8 @@ inline constexpr std::size_t whole_axis = ~std::size_t{0};
 struct part_axis {
   std::uint64_t step = 0;  ///< In bits, from one number to the next. Down columns, from one word to the next.
   std::size_t shared = 1;  ///< How many of the weight's indices have the same number.
+
+  friend bool operator==(const part_axis&, const part_axis&) = default;
 };
 
 /// The offsets from `first` up to `end`.

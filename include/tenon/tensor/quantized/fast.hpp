@@ -57,7 +57,8 @@ TENON_FAST_VECTORS inline void store(floats values, float* to) { std::memcpy(to,
 /// Prefetching the output lets the processor fetch several of its cache lines at once.
 TENON_FAST_VECTORS inline void store_result(floats values, float* to) {
   constexpr std::uintptr_t ahead = 4096;
-  prefetch_line(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(to) + ahead));  // NOLINT(performance-no-int-to-ptr)
+  prefetch_line(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(to) +
+                                              ahead));  // NOLINT(performance-no-int-to-ptr)
   store(values, to);
 }
 
@@ -94,8 +95,8 @@ struct any_levels {
 };
 
 template <class Levels>
-TENON_FAST_VECTORS void unpack_stream(const std::byte* from, unsigned bits, const unpacking& how, Levels levels,
-                                      std::size_t count, float* TENON_RESTRICT to) {
+TENON_FAST_VECTORS void unpack_stream(const std::byte* from, unsigned bits, const unpacking& how,
+                                      Levels levels, std::size_t count, float* TENON_RESTRICT to) {
   const auto picks = load<__m256i>(how.picks.data());
   const auto shifts = load<words>(how.shifts.data());
   TENON_UNROLL(2)
@@ -109,7 +110,8 @@ TENON_FAST_VECTORS void unpack_stream(const std::byte* from, unsigned bits, cons
 
 /// `below` is the next row of words, or null if the numbers do not reach into it.
 TENON_FAST_VECTORS inline void unpack_columns(const std::byte* from, const std::byte* below, unsigned shift,
-                                              integer_levels levels, std::size_t count, float* TENON_RESTRICT to) {
+                                              integer_levels levels, std::size_t count,
+                                              float* TENON_RESTRICT to) {
   for (std::size_t i = 0; i < count; i += 8) {
     words codes = load<words>(from + 4 * i) >> shift;
     if (below != nullptr) codes |= load<words>(below + 4 * i) << (32 - shift);
@@ -118,7 +120,8 @@ TENON_FAST_VECTORS inline void unpack_columns(const std::byte* from, const std::
 }
 
 /// Moved down by one bit, a float8_e4m3 is a float16 that is 256 times too small.
-TENON_FAST_VECTORS inline std::size_t widen_e4m3(const std::byte* from, std::size_t count, float* TENON_RESTRICT to) {
+TENON_FAST_VECTORS inline std::size_t widen_e4m3(const std::byte* from, std::size_t count,
+                                                 float* TENON_RESTRICT to) {
   using halves = vector_of<std::int16_t, 32>;
   const std::size_t bulk = count / 16 * 16;
   for (std::size_t i = 0; i < bulk; i += 16) {
@@ -167,7 +170,8 @@ TENON_FAST_VECTORS inline std::size_t unpack(const quantized_part& part, const u
 }
 
 /// Applies the terms to `groups` whole groups of `size` values, which is a multiple of 8.
-TENON_FAST_VECTORS inline void scale_groups(term_lists terms, std::size_t groups, std::size_t size, float* values) {
+TENON_FAST_VECTORS inline void scale_groups(term_lists terms, std::size_t groups, std::size_t size,
+                                            float* values) {
   for (std::size_t group = 0; group < groups; ++group) {
     const float scale = terms.scales[group];
     const float zero = terms.zeros[group];
@@ -200,8 +204,9 @@ TENON_FAST_VECTORS inline floats picked(const float* from, const std::int32_t* i
 }
 
 /// For values whose `groups` choose their scales. There is one offset, and one zero unless `zeros_vary`.
-TENON_FAST_VECTORS inline std::size_t scale_indexed(term_lists terms, bool zeros_vary, const std::int32_t* groups,
-                                                    std::size_t count, float* values) {
+TENON_FAST_VECTORS inline std::size_t scale_indexed(term_lists terms, bool zeros_vary,
+                                                    const std::int32_t* groups, std::size_t count,
+                                                    float* values) {
   const std::size_t bulk = count / 8 * 8;
   const floats first_zero = _mm256_set1_ps(terms.zeros[0]);
   const float offset = terms.offsets[0];
@@ -213,7 +218,8 @@ TENON_FAST_VECTORS inline std::size_t scale_indexed(term_lists terms, bool zeros
 }
 
 /// Gives `scale * factor + offset`, or `scale / factor + offset`.
-TENON_FAST_VECTORS inline std::size_t rescale(float factor, bool divides, float offset, std::size_t count, float* scales) {
+TENON_FAST_VECTORS inline std::size_t rescale(float factor, bool divides, float offset, std::size_t count,
+                                              float* scales) {
   const std::size_t bulk = count / 8 * 8;
   for (std::size_t i = 0; i < bulk; i += 8)
     store((divides ? load(scales + i) / factor : load(scales + i) * factor) + offset, scales + i);
@@ -221,8 +227,8 @@ TENON_FAST_VECTORS inline std::size_t rescale(float factor, bool divides, float 
 }
 
 /// Turns eight columns into eight rows. It rounds `rows` up to a multiple of 8. Pitches count floats.
-TENON_FAST_VECTORS inline void transpose_strip(const float* from, std::size_t from_pitch, std::size_t rows, float* to,
-                                               std::size_t to_pitch) {
+TENON_FAST_VECTORS inline void transpose_strip(const float* from, std::size_t from_pitch, std::size_t rows,
+                                               float* to, std::size_t to_pitch) {
   for (std::size_t row = 0; row < rows; row += 8, from += 8 * from_pitch) {
     TENON_UNROLL(2)
     for (std::size_t column = 0; column < 8; column += 4) {
@@ -247,7 +253,8 @@ TENON_FAST_VECTORS inline void transpose_strip(const float* from, std::size_t fr
 /// Copies whole cache lines past the cache. `end_streaming` must follow.
 TENON_FAST_VECTORS inline void stream_lines(const std::byte* from, std::size_t size, std::byte* to) {
   TENON_UNROLL(2)
-  for (std::size_t i = 0; i < size; i += 32) _mm256_stream_si256(reinterpret_cast<__m256i*>(to + i), load<__m256i>(from + i));
+  for (std::size_t i = 0; i < size; i += 32)
+    _mm256_stream_si256(reinterpret_cast<__m256i*>(to + i), load<__m256i>(from + i));
 }
 
 #else
@@ -256,7 +263,10 @@ inline constexpr bool exists = false;
 
 inline void transpose_strip(const float*, std::size_t, std::size_t, float*, std::size_t) {}
 inline void stream_lines(const std::byte*, std::size_t, std::byte*) {}
-inline std::size_t unpack(const quantized_part&, const unpacking&, part_row, std::size_t, std::size_t, float*) { return 0; }
+inline std::size_t unpack(const quantized_part&, const unpacking&, part_row, std::size_t, std::size_t,
+                          float*) {
+  return 0;
+}
 inline void scale_groups(term_lists, std::size_t, std::size_t, float*) {}
 inline std::size_t scale_each(term_lists, std::size_t, float*) { return 0; }
 inline std::size_t scale_indexed(term_lists, bool, const std::int32_t*, std::size_t, float*) { return 0; }

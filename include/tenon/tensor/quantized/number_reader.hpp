@@ -18,7 +18,9 @@ class number_reader {
  public:
   /// If `levels` is present, the part's numbers are indices into it. `fast` allows the vector loops.
   number_reader(const quantized_part& part, bool fast, const quantized_part& levels = {})
-      : part_(part), convert_(is_narrow() ? dtype::float32 : part.type, dtype::float32, part.byte_order), fast_(fast) {
+      : part_(part),
+        convert_(is_narrow() ? dtype::float32 : part.type, dtype::float32, part.byte_order),
+        fast_(fast) {
     if (!part.present() || !is_narrow()) return;
     const unsigned count = 1U << part.bits;
     if (levels.present()) {
@@ -43,8 +45,10 @@ class number_reader {
     const std::uint64_t step = part_.axes.back().step;
     if (is_narrow()) {
       std::size_t done = 0;
-      for (; done < count && (!fast_ || (first + done) % 8 != 0); ++done) to[done] = values_[code_at(row, first + done)];
-      if (count - done >= 8) done += fast_decoding::unpack(part_, unpacking_, row, first + done, count - done, to + done);
+      for (; done < count && (!fast_ || (first + done) % 8 != 0); ++done)
+        to[done] = values_[code_at(row, first + done)];
+      if (count - done >= 8)
+        done += fast_decoding::unpack(part_, unpacking_, row, first + done, count - done, to + done);
       for (; done < count; ++done) to[done] = values_[code_at(row, first + done)];
     } else if (step == part_.bits) {
       convert_(part_.byte_at(row.bit + first * step), to, count);

@@ -1,7 +1,8 @@
 #pragma once
 
 // Decodes a quantized weight into the other memory order. Its codes are small, so reading short runs of them
-// costs little. That allows a far taller tile than a plain copy has, whose columns are long runs of the target.
+// costs little. That allows a far taller tile than a plain copy has, whose columns are long runs of the
+// target.
 
 #include <tenon/base/vectors.hpp>
 #include <tenon/tensor/copy/box.hpp>
@@ -42,7 +43,8 @@ class quantized_transposer {
       for (std::size_t column = 0; column < read.extent; column += most_columns) {
         const offsets top{rest.place().from + column, rest.place().to + column * read.step.to};
         // The first tile ends where a cache line does, so that those after it write whole ones.
-        std::size_t rows = most_rows - reinterpret_cast<std::uintptr_t>(to_ + top.to * size_) % cache_line / size_;
+        std::size_t rows =
+            most_rows - reinterpret_cast<std::uintptr_t>(to_ + top.to * size_) % cache_line / size_;
         for (std::size_t row = 0; row < written.extent; row += std::exchange(rows, most_rows)) {
           move_tile({top.from + row * written.step.from, top.to + row},
                     {std::min(rows, written.extent - row), written.step},

@@ -24,10 +24,16 @@ TENON_DECL void check_quantization(const quantization& scaling, const extents& s
 /// The values that a view of integers stands for. The integers may have any strides.
 TENON_DECL stored_view with_scales(const stored_view& integers, std::shared_ptr<const quantization> scaling);
 
+/// Throws if the view's index of groups names one that does not exist. Copying finds that too.
+TENON_DECL void check_groups(const stored_view& view);
+
+/// Whether two views of quantized weights would be equal if their parts had the same bytes.
+TENON_DECL bool have_same_form(const stored_view& a, const stored_view& b);
+
 /// Bytes for each `quantized_weight::role`.
 using part_bytes = std::array<std::span<const std::byte>, quantized_weight::most_parts>;
 
-/// The run of each part's bytes that decoding `view` reads.
+/// The run of each part's bytes that decoding `view` reads. Where the weight has rows, these are whole.
 TENON_DECL part_bytes bytes_needed(const stored_view& view);
 
 /// `view`, reading `copies` in place of `originals`, which include `bytes_needed(view)`. The copies must

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tenon/base/error.hpp>
+#include <tenon/tensor/quantized/decoder.hpp>
 #include <tenon/tensor/quantized/views.hpp>
 
 #include <algorithm>
@@ -180,11 +181,34 @@ TENON_DECL stored_view with_scales(const stored_view& integers, std::shared_ptr<
   return view;
 }
 
+TENON_DECL void check_groups(const stored_view& view) { static_cast<void>(groups_in(*view.parts.weight)); }
+
+TENON_DECL bool have_same_form(const stored_view& a, const stored_view& b) {
+  if (!a.parts || !b.parts || a.parts.first != b.parts.first || a.shape != b.shape) return false;
+  for (std::size_t axis = 0; axis < a.shape.size(); ++axis) {
+    if (a.shape[axis] > 1 && a.strides[axis] != b.strides[axis]) return false;
+  }
+  const quantized_weight& x = *a.parts.weight;
+  const quantized_weight& y = *b.parts.weight;
+  const auto are_alike = [](const quantized_part& p, const quantized_part& q) {
+    return p.type == q.type && p.bits == q.bits && p.order == q.order && p.increment == q.increment &&
+           p.byte_order == q.byte_order && p.axes == q.axes && p.bytes.size() == q.bytes.size();
+  };
+  return x.shape == y.shape && std::equal(x.parts.begin(), x.parts.end(), y.parts.begin(), are_alike) &&
+         x.zero == y.zero && x.scale_scales_divide == y.scale_scales_divide &&
+         x.scale_offset == y.scale_offset && x.scale_divisor == y.scale_divisor &&
+         x.group_axis == y.group_axis && x.group_count == y.group_count;
+}
+
 TENON_DECL part_bytes bytes_needed(const stored_view& view) {
   part_bytes needed{};
   if (element_count(view.shape) == 0) return needed;
   const quantized_weight& weight = *view.parts.weight;
-  const weight_box box = box_around(view);
+  weight_box box = box_around(view);
+  if (const std::size_t inner = weight.shape.size() - 1; inner != 0) {
+    box.first[inner] = 0;
+    box.last[inner] = weight.shape[inner] - 1;
+  }
   for (std::size_t role = 0; role < needed.size(); ++role) {
     const quantized_part& part = weight.parts[role];
     if (!part.present()) continue;

@@ -105,7 +105,6 @@ TEST_CASE("each container of the corpus gives its answer" * needs_corpus()) {
   for (const tenon::config& each : cases_in("containers")) {
     const auto name = each.at("file").get<std::string>();
     CAPTURE(name);
-    if (name.starts_with("quantized_")) continue;
     const auto open = [&] { return params::open(corpus("containers") / name); };
     if (each.at("expect") == "read") {
       check_answer(open(), corpus("containers") / each.at("answer").get<std::string>());

@@ -1,0 +1,2 @@
+#include <tenon/formats/quantized/weights.ipp>
+#include <tenon/src/prelude.hpp>
