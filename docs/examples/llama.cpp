@@ -1,7 +1,7 @@
 // llama MODEL TOKENS.npy LOGITS.npy
 //
 // Runs a Llama from a Hugging Face folder or a GGUF file, and saves the logits at each position. The weights
-// stay in the mapped file, as bfloat16 or quantized blocks, and are decoded a row at a time.
+// stay in the mapped file, plain or quantized, and are decoded a few rows at a time.
 
 #include <tenon/json.hpp>
 #include <tenon/params.hpp>
@@ -151,16 +151,16 @@ float dot(const float* a, const float* b, std::size_t count) {
 }
 
 /// The one place that reads a weight. tenon converts or dequantizes it.
-void decode_row(const tenon::stored_view& weight, std::size_t row, float* to, std::size_t width) {
-  tenon::copy(weight.slice(0, row, 1), tenon::tensor_view<float>(to, {std::size_t{1}, width}));
+void decode_rows(const tenon::stored_view& weight, std::size_t first, std::size_t count, float* to) {
+  tenon::copy(weight.slice(0, first, count), tenon::tensor_view<float>(to, {count, weight.shape[1]}));
 }
 
 matrix project(const tenon::stored_view& weight, const matrix& x) {
   matrix y{x.rows, weight.shape[0]};
-  std::vector<float> row(x.width);
+  matrix band{64, x.width};
   for (std::size_t out = 0; out < y.width; ++out) {
-    decode_row(weight, out, row.data(), x.width);
-    for (std::size_t t = 0; t < x.rows; ++t) y[t][out] = dot(row.data(), x[t], x.width);
+    if (out % band.rows == 0) decode_rows(weight, out, std::min(band.rows, y.width - out), band[0]);
+    for (std::size_t t = 0; t < x.rows; ++t) y[t][out] = dot(band[out % band.rows], x[t], x.width);
   }
   return y;
 }
@@ -231,7 +231,7 @@ matrix run(const weights& model, const settings& config, const tenon::model_size
   matrix x{tokens.size(), sizes.at("hidden_size")};
   for (std::size_t t = 0; t < x.rows; ++t) {
     require(std::size_t(tokens[t]) < sizes.at("vocab_size"), "a token is outside the vocabulary");
-    decode_row(model.embeddings, std::size_t(tokens[t]), x[t], x.width);
+    decode_rows(model.embeddings, std::size_t(tokens[t]), 1, x[t]);
   }
 
   for (const layer& w : model.layers) {

@@ -3,9 +3,9 @@ source "$(dirname "$0")/../../support/tap.sh"
 llama=$(realpath "$1")
 tiny=$corpus/gguf/tiny-llama
 
-# gives MODEL ANSWER: every logit is within 1e-4 of the one that transformers gave.
+# gives MODEL ANSWER [TOKENS]: every logit is within 1e-4 of the one that transformers gave.
 gives() {
-  "$llama" "$1" "$tiny/tokens.npy" "$scratch/logits.npy" && python3 - "$scratch/logits.npy" "$2" <<'PYTHON'
+  "$llama" "$1" "${3:-$tiny/tokens.npy}" "$scratch/logits.npy" && python3 - "$scratch/logits.npy" "$2" <<'PYTHON'
 import array, pathlib, sys
 got, expected = (pathlib.Path(name).read_bytes() for name in sys.argv[1:])
 start = 10 + int.from_bytes(expected[8:10], "little")
@@ -25,6 +25,12 @@ refuses() { fails_with "$1" "$llama" "$2" "$tiny/tokens.npy" "$scratch/logits.np
 check_corpus "a Hugging Face folder" gives "$tiny" "$tiny/logits_bf16.npy"
 check_corpus "a GGUF file of Q8_0" gives "$tiny/model-Q8_0.gguf" "$tiny/logits_Q8_0.npy"
 check_corpus "a GGUF file of Q4_K and Q6_K" gives "$tiny/model-Q4_K_M.gguf" "$tiny/logits_Q4_K_M.npy"
+quantized=$corpus/quantized
+[ ! -d "$corpus" ] || while read -r model logits; do
+  check "the quantized model $model" gives "$quantized/$model" "$quantized/$logits" "$quantized/tokens.npy"
+done < <(python3 -c 'import json, sys
+for case in json.load(sys.stdin)["cases"]:
+    if "logits" in case: print(case["file"], case["logits"])' <"$quantized/cases.json")
 check_corpus "a config of the old form" with_config '"num_attention_heads": 8, "rope_theta": 10000.0, "rope_scaling": null' \
   gives "$scratch/model" "$tiny/logits_bf16.npy"
 check_corpus "the rotations of Llama 3" with_config '"num_attention_heads": 8, "rope_theta": 500.0, "rope_scaling":

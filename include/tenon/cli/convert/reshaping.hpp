@@ -5,7 +5,6 @@
 #include <tenon/cli/convert/request.hpp>
 #include <tenon/cli/scan/figures.hpp>
 #include <tenon/cli/support/entry_text.hpp>
-#include <tenon/cli/support/open_parameters.hpp>
 #include <tenon/cli/support/selection.hpp>
 #include <tenon/params/index/joined_store.hpp>
 #include <tenon/params/save/writing.hpp>
@@ -68,7 +67,7 @@ inline void refuse_overflow(const tenon::weight_file& file, tenon::dtype type) {
 
 inline tenon::weight_file reshaped(const tenon::weight_file& source, const convert_request& asked) {
   if (!asked.dtype) return selected(source, asked.selection);
-  const tenon::weight_file chosen = selected(with_plain_weights(source), asked.selection);
+  const tenon::weight_file chosen = selected(source.dequantized(), asked.selection);
   if (!asked.allow_lossy) refuse_overflow(chosen, *asked.dtype);
   return tenon::detail::with_floats_as(chosen, asked.dtype, true);
 }

@@ -6,6 +6,7 @@
 #include <tenon/cli/support/values_text.hpp>
 #include <tenon/config.hpp>
 #include <tenon/json.hpp>
+#include <tenon/params/index/plain_model.hpp>
 #include <tenon/params/values/values.hpp>
 
 #include <cstddef>
@@ -60,6 +61,26 @@ void print_totals(const tenon::weight_file& file, bool stored_as_text) {
   }
 }
 
+void print_schemes(const tenon::weight_file& file) {
+  const auto& plain = tenon::detail::index_of(file).plain;
+  if (!plain) return;
+  std::map<std::string, std::size_t> counts;
+  std::size_t refused = 0;
+  std::string reason;
+  for (const tenon::detail::grouped_weight& weight : plain->groups(file).weights) {
+    if (weight.refusal.empty()) {
+      ++counts[std::string(weight.scheme)];
+    } else if (refused++ == 0) {
+      reason = weight.name + ": " + weight.refusal;
+    }
+  }
+  for (const auto& [scheme, count] : counts)
+    std::cout << "quantized: " << counted(count, "weight") << " in " << scheme << '\n';
+  if (refused != 0)
+    std::cout << "quantized: " << counted(refused, "weight") << " that cannot be decoded, such as "
+              << printable(reason) << '\n';
+}
+
 void print_misalignment(const tenon::weight_file& file) {
   std::size_t count = 0;
   for (const tenon::weight_entry& entry : file.entries()) count += is_misaligned(file, entry) ? 1U : 0U;
@@ -81,6 +102,7 @@ void print_parameters(const tenon::weight_file& file, bool stored_as_text, bool 
   }
   print_values(tenon::params::values(file), "metadata ", all);
   print_totals(file, stored_as_text);
+  print_schemes(file);
   print_misalignment(file);
 }
 

@@ -58,5 +58,3 @@ tenon::weight_file open_parameters(const input_file& input) {
 tenon::weight_file open_stored_tensors(const input_file& input) {
   return input.content() == tenon::file_kind::graph_def ? constants_of(input) : open_parameters(input);
 }
-
-tenon::weight_file with_plain_weights(const tenon::weight_file& file) { return file; }

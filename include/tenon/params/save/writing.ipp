@@ -112,8 +112,11 @@ TENON_DECL weight_file with_floats_as(const weight_file& tensors, std::optional<
   }
   const weight_file plain = tensors.dequantized();
   weight_index index = index_of(plain);
+  // No option mends an unreadable entry, so that error comes before one about narrowing.
+  for (std::size_t position = 0; position < index.entries.size(); ++position)
+    index.require_readable(position);
   for (weight_entry& entry : index.entries) {
-    if (facts_of(widened(entry.dtype)).kind != dtype_kind::real || !entry.unreadable.empty()) continue;
+    if (facts_of(widened(entry.dtype)).kind != dtype_kind::real) continue;
     index.require_elements(index.position_of(entry));
     entry.dtype = storable_dtype(entry, *type, allow_lossy);
     entry.blocks = block_format::none;
