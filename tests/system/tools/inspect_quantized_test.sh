@@ -5,6 +5,7 @@ fixtures=$formats/quantized/fixtures
 check "the scheme is named" prints "quantized: 1 weight in AWQ" "$inspect" "$fixtures/awq_int4.safetensors"
 check "the parts are listed as they are stored" prints "fc.qweight  int32  [64, 4]" "$inspect" "$fixtures/awq_int4.safetensors"
 check "so is the reason why a weight cannot be decoded" prints "no config.json" "$inspect" "$fixtures/gptq_int3.safetensors"
+check "integers with scales are listed as stored" prints "rows  scaled int8  [3, 4]  12 bytes" "$inspect" "$fixtures/quantized_per_channel.pt"
 check "--dtype writes the plain model" eval '"$convert" --dtype float32 "$fixtures/awq_int4.safetensors" plain.safetensors &&
   "$diff" --only awq_int4 --rename fc.weight=awq_int4 plain.safetensors "$fixtures/answers.safetensors"'
 check "without it, the parts are copied" eval '"$convert" "$fixtures/gptq_int3.safetensors" parts.npz && prints fc.qzeros "$inspect" parts.npz'

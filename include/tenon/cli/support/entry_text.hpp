@@ -19,12 +19,13 @@ inline std::size_t elements_of(const tenon::weight_entry& entry) {
 inline std::size_t bytes_of(const tenon::weight_entry& entry) {
   if (entry.dtype == tenon::dtype::string) return 0;
   if (entry.blocks == tenon::block_format::none)
-    return tenon::detail::padded_byte_count(entry.shape, entry.dtype);
+    return tenon::detail::padded_byte_count(entry.shape, tenon::detail::stored_dtype(entry));
   return elements_of(entry) / tenon::block_values(entry.blocks) * tenon::block_bytes(entry.blocks);
 }
 
-/// "float32", or "Q4_K" for blocks.
+/// "float32", "Q4_K" for blocks, or "scaled int8" for integers with scales.
 inline std::string type_of(const tenon::weight_entry& entry) {
+  if (entry.quantization) return "scaled " + std::string(name_of(entry.quantization->dtype));
   return std::string(entry.blocks == tenon::block_format::none ? name_of(entry.dtype)
                                                                : name_of(entry.blocks));
 }

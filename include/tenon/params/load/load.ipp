@@ -11,12 +11,29 @@
 namespace tenon {
 namespace detail {
 
+inline void list_slots(slot_collector& collector, const weight_file& file, const load_target& target,
+                       const load_options& options) {
+  const weight_index& index = index_of(file);
+  collector.keep_shapes = options.keep_shapes;
+  collector.entries = index.entries;
+  collector.file = &file;
+  collector.options = &options;
+  collector.slots.reserve(collector.context().offered().size());
+  size_scopes& sizes = collector.context().sizes;
+  sizes.table.give(options.sizes);
+  const split_options& split = options.split;
+  if (split.rank >= split.ranks) {
+    throw error(errc::invalid_argument,
+                {".split.rank is ", split.rank, ", and must be below .split.ranks, which is ", split.ranks});
+  }
+  if (!split.sizes.empty() || split.ranks != 1) sizes.split = &split;
+  located_in({.file = index.file}, [&] { target.call(target.walk, collector); });
+}
+
 inline member_survey survey_members(const weight_file& file, const offered_weights& offered,
                                     const load_target& target, const load_options& options) {
   slot_collector collector(offered, options.limits);
-  collector.entries = file.entries();
-  collector.context().sizes.table.give(options.sizes);
-  located_in({.file = index_of(file).file}, [&] { target.call(target.walk, collector); });
+  list_slots(collector, file, target, options);
   member_survey survey;
   for (const weight_slot& slot : collector.slots) survey.add(slot, slot.destination.holds(), offered);
   return survey;
@@ -32,20 +49,8 @@ TENON_DECL load_report load_weights(const weight_file& stored, const load_target
   const weight_index& index = index_of(file);
   const offered_weights offered = offer_weights(file, options);
   slot_collector collector(offered, options.limits);
-  collector.keep_shapes = options.keep_shapes;
-  collector.entries = index.entries;
-  collector.file = &file;
-  collector.options = &options;
-  collector.slots.reserve(offered.size());
+  list_slots(collector, file, target, options);
   size_scopes& sizes = collector.context().sizes;
-  sizes.table.give(options.sizes);
-  const split_options& split = options.split;
-  if (split.rank >= split.ranks) {
-    throw error(errc::invalid_argument,
-                {".split.rank is ", split.rank, ", and must be below .split.ranks, which is ", split.ranks});
-  }
-  if (!split.sizes.empty() || split.ranks != 1) sizes.split = &split;
-  located_in({.file = index.file}, [&] { target.call(target.walk, collector); });
 
   const bool lone = target.lone;
   match rule = target.unordered ? match::by_name : options.match;

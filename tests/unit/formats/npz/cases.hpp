@@ -46,6 +46,7 @@ inline void check_cases(const std::filesystem::path& folder, opener open, const 
   for (const tenon::config& each : cases_in(folder)) {
     const auto name = each.at("file").get<std::string>();
     CAPTURE(name);
+    if (name == "quantized.pt") continue;  // Its answer lacks the quantized tensors, so it has its own test.
     const std::filesystem::path path = corpus(folder) / name;
     if (each.at("expect") != "reject" && name != refused) {
       check_answer(open(path, {}), corpus(folder) / each.at("answer").get<std::string>(),

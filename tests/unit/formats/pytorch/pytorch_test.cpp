@@ -82,6 +82,14 @@ TEST_CASE("the corpus of checkpoints gives its answers" * needs_corpus()) {
   check_cases("torch", &tenon::params::open, "");
 }
 
+TEST_CASE("quantized tensors give what dequantize() does" * needs_corpus()) {
+  const tenon::weight_file file = pytorch::open(corpus("torch/quantized.pt"));
+  CHECK(names_in(file) == names{"per_tensor", "per_channel", "bias"});
+  CHECK(tensor_in<floats>(file, "per_tensor") == floats{0, 1, 2, 10, 11, 12});
+  CHECK(tensor_in<floats>(file, "per_channel") == floats{0, 1, 2, 10, 11, 12});
+  CHECK(tensor_in<floats>(file, "bias") == floats{0, 1});
+}
+
 TEST_CASE("four extensions choose what is written, and none what is read") {
   const scratch_folder folder;
   for (const char* name : {"x.pt", "x.pth", "x.bin", "x.CKPT"}) {
