@@ -4,5 +4,6 @@
 
 #include <tenon/base/hide_macros.hpp>
 #include <tenon/codecs/pbtxt/document.hpp>
+#include <tenon/codecs/pbtxt/edit.hpp>
 #include <tenon/codecs/pbtxt/verbs.hpp>
 #include <tenon/base/restore_macros.hpp>

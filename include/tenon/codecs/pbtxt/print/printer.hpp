@@ -33,6 +33,25 @@ class printer {
     return out_.take();
   }
 
+  /// One value, as a field of this name.
+  std::string print_value(std::string_view name, const schema& type, const void* object,
+                          const void* preset = nullptr) {
+    single(name, type, object, preset);
+    return out_.take();
+  }
+
+  /// All that a field holds, even a zero. It is empty only if a reader needs no text to get that value.
+  std::string print_field(std::string_view name, const field_schema& field, const void* object,
+                          const void* preset) {
+    const schema& type = *field.type;
+    if (type.kind == schema_kind::optional) {
+      optional_member(name, field, object, preset);
+    } else if (field.required || !is_nothing(type, object) || !is_nothing(type, preset)) {
+      values(name, type, object, preset);
+    }
+    return out_.take();
+  }
+
  private:
   [[noreturn]] TENON_COLD static void refuse(std::string_view what) {
     throw error(errc::unsupported, {"protobuf text cannot express ", what});
