@@ -28,8 +28,11 @@ framework framework_of(const std::filesystem::path& model) {
     case tenon::file_kind::tfjs_graph_model:
     case tenon::file_kind::protobuf_text:
     case tenon::file_kind::saved_model:
+    case tenon::file_kind::caffe:
+    case tenon::file_kind::sentencepiece:
       return framework::tensorflow;
     case tenon::file_kind::unknown:
+    case tenon::file_kind::protobuf_binary:
     case tenon::file_kind::empty:
     case tenon::file_kind::stream:
       // The reader that the name suggests reads it, or says what is wrong.

@@ -5,6 +5,7 @@
 #include <tenon/cli/inspect/models.hpp>
 #include <tenon/cli/inspect/parameters.hpp>
 #include <tenon/cli/inspect/print_structs.hpp>
+#include <tenon/cli/inspect/schema_structs.hpp>
 #include <tenon/cli/support/input_file.hpp>
 #include <tenon/cli/support/run_tool.hpp>
 
@@ -23,6 +24,7 @@ struct request {
   bool structs = false;
   bool weights = false;
   bool views = false;
+  std::vector<std::string> import_folders;
   bool dot = false;
   bool pbtxt = false;
   std::optional<std::string> statistics;
@@ -47,6 +49,9 @@ std::vector<argument> arguments_for(request& asked) {
            "With --structs: structs for a model's tensors, not its layers or ops.")
           .needing("--structs"),
       flag("--views", asked.views, "With --structs: the tensors point into the file, and are not copied.")
+          .needing("--structs"),
+      repeated_option("-I", "DIR", asked.import_folders,
+                      "With --structs on a .proto file: a folder to look for its imports in.")
           .needing("--structs"),
       flag("--dot", asked.dot, "Draws a Keras, TensorFlow or ONNX model for Graphviz.")
           .excluding({"--structs"}),
@@ -82,6 +87,8 @@ int inspect(const request& asked, const tenon::open_options& reading) {
     print_json_listing(input);
   } else if (asked.printed) {
     print_named(input, *asked.printed, asked.all);
+  } else if (asked.structs && is_schema(input)) {
+    print_schema_structs(input, asked.import_folders);
   } else if (asked.structs) {
     print_structs(input, asked.weights, asked.views);
   } else if (asked.dot || asked.pbtxt || asked.statistics) {

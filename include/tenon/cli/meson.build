@@ -19,7 +19,13 @@ tool_arguments = static_library(
 tool_sources = {
   'convert': files('convert/graphs.cpp', 'convert/tensors.cpp'),
   'diff': files('diff/comparison.cpp', 'diff/report.cpp'),
-  'inspect': files('inspect/contents.cpp', 'inspect/models.cpp', 'inspect/parameters.cpp', 'inspect/print_structs.cpp'),
+  'inspect': files(
+    'inspect/contents.cpp',
+    'inspect/models.cpp',
+    'inspect/parameters.cpp',
+    'inspect/print_structs.cpp',
+    'inspect/schema_structs.cpp',
+  ),
 }
 shared_sources = files('scan/entry_reader.cpp', 'scan/figures.cpp', 'support/open_parameters.cpp')
 

@@ -42,7 +42,8 @@ inline weight_file open_by_content(const stored_file& file, const open_options& 
   const file_format& format = format_by_content(file.bytes(), options.limits);
   file_opener open = opener_of(format, every_row());
   // Unless the table has advice for this file, the reader that its name suggests can best say what is wrong.
-  if (open == nullptr && format.advice.empty())
+  // An unknown message may be an unusual ONNX model.
+  if (open == nullptr && (format.advice.empty() || format.kind == file_kind::protobuf_binary))
     open = opener_of(format_by_extension(file.name()), every_row());
   if (open != nullptr) return open(file, options);
   reject_foreign_text(file.bytes(), {.file = file.name()});

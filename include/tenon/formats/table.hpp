@@ -8,6 +8,7 @@
 #include <tenon/formats/hdf5/signature.hpp>
 #include <tenon/formats/npz/signature.hpp>
 #include <tenon/formats/onnx/signature.hpp>
+#include <tenon/formats/protobuf/signature.hpp>
 #include <tenon/formats/pytorch/signature.hpp>
 #include <tenon/formats/tf_checkpoint/signature.hpp>
 #include <tenon/io/zip/directory.hpp>
@@ -54,6 +55,10 @@ enum class file_kind {
   gzip,
   lfs_pointer,
   html,
+  caffe,  ///< A binary network.
+  sentencepiece,
+  protobuf_binary,  ///< Of another message.
+  proto_schema,
 };
 
 namespace detail {
@@ -316,10 +321,19 @@ inline constexpr auto file_formats = std::to_array<file_format>({
      .name = "a single ONNX TensorProto, not a model",
      .advice = "tenon::onnx::read_tensor reads it",
      .outline = [](const file_outline& file) { return is_onnx_tensor(file.bytes); }},
-    {.kind = file_kind::unknown,
+    {.kind = file_kind::sentencepiece,
      .name = "a SentencePiece tokenizer, which holds no weights",
-     .advice = "tenon::pb::read reads it into structs of your own",
+     .advice = schema_advice,
      .outline = [](const file_outline& file) { return is_sentencepiece(file.bytes); }},
+    {.kind = file_kind::caffe,
+     .name = "a Caffe model",
+     .advice = schema_advice,
+     .outline = [](const file_outline& file) { return is_binary_caffe(file.bytes); }},
+    {.kind = file_kind::proto_schema,
+     .name = "a protobuf schema",
+     .advice = "`tenon-inspect --structs` writes its structs",
+     .extensions = {".proto"},
+     .outline = [](const file_outline& file) { return is_proto_schema(file.bytes); }},
     {.kind = file_kind::graph_def,
      .name = "a TensorFlow graph in text",
      .family = format_family::tensorflow,
@@ -358,6 +372,10 @@ inline constexpr auto file_formats = std::to_array<file_format>({
      .extensions = {".json"},
      .encoding = message_encoding::json,
      .outline = [](const file_outline& file) { return file.is_json; }},
+    {.kind = file_kind::protobuf_binary,
+     .name = "binary protobuf of an unknown message",
+     .advice = schema_advice,
+     .outline = [](const file_outline& file) { return is_binary_protobuf(file.bytes); }},
     {.kind = file_kind::unknown, .name = "a file of no kind that tenon knows"},
 });
 

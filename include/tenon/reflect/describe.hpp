@@ -25,6 +25,9 @@ namespace detail {
 template <class T>
 concept is_proto3 = requires { requires describe<T>::proto3; };
 
+template <class T>
+concept is_proto2 = requires { requires describe<T>::proto2; };
+
 /// The name that is written, and those that are only read.
 struct name_set {
   std::string_view name{};
@@ -40,13 +43,6 @@ struct name_set {
       if (alias_slots[i] == word) return true;
     }
     return name == word;
-  }
-
-  [[nodiscard]] constexpr bool collides_with(const name_set& other) const {
-    for (std::size_t i = 0; i < alias_count; ++i) {
-      if (other.answers_to(alias_slots[i])) return true;
-    }
-    return other.answers_to(name);
   }
 
   constexpr void add_alias(std::string_view alias) {
@@ -65,6 +61,7 @@ struct field_info : name_set {
   bool packed = true;
   field_role role = field_role::by_type;
   integer_encoding encoding = integer_encoding::varint;
+  std::string_view json_name{};  ///< In protobuf's JSON; empty for the name in camelCase.
   bool transposed = false;
   weight_words words{};
 };
@@ -131,6 +128,9 @@ struct field_description {
   }
   [[nodiscard]] consteval field_description transposed() const {
     return weight().with(&field_info::transposed, true);
+  }
+  [[nodiscard]] consteval field_description json_name(std::string_view text) const {
+    return with(&field_info::json_name, text);
   }
   [[nodiscard]] consteval field_description unpacked() const { return with(&field_info::packed, false); }
   [[nodiscard]] consteval field_description zigzag() const {

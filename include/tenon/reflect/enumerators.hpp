@@ -21,12 +21,23 @@ struct enumerator : name_set {
   std::int64_t number = 0;
 };
 
+/// By a hash table, because comparing each pair of a few hundred names takes more steps than Clang allows.
 template <class Named, std::size_t Count>
 consteval bool names_are_distinct(const std::array<Named, Count>& all) {
-  const Named* named = all.data();
-  for (std::size_t i = 0; i < Count; ++i) {
-    for (std::size_t j = 0; j < i; ++j) {
-      if (!named[i].name.empty() && named[i].collides_with(named[j])) return false;
+  constexpr std::size_t size = 6 * Count + 1;  // More than there can be names and aliases.
+  struct entry {
+    std::string_view name;
+    std::size_t owner;  // From 1.
+  } table[size]{};
+  for (std::size_t owner = 1; owner <= Count; ++owner) {
+    const Named& one = all[owner - 1];
+    for (std::size_t i = 0; i <= one.alias_count && !one.name.empty(); ++i) {
+      const std::string_view name = i == 0 ? one.name : one.alias_slots[i - 1];
+      std::size_t slot = 0;
+      for (const char letter : name) slot = slot * 131 + static_cast<unsigned char>(letter);
+      for (slot %= size; table[slot].owner != 0 && table[slot].name != name;) slot = (slot + 1) % size;
+      if (table[slot].owner != 0 && table[slot].owner != owner) return false;
+      table[slot] = {name, owner};
     }
   }
   return true;

@@ -122,9 +122,10 @@ consteval auto list_fields(std::index_sequence<Index...> indices) {
 
 template <std::size_t Count>
 consteval bool numbers_are_distinct(const std::array<field_info, Count>& all) {
+  const field_info* const fields = all.data();  // A call to `[]` would count towards Clang's limit on steps.
   for (std::size_t i = 0; i != Count; ++i) {
-    for (std::size_t j = 0; j < i && all[i].number != 0; ++j) {
-      if (all[i].number == all[j].number) return false;
+    for (std::size_t j = 0; j < i && fields[i].number != 0; ++j) {
+      if (fields[i].number == fields[j].number) return false;
     }
   }
   return true;
@@ -144,8 +145,11 @@ inline constexpr auto fields_of = [] {
 
 template <class T, std::size_t... Index>
 constexpr void visit_members(T& object, auto& visit, std::index_sequence<Index...>) {
-  detail::apply_members(
-      object, [&](auto&... members) { (visit(std::integral_constant<std::size_t, Index>{}, members), ...); });
+  detail::apply_members(object, [&](auto&... members) {
+    // A list and not a fold, which Clang limits to 256 members.
+    [[maybe_unused]] const std::array<bool, sizeof...(Index)> steps{
+        (visit(std::integral_constant<std::size_t, Index>{}, members), true)...};
+  });
 }
 
 /// Calls `visit(index, member)` for each field that is not skipped. `index` is an integral constant, for

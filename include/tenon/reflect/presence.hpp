@@ -79,7 +79,7 @@ class protobuf_omissions {
   TENON_ALWAYS_INLINE protobuf_omissions(const message_layout& layout, const void* object)
       : layout_(layout),
         given_(layout.notes_given_in_protobuf ? layout.given_in(object) : nullptr),
-        by_value_(given_ == nullptr && !layout.absent_means_zero) {}
+        by_value_(given_ == nullptr && !layout.absent_means_zero && !layout.readers_know_defaults) {}
 
   /// Whether the fields that are left out are exactly the implied ones, as in most structs.
   [[nodiscard]] bool by_value() const { return by_value_; }
@@ -105,6 +105,7 @@ class protobuf_omissions {
                                          const void* preset) const {
     const schema& type = *field.type;
     if (given_ != nullptr) return !given_->has(layout_.index_of(field)) && equal(type, value, preset);
+    if (layout_.readers_know_defaults) return equal(type, value, preset);
     return has_proto3_zero(type) ? is_all_zero(type, value) : is_implied(type, value, preset);
   }
 

@@ -114,6 +114,7 @@ struct message_layout {
   bool needs_finishing = false;
   bool notes_given_in_protobuf = false;  ///< Whether the struct has `unknown_fields` and is not `proto3`.
   bool absent_means_zero = false;        ///< Whether it is `proto3` and has an initializer that is not zero.
+  bool readers_know_defaults = false;    ///< Whether it is `proto2`.
   bool has_dotted_names = false;         ///< Whether a name or an alias has a dot.
   /// Returns a bit for each member of `object` that may be set, so that a writer can skip the absent, empty
   /// and zero ones in one call. Null if the format does not use it.

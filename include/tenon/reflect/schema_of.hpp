@@ -87,8 +87,11 @@ bool is_filled([[maybe_unused]] const Member& member) {
 template <class T, std::size_t... Index>
 std::uint64_t filled_members(const void* object) {
   return detail::apply_members(*const_cast<T*>(static_cast<const T*>(object)), [](const auto&... members) {
-    return (std::uint64_t{0} | ... |
-            (fields_of<T>[Index].required || detail::is_filled(members) ? member_bit(Index) : 0));
+    // A list and not a fold, which Clang limits to 256 members.
+    std::uint64_t bits = 0;
+    [[maybe_unused]] const std::array<std::uint64_t, sizeof...(Index)> steps{
+        (bits |= fields_of<T>[Index].required || detail::is_filled(members) ? member_bit(Index) : 0)...};
+    return bits;
   });
 }
 
@@ -99,6 +102,7 @@ message_layout lay_out_struct(std::index_sequence<Index...>) {
     const schema* const types[] = {member_schema<Format, T, Index, Members>()..., nullptr};
     const void* const addresses[] = {std::addressof(members)..., nullptr};
     message_layout layout = lay_out(fields_of<T>, types, addresses, probe.get(), is_proto3<T>);
+    layout.readers_know_defaults = is_proto2<T>;
     if constexpr (Format::has_weights) {
       const schema* const weights[] = {weight_schema<Format, T, Index, Members>()..., nullptr};
       add_weights(layout, lay_out(fields_of<T>, weights, addresses, probe.get(), false));

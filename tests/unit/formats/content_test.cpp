@@ -110,6 +110,6 @@ TEST_CASE("the extension chooses whose error a file of no known kind gets") {
 }
 
 TEST_CASE("every kind has a name of its own") {
-  for (int kind = 1; kind <= static_cast<int>(tenon::file_kind::html); ++kind)
+  for (int kind = 1; kind <= static_cast<int>(tenon::file_kind::proto_schema); ++kind)
     CHECK(name_of(static_cast<tenon::file_kind>(kind)) != name_of(tenon::file_kind::unknown));
 }

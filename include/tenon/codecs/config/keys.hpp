@@ -23,6 +23,9 @@ inline std::string_view dialect_name(json::dialect dialect) {
 inline const field_schema* field_for_key(const message_layout& layout, std::string_view key) {
   if (const field_schema* exact = layout.find(key)) return exact;
   for (const field_schema& field : layout.fields) {
+    if (!key.empty() && key == field.json_name) return &field;
+  }
+  for (const field_schema& field : layout.fields) {
     if (is_respelling(key, field.name)) return &field;
   }
   return nullptr;

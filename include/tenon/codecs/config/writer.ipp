@@ -98,8 +98,8 @@ TENON_DECL const given_fields::key_path* config_writer::spelling_of(const messag
 }
 
 TENON_DECL std::string config_writer::key_of(const field_schema& field) const {
-  return options_.dialect == json::dialect::protobuf ? camel_case(field.name)
-                                                     : python_name(field.name, options_.keys);
+  if (options_.dialect != json::dialect::protobuf) return python_name(field.name, options_.keys);
+  return field.json_name.empty() ? camel_case(field.name) : std::string(field.json_name);
 }
 
 inline void append_unknown(const unknown_fields* kept, member_list& members) {

@@ -4,6 +4,7 @@
 
 #include <tenon/base/text.hpp>
 #include <tenon/base/varint.hpp>
+#include <tenon/formats/protobuf/signature.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -64,19 +65,12 @@ inline bool is_onnx_tensor(std::string_view bytes) {
          (fields->delimited & 0b10'1110'1111'0000U) != 0;
 }
 
-/// It starts with a piece: a text in field 1, then a float in field 2. A graph's node has a string there.
-inline bool is_sentencepiece(std::string_view bytes) {
-  if (bytes.size() < 4 || bytes[0] != '\x0A' || bytes[2] != '\x0A') return false;
-  const std::size_t score_at = 4 + static_cast<unsigned char>(bytes[3]);
-  return score_at < bytes.size() && bytes[score_at] == '\x15';
-}
-
 /// Its fields are nodes (1), a library (2), an old version (3), versions (4) and debugging records (5). The
 /// tag of a node is a newline, so a text of blank lines must be ruled out.
 inline bool is_binary_graph_def(std::string_view bytes) {
   const auto fields = bytes.starts_with('\x0A') ? outer_fields_of(bytes) : std::nullopt;
   return fields && (fields->varints & ~(1U << 3U)) == 0 && (fields->delimited & ~0b110110U) == 0 &&
-         fields->first_part.find_first_of("\x0A\x12") == 0 && !without_leading_blanks(bytes).empty();
+         fields->first_part.find_first_of("\x0A\x12") == 0 && starts_with_node(bytes) && !without_leading_blanks(bytes).empty();
 }
 
 }  // namespace tenon::detail

@@ -47,9 +47,14 @@ TENON_DECL graph_file parse_graph_file(std::string_view bytes, const std::filesy
         return parse_json_graph(bytes, path, !options.skip_weights, how);
       case message_encoding::text:
         refuse_field_of_other_message(first_field_name(bytes));
-        return {tenon::pbtxt::parse<graph_def>(bytes, how)};
+        try {
+          return {tenon::pbtxt::parse<graph_def>(bytes, how)};
+        } catch (const error& failure) {
+          throw with_schema_advice(failure, bytes);
+        }
       default:
         refuse_other_binary_message(bytes);
+        if (how.unknown == unknown::error) refuse_unknown_message(bytes);
         return {pb::parse<graph_def>(bytes, how)};
     }
   });

@@ -10,6 +10,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <string>
 #include <string_view>
 
 namespace tenon::detail {
@@ -47,12 +48,31 @@ inline std::optional<std::string_view> take_leading_field(std::string_view& byte
 /// field, the op's name.
 inline void refuse_other_binary_message(std::string_view bytes) {
   if (bytes.starts_with("\x08\x01\x12")) throw not_frozen("SavedModel");
-  if (is_onnx_tensor(bytes) || is_sentencepiece(bytes)) throw wrong_format(format_by_content(bytes, {}), {});
+  if (is_onnx_tensor(bytes) || is_sentencepiece(bytes) || is_binary_caffe(bytes)) throw wrong_format(format_by_content(bytes, {}), {});
   take_leading_field(bytes, 1);
   auto graph = take_leading_field(bytes, 2);
   auto node = graph ? take_leading_field(*graph, 1) : std::nullopt;
   const auto op = node && take_leading_field(*node, 1) ? take_leading_field(*node, 2) : std::nullopt;
   if (op && !op->empty() && op->front() >= 'A') throw not_frozen("MetaGraphDef");
+}
+
+/// A graph starts with a node, or has only the fields 2 to 5, of which 3 is a number.
+inline void refuse_unknown_message(std::string_view bytes) {
+  if (starts_with_node(bytes)) return;
+  const auto fields = outer_fields_of(bytes);
+  if (fields && (fields->varints & ~(1U << 3U)) == 0 && (fields->delimited & ~0b110100U) == 0) return;
+  const file_format& found = format_by_content(bytes, {});
+  if (found.kind == file_kind::protobuf_binary) throw wrong_format(found, {});
+}
+
+/// `failure`, with advice if it shows that a text is of another message.
+TENON_COLD inline error with_schema_advice(const error& failure, std::string_view text) {
+  const std::string complaint = text_from({"unknown field ", quote(first_field_name(text))});
+  if (failure.message() != complaint || !failure.where().path.empty()) return failure;
+  return {failure.code(),
+          {complaint, "; this is protobuf text of another message than a TensorFlow graph, and `tenon-inspect "
+                      "--structs` on its .proto file gives structs that tenon::pbtxt::read reads it into"},
+          failure.where()};
 }
 
 }  // namespace tenon::detail

@@ -109,6 +109,10 @@ inline std::string stem_of(std::string_view name) {
 /// Hands out identifiers, none of them twice.
 class scope {
  public:
+  scope() = default;
+  /// `spell` takes the place of `identifier`.
+  explicit scope(std::string (*spell)(std::string_view)) : spell_(spell) {}
+
   /// Keeps `word` from being handed out.
   void reserve(std::string_view word) { taken_.emplace(word); }
 
@@ -116,10 +120,10 @@ class scope {
 
   /// `identifier(name)`, with a number after it if that is taken.
   std::string add(std::string_view name) {
-    std::string word = identifier(name);
+    std::string word = spell_(name);
     const std::string stem = word.ends_with('_') ? word : word + '_';
     while (!taken_.insert(word).second)
-      word = identifier(stem.substr(0, 80) + std::to_string(++repeats_[stem] + 1));
+      word = spell_(stem.substr(0, 80) + std::to_string(++repeats_[stem] + 1));
     return word;
   }
 
@@ -127,7 +131,7 @@ class scope {
   std::vector<std::string> add_all(const std::vector<std::string>& names) {
     std::vector<std::string> words(names.size());
     for (std::size_t i = 0; i < names.size(); ++i) {
-      if (!has(names[i]) && identifier(names[i]) == names[i]) words[i] = add(names[i]);
+      if (!has(names[i]) && spell_(names[i]) == names[i]) words[i] = add(names[i]);
     }
     for (std::size_t i = 0; i < names.size(); ++i) {
       if (words[i].empty()) words[i] = add(names[i]);
@@ -136,6 +140,7 @@ class scope {
   }
 
  private:
+  std::string (*spell_)(std::string_view) = &identifier;
   std::set<std::string, std::less<>> taken_;
   std::map<std::string, std::size_t> repeats_;
 };

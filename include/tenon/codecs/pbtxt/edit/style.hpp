@@ -32,11 +32,8 @@ inline std::vector<std::string_view> lines_of(std::string_view text) {
 class text_style {
  public:
   explicit text_style(const source_value& file) : newline_(newline_of(file.text)) {
-    for (const source_field& field : file.fields) {
-      if (!field.is_list && step_.empty()) learn_step(field);
-    }
+    learn(file);
     if (step_.empty()) step_ = "  ";
-    learn_brackets(file);
   }
 
   static std::string newline_of(std::string_view text) {
@@ -84,8 +81,7 @@ class text_style {
   }
 
  private:
-  void learn_step(const source_field& field) {
-    const source_value& message = field.values[0];
+  void learn_step(const source_value& message) {
     if (message.fields.empty()) return;
     const std::string_view lead = between(message.text.data(), message.fields[0].text.data());
     if (!has_char(lead, '\n')) return;
@@ -96,7 +92,7 @@ class text_style {
     if (closes_own_line && inner.starts_with(outer)) step_ = inner.substr(outer.size());
   }
 
-  void learn_brackets(const source_value& message) {
+  void learn(const source_value& message) {
     for (const source_field& field : message.fields) {
       if (field.values.empty()) continue;
       if (!spells_message(field.values[0].text)) {
@@ -108,7 +104,10 @@ class text_style {
         colons_ = field.has_colon && !field.is_list;
         angles_ = field.values[0].text[0] == '<';
       }
-      for (const source_value& value : field.values) learn_brackets(value);
+      for (const source_value& value : field.values) {
+        if (step_.empty()) learn_step(value);
+        learn(value);
+      }
     }
   }
 
