@@ -61,6 +61,7 @@ struct erased {
   static void reserve([[maybe_unused]] void* sequence, [[maybe_unused]] std::size_t length) {
     if constexpr (fixed_length<T> < 0) self(sequence).reserve(length);
   }
+  static void push_text(void* sequence, std::string_view text) { self(sequence).emplace_back(text); }
   static void push_bit(void* sequence, bool bit) { self(sequence).push_back(bit); }
 
   static std::size_t index(const void* variant) { return self(variant).index(); }

@@ -101,6 +101,10 @@ constexpr std::uint64_t member_bit(std::size_t index) {
   return std::uint64_t{1} << (index < 63 ? index : 63);
 }
 
+namespace wire {
+struct shortcut_table;
+}
+
 struct message_layout {
   /// Numbered fields by number, then the others in declaration order. Weights and skipped fields are left
   /// out.
@@ -120,6 +124,7 @@ struct message_layout {
   /// and zero ones in one call. Null if the format does not use it.
   std::uint64_t (*filled)(const void* object) = nullptr;
   std::uint64_t filled_by_default = 0;
+  const wire::shortcut_table* shortcuts = nullptr;  ///< Only in the tables of the wire format.
 
   /// Fields mostly come in order, so the search starts at `hint`, the one found before.
   [[nodiscard]] const field_schema* find(std::string_view name, const field_schema* hint = nullptr) const {
@@ -187,6 +192,8 @@ struct sequence_schema : schema {
   void* (*slot)(void* sequence, std::size_t index);
   void (*reserve)(void* sequence, std::size_t length);
   void (*push_bit)(void* sequence, bool bit);  ///< For `std::vector<bool>` alone.
+  /// Makes a new last element in one step. Null unless this is a vector of strings.
+  void (*push_text)(void* sequence, std::string_view text) = nullptr;
 
   /// Adds element `index`, the next one, which `fill(void*)` sets.
   template <std::invocable<void*> Fill>

@@ -35,6 +35,8 @@ struct basic_format {
   static constexpr bool has_weights = false;
   /// Whether the format uses `message_layout::filled`.
   static constexpr bool skips_empty_members = false;
+  /// Lets the format add to a struct's table. The fields keep their addresses.
+  static void complete(message_layout& /*layout*/) {}
   /// The place for the format's static assertions on each struct that is reached.
   template <class T>
   static constexpr void check_struct() {}
@@ -111,6 +113,7 @@ message_layout lay_out_struct(std::index_sequence<Index...>) {
       layout.filled = &filled_members<T, Index...>;
       layout.filled_by_default = layout.filled(probe.get());
     }
+    Format::complete(layout);
     return layout;
   });
 }
@@ -241,6 +244,7 @@ constexpr auto container_table() {
     } else {
       table.slot = &calls::slot;
     }
+    if constexpr (std::same_as<T, std::vector<std::string>>) table.push_text = &calls::push_text;
     return table;
   } else {
     using key = typename T::key_type;

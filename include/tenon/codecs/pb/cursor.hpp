@@ -47,14 +47,20 @@ class cursor {
   [[nodiscard]] bool done() const { return at_ == end_; }
   [[nodiscard]] const char* position() const { return at_; }
 
-  [[noreturn]] TENON_COLD void fail(errc code, const char* culprit, std::string_view message) const {
-    throw error(code, {message, " at byte ", culprit - whole_->data()});
+  /// The next byte, which must be there, and a step past it.
+  [[nodiscard]] unsigned peek() const { return static_cast<unsigned char>(*at_); }
+  void skip_byte() { ++at_; }
+
+  [[noreturn]] TENON_ALWAYS_INLINE void fail(errc code, const char* culprit, std::string_view message) const {
+    fail_in_input(whole_, code, culprit, message);
   }
 
   TENON_ALWAYS_INLINE std::uint64_t varint() {
     if (at_ != end_ && static_cast<unsigned char>(*at_) < 0x80) [[likely]]
       return static_cast<unsigned char>(*at_++);
-    return long_varint();
+    const auto [value, next] = long_varint(at_, end_, whole_);
+    at_ = next;
+    return value;
   }
 
   TENON_ALWAYS_INLINE tag next_tag() {
@@ -64,12 +70,12 @@ class cursor {
     return {static_cast<std::uint32_t>(bits >> 3U), static_cast<wire_type>(bits & 7U), start};
   }
 
-  void expect(const tag& field, wire_type wanted) const {
-    if (field.type != wanted) refuse_type(field, wanted);
+  TENON_ALWAYS_INLINE void expect(const tag& field, wire_type wanted) const {
+    if (field.type != wanted) refuse_type(field.start, field.type, wanted, whole_);
   }
 
   /// Skips the next tag if it is that of the length-delimited field `number`, which must be below 16.
-  bool accept_delimited(int number) {
+  TENON_ALWAYS_INLINE bool accept_delimited(int number) {
     if (done() || *at_ != number * 8 + static_cast<int>(wire_type::delimited)) return false;
     ++at_;
     return true;
@@ -81,26 +87,26 @@ class cursor {
   }
 
   /// The bits of a varint or a fixed-width value.
-  std::uint64_t number(wire_type type) {
+  TENON_ALWAYS_INLINE std::uint64_t number(wire_type type) {
     if (type == wire_type::varint) return varint();
     if (type == wire_type::fixed32) return fixed<std::uint32_t>();
     return fixed<std::uint64_t>();
   }
 
   /// The value of `field`, which must be a string or a message.
-  std::string_view delimited(const tag& field) {
+  TENON_ALWAYS_INLINE std::string_view delimited(const tag& field) {
     expect(field, wire_type::delimited);
     return delimited();
   }
 
   /// The value of `field`, which must be a varint.
-  std::int64_t integer(const tag& field) {
+  TENON_ALWAYS_INLINE std::int64_t integer(const tag& field) {
     expect(field, wire_type::varint);
     return static_cast<std::int64_t>(varint());
   }
 
   /// The bytes of the values of `type` in one record of a list: a packed run, or a single value.
-  std::string_view numbers(const tag& field, wire_type type) {
+  TENON_ALWAYS_INLINE std::string_view numbers(const tag& field, wire_type type) {
     if (field.is_packed(type)) return delimited();
     expect(field, type);
     const char* start = at_;
@@ -109,7 +115,7 @@ class cursor {
   }
 
   /// Skips the next tag if it is `field` again.
-  bool accept_again(const tag& field) {
+  TENON_ALWAYS_INLINE bool accept_again(const tag& field) {
     const std::uint32_t bits = field.number << 3U | static_cast<std::uint32_t>(field.type);
     const char* next = at_;
     if (bits < 0x80 ? done() || static_cast<unsigned char>(*next++) != bits : take_varint(next, end_) != bits)
@@ -132,59 +138,72 @@ class cursor {
   }
 
   /// Skips the value of `field`, in which groups may nest `levels` deep.
-  void skip(const tag& field, std::size_t levels) {
+  TENON_ALWAYS_INLINE void skip(const tag& field, std::size_t levels) {
     if (field.type == wire_type::delimited) {
       delimited();
     } else if (field.type == wire_type::group_start || field.type == wire_type::group_end) {
-      skip_group(field, levels);
+      at_ = end_of_group(*this, field, levels);
     } else {
       number(field.type);
     }
   }
 
  private:
-  [[noreturn]] TENON_COLD void refuse_type(const tag& field, wire_type wanted) const {
-    fail(errc::type_mismatch, field.start,
-         text_from({"expected ", name_of(wanted), ", found ", name_of(field.type)}));
+  // What is not inlined is static. If it took `this`, no cursor could stay in registers.
+
+  [[noreturn]] TENON_COLD static void fail_in_input(const std::string_view* whole, errc code, const char* culprit,
+                                                    std::string_view message) {
+    throw error(code, {message, " at byte ", culprit - whole->data()});
   }
 
-  [[noreturn]] TENON_COLD void overrun(const char* start) const {
-    if (end_ == whole_->data() + whole_->size()) {
-      fail(errc::truncated, start, "the data ends inside the value that starts");
-    }
-    fail(errc::syntax, start, "its message ends inside the value that starts");
+  [[noreturn]] TENON_COLD static void refuse_type(const char* start, wire_type found, wire_type wanted,
+                                                  const std::string_view* whole) {
+    fail_in_input(whole, errc::type_mismatch, start,
+                  text_from({"expected ", name_of(wanted), ", found ", name_of(found)}));
   }
 
-  TENON_NOINLINE std::uint64_t long_varint() {
-    if (const auto value = take_varint(at_, end_)) return *value;
-    if (static_cast<std::size_t>(end_ - at_) < longest_varint) overrun(at_);
-    fail(errc::syntax, at_, "varint of more than 10 bytes");
+  [[noreturn]] TENON_COLD static void overrun(const char* start, const char* end, const std::string_view* whole) {
+    if (end == whole->data() + whole->size())
+      fail_in_input(whole, errc::truncated, start, "the data ends inside the value that starts");
+    fail_in_input(whole, errc::syntax, start, "its message ends inside the value that starts");
+  }
+
+  struct varint_and_end {
+    std::uint64_t value;
+    const char* end;
+  };
+
+  TENON_NOINLINE static varint_and_end long_varint(const char* at, const char* end, const std::string_view* whole) {
+    if (const auto value = take_varint(at, end)) return {*value, at};
+    if (static_cast<std::size_t>(end - at) < longest_varint) overrun(at, end, whole);
+    fail_in_input(whole, errc::syntax, at, "varint of more than 10 bytes");
   }
 
   TENON_ALWAYS_INLINE std::string_view take(std::uint64_t size, const char* start) {
-    if (size > static_cast<std::uint64_t>(end_ - at_)) overrun(start);
+    if (size > static_cast<std::uint64_t>(end_ - at_)) overrun(start, end_, whole_);
     at_ += size;
     return {at_ - size, size};
   }
 
   template <class Bits>
-  Bits fixed() {
+  TENON_ALWAYS_INLINE Bits fixed() {
     Bits bits;
     const std::string_view bytes = take(sizeof bits, at_);
     std::memcpy(&bits, bytes.data(), bytes.size());
     return bits;
   }
 
-  void skip_group(const tag& group, std::size_t levels) {
+  /// Gives the end of the group whose content starts `rest`.
+  TENON_NOINLINE static const char* end_of_group(cursor rest, tag group, std::size_t levels) {
     if (group.type == wire_type::group_end)
-      fail(errc::syntax, group.start, "end of a group that is not open");
-    if (levels == 0) fail(errc::limit, group.start, "groups are nested past limits.depth");
-    while (!done()) {
-      const tag inner = next_tag();
-      if (inner.type == wire_type::group_end && inner.number == group.number) return;
-      skip(inner, levels - 1);
+      rest.fail(errc::syntax, group.start, "end of a group that is not open");
+    if (levels == 0) rest.fail(errc::limit, group.start, "groups are nested past limits.depth");
+    while (!rest.done()) {
+      const tag inner = rest.next_tag();
+      if (inner.type == wire_type::group_end && inner.number == group.number) return rest.at_;
+      rest.skip(inner, levels - 1);
     }
-    overrun(group.start);
+    overrun(group.start, rest.end_, rest.whole_);
   }
 
   const char* at_;

@@ -3,7 +3,7 @@
 // Which wire type each C++ type has.
 
 #include <tenon/codecs/pb/wire_type.hpp>
-#include <tenon/reflect/schema_of.hpp>
+#include <tenon/reflect/schema.hpp>
 
 #include <algorithm>
 #include <cstdint>
@@ -11,33 +11,6 @@
 namespace tenon::detail::wire {
 
 inline constexpr const char* format_name = "pb";
-
-struct format : basic_format {
-  static constexpr bool wraps_nested_lists = true;
-  static constexpr bool skips_empty_members = true;
-
-  template <class T>
-  static constexpr bool has_own_schema = variant_type<T> || std::same_as<T, std::monostate>;
-
-  template <class T>
-  static constexpr const schema* own_schema() {
-    static_assert(!has_own_schema<T>,
-                  "tenon: the wire format has no std::variant; use optional members in a tenon::one_of");
-    return nullptr;
-  }
-
-  template <class T>
-  static void check_struct() {
-    [[maybe_unused]] const auto check = [](T& object) {
-      detail::for_each_member(object, []<class Member>(auto index, Member&) {
-        constexpr field_info info = fields_of<T>[decltype(index)::value];
-        static_assert(
-            info.number != 0 || std::same_as<Member, unknown_fields> || is_weight<Member, info.role>(),
-            "tenon: the wire format needs a .number() for each field in tenon::describe<T>");
-      });
-    };
-  }
-};
 
 /// The wire type of one value that is neither optional nor repeated.
 inline wire_type wire_type_of(const schema& type, integer_encoding encoding) {

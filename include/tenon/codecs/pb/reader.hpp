@@ -7,6 +7,7 @@
 #include <tenon/codecs/pb/numbers.hpp>
 #include <tenon/codecs/pb/open_message.hpp>
 #include <tenon/codecs/pb/places.hpp>
+#include <tenon/codecs/pb/shortcuts.hpp>
 #include <tenon/error.hpp>
 #include <tenon/reflect/presence.hpp>
 #include <tenon/reflect/read_options.hpp>
@@ -14,6 +15,7 @@
 #include <tenon/reflect/schema.hpp>
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -45,25 +47,78 @@ class reader {
     next_report_ = done + step;
   }
 
+  /// A message that has no other part. Shortcuts read it up to the first record that has none.
+  void read_message(std::string_view bytes, const schema& type, void* object) {
+    if (type.kind == schema_kind::built) return read_parts(bytes, type, object, {});
+    const message_layout& layout = type.as<message_schema>().layout();
+    if (depth_++ > options_.limits.depth) refuse_depth(offset_of(bytes), options_.limits.depth);
+    cursor from(bytes, whole_);
+    std::uint64_t met = 0;
+    while (!from.done() && layout.shortcuts != nullptr) {
+      const shortcut& step = layout.shortcuts->by_number[from.peek() >> 3U & 15U];
+      if (step.tag != from.peek() || (met & step.blockers) != 0) break;
+      try {
+        if (!take_shortcut(from, step, object)) break;
+      } catch (const error& failure) {
+        fail_in(failure, *step.field);
+      }
+      met |= step.bit;
+    }
+    if (!from.done() || layout.needs_finishing)
+      read_rest(bytes, {from.position(), bytes.data() + bytes.size()}, layout, object, {}, {}, met);
+    --depth_;
+  }
+
+  /// Gives false, and does nothing, if the record needs the general rules after all.
+  TENON_ALWAYS_INLINE bool take_shortcut(cursor& from, const shortcut& step, void* object) {
+    const tag next{step.field->number, wire_type::delimited, from.position()};
+    cursor value = from;
+    value.skip_byte();
+    if (step.action == shortcut::form::text) {
+      const std::string_view text = value.delimited();
+      store_string(step.place_in(object), text);
+    } else if (step.action == shortcut::form::number) {
+      const std::uint64_t bits = value.varint();
+      if (bits > step.largest) return false;
+      store_integer(*step.type, step.place_in(object), bits);
+    } else if (step.action == shortcut::form::message) {
+      const std::string_view bytes = value.delimited();
+      if (!value.done()) return false;  // It may have another part.
+      read_message(bytes, *step.type, step.place_in(object));
+    } else if (step.action == shortcut::form::list) {
+      value = read_list(value, next, *step.field, object, step.field->encoding, true);
+    } else {
+      value = read_entries(value, next, *step.field, object, step.field->encoding, true);
+    }
+    from = value;
+    return true;
+  }
+
   /// From `bytes`, and then from the put-off records in `more`.
-  void read_message(std::string_view bytes, const schema& type, void* object, record_range more = {},
-                    integer_encoding outer = integer_encoding::varint) {
+  void read_parts(std::string_view bytes, const schema& type, void* object, record_range more,
+                  integer_encoding outer = integer_encoding::varint) {
     if (type.kind == schema_kind::built) return read_built(bytes, type.as<built_schema>(), object, more);
     if (depth_++ > options_.limits.depth) refuse_depth(offset_of(bytes), options_.limits.depth);
-    open_message message(type.as<message_schema>().layout(), object, outer, put_off_);
-    for (cursor from(bytes, whole_);; from = {put_off_[more.first++].bytes, whole_}) {
+    read_rest(bytes, bytes, type.as<message_schema>().layout(), object, more, outer, 0);
+    --depth_;
+  }
+
+  /// `rest` is the part of `bytes` that is not yet read, and `met` has a bit for each field before it.
+  TENON_NOINLINE void read_rest(std::string_view bytes, std::string_view rest, const message_layout& layout,
+                                void* object, record_range more, integer_encoding outer, std::uint64_t met) {
+    open_message message(layout, object, outer, put_off_, met);
+    for (cursor from(rest, whole_);; from = {put_off_[more.first++].bytes, whole_}) {
       while (!from.done()) read_record(from, message, more.first == more.last);
       if (more.first == more.last) break;
     }
     if (message.has_put_off()) read_put_off(message, bytes);
-    if (message.layout.needs_finishing) finish(message, bytes);
-    --depth_;
+    if (layout.needs_finishing) finish(message, bytes);
   }
 
   TENON_NOINLINE void read_built(std::string_view bytes, const built_schema& type, void* object,
                                  record_range more) {
     const erased_object settings = type.make_settings();
-    read_message(bytes, *type.settings, settings.get(), more);
+    read_parts(bytes, *type.settings, settings.get(), more);
     type.build(object, settings.get());
   }
 
@@ -78,10 +133,13 @@ class reader {
         from.expect(next, wire_type_of(type, message.encoding_of(*field)));
         read_scalar(from, type, fresh_content(field->type, field->in(message.object)),
                     message.encoding_of(*field));
+      } else if (type.is_vector()) {
+        from = read_list(from, next, *field, message.object, message.encoding_of(*field), first);
       } else if (type.kind == schema_kind::sequence) {
-        read_list(from, next, message, *field, first);
+        const schema& element = without_optional(*type.as<sequence_schema>().element);
+        message.put_off(*field, from.numbers(next, wire_type_of(element, message.encoding_of(*field))));
       } else if (type.kind == schema_kind::map) {
-        read_entries(from, next, message, *field, first);
+        from = read_entries(from, next, *field, message.object, message.encoding_of(*field), first);
       } else if (const std::string_view bytes = from.delimited(next);
                  from.done() && in_last_part && !message.has_put_off()) {
         read_message(bytes, type,
@@ -124,44 +182,50 @@ class reader {
     }
   }
 
-  /// Either form is read, packed or not, whichever the field would be written in.
-  void read_list(cursor& from, const tag& next, open_message& message, const field_schema& field,
-                 bool first) {
+  /// Either form is read, packed or not, whichever the field would be written in. Gives what follows the list.
+  cursor read_list(cursor from, tag next, const field_schema& field, void* object, integer_encoding encoding,
+                   bool first) {
     const auto& type = without_optional(*field.type).as<sequence_schema>();
-    const integer_encoding encoding = message.encoding_of(field);
     const wire_type plain = wire_type_of(without_optional(*type.element), encoding);
-    if (type.fixed_length >= 0) return message.put_off(field, from.numbers(next, plain));
-
     const bool packed = next.is_packed(plain);
     if (!packed) from.expect(next, plain);
-    void* list = kept_content(field.type, field.in(message.object));
+    void* list = kept_content(field.type, field.in(object));
     if (first) {
       type.clear(list);
       type.reserve(list, from.count_ahead(next, plain));
     }
     cursor run(packed ? from.delimited() : std::string_view(), whole_);
     try {
-      for (bool more = !packed || !run.done(); more; more = packed ? !run.done() : from.accept_again(next))
-        read_element(packed ? run : from, type, list, 0, encoding);
+      if (type.push_text != nullptr) {
+        do type.push_text(list, from.delimited());
+        while (from.accept_again(next));
+      } else if (packed) {
+        while (!run.done()) read_element(run, type, list, 0, encoding);
+      } else {
+        do read_element(from, type, list, 0, encoding);
+        while (from.accept_again(next));
+      }
     } catch (const error& failure) {
-      // The element that failed is in the list already, unless it is a bit.
-      fail_at(failure, type.length(list) - (type.slot != nullptr ? 1 : 0));
+      // The element that failed is in the list already, unless it is a bit or a string.
+      fail_at(failure, type.length(list) - (type.slot != nullptr && type.push_text == nullptr ? 1 : 0));
     }
+    return from;
   }
 
-  void read_entries(cursor& from, const tag& next, const open_message& message, const field_schema& field,
-                    bool first) {
+  cursor read_entries(cursor from, tag next, const field_schema& field, void* object, integer_encoding encoding,
+                      bool first) {
     const auto& type = without_optional(*field.type).as<map_schema>();
     from.expect(next, wire_type::delimited);
-    void* map = kept_content(field.type, field.in(message.object));
+    void* map = kept_content(field.type, field.in(object));
     if (first) type.clear(map);
     do {
       if (const std::string_view bytes = from.delimited(); !read_in_place(bytes, type, map)) {
         const erased_object entry = type.make_entry();
-        read_message(bytes, *type.entry, entry.get(), {}, message.encoding_of(field));
+        read_parts(bytes, *type.entry, entry.get(), {}, encoding);
         type.insert(map, entry.get());
       }
     } while (from.accept_again(next));
+    return from;
   }
 
   /// A fast path for the usual map entry, a string key followed by one message, which it reads straight into
@@ -197,7 +261,7 @@ class reader {
         if (const schema& type = without_optional(*field.type); type.kind == schema_kind::sequence) {
           read_array(message, field, own, bytes);
         } else {
-          read_message(put_off_[own.first].bytes, type, fresh_content(field.type, field.in(message.object)),
+          read_parts(put_off_[own.first].bytes, type, fresh_content(field.type, field.in(message.object)),
                        {own.first + 1, own.last});
         }
       } catch (const error& failure) {

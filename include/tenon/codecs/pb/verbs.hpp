@@ -6,11 +6,43 @@
 #include <tenon/io.hpp>
 #include <tenon/reflect.hpp>
 
+#include <concepts>
 #include <filesystem>
 #include <string>
 #include <string_view>
 
 namespace tenon::detail::wire {
+
+TENON_DECL void add_shortcuts(message_layout& layout);
+
+struct format : basic_format {
+  static constexpr bool wraps_nested_lists = true;
+  static constexpr bool skips_empty_members = true;
+
+  static void complete(message_layout& layout) { add_shortcuts(layout); }
+
+  template <class T>
+  static constexpr bool has_own_schema = variant_type<T> || std::same_as<T, std::monostate>;
+
+  template <class T>
+  static constexpr const schema* own_schema() {
+    static_assert(!has_own_schema<T>,
+                  "tenon: the wire format has no std::variant; use optional members in a tenon::one_of");
+    return nullptr;
+  }
+
+  template <class T>
+  static void check_struct() {
+    [[maybe_unused]] const auto check = [](T& object) {
+      detail::for_each_member(object, []<class Member>(auto index, Member&) {
+        constexpr field_info info = fields_of<T>[decltype(index)::value];
+        static_assert(
+            info.number != 0 || std::same_as<Member, unknown_fields> || is_weight<Member, info.role>(),
+            "tenon: the wire format needs a .number() for each field in tenon::describe<T>");
+      });
+    };
+  }
+};
 
 TENON_DECL void parse(std::string_view bytes, const schema& type, void* object, const read_options& options);
 

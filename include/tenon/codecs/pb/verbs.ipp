@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tenon/codecs/pb/reader.hpp>
+#include <tenon/codecs/pb/shortcuts.hpp>
 #include <tenon/codecs/pb/verbs.hpp>
 #include <tenon/codecs/pb/writer.hpp>
 #include <tenon/formats/wrong_format.hpp>
@@ -9,6 +10,10 @@
 #include <string_view>
 
 namespace tenon::detail::wire {
+
+TENON_DECL void add_shortcuts(message_layout& layout) {
+  layout.shortcuts = new shortcut_table(shortcuts_for(layout));  // Never destroyed, like the layout.
+}
 
 TENON_DECL void parse(std::string_view bytes, const schema& type, void* object, const read_options& options) {
   try {

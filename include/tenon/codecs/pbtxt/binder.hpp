@@ -209,8 +209,12 @@ class binder final : public sink {
 
   TENON_NOINLINE static void append_scalar(frame& top, const token& value) {
     const auto& list = top.place.type->as<sequence_schema>();
-    list.append(top.place.object, next_index(top, value.at),
-                [&](void* element) { bind_scalar(*list.element, element, value); });
+    const std::size_t index = next_index(top, value.at);
+    if (list.push_text != nullptr && value.kind == token_kind::string) {
+      list.push_text(top.place.object, value.text);
+    } else {
+      list.append(top.place.object, index, [&](void* element) { bind_scalar(*list.element, element, value); });
+    }
     top.index = no_index;
   }
 
