@@ -52,8 +52,8 @@ void require(bool holds) {
   std::abort();
 }
 
-void compare_parsers(bool with_merges) {
-  const std::string text = tenon::json::to_string(made_up_tokenizer(260'000, with_merges));
+void compare_parsers(std::size_t tokens, bool with_merges) {
+  const std::string text = tenon::json::to_string(made_up_tokenizer(tokens, with_merges));
   {
     const auto expected = nlohmann::json::parse(text);
     const auto bound = tenon::json::parse<tokenizer>(text);
@@ -66,8 +66,8 @@ void compare_parsers(bool with_merges) {
        [&] { timing::keep(tenon::json::parse<tokenizer>(text)); }},
       {.rounds = 9});
   std::printf(
-      "260,000 tokens %s merges, %.1f MB: nlohmann %.0f ms; as a config %.2fx as fast; into a struct %.2fx\n",
-      with_merges ? "with" : "without", static_cast<double>(text.size()) / 1e6, 1e3 * seconds[0],
+      "%zu tokens %s merges, %zu bytes: nlohmann %.4f ms; as a config %.2fx as fast; into a struct %.2fx\n", tokens,
+      with_merges ? "with" : "without", text.size(), 1e3 * seconds[0],
       seconds[0] / seconds[1], seconds[0] / seconds[2]);
 }
 
@@ -83,7 +83,8 @@ void grow_keys() {
 }  // namespace
 
 int main() {
-  compare_parsers(false);
-  compare_parsers(true);
+  compare_parsers(260'000, false);
+  compare_parsers(260'000, true);
+  compare_parsers(2, true);
   grow_keys();
 }

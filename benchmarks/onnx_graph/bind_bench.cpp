@@ -113,6 +113,8 @@ class model_file {
   model_file& operator=(const model_file&) = delete;
   ~model_file() { std::filesystem::remove(path_); }
 
+  [[nodiscard]] std::size_t size() const { return bytes_.size(); }
+
   void bind() const { timing::keep(tenon::onnx::read<ops>(path_)); }
 
   void parse() const {
@@ -156,4 +158,7 @@ int main() {
     std::printf("%-12s %12.1f %10.1f %12.2f %10.1f %12.1f\n", names == style::terse ? "terse" : "exported",
                 both[0] * 1e3, both[1] * 1e3, both[0] / both[1], sizes[1] * 1e3, sizes[1] / sizes[0]);
   }
+  const model_file tiny(4, style::terse);
+  const auto both = timing::median_seconds({[&] { tiny.parse(); }, [&] { tiny.bind(); }});
+  std::printf("%zu bytes: libprotobuf %.1f microseconds, tenon %.1f with opening the file\n", tiny.size(), both[0] * 1e6, both[1] * 1e6);
 }

@@ -6,10 +6,8 @@
 
 #include <cstdint>
 #include <cstring>
-#include <memory>
 #include <string>
 #include <string_view>
-#include <utility>
 
 namespace tenon::detail {
 
@@ -94,15 +92,12 @@ inline const std::string& string_at(const void* object) { return *static_cast<co
 
 inline void store_string(void* object, std::string_view text) {
   std::string& target = string_at(object);
-  if (text.size() <= target.capacity()) {
+  if (text.size() > target.capacity()) {
+    target = std::string(text);  // Growing a string takes longer, and rounds its capacity up.
+  } else {
     target.clear();
     target.append(text);
-    return;
   }
-  // Growing a string takes longer and rounds its capacity up, and assigning a new one takes several branches.
-  std::string whole(text);
-  std::destroy_at(&target);
-  std::construct_at(&target, std::move(whole));
 }
 
 /// Zero, false or empty, which proto3 treats as "not set". Negative zero counts as set.

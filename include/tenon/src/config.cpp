@@ -10,5 +10,6 @@
 #include <tenon/codecs/config/writer.ipp>
 #include <tenon/codecs/json/parser.ipp>
 #include <tenon/codecs/json/printer.ipp>
+#include <tenon/codecs/json/verbs.ipp>
 #include <tenon/codecs/pbtxt/to_config.ipp>
 #endif

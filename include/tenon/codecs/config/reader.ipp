@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tenon/codecs/config/alternatives.hpp>
+#include <tenon/codecs/config/key_order.hpp>
 #include <tenon/codecs/config/read_struct.ipp>
 #include <tenon/codecs/config/reader.hpp>
 #include <tenon/codecs/config/scalars.hpp>
@@ -108,28 +109,15 @@ TENON_DECL void config_reader::sequence(const sequence_schema& type, void* objec
   });
 }
 
-/// Inserting keys into a `std::map` is several times faster in sorted order. The first bytes of each key are
-/// copied beside its position, so that sorting seldom has to fetch a key.
 TENON_DECL void config_reader::string_map(const map_schema& type, void* object,
                                           const config::object_t& members) {
-  struct keyed {
-    std::uint64_t head;
-    const config::object_t::value_type* member;
-  };
-  std::vector<keyed> sorted;
+  std::vector<key_start> sorted;
   sorted.reserve(members.size());
-  for (const auto& member : members) {
-    std::uint64_t head = 0;
-    for (std::size_t i = 0; i < sizeof head; ++i) {
-      head = head << 8U | (i < member.first.size() ? static_cast<unsigned char>(member.first[i]) : 0U);
-    }
-    sorted.push_back({head, &member});
-  }
-  std::sort(sorted.begin(), sorted.end(), [](const keyed& a, const keyed& b) {
-    return a.head != b.head ? a.head < b.head : a.member->first < b.member->first;
-  });
+  for (const auto& member : members)
+    sorted.push_back(key_start::of(member.first, sorted.size(), member.first.size()));
+  sort_keys(sorted);
   for (std::size_t i = 0; i < sorted.size(); ++i) {
-    const auto& [key, content] = *sorted[i].member;
+    const auto& [key, content] = members.data()[sorted[i].position];
     enter(key);
     read(*type.value, type.slot(object, key), content);
     if (type.length(object) == i) throw error(errc::duplicate, "this key is given twice");

@@ -3,6 +3,7 @@
 #include <tenon/base/read_real.hpp>
 #include <tenon/base/text.hpp>
 #include <tenon/base/utf8.hpp>
+#include <tenon/base/vectors.hpp>
 #include <tenon/error.hpp>
 #include <tenon/tensor/float16.hpp>
 
@@ -34,17 +35,23 @@ class json_scanner {
   [[nodiscard]] location where(std::size_t offset) const { return locate(text_, offset); }
 
   /// The first byte of the next token; 0 at the end.
-  char peek() {
-    char c = here();
-    for (; c == ' ' || c == '\n' || c == '\r' || c == '\t'; c = here()) ++at_;
-    return c;
+  TENON_ALWAYS_INLINE char peek() {
+    if (const char c = here(); static_cast<unsigned char>(c) > ' ') return c;
+    // What printers put between tokens is a space, or a new line with its indentation.
+    if (text_.size() - at_ > 16 && (text_[at_] == '\n' || text_[at_] == ' ')) {
+      if (const marked_bytes others(vector_at(&text_[at_ + 1]) != ' '); others.any()) at_ += 1 + others.first();
+      if (static_cast<unsigned char>(text_[at_]) > ' ') return text_[at_];
+    }
+    return peek_slowly();
   }
 
-  bool take(char token) {
+  TENON_ALWAYS_INLINE bool take(char token) {
     if (peek() != token) return false;
     ++at_;
     return true;
   }
+
+  void move_to(std::size_t offset) { at_ = offset; }
 
   [[noreturn]] TENON_COLD void expected(std::string_view what) const {
     if (at_ == text_.size()) fail(at_, errc::truncated, {"expected ", what, ", found the end of the text"});
@@ -55,16 +62,26 @@ class json_scanner {
 
   /// Reads a string, starting at its opening quote.
   std::string string() {
+    std::string decoded;
+    const std::string_view content = string_view(decoded);
+    if (decoded.empty()) return std::string(content);
+    return decoded;
+  }
+
+  /// The same as a view: of the text, or of `decoded` if the string has an escape.
+  TENON_ALWAYS_INLINE std::string_view string_view(std::string& decoded) {
     const std::size_t start = ++at_;
     skip_plain_characters();
-    std::string result(text_.data() + start, at_ - start);
-    if (!take_here('"')) append_rest(result);
-    return result;
+    if (take_here('"')) return {text_.data() + start, at_ - 1 - start};
+    decoded.assign(text_.data() + start, at_ - start);
+    append_rest(decoded);
+    return decoded;
   }
 
   /// Takes a number, if it is an integer that is not negative and fits.
   bool take_count(std::size_t& count) {
     if (!is_digit(peek())) return false;
+    if (take_short_count(count)) return true;
     const std::size_t start = at_;
     if (skip_number() && convert(start, count)) return true;
     at_ = start;
@@ -95,6 +112,12 @@ class json_scanner {
     throw error(code, message, where(offset));
   }
 
+  TENON_NOINLINE char peek_slowly() {
+    char c = here();
+    for (; c == ' ' || c == '\n' || c == '\r' || c == '\t'; c = here()) ++at_;
+    return c;
+  }
+
   /// Unlike `take`, it skips no white space.
   bool take_here(char c) {
     if (here() != c) return false;
@@ -117,7 +140,7 @@ class json_scanner {
     text.append(more, size);
   }
 
-  /// The part of a string from its first escape or character beyond ASCII.
+  /// The part of a string from the first byte that `skip_plain_characters` leaves.
   TENON_NOINLINE void append_rest(std::string& result) {
     for (std::size_t start = at_;; skip_plain_characters()) {
       const auto c = static_cast<unsigned char>(here());
@@ -138,17 +161,46 @@ class json_scanner {
     }
   }
 
-  /// Skips the ASCII characters that need no escape.
-  void skip_plain_characters() {
-    const auto plain = [](unsigned char c) { return c >= ' ' && c < 0x80 && c != '"' && c != '\\'; };
+  /// Skips characters that need no escape: all of them, but for those beyond ASCII near the end of the text.
+  TENON_ALWAYS_INLINE void skip_plain_characters() {
     std::size_t end = at_;
+    while (text_.size() - end >= 16) {
+      const byte_vector bytes = vector_at(&text_[end]);
+      // The comparison is signed, so bytes beyond ASCII stop it too.
+      const marked_bytes stops((bytes == '"') | (bytes == '\\') | (bytes < ' '));
+      end += stops.any() ? stops.first() : 16;
+      if (!stops.any()) continue;
+      const std::size_t length = text_[end] == '"' ? 0 : multibyte_length({&text_[end], text_.size() - end});
+      if (length == 0) {
+        at_ = end;
+        return;
+      }
+      end += length;
+    }
+    const auto plain = [](unsigned char c) { return c >= ' ' && c < 0x80 && c != '"' && c != '\\'; };
     while (end < text_.size() && plain(static_cast<unsigned char>(text_[end]))) ++end;
     at_ = end;
   }
 
+  /// Most counts have few digits, and cannot overflow.
+  bool take_short_count(std::size_t& count) {
+    constexpr std::size_t most_digits = 9;
+    if (text_.size() - at_ <= most_digits || here() == '0') return false;
+    std::size_t number = 0;
+    std::size_t end = at_;
+    for (; is_digit(text_[end]) && end - at_ < most_digits; ++end)
+      number = number * 10 + static_cast<std::size_t>(text_[end] - '0');
+    if (is_digit(text_[end]) || text_[end] == '.' || (text_[end] | 0x20) == 'e') return false;
+    count = number;
+    at_ = end;
+    return true;
+  }
+
   void digits() {
     if (!is_digit(here())) expected("a digit");
-    while (is_digit(here())) ++at_;
+    std::size_t end = at_;
+    while (end < text_.size() && is_digit(text_[end])) ++end;
+    at_ = end;
   }
 
   template <std::integral Integer>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/compiler.hpp>
 #include <tenon/base/paths.hpp>
 #include <tenon/codecs/config/from_config.hpp>
 #include <tenon/codecs/config/options.hpp>
@@ -11,8 +12,18 @@
 
 #include <concepts>
 #include <filesystem>
+#include <memory>
 #include <string>
 #include <string_view>
+
+namespace tenon::detail {
+
+/// Fills `object` with no config between. If it gives false, the object is spoilt, and reading the text as a
+/// config gives the result or the error.
+TENON_DECL bool read_json_directly(std::string_view text, const schema& type, void* object,
+                                   const json::read_options& options);
+
+}  // namespace tenon::detail
 
 namespace tenon::json {
 
@@ -21,6 +32,11 @@ template <class T = config>
   if constexpr (std::same_as<T, config>) {
     return detail::parse_json(text, options.limits, options.progress);
   } else {
+    if constexpr (!detail::made_whole<T> && !detail::variant_type<T> && detail::starts_blank<T>) {
+      T object = T();
+      if (detail::read_json_directly(text, *detail::schema_of<detail::config_reading, T>(), std::addressof(object), options))
+        return object;
+    }
     config document = json::parse(text, options);
     T object = from_config<T>(document, options);
     detail::discard(document);
@@ -51,3 +67,7 @@ void write(const std::filesystem::path& path, const T& object, const write_optio
 }
 
 }  // namespace tenon::json
+
+#ifndef TENON_SEPARATE_COMPILATION
+#include <tenon/codecs/json/verbs.ipp>
+#endif

@@ -132,11 +132,23 @@ class onnx_flattener {
   void add_edges(const onnx_scope& scope, const wire_parts& names) {
     constexpr std::size_t ahead = name_table::ahead;
     reserve_more(flat_.edges, names.size());
+    // In a sorted graph, many an input is the value after the latest one that was read.
+    const std::vector<named_edge>& values = scope.values.items;
+    std::size_t next = 0;
     for (std::size_t i = 0; i < names.size(); ++i) {
-      if (i + ahead < names.size()) scope.values.prefetch(names[i + ahead]);
       if (names[i].empty()) {
         flat_.edges.push_back(omitted_input);
-      } else if (const named_edge* value = scope.find(names[i])) {
+        continue;
+      }
+      if (next < values.size() && values[next].name == names[i]) {
+        flat_.edges.push_back(values[next++].from);
+        continue;
+      }
+      if (i + ahead < names.size()) scope.values.prefetch(names[i + ahead]);
+      if (const auto position = scope.values.position_of(names[i])) {
+        flat_.edges.push_back(values[*position].from);
+        next = std::max(next, *position + 1);
+      } else if (const named_edge* value = scope.outer != nullptr ? scope.outer->find(names[i]) : nullptr) {
         flat_.edges.push_back(value->from);
       } else {
         flat_.edges.push_back({edge::dangling, flat_.unknown_names.size()});

@@ -4,6 +4,7 @@
 #include <tenon/graph/order.hpp>
 #include <tenon/models/onnx/flat_graph.hpp>
 
+#include <algorithm>
 #include <cstddef>
 #include <span>
 #include <string>
@@ -44,21 +45,39 @@ class onnx_needs {
   const onnx_flat_graph& flat_;
 };
 
-/// For each node, whether the outputs of the main graph need it.
-inline std::vector<bool> needed_by_outputs(const onnx_flat_graph& flat) {
+/// The nodes that the outputs of the main graph need.
+struct onnx_order {
+  std::vector<bool> needed;
+  std::vector<std::size_t> running;  ///< In running order. A main graph that is sorted keeps its order.
+};
+
+inline onnx_order order_by_walking(const onnx_flat_graph& flat) {
   std::vector<std::size_t> roots;
   for (const named_edge& output : flat.graphs.front().outputs) roots.push_back(output.from.node);
-  return needed_nodes(onnx_needs(flat), roots);
-}
-
-/// The `needed` nodes in running order. A main graph that is sorted keeps its order.
-inline std::vector<std::size_t> onnx_running_order(const onnx_flat_graph& flat,
-                                                   const std::vector<bool>& needed) {
+  std::vector<bool> needed = needed_nodes(onnx_needs(flat), roots);
   depth_first_order<onnx_needs> walk{onnx_needs(flat)};
   for (std::size_t node = 0; node < needed.size(); ++node) {
     if (needed[node]) walk.visit(node);
   }
-  return std::move(walk).order();
+  return {std::move(needed), std::move(walk).order()};
+}
+
+/// Most graphs are sorted, and one pass from their end gives the same as the walk.
+inline onnx_order order_of(const onnx_flat_graph& flat) {
+  onnx_order order{std::vector<bool>(flat.nodes.size()), {}};
+  order.running.reserve(flat.nodes.size());
+  for (const named_edge& output : flat.graphs.front().outputs) order.needed[output.from.node] = true;
+  for (std::size_t node = flat.nodes.size(); node-- > 0;) {
+    if (!order.needed[node]) continue;
+    order.running.push_back(node);
+    for (const edge from : std::span(flat.edges).subspan(flat.nodes[node].first_edge, flat.nodes[node].need_count)) {
+      const std::size_t source = from == omitted_input ? 0 : from.node;
+      if (source >= node) return order_by_walking(flat);
+      order.needed[source] = true;
+    }
+  }
+  std::reverse(order.running.begin(), order.running.end());
+  return order;
 }
 
 }  // namespace tenon::detail

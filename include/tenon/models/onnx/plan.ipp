@@ -54,10 +54,10 @@ TENON_DECL onnx_plan::onnx_plan(onnx_tensors& store, onnx_structs structs, const
       later_output_is_read_(flat_.nodes.size()),
       needed_graphs_(1),
       steps_of_graph_(flat_.graphs.size()) {
-  std::vector<bool> wanted = needed_by_outputs(flat_);
-  const std::vector<std::size_t> order = onnx_running_order(flat_, wanted);
-  steps_of_graph_.front().reserve(order.size());
-  for (const std::size_t node : order) {
+  onnx_order order = order_of(flat_);
+  std::vector<bool>& wanted = order.needed;
+  steps_of_graph_.front().reserve(order.running.size());
+  for (const std::size_t node : order.running) {
     try {
       place(node);
     } catch (const error& failure) {
