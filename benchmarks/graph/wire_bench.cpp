@@ -8,6 +8,7 @@
 #include <google/protobuf/io/coded_stream.h>
 #include <google/protobuf/io/zero_copy_stream_impl_lite.h>
 #include <graph.pb.h>
+#include <support/small_graph.hpp>
 #include <support/timing.hpp>
 
 #include <cstdio>
@@ -28,6 +29,11 @@ std::string deterministic_bytes(const peer::Graph& graph) {
   return bytes;
 }
 
+void parse_with_arena(const std::string& bytes) {
+  google::protobuf::Arena arena;
+  timing::keep(google::protobuf::Arena::Create<peer::Graph>(&arena)->ParseFromString(bytes));
+}
+
 }  // namespace
 
 int main(int count, char** arguments) {
@@ -44,25 +50,29 @@ int main(int count, char** arguments) {
     return 1;
   }
 
+  const std::string small = small_graph([](const auto& graph) { return tenon::pb::to_string(graph); });
+
   // Each parse includes freeing what it made. Samples are long, since malloc leaves work to the next task.
-  const auto seconds = timing::median_seconds(
-      {
-          [&] { timing::keep(tenon::pb::parse<tenon::graph_def>(bytes)); },
-          [&] { timing::keep(peer::Graph().ParseFromString(bytes)); },
-          [&] {
-            google::protobuf::Arena arena;
-            timing::keep(google::protobuf::Arena::Create<peer::Graph>(&arena)->ParseFromString(bytes));
-          },
-          [&] { timing::keep(tenon::pb::to_string(ours)); },
-          [&] { timing::keep(deterministic_bytes(theirs)); },
-      },
-      {.rounds = 21, .sample_seconds = 0.03});
+  const auto seconds =
+      timing::median_seconds({
+                                 [&] { timing::keep(tenon::pb::parse<tenon::graph_def>(bytes)); },
+                                 [&] { timing::keep(peer::Graph().ParseFromString(bytes)); },
+                                 [&] { parse_with_arena(bytes); },
+                                 [&] { timing::keep(tenon::pb::to_string(ours)); },
+                                 [&] { timing::keep(deterministic_bytes(theirs)); },
+                                 [&] { timing::keep(tenon::graph_def(ours)); },
+                                 [&] { timing::keep(tenon::pb::parse<tenon::graph_def>(small)); },
+                                 [&] { parse_with_arena(small); },
+                             },
+                             {.rounds = 21, .sample_seconds = 0.03});
   const auto row = [&](const char* task, std::size_t own, std::size_t peer) {
-    std::printf("%-40s %8.2f %12.2f %7.2fx\n", task, seconds[own] * 1e3, seconds[peer] * 1e3,
+    std::printf("%-42s %8.4f %12.4f %7.2fx\n", task, seconds[own] * 1e3, seconds[peer] * 1e3,
                 seconds[peer] / seconds[own]);
   };
-  std::printf("%-40s %8s %12s %8s\n", "milliseconds", "tenon", "libprotobuf", "speed");
+  std::printf("%-42s %8s %12s %8s\n", "milliseconds", "tenon", "libprotobuf", "speed");
   row("parse", 0, 1);
-  row("parse, peer with an Arena (target: 1x)", 0, 2);
+  row("parse, peer with an Arena (target: 1.5x)", 0, 2);
   row("write, deterministic (target: 1.2x)", 3, 4);
+  row("only copying the structs; Arena", 5, 2);
+  row("parse 200 bytes; Arena", 6, 7);
 }

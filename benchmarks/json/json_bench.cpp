@@ -66,9 +66,9 @@ void compare_parsers(std::size_t tokens, bool with_merges) {
        [&] { timing::keep(tenon::json::parse<tokenizer>(text)); }},
       {.rounds = 9});
   std::printf(
-      "%zu tokens %s merges, %zu bytes: nlohmann %.4f ms; as a config %.2fx as fast; into a struct %.2fx\n", tokens,
-      with_merges ? "with" : "without", text.size(), 1e3 * seconds[0],
-      seconds[0] / seconds[1], seconds[0] / seconds[2]);
+      "%zu tokens %s merges, %zu bytes: nlohmann %.4f ms; as a config %.2fx as fast; into a struct %.2fx\n",
+      tokens, with_merges ? "with" : "without", text.size(), 1e3 * seconds[0], seconds[0] / seconds[1],
+      seconds[0] / seconds[2]);
 }
 
 void grow_keys() {

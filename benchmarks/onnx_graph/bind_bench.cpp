@@ -148,7 +148,7 @@ class model_file {
 }  // namespace
 
 int main() {
-  std::printf("%-12s %12s %10s %12s %10s %12s\n", "milliseconds", "libprotobuf", "tenon", "as fast (1)",
+  std::printf("%-12s %12s %10s %12s %10s %12s\n", "milliseconds", "libprotobuf", "tenon", "as fast (2)",
               "10 x nodes", "growth (12)");
   for (const style names : {style::exported, style::terse}) {
     const model_file small(100'000, names);
@@ -160,5 +160,6 @@ int main() {
   }
   const model_file tiny(4, style::terse);
   const auto both = timing::median_seconds({[&] { tiny.parse(); }, [&] { tiny.bind(); }});
-  std::printf("%zu bytes: libprotobuf %.1f microseconds, tenon %.1f with opening the file\n", tiny.size(), both[0] * 1e6, both[1] * 1e6);
+  std::printf("%zu bytes: libprotobuf %.1f microseconds, tenon %.1f with opening the file\n", tiny.size(),
+              both[0] * 1e6, both[1] * 1e6);
 }

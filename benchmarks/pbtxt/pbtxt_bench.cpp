@@ -21,6 +21,7 @@
 #include <vector>
 
 #include "../support/heap_meter.hpp"
+#include "../support/small_graph.hpp"
 #include "../support/timing.hpp"
 #include "inputs.hpp"
 
@@ -92,7 +93,7 @@ collector run_registered() {
 }
 
 void print_row(const char* what, const char* unit, double ours, double theirs) {
-  std::printf("  %-10s tenon %8.2f %s   libprotobuf %8.2f %s   ratio %5.2f\n", what, ours, unit, theirs, unit,
+  std::printf("  %-10s tenon %8.4g %s   libprotobuf %8.4g %s   ratio %5.2f\n", what, ours, unit, theirs, unit,
               theirs / ours);
 }
 
@@ -149,6 +150,9 @@ int main(int count, char** arguments) {
   } else {
     std::puts("skipped: the real graph is not on this machine");
   }
+  const std::string small = small_graph([](const auto& graph) { return tenon::pbtxt::to_string(graph); });
+  std::printf("a graph of %zu bytes\n", small.size());
+  compare("parse", [&] { parse_with_tenon(small); }, [&] { parse_with_peer(small); });
   measure("tensor_content", frozen_graph(storage::tensor_content, 20'000'000));
   measure("float_val", frozen_graph(storage::float_val, 20'000'000));
 }

@@ -55,7 +55,8 @@ inline bool equal_maps(const map_schema& type, const void* a, const void* b, com
   const auto x = type.items(a);
   const auto y = type.items(b);
   for (std::size_t i = 0; i < x.size(); ++i) {
-    if (!equal(*type.key, x[i].key, y[i].key, how) || !equal(*type.value, x[i].value, y[i].value, how)) return false;
+    if (!equal(*type.key, x[i].key, y[i].key, how) || !equal(*type.value, x[i].value, y[i].value, how))
+      return false;
   }
   return true;
 }

@@ -2,6 +2,10 @@
 #include <tenon/pb.hpp>
 #include <tenon/pbtxt.hpp>
 
+#include <algorithm>
+#include <cstdlib>
+#include <string>
+
 #include "settings.hpp"
 #include "target.hpp"
 
@@ -25,6 +29,17 @@ const fuzz::registration text("pbtxt", [](std::string_view input) {
   fuzz::check_round_trip(
       input, [](std::string_view bytes) { return parse<tenon::pbtxt::document>(bytes); }, print);
   fuzz::check_round_trip(input, [](std::string_view bytes) { return parse<fuzz::settings>(bytes); }, print);
+  fuzz::attempt([&] {
+    tenon::pbtxt::document changed;
+    const std::string edited = tenon::pbtxt::edited<tenon::pbtxt::document>(input, [&](auto& root) {
+      std::reverse(root.entries.begin(), root.entries.end());
+      if (!root.entries.empty()) root.entries.pop_back();
+      changed = root;
+    });
+    bool reads_back = false;
+    fuzz::attempt([&] { reads_back = parse<tenon::pbtxt::document>(edited) == changed; });
+    if (!reads_back) std::abort();
+  });
   fuzz::check_round_trip(
       input, [](std::string_view bytes) { return with_constants_read(parse<tenon::graph_def>(bytes)); },
       print);

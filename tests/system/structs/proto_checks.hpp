@@ -47,7 +47,8 @@ void check_proto2() {
   animal.legs = 0;
   animal.new_ = 1;
   EXPECT(tenon::pb::to_string(animal) == std::string("\x0A\x01\x61\x10\0\x80\x01\x01", 8));
-  const tenon::config json = tenon::json::parse(tenon::json::to_string(animal, {.dialect = tenon::json::dialect::protobuf}));
+  const tenon::config json =
+      tenon::json::parse(tenon::json::to_string(animal, {.dialect = tenon::json::dialect::protobuf}));
   EXPECT(json.dump() == R"({"name":"a","legs":0,"fresh":1})");
   EXPECT(tenon::from_config<Animal>(json, {.dialect = tenon::json::dialect::protobuf}) == animal);
 }

@@ -20,5 +20,6 @@ void print_schema_structs(const input_file& input, const std::vector<std::string
   std::vector<std::filesystem::path> folders(import_folders.size());
   std::transform(import_folders.begin(), import_folders.end(), folders.begin(), &path_from);
   std::cout << structs::proto::header_code(
-      tenon::detail::proto::read_schema(input.path(), folders, input.limits()), path_text(input.path().filename()));
+      tenon::detail::proto::read_schema(input.path(), folders, input.limits()),
+      path_text(input.path().filename()));
 }

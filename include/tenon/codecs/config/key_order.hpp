@@ -37,7 +37,8 @@ struct key_start {
       const std::uint64_t rest = ~std::uint64_t{0} >> half_shift >> half_shift;
       return (std::endian::native == std::endian::little ? reversed_bytes(word) : word) & ~rest;
     };
-    return {start_of(words[0], key.size()), start_of(words[1], std::max<std::size_t>(key.size(), 8) - 8), position};
+    return {start_of(words[0], key.size()), start_of(words[1], std::max<std::size_t>(key.size(), 8) - 8),
+            position};
   }
 
   bool operator<(const key_start& other) const {

@@ -21,12 +21,15 @@
 namespace tenon::detail {
 
 /// A fast path that fills strings, integers, lists, maps and plain structs straight from the text. Any other
-/// value is parsed into a config for `config_reader`, which defines what all of them mean. This class words no
-/// error: after any exception the caller reads the whole text that way.
+/// value is parsed into a config for `config_reader`, which defines what all of them mean. This class words
+/// no error: after any exception the caller reads the whole text that way.
 class json_direct_reader {
  public:
   json_direct_reader(std::string_view text, const json::read_options& options)
-      : text_(text), options_(options), parser_(text, options.limits, options.progress, nullptr), others_(options) {}
+      : text_(text),
+        options_(options),
+        parser_(text, options.limits, options.progress, nullptr),
+        others_(options) {}
 
   void read(const schema& type, void* object) {
     value(type, object, 0);
@@ -63,10 +66,13 @@ class json_direct_reader {
       require(count <= largest_value(type));
       return store_integer(type, object, count);
     }
-    if (type.kind == schema_kind::sequence && first == '[') return list(type.as<sequence_schema>(), object, depth);
+    if (type.kind == schema_kind::sequence && first == '[')
+      return list(type.as<sequence_schema>(), object, depth);
     if (type.kind == schema_kind::optional && first != 'n')
-      return other_value(*type.as<optional_schema>().content, type.as<optional_schema>().emplace(object), depth);
-    if (first == '{' && type.kind == schema_kind::map && type.as<map_schema>().key->kind == schema_kind::string)
+      return other_value(*type.as<optional_schema>().content, type.as<optional_schema>().emplace(object),
+                         depth);
+    if (first == '{' && type.kind == schema_kind::map &&
+        type.as<map_schema>().key->kind == schema_kind::string)
       return map(type.as<map_schema>(), object, depth);
     if (first == '{' && type.kind == schema_kind::message && is_plain(type.as<message_schema>().layout()))
       return message(type.as<message_schema>().layout(), object, depth);
@@ -132,7 +138,8 @@ class json_direct_reader {
       const std::string_view name = key();
       if (const char first = in_.peek(); first >= '0' && first <= '9') {
         const bool is_decoded = name.data() == decoded_.data();
-        numbers.push_back(key_start::of(name, position, is_decoded ? name.size() : readable_from(name.data())));
+        numbers.push_back(
+            key_start::of(name, position, is_decoded ? name.size() : readable_from(name.data())));
         in_.skip_bare_value();
       } else {
         value(*type.value, type.slot(object, name), depth + 1);

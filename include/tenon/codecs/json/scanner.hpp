@@ -39,7 +39,8 @@ class json_scanner {
     if (const char c = here(); static_cast<unsigned char>(c) > ' ') return c;
     // What printers put between tokens is a space, or a new line with its indentation.
     if (text_.size() - at_ > 16 && (text_[at_] == '\n' || text_[at_] == ' ')) {
-      if (const marked_bytes others(vector_at(&text_[at_ + 1]) != ' '); others.any()) at_ += 1 + others.first();
+      if (const marked_bytes others(vector_at(&text_[at_ + 1]) != ' '); others.any())
+        at_ += 1 + others.first();
       if (static_cast<unsigned char>(text_[at_]) > ' ') return text_[at_];
     }
     return peek_slowly();

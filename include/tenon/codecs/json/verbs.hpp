@@ -34,7 +34,8 @@ template <class T = config>
   } else {
     if constexpr (!detail::made_whole<T> && !detail::variant_type<T> && detail::starts_blank<T>) {
       T object = T();
-      if (detail::read_json_directly(text, *detail::schema_of<detail::config_reading, T>(), std::addressof(object), options))
+      if (detail::read_json_directly(text, *detail::schema_of<detail::config_reading, T>(),
+                                     std::addressof(object), options))
         return object;
     }
     config document = json::parse(text, options);

@@ -58,6 +58,11 @@ class cursor {
   TENON_ALWAYS_INLINE std::uint64_t varint() {
     if (at_ != end_ && static_cast<unsigned char>(*at_) < 0x80) [[likely]]
       return static_cast<unsigned char>(*at_++);
+    if (end_ - at_ >= 2 && static_cast<unsigned char>(at_[1]) < 0x80) {
+      at_ += 2;
+      return (static_cast<unsigned char>(at_[-2]) & 0x7fU) |
+             std::uint64_t{static_cast<unsigned char>(at_[-1])} << 7U;
+    }
     const auto [value, next] = long_varint(at_, end_, whole_);
     at_ = next;
     return value;
@@ -151,8 +156,8 @@ class cursor {
  private:
   // What is not inlined is static. If it took `this`, no cursor could stay in registers.
 
-  [[noreturn]] TENON_COLD static void fail_in_input(const std::string_view* whole, errc code, const char* culprit,
-                                                    std::string_view message) {
+  [[noreturn]] TENON_COLD static void fail_in_input(const std::string_view* whole, errc code,
+                                                    const char* culprit, std::string_view message) {
     throw error(code, {message, " at byte ", culprit - whole->data()});
   }
 
@@ -162,7 +167,8 @@ class cursor {
                   text_from({"expected ", name_of(wanted), ", found ", name_of(found)}));
   }
 
-  [[noreturn]] TENON_COLD static void overrun(const char* start, const char* end, const std::string_view* whole) {
+  [[noreturn]] TENON_COLD static void overrun(const char* start, const char* end,
+                                              const std::string_view* whole) {
     if (end == whole->data() + whole->size())
       fail_in_input(whole, errc::truncated, start, "the data ends inside the value that starts");
     fail_in_input(whole, errc::syntax, start, "its message ends inside the value that starts");
@@ -173,7 +179,8 @@ class cursor {
     const char* end;
   };
 
-  TENON_NOINLINE static varint_and_end long_varint(const char* at, const char* end, const std::string_view* whole) {
+  TENON_NOINLINE static varint_and_end long_varint(const char* at, const char* end,
+                                                   const std::string_view* whole) {
     if (const auto value = take_varint(at, end)) return {*value, at};
     if (static_cast<std::size_t>(end - at) < longest_varint) overrun(at, end, whole);
     fail_in_input(whole, errc::syntax, at, "varint of more than 10 bytes");

@@ -35,7 +35,12 @@ class open_message {
   /// `put_off` is one stack for all levels, so that a message allocates nothing.
   open_message(const message_layout& fields, void* target, integer_encoding outer,
                std::vector<put_off_record>& put_off, std::uint64_t met)
-      : layout(fields), object(target), outer_(outer), put_off_(put_off), first_put_off_(put_off.size()), met_(met) {}
+      : layout(fields),
+        object(target),
+        outer_(outer),
+        put_off_(put_off),
+        first_put_off_(put_off.size()),
+        met_(met) {}
 
   const message_layout& layout;
   void* const object;
@@ -103,7 +108,7 @@ class open_message {
   integer_encoding outer_;
   std::vector<put_off_record>& put_off_;
   std::size_t first_put_off_;
-  std::uint64_t met_;         // A bit for each of the first fields.
+  std::uint64_t met_;             // A bit for each of the first fields.
   std::vector<char> also_met_{};  // Only for a struct with more fields than that.
 };
 

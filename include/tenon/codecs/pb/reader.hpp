@@ -182,7 +182,8 @@ class reader {
     }
   }
 
-  /// Either form is read, packed or not, whichever the field would be written in. Gives what follows the list.
+  /// Either form is read, packed or not, whichever the field would be written in. Gives what follows the
+  /// list.
   cursor read_list(cursor from, tag next, const field_schema& field, void* object, integer_encoding encoding,
                    bool first) {
     const auto& type = without_optional(*field.type).as<sequence_schema>();
@@ -212,8 +213,8 @@ class reader {
     return from;
   }
 
-  cursor read_entries(cursor from, tag next, const field_schema& field, void* object, integer_encoding encoding,
-                      bool first) {
+  cursor read_entries(cursor from, tag next, const field_schema& field, void* object,
+                      integer_encoding encoding, bool first) {
     const auto& type = without_optional(*field.type).as<map_schema>();
     from.expect(next, wire_type::delimited);
     void* map = kept_content(field.type, field.in(object));
@@ -262,7 +263,7 @@ class reader {
           read_array(message, field, own, bytes);
         } else {
           read_parts(put_off_[own.first].bytes, type, fresh_content(field.type, field.in(message.object)),
-                       {own.first + 1, own.last});
+                     {own.first + 1, own.last});
         }
       } catch (const error& failure) {
         fail_in(failure, field);

@@ -67,13 +67,17 @@ inline shortcut_table shortcuts_for(const message_layout& layout) {
   // The fields are sorted by number, so those with short tags come first, and each has a bit.
   for (const field_schema& field : layout.fields) {
     if (field.number >= table.by_number.size() || (field.oneof != 0 && layout.presets_oneof)) continue;
-    shortcut step{.bit = std::uint64_t{1} << layout.index_of(field), .offset = field.offset, .type = field.type, .field = &field};
+    shortcut step{.bit = std::uint64_t{1} << layout.index_of(field),
+                  .offset = field.offset,
+                  .type = field.type,
+                  .field = &field};
     if (field.type->kind == schema_kind::optional) {
       step.emplace = field.type->as<optional_schema>().emplace;
       step.type = field.type->as<optional_schema>().content;
     }
     if (!choose_action(step, field)) continue;
-    const wire_type encoded = step.action == shortcut::form::number ? wire_type::varint : wire_type::delimited;
+    const wire_type encoded =
+        step.action == shortcut::form::number ? wire_type::varint : wire_type::delimited;
     step.tag = static_cast<std::uint16_t>(field.number << 3U | static_cast<unsigned>(encoded));
     for (const field_schema& rival : layout.fields) {
       const bool blocks = &rival == &field || (field.oneof != 0 && rival.oneof == field.oneof);

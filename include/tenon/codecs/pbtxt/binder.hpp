@@ -213,7 +213,8 @@ class binder final : public sink {
     if (list.push_text != nullptr && value.kind == token_kind::string) {
       list.push_text(top.place.object, value.text);
     } else {
-      list.append(top.place.object, index, [&](void* element) { bind_scalar(*list.element, element, value); });
+      list.append(top.place.object, index,
+                  [&](void* element) { bind_scalar(*list.element, element, value); });
     }
     top.index = no_index;
   }

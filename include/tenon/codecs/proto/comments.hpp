@@ -70,7 +70,8 @@ inline std::vector<paragraph> paragraphs_in(std::string_view gap, bool starts_fi
     if (length == 0) {
       if (gap[0] == '\n') ++breaks;
     } else {
-      if (all.empty() || breaks > 1 || (breaks == 1 && all.back().breaks_before == 0)) all.push_back({breaks});
+      if (all.empty() || breaks > 1 || (breaks == 1 && all.back().breaks_before == 0))
+        all.push_back({breaks});
       add_comment_lines(gap.substr(0, length), all.back().lines);
       breaks = 0;
     }

@@ -48,7 +48,8 @@ inline std::int64_t int32_of(const schema_file& file, const syntax_node& constan
 inline std::size_t choice_of(const schema_file& file, const syntax_node& constant,
                              std::initializer_list<std::string_view> words) {
   const auto* const found = std::find(words.begin(), words.end(), constant.value);
-  if (constant.kind == part::word && found != words.end()) return static_cast<std::size_t>(found - words.begin());
+  if (constant.kind == part::word && found != words.end())
+    return static_cast<std::size_t>(found - words.begin());
   std::string wanted;
   for (const std::string_view word : words) wanted.append(wanted.empty() ? "" : " or ").append(word);
   fail_value(file, constant, wanted);
@@ -72,7 +73,8 @@ inline std::uint64_t real_bits(const schema_file& file, const syntax_node& const
   fail_value(file, constant, "a number");
 }
 
-inline default_value scalar_default(const schema_file& file, const syntax_node& constant, const schema& form) {
+inline default_value scalar_default(const schema_file& file, const syntax_node& constant,
+                                    const schema& form) {
   if (form.kind == schema_kind::boolean) return {truth_of(file, constant) ? 1U : 0U};
   if (form.kind == schema_kind::integer) return {integer_bits(file, constant, form)};
   if (form.kind == schema_kind::floating) return {real_bits(file, constant)};
@@ -111,7 +113,8 @@ struct features {
  private:
   void set(const schema_file& file, std::string_view name, const syntax_node& value) {
     if (name == "field_presence")
-      presence = static_cast<cardinality>(choice_of(file, value, {"IMPLICIT", "EXPLICIT", "LEGACY_REQUIRED"}));
+      presence =
+          static_cast<cardinality>(choice_of(file, value, {"IMPLICIT", "EXPLICIT", "LEGACY_REQUIRED"}));
     if (name == "repeated_field_encoding") packed = choice_of(file, value, {"EXPANDED", "PACKED"}) == 1;
     if (name == "enum_type") open_enums = choice_of(file, value, {"CLOSED", "OPEN"}) == 1;
     if (name == "message_encoding") delimited = choice_of(file, value, {"LENGTH_PREFIXED", "DELIMITED"}) == 1;
@@ -124,7 +127,8 @@ struct features {
     std::string_view name;
     for (const char* at = value.at; (at = skip_blanks(at, end)) != end;) {
       const std::string_view word = between(at, pbtxt::skip(pbtxt::letter | pbtxt::digit, at, end));
-      if (!word.empty()) set(file, std::exchange(name, word), {part::word, at, {}, {}, std::string(word), {}});
+      if (!word.empty())
+        set(file, std::exchange(name, word), {part::word, at, {}, {}, std::string(word), {}});
       at = *at == '"' || *at == '\'' ? pbtxt::scan_string(at, end) + 1
                                      : at + std::max<std::size_t>(word.size(), 1);
     }

@@ -37,7 +37,8 @@ class field_reader {
     field_.name = node_[part::name].value;
     field_.comment = comment_of(node_, file_.text);
     field_.oneof = context_.oneof;
-    if (const syntax_node* json_name = node_.option("json_name")) field_.json_name = string_of(file_, *json_name);
+    if (const syntax_node* json_name = node_.option("json_name"))
+      field_.json_name = string_of(file_, *json_name);
     read_type();
     read_cardinality();
     read_packing();
@@ -51,8 +52,9 @@ class field_reader {
   }
 
   [[noreturn]] void refuse_group(const syntax_node& culprit) const {
-    file_.fail(culprit.at, errc::unsupported,
-               {"tenon cannot read groups; without this field, the struct keeps them among its unknown fields"});
+    file_.fail(
+        culprit.at, errc::unsupported,
+        {"tenon cannot read groups; without this field, the struct keeps them among its unknown fields"});
   }
 
   [[nodiscard]] bool is_message() const { return field_.type != nullptr && !field_.type->is_enum; }
@@ -69,7 +71,8 @@ class field_reader {
     field_.key = find_scalar(key->value);
     if (field_.key == nullptr || field_.key->form.kind == schema_kind::floating || key->value == "bytes")
       refuse(*key, "a map's key must be an integer, a bool or a string");
-    if (context_.oneof != 0 || context_.is_extension) refuse(node_, "a map cannot be in a oneof or an extension");
+    if (context_.oneof != 0 || context_.is_extension)
+      refuse(node_, "a map cannot be in a oneof or an extension");
   }
 
   void read_cardinality() {
@@ -80,14 +83,16 @@ class field_reader {
       if (file_.dialect == dialect::proto2)
         refuse(node_, R"(in proto2 a field starts with "optional", "required" or "repeated")");
       const bool has_presence = is_message() || context_.is_extension;
-      if (features_.presence != cardinality::implicit || !has_presence) field_.cardinality = features_.presence;
+      if (features_.presence != cardinality::implicit || !has_presence)
+        field_.cardinality = features_.presence;
     }
     if (field_.cardinality == cardinality::implicit && field_.type != nullptr && !field_.type->is_open)
       refuse(node_[part::type], "a field without presence cannot have a closed enum, such as proto2's");
   }
 
   void read_label(const syntax_node& label) {
-    if (field_.key != nullptr || context_.oneof != 0) refuse(label, "a map or a member of a oneof has no label");
+    if (field_.key != nullptr || context_.oneof != 0)
+      refuse(label, "a map or a member of a oneof has no label");
     if (label.value == "repeated") {
       field_.cardinality = cardinality::repeated;
     } else if (file_.dialect == dialect::editions) {
@@ -101,7 +106,8 @@ class field_reader {
 
   void read_packing() {
     const bool is_number = field_.scalar != nullptr ? field_.scalar->form.size != 0 : field_.type->is_enum;
-    const bool is_packable = field_.cardinality == cardinality::repeated && field_.key == nullptr && is_number;
+    const bool is_packable =
+        field_.cardinality == cardinality::repeated && field_.key == nullptr && is_number;
     const syntax_node* option = node_.option("packed");
     const bool wanted = option != nullptr ? truth_of(file_, *option) : features_.packed;
     if (option != nullptr && wanted && !is_packable) refuse(*option, "only a list of numbers can be packed");

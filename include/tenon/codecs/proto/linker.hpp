@@ -44,7 +44,9 @@ class linker {
     declared_type* type;
     features settings;
 
-    [[nodiscard]] const std::string& scope() const { return type != nullptr ? type->full_name : file.package; }
+    [[nodiscard]] const std::string& scope() const {
+      return type != nullptr ? type->full_name : file.package;
+    }
   };
 
   void declare_types(const body& outer) {
@@ -53,8 +55,12 @@ class linker {
     for (const syntax_node& child : outer.node.children) {
       if (child.kind != part::message && child.kind != part::enumeration) continue;
       declared_type& type = types_.emplace_back();
-      type = {types_.size() - 1, &file, outer.type, child[part::name].value,
-              symbols_.add(file, outer.scope(), child[part::name], &type), comment_of(child, file.text)};
+      type = {types_.size() - 1,
+              &file,
+              outer.type,
+              child[part::name].value,
+              symbols_.add(file, outer.scope(), child[part::name], &type),
+              comment_of(child, file.text)};
       if (outer.type != nullptr) outer.type->nested.push_back(&type);
       numbers_.emplace_back(file, child);
       const body inner{file, child, &type, outer.settings.within(file, child)};
@@ -74,10 +80,11 @@ class linker {
     for (const syntax_node& value : one.node.children) {
       if (value.kind != part::enum_value) continue;
       symbols_.add(one.file, scope, value[part::name]);
-      type.values.push_back(
-          {value[part::name].value, numbers_[type.index].take(one.file, value), comment_of(value, one.file.text)});
+      type.values.push_back({value[part::name].value, numbers_[type.index].take(one.file, value),
+                             comment_of(value, one.file.text)});
       if (type.is_open && type.values[0].number != 0)
-        one.file.fail(value[part::number].at, errc::out_of_range, {"an open enum, such as proto3's, starts with 0"});
+        one.file.fail(value[part::number].at, errc::out_of_range,
+                      {"an open enum, such as proto3's, starts with 0"});
     }
     if (type.values.empty()) one.file.fail(one.node.at, errc::missing, {"an enum needs a value"});
   }
@@ -87,10 +94,12 @@ class linker {
     for (const syntax_node& child : one.node.children) {
       if (child.kind == part::field) add_field(type, child, {one.file, one.scope(), one.settings});
       if (child.kind != part::oneof) continue;
-      if (child.find(part::field) == nullptr) one.file.fail(child.at, errc::missing, {"a oneof needs a field"});
+      if (child.find(part::field) == nullptr)
+        one.file.fail(child.at, errc::missing, {"a oneof needs a field"});
       symbols_.add(one.file, one.scope(), child[part::name]);
       type.oneofs.push_back({child[part::name].value, comment_of(child, one.file.text)});
-      const field_context context{one.file, one.scope(), one.settings.within(one.file, child), type.oneofs.size()};
+      const field_context context{one.file, one.scope(), one.settings.within(one.file, child),
+                                  type.oneofs.size()};
       for (const syntax_node& member : child.children) {
         if (member.kind == part::field) add_field(type, member, context);
       }
@@ -105,7 +114,8 @@ class linker {
     declared_type& extended = symbols_.type_named(one.file, one.scope(), name);
     if (extended.is_enum) one.file.fail(name.at, errc::type_mismatch, {"only a message can be extended"});
     for (const syntax_node& child : block.children) {
-      if (child.kind == part::field) add_field(extended, child, {one.file, one.scope(), one.settings, 0, true});
+      if (child.kind == part::field)
+        add_field(extended, child, {one.file, one.scope(), one.settings, 0, true});
     }
   }
 

@@ -76,13 +76,15 @@ class loader {
         file.package = statement[part::name].value;
       } else if (statement.kind == part::syntax) {
         const syntax_node& name = statement[part::string];
-        if (name.value != "proto2" && name.value != "proto3") fail_value(file, name, R"("proto2" or "proto3")");
+        if (name.value != "proto2" && name.value != "proto3")
+          fail_value(file, name, R"("proto2" or "proto3")");
         if (name.value == "proto3") file.dialect = dialect::proto3;
       } else if (statement.kind == part::edition) {
         // A later edition may change what a field means when it says nothing.
         const syntax_node& name = statement[part::string];
         if (name.value != "2023" && name.value != "2024")
-          file.fail(name.at, errc::unsupported, {"tenon knows the editions 2023 and 2024, not ", quote(name.value)});
+          file.fail(name.at, errc::unsupported,
+                    {"tenon knows the editions 2023 and 2024, not ", quote(name.value)});
         file.dialect = dialect::editions;
       }
     }
@@ -92,7 +94,8 @@ class loader {
     const syntax_node* kind = statement.find(part::label);
     if (kind != nullptr && kind->value == "option") return;
     const syntax_node& name = statement[part::string];
-    if (open_.size() > depth_) file.fail(name.at, errc::limit, {past_limit("importing", "depth", depth_).message()});
+    if (open_.size() > depth_)
+      file.fail(name.at, errc::limit, {past_limit("importing", "depth", depth_).message()});
     const schema_file& imported = file_named(file, name);
     if (std::find(open_.begin(), open_.end(), &imported) != open_.end())
       file.fail(name.at, errc::cycle, {quote(name.value), " leads back to this file"});
@@ -134,8 +137,8 @@ class loader {
 };
 
 /// Imports are looked for in `folders`, then beside the file, and then in the working folder.
-inline schema_set read_schema(const std::filesystem::path& path, std::vector<std::filesystem::path> folders = {},
-                              const limits& bounds = {}) {
+inline schema_set read_schema(const std::filesystem::path& path,
+                              std::vector<std::filesystem::path> folders = {}, const limits& bounds = {}) {
   folders.push_back(path.parent_path());
   folders.emplace_back();
   return loader(std::move(folders), bounds).load(path, mapped_file(path).bytes());

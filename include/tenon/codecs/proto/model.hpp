@@ -84,13 +84,13 @@ struct default_value {
 
 struct declared_field {
   std::string name{};
-  std::string extension{};  ///< Its full name, if it is an extension.
+  std::string extension{};   ///< Its full name, if it is an extension.
   std::string local_name{};  ///< The same without its package.
   std::optional<std::string> json_name{};
   std::vector<std::string> comment{};
   std::int64_t number = 0;
   proto::cardinality cardinality = cardinality::optional;
-  bool packed = true;  ///< False only for a list of numbers that is written one by one.
+  bool packed = true;                   ///< False only for a list of numbers that is written one by one.
   std::size_t oneof = 0;                ///< From 1; 0 when it is in none.
   const scalar_type* key = nullptr;     ///< Of a map.
   const scalar_type* scalar = nullptr;  ///< Either this or `type` is set.

@@ -36,7 +36,8 @@ class numbering {
     const syntax_node& name = member[part::name];
     const syntax_node& digits = member[part::number];
     if (is_extension && is_message_set_)
-      file.fail(member.at, errc::unsupported, {"a message set stores its extensions as groups, which tenon cannot read"});
+      file.fail(member.at, errc::unsupported,
+                {"a message set stores its extensions as groups, which tenon cannot read"});
     const std::int64_t number = int32_of(file, digits);
     if (!is_enum_ && (number < 1 || number > largest_field || (number >= 19'000 && number <= 19'999))) {
       file.fail(digits.at, errc::out_of_range,
@@ -44,10 +45,12 @@ class numbering {
     }
     const range* inside = range_up_to(number, number);
     if (is_extension && (inside == nullptr || !inside->is_for_extensions))
-      file.fail(digits.at, errc::out_of_range, {"the extended message does not leave ", number, " to extensions"});
+      file.fail(digits.at, errc::out_of_range,
+                {"the extended message does not leave ", number, " to extensions"});
     if (!is_extension && inside != nullptr) {
-      file.fail(digits.at, errc::duplicate,
-                {"the number ", number, inside->is_for_extensions ? " is left to extensions" : " is reserved"});
+      file.fail(
+          digits.at, errc::duplicate,
+          {"the number ", number, inside->is_for_extensions ? " is left to extensions" : " is reserved"});
     }
     if (!is_extension && reserved_names_.contains(name.value))
       file.fail(name.at, errc::duplicate, {"the name ", quote(name.value), " is reserved"});
@@ -70,7 +73,8 @@ class numbering {
   /// A range that has a number from `first` to `last`, or null.
   [[nodiscard]] const range* range_up_to(std::int64_t first, std::int64_t last) const {
     const auto next = ranges_.upper_bound(last);
-    return next != ranges_.begin() && std::prev(next)->second.last >= first ? &std::prev(next)->second : nullptr;
+    return next != ranges_.begin() && std::prev(next)->second.last >= first ? &std::prev(next)->second
+                                                                            : nullptr;
   }
 
   void add_range(const schema_file& file, const syntax_node& ends, bool is_for_extensions) {
@@ -80,7 +84,8 @@ class numbering {
                                   : int32_of(file, ends.children.back());
     if (last < first || (!is_enum_ && first < 1))
       file.fail(ends.at, errc::out_of_range, {"no member can have the numbers from ", first, " to ", last});
-    if (range_up_to(first, last) != nullptr) file.fail(ends.at, errc::duplicate, {"this range overlaps another"});
+    if (range_up_to(first, last) != nullptr)
+      file.fail(ends.at, errc::duplicate, {"this range overlaps another"});
     ranges_[first] = {last, is_for_extensions};
   }
 

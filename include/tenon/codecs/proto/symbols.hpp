@@ -75,7 +75,8 @@ class symbol_table {
   /// Each name repeats those around it, so long ones would take quadratic space.
   static void check_length(const schema_file& file, const syntax_node& name, std::string_view full) {
     constexpr std::size_t longest = 1024;
-    if (full.size() > longest) file.fail(name.at, errc::limit, {"a full name has at most ", longest, " bytes"});
+    if (full.size() > longest)
+      file.fail(name.at, errc::limit, {"a full name has at most ", longest, " bytes"});
   }
 
   [[nodiscard]] const symbol* find(const std::string& full_name) const {
@@ -85,8 +86,9 @@ class symbol_table {
 
   [[noreturn]] static void fail_twice(const schema_file& file, const syntax_node& name, std::string_view full,
                                       const symbol& earlier) {
-    file.fail(name.at, errc::duplicate,
-              {quote(full), " is declared twice", earlier.file == &file ? "" : ", also in " + earlier.file->name});
+    file.fail(
+        name.at, errc::duplicate,
+        {quote(full), " is declared twice", earlier.file == &file ? "" : ", also in " + earlier.file->name});
   }
 
   [[noreturn]] void fail_unknown(const schema_file& file, std::string_view scope, std::string_view path,

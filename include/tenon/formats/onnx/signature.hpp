@@ -70,7 +70,8 @@ inline bool is_onnx_tensor(std::string_view bytes) {
 inline bool is_binary_graph_def(std::string_view bytes) {
   const auto fields = bytes.starts_with('\x0A') ? outer_fields_of(bytes) : std::nullopt;
   return fields && (fields->varints & ~(1U << 3U)) == 0 && (fields->delimited & ~0b110110U) == 0 &&
-         fields->first_part.find_first_of("\x0A\x12") == 0 && starts_with_node(bytes) && !without_leading_blanks(bytes).empty();
+         fields->first_part.find_first_of("\x0A\x12") == 0 && starts_with_node(bytes) &&
+         !without_leading_blanks(bytes).empty();
 }
 
 }  // namespace tenon::detail

@@ -34,7 +34,9 @@ inline std::optional<wire_record> take_record(std::string_view& bytes) {
   const std::uint64_t tag = take_varint(at, end).value_or(0);
   const std::uint64_t type = tag % 8;
   if (tag < 8 || tag > UINT32_MAX || (type > 2 && type != 5)) return std::nullopt;
-  const std::optional<std::uint64_t> number = type == 0 || type == 2 ? take_varint(at, end) : type == 1 ? 8 : 4;
+  const std::optional<std::uint64_t> number = type == 0 || type == 2 ? take_varint(at, end)
+                                              : type == 1            ? 8
+                                                                     : 4;
   if (!number) return std::nullopt;
   const std::uint64_t size = type == 0 ? 0 : *number;
   const auto left = static_cast<std::size_t>(end - at);

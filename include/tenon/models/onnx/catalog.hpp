@@ -8,6 +8,7 @@
 #include <tenon/models/onnx/records.hpp>
 #include <tenon/models/onnx/scope.hpp>
 #include <tenon/models/onnx/structs.hpp>
+#include <tenon/reflect/schema.hpp>
 
 #include <array>
 #include <cstddef>
@@ -41,7 +42,7 @@ class onnx_catalog {
     const key wanted{{node.domain, node.op, node.overload}, reinterpret_cast<std::uintptr_t>(&imports)};
     // A graph has few distinct ops, so most nodes need one comparison.
     const auto*& recent = recent_[cheap_hash(node.op) % recent_.size()];
-    if (recent == nullptr || recent->first != wanted) {
+    if (recent == nullptr || !is_same(recent->first, wanted)) {
       auto found = known_.find(wanted);
       if (found == known_.end()) found = known_.emplace(wanted, decide(wanted.first, imports)).first;
       recent = &*found;
@@ -52,6 +53,13 @@ class onnx_catalog {
  private:
   using identity = std::array<std::string_view, 3>;  // Domain, name and overload.
   using key = std::pair<identity, std::uintptr_t>;
+
+  static bool is_same(const key& a, const key& b) {
+    const auto same = [&](std::size_t i) {
+      return a.first[i].empty() ? b.first[i].empty() : same_name(a.first[i], b.first[i]);
+    };
+    return a.second == b.second && same(1) && same(0) && same(2);
+  }
 
   static std::size_t cheap_hash(std::string_view op) {
     const auto at = [&](std::size_t i) {

@@ -7,6 +7,7 @@
 #include <tenon/models/onnx/node_adder.hpp>
 #include <tenon/models/onnx/records.hpp>
 #include <tenon/models/onnx/scope.hpp>
+#include <tenon/reflect/schema.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -140,7 +141,7 @@ class onnx_flattener {
         flat_.edges.push_back(omitted_input);
         continue;
       }
-      if (next < values.size() && values[next].name == names[i]) {
+      if (next < values.size() && same_name(names[i], values[next].name)) {
         flat_.edges.push_back(values[next++].from);
         continue;
       }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/compiler.hpp>
 #include <tenon/error.hpp>
 #include <tenon/models/onnx/catalog.hpp>
 #include <tenon/models/onnx/flat_graph.hpp>
@@ -77,37 +78,67 @@ class onnx_node_adder {
     const auto& meaning =
         catalog_.find(record_, scope.frame != nullptr ? scope.frame->function->imports : model_.imports);
     const std::uint32_t input_count = flat_position(later.inputs.size() - first_input);
-    onnx_node node{.name = record_.name,
-                   .bytes = message,
-                   .source = meaning.source,
-                   .op = meaning.op,
-                   .first_edge = flat_position(flat_.edges.size() + first_input),
-                   .input_count = input_count,
-                   .need_count = input_count,
-                   .first_attribute = flat_position(flat_.attributes.size()),
-                   .output_count = flat_position(record_.outputs.size())};
-    located_in({.path = node.name}, [&] {
+    const std::size_t slot = flat_.nodes.size();
+    onnx_node& node = added_to(flat_.nodes);
+    node.name = record_.name;
+    node.bytes = message;
+    node.source = meaning.source;
+    node.graph = scope.graph;
+    node.call = scope.call_path();
+    node.op = meaning.op;
+    node.first_edge = flat_position(flat_.edges.size() + first_input);
+    node.input_count = node.need_count = input_count;
+    node.first_attribute = flat_position(flat_.attributes.size());
+    node.output_count = flat_position(record_.outputs.size());
+    try {
       if (scope.is_inlined) budget_.spend_on_nodes(1, flat_.call_paths[scope.call_path()]);
-      gather_attributes(scope, meaning);
-    });
-    if (meaning.is_inlined) return add_call(scope, {node, meaning.function, attributes_, {}}, later);
-
-    onnx_graph_owner holder{flat_.nodes.size(), {}};
-    for (const scoped_attribute& attribute : attributes_) {
-      if (attribute.holds_graphs()) holder.graphs.emplace_back(flat_.attributes.size(), attribute.home);
-      flat_.attributes.push_back(attribute);
+      if (!add_plain_attributes(meaning)) add_attributes(scope, meaning, later);
+    } catch (const error& failure) {
+      throw relocated(failure, {.path = node.name});
     }
-    node.attribute_count = flat_position(attributes_.size());
-    if (!holder.graphs.empty()) later.owners.push_back(std::move(holder));
+    if (meaning.is_inlined) return add_call(scope, meaning, later);
+
+    node.attribute_count = flat_position(flat_.attributes.size()) - node.first_attribute;
     // A constant is known by the name of its value.
     if (node.source == onnx_source::constant && !record_.outputs.empty()) node.name = record_.outputs.front();
-    const std::size_t slot = add_flat_node(flat_, scope, node).node;
     for (std::size_t i = 0; i < record_.outputs.size(); ++i) {
-      if (!record_.outputs[i].empty()) scope.values.items.push_back({record_.outputs[i], {slot, i}});
+      if (record_.outputs[i].empty()) continue;
+      named_edge& value = added_to(scope.values.items);
+      value.name = record_.outputs[i];
+      value.from = {flat_position(slot), i};
     }
   }
 
  private:
+  /// Most nodes have just the attributes that they state, with no graph or reference among them. For any
+  /// other node, this gives false and adds nothing.
+  bool add_plain_attributes(const onnx_catalog::meaning& meaning) {
+    if (meaning.function != nullptr || meaning.trains_by_default) return false;
+    const std::size_t first = flat_.attributes.size();
+    for (const std::string_view message : record_.attributes) {
+      const onnx_attribute_record record(message, whole_);
+      if (!record.reference.empty() || record.attribute.holds_graphs()) {
+        flat_.attributes.resize(first);
+        return false;
+      }
+      added_to(flat_.attributes) = record.attribute;
+    }
+    return true;
+  }
+
+  /// Those of a call that is inlined stay in `attributes_`.
+  TENON_NOINLINE void add_attributes(const onnx_scope& scope, const onnx_catalog::meaning& meaning,
+                                     onnx_later_passes& later) {
+    gather_attributes(scope, meaning);
+    if (meaning.is_inlined) return;
+    onnx_graph_owner holder{flat_.nodes.size() - 1, {}};
+    for (const scoped_attribute& attribute : attributes_) {
+      if (attribute.holds_graphs()) holder.graphs.emplace_back(flat_.attributes.size(), attribute.home);
+      flat_.attributes.push_back(attribute);
+    }
+    if (!holder.graphs.empty()) later.owners.push_back(std::move(holder));
+  }
+
   void gather_attributes(const onnx_scope& scope, const onnx_catalog::meaning& meaning) {
     attributes_.clear();
     for (const std::string_view message : record_.attributes) {
@@ -135,7 +166,10 @@ class onnx_node_adder {
   }
 
   /// Each output of a call gets its own Identity node, so that unused outputs can be pruned.
-  void add_call(onnx_scope& scope, onnx_call site, onnx_later_passes& later) {
+  TENON_NOINLINE void add_call(onnx_scope& scope, const onnx_catalog::meaning& meaning,
+                               onnx_later_passes& later) {
+    onnx_call site{flat_.nodes.back(), meaning.function, attributes_, {}};
+    flat_.nodes.pop_back();  // The call itself is no node.
     for (std::size_t i = 0; i < record_.outputs.size(); ++i) {
       if (record_.outputs[i].empty()) continue;
       const std::uint32_t place = flat_position(flat_.edges.size() + later.inputs.size());

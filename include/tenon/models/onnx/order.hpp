@@ -70,7 +70,8 @@ inline onnx_order order_of(const onnx_flat_graph& flat) {
   for (std::size_t node = flat.nodes.size(); node-- > 0;) {
     if (!order.needed[node]) continue;
     order.running.push_back(node);
-    for (const edge from : std::span(flat.edges).subspan(flat.nodes[node].first_edge, flat.nodes[node].need_count)) {
+    for (const edge from :
+         std::span(flat.edges).subspan(flat.nodes[node].first_edge, flat.nodes[node].need_count)) {
       const std::size_t source = from == omitted_input ? 0 : from.node;
       if (source >= node) return order_by_walking(flat);
       order.needed[source] = true;

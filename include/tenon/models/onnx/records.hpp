@@ -3,6 +3,7 @@
 // The fields of ONNX's messages that a program needs, picked out of the wire bytes. `whole` is the model,
 // from whose start errors count. A message that comes in several `parts` is their merger, as in protobuf.
 
+#include <tenon/base/compiler.hpp>
 #include <tenon/codecs/pb/cursor.hpp>
 #include <tenon/codecs/registry/class_scope.hpp>
 #include <tenon/error.hpp>
@@ -24,8 +25,16 @@ namespace tenon::detail {
 
 using wire_parts = std::vector<std::string_view>;
 
+/// A new last item, to assign to. One that is given to `push_back` goes through the stack, and the processor
+/// stalls when it reads in one piece what it has just written in several.
+template <class Item>
+TENON_ALWAYS_INLINE inline Item& added_to(std::vector<Item>& list) {
+  return list.emplace_back();
+}
+
 /// Calls `take(field, cursor)` for each record. It returns false for one that it did not read.
-void scan_fields(std::string_view message, const std::string_view& whole, const auto& take) {
+TENON_ALWAYS_INLINE inline void scan_fields(std::string_view message, const std::string_view& whole,
+                                            const auto& take) {
   for (wire::cursor from(message, whole); !from.done();) {
     const wire::tag field = from.next_tag();
     if (!take(field, from)) from.skip(field, onnx_group_depth);
@@ -37,12 +46,11 @@ template <std::uint32_t Number, class Target>
 struct field_target {
   Target& to;
 
-  bool take(const wire::tag& field, wire::cursor& from) const {
+  TENON_ALWAYS_INLINE bool take(const wire::tag& field, wire::cursor& from) const {
     if (field.number != Number) return false;
     if constexpr (std::same_as<Target, wire_parts>) {
-      // By its two halves: a whole view would go through the stack, and stall on the way back.
       const std::string_view value = from.delimited(field);
-      to.emplace_back(value.data(), value.size());
+      added_to(to) = value;
     } else if constexpr (std::same_as<Target, std::string_view>) {
       to = from.delimited(field);
     } else {
@@ -57,9 +65,11 @@ field_target<Number, Target> field_to(Target& target) {
   return {target};
 }
 
-void pick_fields(std::string_view message, const std::string_view& whole, const auto&... targets) {
-  scan_fields(message, whole,
-              [&](const wire::tag& field, wire::cursor& from) { return (targets.take(field, from) || ...); });
+void pick_fields(std::string_view message, const std::string_view& whole, auto... targets) {
+  for (wire::cursor from(message, whole); !from.done();) {
+    const wire::tag field = from.next_tag();
+    if (!(targets.take(field, from) || ...)) from.skip(field, onnx_group_depth);
+  }
 }
 
 /// The opset of each domain.
@@ -139,8 +149,8 @@ inline wire_parts value_parts(const onnx_attribute& attribute, const std::string
 }
 
 /// Calls `take(bits)` for each number in one record of a list, packed or not.
-void scan_numbers(const wire::tag& field, wire::cursor& from, wire::wire_type type,
-                  const std::string_view& whole, const auto& take) {
+TENON_ALWAYS_INLINE inline void scan_numbers(const wire::tag& field, wire::cursor& from, wire::wire_type type,
+                                             const std::string_view& whole, const auto& take) {
   if (field.type == type) return take(from.number(type));
   for (wire::cursor run(from.numbers(field, type), whole); !run.done();) take(run.number(type));
 }
@@ -150,20 +160,16 @@ class onnx_attribute_record {
   onnx_attribute attribute;
   std::string_view reference;  ///< The attribute of the enclosing function that this one stands for.
 
-  onnx_attribute_record(std::string_view message, const std::string_view& whole)
+  TENON_ALWAYS_INLINE onnx_attribute_record(std::string_view message, const std::string_view& whole)
       : attribute{.bytes = message} {
-    scan_fields(message, whole,
-                [&](const wire::tag& field, wire::cursor& from) { return take(field, from, whole); });
+    for (wire::cursor from(message, whole); !from.done();) {
+      const wire::tag field = from.next_tag();
+      if (!take(field, from, whole)) from.skip(field, onnx_group_depth);
+    }
     using enum onnx_attribute_type;
     // Before IR 2 there is no type, and the field that is set decides.
-    if (type_ == 0) {
-      type_ = std::find(onnx_attribute_fields.begin(), onnx_attribute_fields.end(), last_field_) -
-              onnx_attribute_fields.begin();
-    }
-    if (type_ < 0 || type_ > static_cast<std::int64_t>(types)) {
-      throw error(errc::unsupported, "the attribute type " + std::to_string(type_) + " is unknown",
-                  {.path = excerpt(attribute.name)});
-    }
+    if (type_ == 0) type_ = type_held_in(last_field_);
+    if (type_ < 0 || type_ > static_cast<std::int64_t>(types)) refuse_type(type_, attribute.name);
     attribute.type = static_cast<onnx_attribute_type>(type_);
     if (attribute.type == word) attribute.bytes = text_;
     if (attribute.type == integer) attribute.number = integer_;
@@ -171,7 +177,21 @@ class onnx_attribute_record {
   }
 
  private:
-  bool take(const wire::tag& field, wire::cursor& from, const std::string_view& whole) {
+  static std::int64_t type_held_in(std::uint32_t field) {
+    return std::find(onnx_attribute_fields.begin(), onnx_attribute_fields.end(), field) -
+           onnx_attribute_fields.begin();
+  }
+
+  [[noreturn]] TENON_COLD static void refuse_type(std::int64_t type, std::string_view name) {
+    throw error(errc::unsupported, {"the attribute type ", type, " is unknown"}, {.path = excerpt(name)});
+  }
+
+  TENON_ALWAYS_INLINE void add_integer(std::uint64_t bits) {
+    if (attribute.count++ == 0) attribute.number = static_cast<std::int64_t>(bits);
+    if (attribute.number != static_cast<std::int64_t>(bits)) attribute.all_equal = false;
+  }
+
+  TENON_ALWAYS_INLINE bool take(const wire::tag& field, wire::cursor& from, const std::string_view& whole) {
     if (field_to<1>(attribute.name).take(field, from) || field_to<20>(type_).take(field, from) ||
         field_to<21>(reference).take(field, from)) {
       return true;
@@ -186,10 +206,8 @@ class onnx_attribute_record {
       return true;
     }
     if (field.number == 8) {
-      scan_numbers(field, from, wire::wire_type::varint, whole, [&](std::uint64_t bits) {
-        if (attribute.count++ == 0) attribute.number = static_cast<std::int64_t>(bits);
-        if (attribute.number != static_cast<std::int64_t>(bits)) attribute.all_equal = false;
-      });
+      scan_numbers(field, from, wire::wire_type::varint, whole,
+                   [&](std::uint64_t bits) { add_integer(bits); });
       return true;
     }
     return field_to<3>(integer_).take(field, from) || field_to<4>(text_).take(field, from);

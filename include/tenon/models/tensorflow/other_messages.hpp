@@ -48,7 +48,8 @@ inline std::optional<std::string_view> take_leading_field(std::string_view& byte
 /// field, the op's name.
 inline void refuse_other_binary_message(std::string_view bytes) {
   if (bytes.starts_with("\x08\x01\x12")) throw not_frozen("SavedModel");
-  if (is_onnx_tensor(bytes) || is_sentencepiece(bytes) || is_binary_caffe(bytes)) throw wrong_format(format_by_content(bytes, {}), {});
+  if (is_onnx_tensor(bytes) || is_sentencepiece(bytes) || is_binary_caffe(bytes))
+    throw wrong_format(format_by_content(bytes, {}), {});
   take_leading_field(bytes, 1);
   auto graph = take_leading_field(bytes, 2);
   auto node = graph ? take_leading_field(*graph, 1) : std::nullopt;
@@ -70,8 +71,9 @@ TENON_COLD inline error with_schema_advice(const error& failure, std::string_vie
   const std::string complaint = text_from({"unknown field ", quote(first_field_name(text))});
   if (failure.message() != complaint || !failure.where().path.empty()) return failure;
   return {failure.code(),
-          {complaint, "; this is protobuf text of another message than a TensorFlow graph, and `tenon-inspect "
-                      "--structs` on its .proto file gives structs that tenon::pbtxt::read reads it into"},
+          {complaint,
+           "; this is protobuf text of another message than a TensorFlow graph, and `tenon-inspect "
+           "--structs` on its .proto file gives structs that tenon::pbtxt::read reads it into"},
           failure.where()};
 }
 

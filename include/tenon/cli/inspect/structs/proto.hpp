@@ -19,11 +19,14 @@ namespace structs::proto {
 /// A member has one encoding of integers. So a map whose key and value differ in that becomes what it is on
 /// the wire: a list of entries.
 inline void spell_out_mixed_maps(schema_set& schemas) {
-  const auto is_integer = [](const scalar_type* one) { return one && one->form.kind == schema_kind::integer; };
+  const auto is_integer = [](const scalar_type* one) {
+    return one && one->form.kind == schema_kind::integer;
+  };
   for (std::size_t i = 0, count = schemas.types.size(); i < count; ++i) {
     declared_type& message = schemas.types[i];
     for (declared_field& field : message.fields) {
-      if (!is_integer(field.key) || !is_integer(field.scalar) || field.key->encoding == field.scalar->encoding)
+      if (!is_integer(field.key) || !is_integer(field.scalar) ||
+          field.key->encoding == field.scalar->encoding)
         continue;
       declared_type& entry = schemas.types.emplace_back();
       entry = {schemas.types.size() - 1, message.file, &message, field.name + "_entry"};
@@ -66,7 +69,8 @@ class spaced_code {
   void add(const std::string& space, const std::string& code) {
     if (space != space_) {
       if (!space_.empty()) text_ += "\n}  // namespace " + space_ + '\n';
-      if (!space.empty()) text_ += (space == no_package ? "\ninline namespace " : "\nnamespace ") + space + " {\n";
+      if (!space.empty())
+        text_ += (space == no_package ? "\ninline namespace " : "\nnamespace ") + space + " {\n";
       space_ = space;
     }
     text_ += code;

@@ -130,8 +130,8 @@ class document_editor {
   message_row row_;
   const text_style& style_;
   const document& before_;
-  std::vector<value_place> places_;         ///< Of each old entry.
-  std::vector<std::size_t> first_entries_;  ///< Of each field.
+  std::vector<value_place> places_;                                       ///< Of each old entry.
+  std::vector<std::size_t> first_entries_;                                ///< Of each field.
   std::map<std::pair<std::size_t, std::size_t>, std::size_t> unclaimed_;  ///< By line and column.
   std::vector<bool> used_;  ///< Whether each field keeps an entry.
 };

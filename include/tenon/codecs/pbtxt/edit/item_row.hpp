@@ -163,7 +163,8 @@ class item_row {
     const slot& model = slots_[model_for(index)];
     slot made{&model == slots_.data() ? " " : model.gap, model.indent, added, mark_of(slots_[index])};
     if (model.starts_line()) {
-      const bool spaced = ends_with_blank_line(model.gap) && has_lines(slots_[index].item) && has_lines(added);
+      const bool spaced =
+          ends_with_blank_line(model.gap) && has_lines(slots_[index].item) && has_lines(added);
       made.gap = spaced ? newline_ + newline_ : newline_;
     }
     return made;

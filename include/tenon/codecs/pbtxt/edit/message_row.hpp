@@ -35,7 +35,9 @@ class message_row {
     return fields()[place.field].values[place.item];
   }
 
-  [[nodiscard]] placement placement_of(value_place place) { return row_of(place).placement_of(index_of(place)); }
+  [[nodiscard]] placement placement_of(value_place place) {
+    return row_of(place).placement_of(index_of(place));
+  }
 
   /// `text` is laid out already.
   void set(value_place place, const std::string& text) {

@@ -117,7 +117,8 @@ class list_pairing {
     const auto rank = [](const likeness& one) {
       return std::tuple(-one.share, one.from != one.to, one.to, one.from);
     };
-    std::sort(all.begin(), all.end(), [&](const likeness& a, const likeness& b) { return rank(a) < rank(b); });
+    std::sort(all.begin(), all.end(),
+              [&](const likeness& a, const likeness& b) { return rank(a) < rank(b); });
     return all;
   }
 

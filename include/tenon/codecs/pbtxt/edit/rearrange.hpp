@@ -11,7 +11,8 @@
 namespace tenon::detail::pbtxt {
 
 /// Turns the values at `places` into a new list. For its item `i`, `edited(i)` gives the text of an old value
-/// and `printed(i)` the printer's text of a new one. With no places, the items go into the empty list `field`.
+/// and `printed(i)` the printer's text of a new one. With no places, the items go into the empty list
+/// `field`.
 template <std::invocable<std::size_t> Edited, std::invocable<std::size_t> Printed>
 void rearrange(message_row& row, std::size_t field, const std::vector<value_place>& places,
                const origins& from, const Edited& edited, const Printed& printed) {

@@ -86,7 +86,8 @@ class struct_editor {
     }
     if (one.type->kind != schema_kind::message) return false;
     const auto& type = one.type->as<message_schema>();
-    edit_struct(row, type.layout(), {&type, one.before, one.after, one.preset ? one.preset : type.defaults()});
+    edit_struct(row, type.layout(),
+                {&type, one.before, one.after, one.preset ? one.preset : type.defaults()});
     return true;
   }
 
@@ -199,7 +200,8 @@ class struct_editor {
 
   static std::vector<std::string> printed_items(const sequence_schema& list, const void* object) {
     std::vector<std::string> items(list.length(object));
-    for (std::size_t i = 0; i < items.size(); ++i) items[i] = printed_value(*list.element, list.at(object, i));
+    for (std::size_t i = 0; i < items.size(); ++i)
+      items[i] = printed_value(*list.element, list.at(object, i));
     return items;
   }
 

@@ -62,7 +62,8 @@ TEST_CASE("the numbers of a shape keep their places and comments") {
 TEST_CASE("a new field follows its neighbours and is laid out as they are") {
   CHECK(edited("name: \"a\"  # Mine\n\ninput: \"x\"\n", [](network& n) { n.batch = 4; }) ==
         "name: \"a\"  # Mine\nbatch: 4\n\ninput: \"x\"\n");
-  CHECK(edited("\xEF\xBB\xBFlayer: <\r\n\tname: \"a\"\r\n>\r\n", [](network& n) { n.layer[0].pool = {2, 2}; }) ==
+  CHECK(edited("\xEF\xBB\xBFlayer: <\r\n\tname: \"a\"\r\n>\r\n",
+               [](network& n) { n.layer[0].pool = {2, 2}; }) ==
         "\xEF\xBB\xBFlayer: <\r\n\tname: \"a\"\r\n\tpool: <\r\n\t\tsize: 2\r\n\t\tstride: 2\r\n\t>\r\n>\r\n");
   CHECK(edited("layer { name: \"a\", dims: 1 }", [](network& n) { n.layer[0].pool = {2, 2}; }) ==
         "layer { name: \"a\", dims: 1, pool { size: 2 stride: 2 } }");
@@ -76,7 +77,8 @@ TEST_CASE("a new field follows its neighbours and is laid out as they are") {
 }
 
 TEST_CASE("a list grows in its own style") {
-  CHECK(edited("strides: [ 1, 2 ]", [](network& n) { n.strides = {0, 1, 2, 3}; }) == "strides: [ 0, 1, 2, 3 ]");
+  CHECK(edited("strides: [ 1, 2 ]", [](network& n) { n.strides = {0, 1, 2, 3}; }) ==
+        "strides: [ 0, 1, 2, 3 ]");
   CHECK(edited("strides []", [](network& n) { n.strides = {4, 5}; }) == "strides: [4, 5]");
   CHECK(edited("input: 'a'\nbatch: 1\n", [](network& n) { n.input.emplace_back("b"); }) ==
         "input: 'a'\ninput: 'b'\nbatch: 1\n");
@@ -86,8 +88,10 @@ TEST_CASE("a list grows in its own style") {
 }
 
 TEST_CASE("a removed field takes its comments along") {
-  const std::string text = "name: \"a\"\n\n# Section\n\n# About\nbatch: 2  # Two,\n          # no more\n\n# Next\ninput: \"x\"\n";
-  CHECK(edited(text, [](network& n) { n.batch.reset(); }) == "name: \"a\"\n\n# Section\n\n# Next\ninput: \"x\"\n");
+  const std::string text =
+      "name: \"a\"\n\n# Section\n\n# About\nbatch: 2  # Two,\n          # no more\n\n# Next\ninput: \"x\"\n";
+  CHECK(edited(text, [](network& n) { n.batch.reset(); }) ==
+        "name: \"a\"\n\n# Section\n\n# Next\ninput: \"x\"\n");
   CHECK(edited("# Copyright\nbatch: 2\nname: \"a\"\n", [](network& n) { n.batch.reset(); }) ==
         "# Copyright\nname: \"a\"\n");
   CHECK(edited("input: [\"a\", \"b\", \"c\"]", [](network& n) { n.input = {"b"}; }) == "input: [\"b\"]");
@@ -112,19 +116,21 @@ TEST_CASE("an item that moves takes its comments and its other fields along") {
 }
 
 TEST_CASE("a map keeps the order of its text") {
-  const std::string text = "windows { key: \"z\" value { size: 1 } }  # Z\nwindows { key: \"m\" }\nwindows { key: \"y\" }\n";
-  CHECK(edited(text, [](network& n) {
-          n.windows["z"].size = 2;
-          n.windows.erase("y");
-          n.windows["a"].size = 3;
-        }) ==
+  const std::string text =
+      "windows { key: \"z\" value { size: 1 } }  # Z\nwindows { key: \"m\" }\nwindows { key: \"y\" }\n";
+  CHECK(edited(text,
+               [](network& n) {
+                 n.windows["z"].size = 2;
+                 n.windows.erase("y");
+                 n.windows["a"].size = 3;
+               }) ==
         "windows { key: \"z\" value { size: 2 } }  # Z\nwindows { key: \"m\" }\n"
         "windows { key: \"a\" value { size: 3 stride: 1 } }\n");
 }
 
 TEST_CASE("fields that are ignored stay in the text") {
-  CHECK(edited("odd { x: 1 }\nbatch: 1\n", [](network& n) { n.batch = 2; }, {.unknown = tenon::unknown::ignore}) ==
-        "odd { x: 1 }\nbatch: 2\n");
+  CHECK(edited("odd { x: 1 }\nbatch: 1\n", [](network& n) { n.batch = 2; },
+               {.unknown = tenon::unknown::ignore}) == "odd { x: 1 }\nbatch: 2\n");
   CHECK(edited("layer { odd: 1 name: \"a\" }", [](network& n) { n.layer[0].rest.clear(); }) ==
         "layer { name: \"a\" }");
 }
@@ -137,7 +143,8 @@ TEST_CASE("a variant may change its kind of value") {
 }
 
 TEST_CASE("a change that no text can express is an error") {
-  const tenon::error both = testing::error_of([] { return edited("path: \"a\"", [](network& n) { n.handle = 1; }); });
+  const tenon::error both =
+      testing::error_of([] { return edited("path: \"a\"", [](network& n) { n.handle = 1; }); });
   CHECK(both.code() == tenon::errc::duplicate);
   CHECK(both.where().path == "handle");
 }

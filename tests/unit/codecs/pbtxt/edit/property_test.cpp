@@ -39,8 +39,8 @@ class random_edits {
     if (const std::size_t i = below(message.entries.size() + 1);
         i < message.entries.size() && message.entries[i].kind == tenon::pbtxt::value_kind::message)
       return change(message.entries[i].message);
-    change_list(message.entries,
-                {pick({"dims", "input", "layer"}), tenon::pbtxt::value_kind::number, std::to_string(number())});
+    change_list(message.entries, {pick({"dims", "input", "layer"}), tenon::pbtxt::value_kind::number,
+                                  std::to_string(number())});
   }
 
   std::string text_of(const tenon::pbtxt::document& message) {

@@ -32,14 +32,16 @@ inline std::string scalar_code(const scalar_type& scalar) {
 
 inline bool is_message(const declared_field& field) { return field.type != nullptr && !field.type->is_enum; }
 
-/// A field with a default is plain, so that it reads as that default. Its struct remembers whether a file had it.
+/// A field with a default is plain, so that it reads as that default. Its struct remembers whether a file had
+/// it.
 inline bool is_plain(const declared_field& field) {
   if (field.cardinality == cardinality::repeated || is_message(field) || field.oneof != 0) return false;
   return field.cardinality != cardinality::optional || field.initial;
 }
 
 inline std::string type_code(const declared_field& field, const schema_names& names) {
-  std::string value = field.scalar != nullptr ? scalar_code(*field.scalar) : names.of(*field.type).qualified();
+  std::string value =
+      field.scalar != nullptr ? scalar_code(*field.scalar) : names.of(*field.type).qualified();
   if (field.key != nullptr) return "std::map<" + scalar_code(*field.key) + ", " + value + '>';
   if (field.cardinality == cardinality::repeated) return "std::vector<" + value + '>';
   if (is_plain(field)) return value;
@@ -64,7 +66,8 @@ inline std::string real_code(std::uint64_t bits, const scalar_type& scalar) {
 inline std::string integer_code(std::uint64_t bits, bool is_signed) {
   const auto number = static_cast<std::int64_t>(bits);
   if (!is_signed) return std::to_string(bits) + (number < 0 ? "U" : "");
-  return number == std::numeric_limits<std::int64_t>::min() ? "-9223372036854775807 - 1" : std::to_string(number);
+  return number == std::numeric_limits<std::int64_t>::min() ? "-9223372036854775807 - 1"
+                                                            : std::to_string(number);
 }
 
 /// What the field reads as when it is absent. An enum that gives no default has its first value.
@@ -91,9 +94,11 @@ inline std::string marks_code(const declared_field& field, const std::string& wo
   if (name != word) code += ".name(" + literal(name) + ')';
   const std::string json_name = field.extension.empty() ? field.json_name.value_or("") : name;
   if (!json_name.empty()) code += ".json_name(" + literal(json_name) + ')';
-  const integer_encoding encoding = std::max(field.key != nullptr ? field.key->encoding : integer_encoding{},
-                                             field.scalar != nullptr ? field.scalar->encoding : integer_encoding{});
-  if (encoding != integer_encoding::varint) code += encoding == integer_encoding::zigzag ? ".zigzag()" : ".fixed()";
+  const integer_encoding encoding =
+      std::max(field.key != nullptr ? field.key->encoding : integer_encoding{},
+               field.scalar != nullptr ? field.scalar->encoding : integer_encoding{});
+  if (encoding != integer_encoding::varint)
+    code += encoding == integer_encoding::zigzag ? ".zigzag()" : ".fixed()";
   if (!field.packed) code += ".unpacked()";
   if (field.cardinality == cardinality::required) code += ".required()";
   return code;

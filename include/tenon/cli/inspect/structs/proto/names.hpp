@@ -24,7 +24,8 @@ inline constexpr std::string_view common_macros =
 
 /// Functions and types of the C library, which no outermost namespace may be named after.
 inline constexpr std::string_view global_names =
-    " abort abs access clock div exit exp free gamma index link log main pipe pow printf rand random read remove"
+    " abort abs access clock div exit exp free gamma index link log main pipe pow printf rand random read "
+    "remove"
     " rename round select signal sleep stat sync system time tm truncate wait write FILE ";
 
 /// Unlike `identifier`, this keeps capitals, in which most enums are written. The header hides any macros of
@@ -58,7 +59,8 @@ class schema_names {
       for (const declared_type& type : schemas.types) {
         if ((type.parent != nullptr) != is_nested) continue;
         type_names& own = names_[type.index];
-        own.flat = noted(scope_of(own.space).add(is_nested ? of(*type.parent).flat + '_' + type.name : type.name));
+        own.flat =
+            noted(scope_of(own.space).add(is_nested ? of(*type.parent).flat + '_' + type.name : type.name));
       }
     }
     for (const declared_type& type : schemas.types) name_members(type);

@@ -43,18 +43,20 @@ inline std::string enum_description(const declared_type& type, const type_names&
   for (std::size_t i = 0; i < type.values.size(); ++i) {
     const declared_value& value = type.values[i];
     const bool is_named = numbers.insert(value.number).second && value.name == own.members[i];
-    code += "      value<T::" + own.members[i] + '>' + (is_named ? "" : ".name(" + literal(value.name) + ')') + ",\n";
+    code += "      value<T::" + own.members[i] + '>' +
+            (is_named ? "" : ".name(" + literal(value.name) + ')') + ",\n";
   }
   return code + "  });\n" + (type.is_open ? "  static constexpr bool open = true;\n" : "");
 }
 
 /// `is_whole` says which types are defined by now, with all that they contain. Empty braces spare a user the
 /// warning about members that a designated initializer leaves out, but they need such a type.
-inline std::string member_code(const declared_field& field, const std::string& word, const schema_names& names,
-                               const std::vector<bool>& is_whole) {
+inline std::string member_code(const declared_field& field, const std::string& word,
+                               const schema_names& names, const std::vector<bool>& is_whole) {
   std::string code = comment_code(field.comment, "  ") + "  " + type_code(field, names) + ' ' + word;
   const bool is_text = field.scalar != nullptr && field.scalar->form.size == 0;
-  if (is_plain(field) && (field.initial || !is_text)) return code + " = " + default_code(field, names) + ";\n";
+  if (is_plain(field) && (field.initial || !is_text))
+    return code + " = " + default_code(field, names) + ";\n";
   code += is_message(field) && !is_whole[field.type->index] ? ";" : "{};";
   if (field.initial) code += "  // If it is absent: " + comment(default_code(field, names));
   return code + '\n';
@@ -71,8 +73,9 @@ inline std::string message_code(const declared_type& type, const schema_names& n
     const declared_field& field = type.fields[i];
     if (field.oneof != 0 && (i == 0 || type.fields[i - 1].oneof != field.oneof)) {
       const declared_oneof& oneof = type.oneofs[field.oneof - 1];
-      const auto size = std::count_if(type.fields.begin() + static_cast<std::ptrdiff_t>(i), type.fields.end(),
-                                      [&](const declared_field& other) { return other.oneof == field.oneof; });
+      const auto size =
+          std::count_if(type.fields.begin() + static_cast<std::ptrdiff_t>(i), type.fields.end(),
+                        [&](const declared_field& other) { return other.oneof == field.oneof; });
       code += "  // " + oneof.name + ": at most one of the next " + std::to_string(size) + " is set.\n" +
               comment_code(oneof.comment, "  ");
     }
@@ -89,9 +92,15 @@ inline std::string late_comparison_code(const type_names& own) {
 
 /// Both flags tell a writer what to leave out. A message of an edition gets the one that suits its fields.
 inline std::string syntax_flag(const declared_type& type) {
-  const auto has = [&](const auto& test) { return std::any_of(type.fields.begin(), type.fields.end(), test); };
-  const auto is_implicit = [](const declared_field& field) { return field.cardinality == cardinality::implicit; };
-  const bool has_defaults = has([](const declared_field& field) { return is_plain(field) && field.cardinality == cardinality::optional; });
+  const auto has = [&](const auto& test) {
+    return std::any_of(type.fields.begin(), type.fields.end(), test);
+  };
+  const auto is_implicit = [](const declared_field& field) {
+    return field.cardinality == cardinality::implicit;
+  };
+  const bool has_defaults = has([](const declared_field& field) {
+    return is_plain(field) && field.cardinality == cardinality::optional;
+  });
   const bool is_proto3 = !has_defaults && (type.file->dialect == dialect::proto3 || has(is_implicit));
   return std::string("  static constexpr bool ") + (is_proto3 ? "proto3" : "proto2") + " = true;\n";
 }
@@ -117,8 +126,8 @@ inline std::string message_description(const declared_type& type, const type_nam
 }
 
 inline std::string description_code(const declared_type& type, const type_names& own) {
-  return "template <>\nstruct tenon::describe<" + own.qualified() + "> {\n  using T = " + own.qualified() + ";\n" +
-         (type.is_enum ? enum_description(type, own) : message_description(type, own)) + "};\n";
+  return "template <>\nstruct tenon::describe<" + own.qualified() + "> {\n  using T = " + own.qualified() +
+         ";\n" + (type.is_enum ? enum_description(type, own) : message_description(type, own)) + "};\n";
 }
 
 }  // namespace structs::proto
