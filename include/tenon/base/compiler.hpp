@@ -35,6 +35,14 @@
 
 #define TENON_ALWAYS_INLINE [[gnu::always_inline]]
 
+/// The same, but only when optimizing. Otherwise inlining would add up the frames of a function that
+/// recurses.
+#ifdef __OPTIMIZE__
+#define TENON_HOT_INLINE [[gnu::always_inline]]
+#else
+#define TENON_HOT_INLINE
+#endif
+
 /// Inlines all that the function calls.
 #define TENON_FLATTEN [[gnu::flatten]]
 

@@ -47,14 +47,14 @@ class json_direct_reader {
   }
 
   /// Constructing a short string is faster than assigning it. It needs no memory, so it cannot throw.
-  TENON_ALWAYS_INLINE static void set_string(std::string& target, std::string_view text) {
+  TENON_HOT_INLINE static void set_string(std::string& target, std::string_view text) {
     if (text.size() > std::string().capacity()) return store_string(&target, text);
     std::destroy_at(&target);
     std::construct_at(&target, text);
   }
 
   /// `depth` counts the lists and objects that are open.
-  TENON_ALWAYS_INLINE void value(const schema& type, void* object, std::size_t depth) {
+  TENON_HOT_INLINE void value(const schema& type, void* object, std::size_t depth) {
     if (type.kind == schema_kind::string && in_.peek() == '"')
       return set_string(string_at(object), in_.string_view(decoded_));
     other_value(type, object, depth);
@@ -87,21 +87,21 @@ class json_direct_reader {
   }
 
   /// Whether a first item follows.
-  TENON_ALWAYS_INLINE bool open(char bracket, char closing, std::size_t depth) {
+  TENON_HOT_INLINE bool open(char bracket, char closing, std::size_t depth) {
     require(depth < options_.limits.depth);
     in_.take(bracket);
     return !in_.take(closing);
   }
 
   /// Whether another item follows.
-  TENON_ALWAYS_INLINE bool next(char closing) {
+  TENON_HOT_INLINE bool next(char closing) {
     if (in_.take(',')) return true;
     require(in_.take(closing));
     return false;
   }
 
   /// Valid until the next string.
-  TENON_ALWAYS_INLINE std::string_view key() {
+  TENON_HOT_INLINE std::string_view key() {
     require(in_.peek() == '"');
     const std::string_view name = in_.string_view(decoded_);
     require(in_.take(':'));

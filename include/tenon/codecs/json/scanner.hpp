@@ -35,7 +35,7 @@ class json_scanner {
   [[nodiscard]] location where(std::size_t offset) const { return locate(text_, offset); }
 
   /// The first byte of the next token; 0 at the end.
-  TENON_ALWAYS_INLINE char peek() {
+  TENON_HOT_INLINE char peek() {
     if (const char c = here(); static_cast<unsigned char>(c) > ' ') return c;
     // What printers put between tokens is a space, or a new line with its indentation.
     if (text_.size() - at_ > 16 && (text_[at_] == '\n' || text_[at_] == ' ')) {
@@ -46,7 +46,7 @@ class json_scanner {
     return peek_slowly();
   }
 
-  TENON_ALWAYS_INLINE bool take(char token) {
+  TENON_HOT_INLINE bool take(char token) {
     if (peek() != token) return false;
     ++at_;
     return true;
@@ -70,7 +70,7 @@ class json_scanner {
   }
 
   /// The same as a view: of the text, or of `decoded` if the string has an escape.
-  TENON_ALWAYS_INLINE std::string_view string_view(std::string& decoded) {
+  TENON_HOT_INLINE std::string_view string_view(std::string& decoded) {
     const std::size_t start = ++at_;
     skip_plain_characters();
     if (take_here('"')) return {text_.data() + start, at_ - 1 - start};
@@ -163,7 +163,7 @@ class json_scanner {
   }
 
   /// Skips characters that need no escape: all of them, but for those beyond ASCII near the end of the text.
-  TENON_ALWAYS_INLINE void skip_plain_characters() {
+  TENON_HOT_INLINE void skip_plain_characters() {
     std::size_t end = at_;
     while (text_.size() - end >= 16) {
       const byte_vector bytes = vector_at(&text_[end]);

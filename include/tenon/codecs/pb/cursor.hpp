@@ -51,11 +51,11 @@ class cursor {
   [[nodiscard]] unsigned peek() const { return static_cast<unsigned char>(*at_); }
   void skip_byte() { ++at_; }
 
-  [[noreturn]] TENON_ALWAYS_INLINE void fail(errc code, const char* culprit, std::string_view message) const {
+  [[noreturn]] TENON_HOT_INLINE void fail(errc code, const char* culprit, std::string_view message) const {
     fail_in_input(whole_, code, culprit, message);
   }
 
-  TENON_ALWAYS_INLINE std::uint64_t varint() {
+  TENON_HOT_INLINE std::uint64_t varint() {
     if (at_ != end_ && static_cast<unsigned char>(*at_) < 0x80) [[likely]]
       return static_cast<unsigned char>(*at_++);
     if (end_ - at_ >= 2 && static_cast<unsigned char>(at_[1]) < 0x80) {
@@ -68,50 +68,50 @@ class cursor {
     return value;
   }
 
-  TENON_ALWAYS_INLINE tag next_tag() {
+  TENON_HOT_INLINE tag next_tag() {
     const char* start = at_;
     const std::uint64_t bits = varint();
     if (bits < 8 || bits > UINT32_MAX || (bits & 7U) > 5) fail(errc::syntax, start, "invalid field tag");
     return {static_cast<std::uint32_t>(bits >> 3U), static_cast<wire_type>(bits & 7U), start};
   }
 
-  TENON_ALWAYS_INLINE void expect(const tag& field, wire_type wanted) const {
+  TENON_HOT_INLINE void expect(const tag& field, wire_type wanted) const {
     if (field.type != wanted) refuse_type(field.start, field.type, wanted, whole_);
   }
 
   /// Skips the next tag if it is that of the length-delimited field `number`, which must be below 16.
-  TENON_ALWAYS_INLINE bool accept_delimited(int number) {
+  TENON_HOT_INLINE bool accept_delimited(int number) {
     if (done() || *at_ != number * 8 + static_cast<int>(wire_type::delimited)) return false;
     ++at_;
     return true;
   }
 
-  TENON_ALWAYS_INLINE std::string_view delimited() {
+  TENON_HOT_INLINE std::string_view delimited() {
     const char* start = at_;
     return take(varint(), start);
   }
 
   /// The bits of a varint or a fixed-width value.
-  TENON_ALWAYS_INLINE std::uint64_t number(wire_type type) {
+  TENON_HOT_INLINE std::uint64_t number(wire_type type) {
     if (type == wire_type::varint) return varint();
     if (type == wire_type::fixed32) return fixed<std::uint32_t>();
     return fixed<std::uint64_t>();
   }
 
   /// The value of `field`, which must be a string or a message.
-  TENON_ALWAYS_INLINE std::string_view delimited(const tag& field) {
+  TENON_HOT_INLINE std::string_view delimited(const tag& field) {
     expect(field, wire_type::delimited);
     return delimited();
   }
 
   /// The value of `field`, which must be a varint.
-  TENON_ALWAYS_INLINE std::int64_t integer(const tag& field) {
+  TENON_HOT_INLINE std::int64_t integer(const tag& field) {
     expect(field, wire_type::varint);
     return static_cast<std::int64_t>(varint());
   }
 
   /// The bytes of the values of `type` in one record of a list: a packed run, or a single value.
-  TENON_ALWAYS_INLINE std::string_view numbers(const tag& field, wire_type type) {
+  TENON_HOT_INLINE std::string_view numbers(const tag& field, wire_type type) {
     if (field.is_packed(type)) return delimited();
     expect(field, type);
     const char* start = at_;
@@ -120,7 +120,7 @@ class cursor {
   }
 
   /// Skips the next tag if it is `field` again.
-  TENON_ALWAYS_INLINE bool accept_again(const tag& field) {
+  TENON_HOT_INLINE bool accept_again(const tag& field) {
     const std::uint32_t bits = field.number << 3U | static_cast<std::uint32_t>(field.type);
     const char* next = at_;
     if (bits < 0x80 ? done() || static_cast<unsigned char>(*next++) != bits : take_varint(next, end_) != bits)
@@ -143,7 +143,7 @@ class cursor {
   }
 
   /// Skips the value of `field`, in which groups may nest `levels` deep.
-  TENON_ALWAYS_INLINE void skip(const tag& field, std::size_t levels) {
+  TENON_HOT_INLINE void skip(const tag& field, std::size_t levels) {
     if (field.type == wire_type::delimited) {
       delimited();
     } else if (field.type == wire_type::group_start || field.type == wire_type::group_end) {
@@ -186,14 +186,14 @@ class cursor {
     fail_in_input(whole, errc::syntax, at, "varint of more than 10 bytes");
   }
 
-  TENON_ALWAYS_INLINE std::string_view take(std::uint64_t size, const char* start) {
+  TENON_HOT_INLINE std::string_view take(std::uint64_t size, const char* start) {
     if (size > static_cast<std::uint64_t>(end_ - at_)) overrun(start, end_, whole_);
     at_ += size;
     return {at_ - size, size};
   }
 
   template <class Bits>
-  TENON_ALWAYS_INLINE Bits fixed() {
+  TENON_HOT_INLINE Bits fixed() {
     Bits bits;
     const std::string_view bytes = take(sizeof bits, at_);
     std::memcpy(&bits, bytes.data(), bytes.size());

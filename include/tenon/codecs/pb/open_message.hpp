@@ -34,7 +34,7 @@ class open_message {
  public:
   /// `put_off` is one stack for all levels, so that a message allocates nothing.
   open_message(const message_layout& fields, void* target, integer_encoding outer,
-               std::vector<put_off_record>& put_off, std::uint64_t met)
+               std::vector<put_off_record>& put_off, std::uint64_t met = 0)
       : layout(fields),
         object(target),
         outer_(outer),

@@ -70,7 +70,7 @@ class reader {
   }
 
   /// Gives false, and does nothing, if the record needs the general rules after all.
-  TENON_ALWAYS_INLINE bool take_shortcut(cursor& from, const shortcut& step, void* object) {
+  TENON_HOT_INLINE bool take_shortcut(cursor& from, const shortcut& step, void* object) {
     const tag next{step.field->number, wire_type::delimited, from.position()};
     cursor value = from;
     value.skip_byte();
@@ -122,7 +122,7 @@ class reader {
     type.build(object, settings.get());
   }
 
-  TENON_ALWAYS_INLINE void read_record(cursor& from, open_message& message, bool in_last_part) {
+  TENON_HOT_INLINE void read_record(cursor& from, open_message& message, bool in_last_part) {
     const tag next = from.next_tag();
     const field_schema* field = find_field(message.layout, next.number);
     if (field == nullptr) return read_unknown(from, next, message);
@@ -167,8 +167,8 @@ class reader {
   }
 
   /// Reads the element at `index`, which for a vector is the next one whatever `index` says.
-  TENON_ALWAYS_INLINE void read_element(cursor& from, const sequence_schema& type, void* list,
-                                        std::size_t index, integer_encoding encoding) {
+  TENON_HOT_INLINE void read_element(cursor& from, const sequence_schema& type, void* list, std::size_t index,
+                                     integer_encoding encoding) {
     const schema& element = without_optional(*type.element);
     bool bit = false;
     void* object = type.slot != nullptr ? fresh_content(type.element, type.slot(list, index)) : &bit;
@@ -231,7 +231,7 @@ class reader {
 
   /// A fast path for the usual map entry, a string key followed by one message, which it reads straight into
   /// the map.
-  TENON_ALWAYS_INLINE bool read_in_place(std::string_view bytes, const map_schema& type, void* map) {
+  TENON_HOT_INLINE bool read_in_place(std::string_view bytes, const map_schema& type, void* map) {
     cursor from(bytes, whole_);
     if (type.key->size != 0 || type.value->kind != schema_kind::message || !from.accept_delimited(1))
       return false;

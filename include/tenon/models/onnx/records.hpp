@@ -28,13 +28,13 @@ using wire_parts = std::vector<std::string_view>;
 /// A new last item, to assign to. One that is given to `push_back` goes through the stack, and the processor
 /// stalls when it reads in one piece what it has just written in several.
 template <class Item>
-TENON_ALWAYS_INLINE inline Item& added_to(std::vector<Item>& list) {
+TENON_HOT_INLINE inline Item& added_to(std::vector<Item>& list) {
   return list.emplace_back();
 }
 
 /// Calls `take(field, cursor)` for each record. It returns false for one that it did not read.
-TENON_ALWAYS_INLINE inline void scan_fields(std::string_view message, const std::string_view& whole,
-                                            const auto& take) {
+TENON_HOT_INLINE inline void scan_fields(std::string_view message, const std::string_view& whole,
+                                         const auto& take) {
   for (wire::cursor from(message, whole); !from.done();) {
     const wire::tag field = from.next_tag();
     if (!take(field, from)) from.skip(field, onnx_group_depth);
@@ -46,7 +46,7 @@ template <std::uint32_t Number, class Target>
 struct field_target {
   Target& to;
 
-  TENON_ALWAYS_INLINE bool take(const wire::tag& field, wire::cursor& from) const {
+  TENON_HOT_INLINE bool take(const wire::tag& field, wire::cursor& from) const {
     if (field.number != Number) return false;
     if constexpr (std::same_as<Target, wire_parts>) {
       const std::string_view value = from.delimited(field);
@@ -149,8 +149,8 @@ inline wire_parts value_parts(const onnx_attribute& attribute, const std::string
 }
 
 /// Calls `take(bits)` for each number in one record of a list, packed or not.
-TENON_ALWAYS_INLINE inline void scan_numbers(const wire::tag& field, wire::cursor& from, wire::wire_type type,
-                                             const std::string_view& whole, const auto& take) {
+TENON_HOT_INLINE inline void scan_numbers(const wire::tag& field, wire::cursor& from, wire::wire_type type,
+                                          const std::string_view& whole, const auto& take) {
   if (field.type == type) return take(from.number(type));
   for (wire::cursor run(from.numbers(field, type), whole); !run.done();) take(run.number(type));
 }
@@ -160,7 +160,7 @@ class onnx_attribute_record {
   onnx_attribute attribute;
   std::string_view reference;  ///< The attribute of the enclosing function that this one stands for.
 
-  TENON_ALWAYS_INLINE onnx_attribute_record(std::string_view message, const std::string_view& whole)
+  TENON_HOT_INLINE onnx_attribute_record(std::string_view message, const std::string_view& whole)
       : attribute{.bytes = message} {
     for (wire::cursor from(message, whole); !from.done();) {
       const wire::tag field = from.next_tag();
@@ -186,12 +186,12 @@ class onnx_attribute_record {
     throw error(errc::unsupported, {"the attribute type ", type, " is unknown"}, {.path = excerpt(name)});
   }
 
-  TENON_ALWAYS_INLINE void add_integer(std::uint64_t bits) {
+  TENON_HOT_INLINE void add_integer(std::uint64_t bits) {
     if (attribute.count++ == 0) attribute.number = static_cast<std::int64_t>(bits);
     if (attribute.number != static_cast<std::int64_t>(bits)) attribute.all_equal = false;
   }
 
-  TENON_ALWAYS_INLINE bool take(const wire::tag& field, wire::cursor& from, const std::string_view& whole) {
+  TENON_HOT_INLINE bool take(const wire::tag& field, wire::cursor& from, const std::string_view& whole) {
     if (field_to<1>(attribute.name).take(field, from) || field_to<20>(type_).take(field, from) ||
         field_to<21>(reference).take(field, from)) {
       return true;
