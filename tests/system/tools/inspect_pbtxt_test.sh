@@ -41,6 +41,8 @@ check "only a graph has a canonical text" fails_with 'unknown field "item"' "$in
 printf '\x0A\x03net\xA2\x06\x09\x0A\x01x\x12\x04ReLU' >"$scratch/net.pb"
 printf '\x0A\x07\x0A\x05\x0A\x01k\x12\x00' >"$scratch/example.pb"
 check "it is told how to read it" prints 'on its .proto file' "$inspect" "$scratch/labels.pbtxt"
+echo 'name: "net" layer { name: "data" }' >"$scratch/net.prototxt"
+check "a Caffe text is no misspelled graph" prints 'on its .proto file' "$inspect" "$scratch/net.prototxt"
 check "a Caffe model is named" fails_with "this is a Caffe model; \`tenon-inspect --structs" "$inspect" "$scratch/net.pb"
 check "another message is no broken graph" fails_with "protobuf of an unknown message" "$inspect" "$scratch/example.pb"
 check "bad syntax is an error" fails_with "cut.pbtxt:2:1" "$inspect" "$scratch/cut.pbtxt"

@@ -74,11 +74,12 @@ inline bool is_binary_caffe(std::string_view bytes) {
   return next->number == 100 && name && name->is_name(1);
 }
 
-/// It starts with a piece: a text in field 1, then a float in field 2. A graph's node has a string there.
+/// It starts with a piece: a text in field 1, then a float (2) or a number (3). A graph's node has strings
+/// there.
 inline bool is_sentencepiece(std::string_view bytes) {
   if (bytes.size() < 4 || bytes[0] != '\x0A' || bytes[2] != '\x0A') return false;
   const std::size_t score_at = 4 + static_cast<unsigned char>(bytes[3]);
-  return score_at < bytes.size() && bytes[score_at] == '\x15';
+  return score_at < bytes.size() && (bytes[score_at] == '\x15' || bytes[score_at] == '\x18');
 }
 
 /// Whether a message starts with a graph's node, which starts with its name (1) or has an op (2). Many other

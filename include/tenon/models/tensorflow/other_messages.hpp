@@ -69,7 +69,10 @@ inline void refuse_unknown_message(std::string_view bytes) {
 /// `failure`, with advice if it shows that a text is of another message.
 TENON_COLD inline error with_schema_advice(const error& failure, std::string_view text) {
   const std::string complaint = text_from({"unknown field ", quote(first_field_name(text))});
-  if (failure.message() != complaint || !failure.where().path.empty()) return failure;
+  // A suggestion means a misspelled graph, but Caffe's and Triton's "name" is no misspelled "node".
+  const bool is_foreign = failure.message() == complaint ||
+                          (first_field_name(text) == "name" && failure.message().starts_with(complaint));
+  if (!is_foreign || !failure.where().path.empty()) return failure;
   return {failure.code(),
           {complaint,
            "; this is protobuf text of another message than a TensorFlow graph, and `tenon-inspect "

@@ -60,6 +60,7 @@ TEST_CASE("a file without an extension is known by its content") {
       {"\x0A\x03net\xA2\x06\x09\x0A\x01x\x12\x04ReLU", caffe},
       {"\x12\x08\x1A\x01y\x22\x01x\x28\x04", caffe},  // With the old kind of layer.
       {"\x0A\x0E\x0A\x05<unk>\x15\0\0\0\0\x18\x02"s, sentencepiece},
+      {"\x0A\x09\x0A\x05<unk>\x18\x02", sentencepiece},
       {"\x0A\x07\x0A\x05\x0A\x01k\x12\0"s, protobuf_binary},  // A tf.train.Example.
       {"\x0D\0\0\x80\x3F\xF8\x07\x01"s, protobuf_binary},
       {"\x0D\0\0\x80\x3F\xF8\x07"s, unknown},
