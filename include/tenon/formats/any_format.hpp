@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/borrowed_bytes.hpp>
 #include <tenon/base/compiler.hpp>
 #include <tenon/params/index/file.hpp>
 #include <tenon/params/index/options.hpp>
@@ -14,13 +15,6 @@
 
 namespace tenon {
 namespace detail {
-
-/// Contiguous `char`, `unsigned char` or `std::byte`.
-template <class Bytes>
-concept byte_buffer = requires(const Bytes& bytes) {
-  std::size(bytes);
-  requires sizeof(*std::data(bytes)) == 1;
-};
 
 TENON_DECL void write_by_extension(const std::filesystem::path& path, const weight_file& tensors,
                                    const weight_write_options& options, const optional_metadata& metadata);

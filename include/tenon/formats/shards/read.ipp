@@ -141,7 +141,8 @@ class manifest_reader {
 
 TENON_DECL weight_file open_model_weights(std::string_view text, const std::filesystem::path& path,
                                           const limits& bounds) {
-  return manifest_reader(stored_file::read_from(path, text), bounds).read(json_view::of_parsed(text));
+  const stored_file file = path.empty() ? stored_file::in_memory(text) : stored_file::read_from(path, text);
+  return manifest_reader(file, bounds).read(json_view::of_parsed(text));
 }
 
 inline weight_file read_manifest(const stored_file& file, const limits& bounds) {

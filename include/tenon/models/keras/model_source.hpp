@@ -2,6 +2,7 @@
 
 // Where a model's config and weights come from.
 
+#include <tenon/base/borrowed_bytes.hpp>
 #include <tenon/base/paths.hpp>
 #include <tenon/formats/any_format.hpp>
 #include <tenon/formats/identify.hpp>
@@ -11,9 +12,11 @@
 #include <tenon/models/keras/weights/legacy_names.hpp>
 #include <tenon/models/keras/weights/positional_names.hpp>
 
+#include <cstddef>
 #include <filesystem>
 #include <functional>
 #include <optional>
+#include <span>
 #include <string_view>
 #include <system_error>
 #include <utility>
@@ -54,6 +57,14 @@ inline hdf5_contents open_any_weights(const std::filesystem::path& path, const k
   return {params::open(path, {.limits = options.limits, .skip_checksums = options.skip_checksums}), {}};
 }
 
+inline hdf5_contents open_any_weights(std::span<const std::byte> bytes, const keras::read_options& options) {
+  const std::string_view chars = borrowed_bytes(bytes).chars();
+  if (container::holds_weights(chars))
+    return container(stored_file::in_memory(chars), options).take_weights();
+  return {params::open_bytes(bytes, {.limits = options.limits, .skip_checksums = options.skip_checksums}),
+          {}};
+}
+
 inline bool gives_weights(const keras::read_options& options) {
   const auto* path = std::get_if<std::filesystem::path>(&options.weights);
   return path == nullptr || !path->empty();
@@ -70,11 +81,14 @@ inline model_weights translate_separate(const hdf5_contents& stored, const keras
 /// What `options.weights` gives.
 inline model_weights given_weights(const keras::topology& model, const keras::read_options& options) {
   if (options.skip_weights) throw error(errc::invalid_argument, "give .weights or .skip_weights, not both");
-  const auto* path = std::get_if<std::filesystem::path>(&options.weights);
-  const hdf5_contents stored = path == nullptr ? hdf5_contents{std::get<weight_file>(options.weights), {}}
-                                               : located_in({.file = path_text(*path)},
-                                                            [&] { return open_any_weights(*path, options); });
-  return translate_separate(stored, &model, options);
+  if (const auto* file = std::get_if<weight_file>(&options.weights))
+    return translate_separate({*file, {}}, &model, options);
+  if (const auto* bytes = std::get_if<std::span<const std::byte>>(&options.weights))
+    return translate_separate(open_any_weights(*bytes, options), &model, options);
+  const auto& path = std::get<std::filesystem::path>(options.weights);
+  return translate_separate(
+      located_in({.file = path_text(path)}, [&] { return open_any_weights(path, options); }), &model,
+      options);
 }
 
 /// A config, and the way to the weights that were saved with it.
@@ -103,27 +117,32 @@ struct model_source {
   }
 };
 
-/// Calls `use` on what `path` holds, going by content. If a save replaces a model.json meanwhile, `use` may
+using source_user = std::function<void(model_source&)>;
+
+inline void with_source(container holder, const source_user& use) {
+  model_source source{holder.read_config(), &holder};
+  use(source);
+}
+
+/// Calls `use` on what `file` holds, going by content. If a save replaces a model.json meanwhile, `use` may
 /// fail and be called again.
-inline void with_source(const std::filesystem::path& path, const keras::read_options& options,
-                        const progress_callback& parsing, const std::function<void(model_source&)>& use) {
-  located_in({.file = path_text(path)}, [&] {
-    std::optional<container> holder;
-    if (is_folder(path)) {
-      holder.emplace(path, options);
-    } else if (stored_file file(path); container::takes(file.bytes())) {
-      holder.emplace(std::move(file), options);
-    } else {
-      return with_newest(file, [&](const stored_file& newest) {
-        unparsed_list manifest{"weightsManifest"};
-        config document = parse_json(newest.bytes(), options.limits, parsing, &manifest);
-        model_source source{std::move(document), nullptr,
-                            manifest.text.empty() ? newest.bytes() : manifest.text, &newest};
-        use(source);
-      });
-    }
-    model_source source{holder->read_config(), &*holder};
+inline void with_source(const stored_file& file, const keras::read_options& options,
+                        const progress_callback& parsing, const source_user& use) {
+  if (container::takes(file.bytes())) return with_source({file, options}, use);
+  with_newest(file, [&](const stored_file& newest) {
+    unparsed_list manifest{"weightsManifest"};
+    config document = parse_json(newest.bytes(), options.limits, parsing, &manifest);
+    model_source source{std::move(document), nullptr, manifest.text.empty() ? newest.bytes() : manifest.text,
+                        &newest};
     use(source);
+  });
+}
+
+inline void with_source(const std::filesystem::path& path, const keras::read_options& options,
+                        const progress_callback& parsing, const source_user& use) {
+  located_in({.file = path_text(path)}, [&] {
+    if (is_folder(path)) return with_source({path, options}, use);
+    with_source(stored_file(path), options, parsing, use);
   });
 }
 

@@ -5,16 +5,19 @@
 #include <tenon/params/index/file.hpp>
 #include <tenon/reflect/read_options.hpp>
 
+#include <cstddef>
 #include <filesystem>
 #include <functional>
+#include <span>
 #include <string>
 #include <variant>
 
 namespace tenon::keras {
 
 struct read_options {
-  /// A parameter file or one of Keras's files of weights, in place of the model's own.
-  std::variant<std::filesystem::path, weight_file> weights{};
+  /// A parameter file or one of Keras's files of weights, in place of the model's own: its path, the open
+  /// file, or its contents.
+  std::variant<std::filesystem::path, weight_file, std::span<const std::byte>> weights{};
   /// Maps a name in the file to "layer/weight". An empty result drops the tensor.
   std::function<std::string(std::string)> rename{};
   /// Reads no weights at all. Without it, a topology whose layers need weights is an error.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/borrowed_bytes.hpp>
 #include <tenon/base/compiler.hpp>
 #include <tenon/config.hpp>
 #include <tenon/models/keras/model.hpp>
@@ -35,6 +36,9 @@ struct layer_list {
 TENON_DECL load_report read_model(const std::filesystem::path& path, keras::wiring& model,
                                   const layer_list& layers, const keras::read_options& options);
 
+TENON_DECL load_report read_model_bytes(borrowed_bytes bytes, keras::wiring& model, const layer_list& layers,
+                                        const keras::read_options& options);
+
 TENON_DECL load_report parse_model(std::string_view text, keras::wiring& model, const layer_list& layers,
                                    const keras::read_options& options);
 
@@ -66,6 +70,14 @@ template <detail::registry_type Registry>
 [[nodiscard]] model<Registry> read(const std::filesystem::path& path, const read_options& options = {}) {
   model<Registry> made;
   made.report = detail::read_model(path, made, detail::layer_list_of(made), options);
+  return made;
+}
+
+/// The same for a file's contents, which must outlive any view that a layer keeps of its weights.
+template <detail::registry_type Registry>
+[[nodiscard]] model<Registry> read_bytes(detail::borrowed_bytes bytes, const read_options& options = {}) {
+  model<Registry> made;
+  made.report = detail::read_model_bytes(bytes, made, detail::layer_list_of(made), options);
   return made;
 }
 

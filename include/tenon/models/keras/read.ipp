@@ -67,6 +67,14 @@ TENON_DECL load_report read_model(const std::filesystem::path& path, keras::wiri
   return report;
 }
 
+TENON_DECL load_report read_model_bytes(borrowed_bytes bytes, keras::wiring& model, const layer_list& layers,
+                                        const keras::read_options& options) {
+  load_report report;
+  with_source(stored_file::in_memory(bytes.chars()), options, {},
+              [&](model_source& source) { report = build_model(source, model, layers, options); });
+  return report;
+}
+
 TENON_DECL load_report parse_model(std::string_view text, keras::wiring& model, const layer_list& layers,
                                    const keras::read_options& options) {
   model_source source{parse_json(text, options.limits), nullptr, text};

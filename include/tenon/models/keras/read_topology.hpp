@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/borrowed_bytes.hpp>
 #include <tenon/base/compiler.hpp>
 #include <tenon/codecs/config/options.hpp>
 #include <tenon/models/keras/topology.hpp>
@@ -28,6 +29,10 @@ namespace keras {
 /// Takes the files that `read` does. It needs no registry, and reads no weights.
 [[nodiscard]] TENON_DECL topology read_topology(const std::filesystem::path& path,
                                                 const json::read_options& options = {});
+
+/// The same for a file's contents.
+[[nodiscard]] TENON_DECL topology read_topology_bytes(detail::borrowed_bytes bytes,
+                                                      const json::read_options& options = {});
 
 }  // namespace keras
 }  // namespace tenon

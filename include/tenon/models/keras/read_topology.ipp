@@ -167,5 +167,13 @@ TENON_DECL topology read_topology(const std::filesystem::path& path, const json:
   return model;
 }
 
+TENON_DECL topology read_topology_bytes(detail::borrowed_bytes bytes, const json::read_options& options) {
+  topology model;
+  detail::with_source(
+      detail::stored_file::in_memory(bytes.chars()), {.limits = options.limits}, options.progress,
+      [&](detail::model_source& source) { model = detail::take_outermost_topology(source.document); });
+  return model;
+}
+
 }  // namespace keras
 }  // namespace tenon

@@ -2,6 +2,7 @@
 
 // ONNX's files as the structs of its schema.
 
+#include <tenon/base/borrowed_bytes.hpp>
 #include <tenon/base/compiler.hpp>
 #include <tenon/base/paths.hpp>
 #include <tenon/base/progress.hpp>
@@ -59,6 +60,10 @@ namespace onnx {
 /// Reads a model as binary, protobuf text or JSON. External data stays in its files.
 [[nodiscard]] TENON_DECL model_proto read_model(const std::filesystem::path& path,
                                                 const model_options& options = {});
+
+/// The same for a file's contents, which are copied.
+[[nodiscard]] TENON_DECL model_proto read_model_bytes(detail::borrowed_bytes bytes,
+                                                      const model_options& options = {});
 
 /// In the encoding that the extension names. The model and its data file are replaced together or not at all.
 TENON_DECL void write_model(const std::filesystem::path& path, const model_proto& model,

@@ -221,6 +221,10 @@ TENON_DECL model_proto read_model(const std::filesystem::path& path, const model
   return model;
 }
 
+TENON_DECL model_proto read_model_bytes(detail::borrowed_bytes bytes, const model_options& options) {
+  return detail::parse_onnx_model(bytes.chars(), {}, options);
+}
+
 TENON_DECL void write_model(const std::filesystem::path& path, const model_proto& model,
                             const write_options& options) {
   detail::write_onnx_model(path, model, nullptr, options);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/borrowed_bytes.hpp>
 #include <tenon/codecs/registry/registry.hpp>
 #include <tenon/error.hpp>
 #include <tenon/graph/steps.hpp>
@@ -47,6 +48,13 @@ template <detail::registry_type Registry>
   return detail::with_newest(detail::stored_file(path), [&](const detail::stored_file& newest) {
     return detail::make_onnx_program<Registry>(detail::open_onnx_model(newest, options.limits), options);
   });
+}
+
+/// The same for a file's contents, which must outlive the program and its views. No weight may be external.
+template <detail::registry_type Registry>
+[[nodiscard]] program<Registry> read_bytes(detail::borrowed_bytes bytes, const read_options& options = {}) {
+  const auto model = detail::open_onnx_model(detail::stored_file::in_memory(bytes.chars()), options.limits);
+  return detail::make_onnx_program<Registry>(model, options);
 }
 
 /// The same from a model in memory. The program has its own copy of the weights, none of which may be

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/borrowed_bytes.hpp>
 #include <tenon/base/compiler.hpp>
 #include <tenon/config.hpp>
 #include <tenon/graph.hpp>
@@ -50,6 +51,10 @@ namespace tensorflow {
 /// Reads a GraphDef as text, binary or JSON, or the graph of a TensorFlow.js model.json.
 [[nodiscard]] TENON_DECL graph_def read_graph(const std::filesystem::path& path,
                                               const graph_options& options = {});
+
+/// The same for a file's contents, which are copied.
+[[nodiscard]] TENON_DECL graph_def read_graph_bytes(detail::borrowed_bytes bytes,
+                                                    const graph_options& options = {});
 
 /// In the encoding that the extension names: `.pbtxt`, `.pb` or `.json`.
 TENON_DECL void write_graph(const std::filesystem::path& path, const graph_def& graph);

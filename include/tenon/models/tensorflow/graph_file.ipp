@@ -75,6 +75,10 @@ TENON_DECL graph_def read_graph(const std::filesystem::path& path, const graph_o
   return detail::read_graph_file(path, options).graph;
 }
 
+TENON_DECL graph_def read_graph_bytes(detail::borrowed_bytes bytes, const graph_options& options) {
+  return detail::parse_graph_file(bytes.chars(), {}, options).graph;
+}
+
 TENON_DECL void write_graph(const std::filesystem::path& path, const graph_def& graph) {
   const auto named =
       detail::extension_of(path).starts_with(".onnx") ? std::nullopt : detail::encoding_named_by(path);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/borrowed_bytes.hpp>
 #include <tenon/base/paths.hpp>
 #include <tenon/graph.hpp>
 #include <tenon/graph/steps.hpp>
@@ -43,6 +44,15 @@ template <detail::registry_type Registry>
   return detail::located_in({.file = detail::path_text(path)}, [&] {
     return detail::make_program<Registry>(file.graph, file.signature, options);
   });
+}
+
+/// The same for a file's contents, which are copied. A model.json has no folder to find its shards in.
+template <detail::registry_type Registry>
+[[nodiscard]] program<Registry> read_bytes(detail::borrowed_bytes bytes, const read_options& options = {}) {
+  const detail::graph_file file = detail::parse_graph_file(
+      bytes.chars(), {},
+      {.unknown = options.unknown, .limits = options.limits, .progress = options.progress});
+  return detail::make_program<Registry>(file.graph, file.signature, options);
 }
 
 }  // namespace tensorflow
