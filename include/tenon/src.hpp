@@ -32,6 +32,8 @@
 #include <tenon/src/shards.cpp>
 #include <tenon/src/tensorflow.cpp>
 #include <tenon/src/tf_checkpoint.cpp>
+#include <tenon/src/tflite.cpp>
+#include <tenon/src/tflite_weights.cpp>
 #include <tenon/src/weights.cpp>
 #include <tenon/src/zip.cpp>
 #include <tenon/base/restore_macros.hpp>

@@ -29,5 +29,6 @@
 #include <tenon/shards.hpp>
 #include <tenon/tensor.hpp>
 #include <tenon/tensorflow.hpp>
+#include <tenon/tflite.hpp>
 #include <tenon/threads.hpp>
 #include <tenon/weights.hpp>

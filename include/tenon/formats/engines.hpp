@@ -13,3 +13,4 @@
 #include <tenon/formats/safetensors/engine.hpp>
 #include <tenon/formats/shards/engine.hpp>
 #include <tenon/formats/tf_checkpoint/engine.hpp>
+#include <tenon/formats/tflite/engine.hpp>

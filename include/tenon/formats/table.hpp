@@ -63,8 +63,9 @@ enum class file_kind {
 
 namespace detail {
 
-/// Which part of tenon reads a whole model from the format: `params`, `keras`, `tensorflow` or `onnx`.
-enum class format_family { none, parameters, keras, tensorflow, onnx };
+/// Which part of tenon reads a whole model from the format: `params`, `keras`, `tensorflow`, `onnx` or
+/// `tflite`.
+enum class format_family { none, parameters, keras, tensorflow, onnx, tflite };
 
 /// When a file is taken for the model of its folder.
 enum class folder_standing {
@@ -169,6 +170,14 @@ inline constexpr auto file_formats = std::to_array<file_format>({
      .family = format_family::parameters,
      .extensions = {".safetensors"},
      .signature = &is_safetensors},
+    // This comes before the archives, because a zip of labels may follow the model.
+    {.kind = file_kind::tflite,
+     .name = "a TensorFlow Lite model",
+     .advice = "tenon::tflite::open reads it",
+     .family = format_family::tflite,
+     .extensions = {".tflite", ".lite"},
+     .standing = folder_standing::stand_in,
+     .signature = [](std::string_view bytes) { return bytes.substr(0, 8).rfind("TFL3") == 4; }},
     {.kind = file_kind::npy,
      .name = "a NumPy .npy file",
      .advice = "tenon::npy::open reads it",
@@ -257,9 +266,6 @@ inline constexpr auto file_formats = std::to_array<file_format>({
     {.kind = file_kind::ggml,
      .name = "a GGML or GGJT file, a forerunner of GGUF that tenon does not read",
      .signature = &is_ggml},
-    {.kind = file_kind::tflite,
-     .name = "a TensorFlow Lite model, which tenon does not read",
-     .signature = [](std::string_view bytes) { return bytes.substr(0, 8).rfind("TFL3") == 4; }},
     {.kind = file_kind::saved_model,
      .name = "a TensorFlow SavedModel",
      .advice = "tenon::params::open reads its weights, given its folder; to read its graph, freeze it first",

@@ -52,7 +52,8 @@ class node_parts {
   [[nodiscard]] TENON_COLD TENON_DECL error unnamed(const attribute_view& attribute) const;
 
   const node_view* node_ = nullptr;
-  std::vector<bool> taken_;
+  std::vector<bool> taken_;  // Of each input.
+  std::vector<bool> named_;  // Of each attribute.
   std::vector<const field_info*> attribute_fields_;
 };
 

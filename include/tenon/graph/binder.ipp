@@ -13,6 +13,7 @@ namespace tenon::detail {
 TENON_DECL void node_parts::start(const node_view& node) {
   node_ = &node;
   taken_.assign(node.inputs.size(), false);
+  named_.assign(node.attributes.size(), false);
   attribute_fields_.clear();
 }
 
@@ -48,6 +49,7 @@ TENON_DECL const attribute_view* node_parts::take_attribute(const field_info& fi
   const attribute_view* found = nullptr;
   for (const attribute_view& attribute : node_->attributes) {
     if (!field.answers_to(attribute.name)) continue;
+    named_[static_cast<std::size_t>(&attribute - node_->attributes.data())] = true;
     if (found == nullptr) {
       found = &attribute;
     } else if (attribute.origin == attribute_origin::stated) {
@@ -67,10 +69,9 @@ TENON_DECL void node_parts::refuse_unnamed(unnamed_test passes) const {
                 "the struct for " + in_quotes(node_->op) + " has no member for input " + std::to_string(i),
                 {.path = excerpt(node_->name)});
   }
-  for (const attribute_view& attribute : node_->attributes) {
-    const auto names_it = [&](const field_info* field) { return field->answers_to(attribute.name); };
-    if (std::any_of(attribute_fields_.begin(), attribute_fields_.end(), names_it)) continue;
-    if (attribute.origin == attribute_origin::neutral_default) continue;
+  for (std::size_t i = 0; i < named_.size(); ++i) {
+    const attribute_view& attribute = node_->attributes[i];
+    if (named_[i] || attribute.origin == attribute_origin::neutral_default) continue;
     if (!passes(*node_, attribute)) throw unnamed(attribute);
   }
 }

@@ -76,22 +76,40 @@ inline void check_single(const stored_view& constant) {
               "expected one value, found a constant of shape " + shape_text(constant.shape));
 }
 
-/// `constant` is dense and row-major: an `any_tensor` or a `stored_view`.
+/// `constant` is dense and row-major, or quantized: an `any_tensor` or a `stored_view`.
 template <class T, class Constant>
 T constant_as(const Constant& constant, [[maybe_unused]] const copy_options& options) {
   if constexpr (std::same_as<T, Constant>) {
     return constant;
   } else if constexpr (has_tensor_traits<T>) {
-    T tensor{};
-    tenon::copy(constant, tensor, options);
-    return tensor;
-  } else if constexpr (sequence_type<T>) {
-    const stored_view source = detail::source_of(constant);
-    return list_as<T>(source, 0, 0, element_count(source.shape));
+    T copied{};
+    tenon::copy(constant, copied, options);
+    return copied;
   } else {
-    const stored_view source = detail::source_of(constant);
-    check_single(source);
-    return element_as<T>(source, 0);
+    stored_view source = detail::source_of(constant);
+    tensor<float> decoded;
+    if (source.parts) {
+      tenon::copy(source, decoded);
+      source = detail::source_of(decoded);
+    }
+    if constexpr (sequence_type<T>) {
+      return list_as<T>(source, 0, 0, element_count(source.shape));
+    } else {
+      check_single(source);
+      return element_as<T>(source, 0);
+    }
+  }
+}
+
+/// Whether a member of this type is for integers, and so takes a quantized constant as it is stored.
+template <class T>
+consteval bool holds_integers() {
+  if constexpr (has_tensor_traits<T>) {
+    return requires { requires std::integral<element_t<T>>; };
+  } else if constexpr (sequence_type<T>) {
+    return holds_integers<content_t<T>>();
+  } else {
+    return std::integral<T>;
   }
 }
 

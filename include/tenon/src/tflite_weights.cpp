@@ -1,0 +1,2 @@
+#include <tenon/formats/tflite/read.ipp>
+#include <tenon/src/prelude.hpp>
