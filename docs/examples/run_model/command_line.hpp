@@ -23,11 +23,13 @@ struct command_line {
   std::map<std::string, std::filesystem::path> inputs;
   std::vector<std::string> outputs;  ///< Nodes of a graph, in place of its own outputs.
   std::filesystem::path weights;     ///< For a Keras config, in place of its own.
+  std::string signature;             ///< Of a TensorFlow Lite model, in place of its first.
 };
 
 inline command_line parse_command_line(const std::vector<std::string>& words) {
   const char* usage =
-      "usage: run_model MODEL --out DIR [--weights FILE] [--output NODE]... NAME=INPUT.npy...";
+      "usage: run_model MODEL --out DIR [--weights FILE] [--signature KEY] [--output NODE]... "
+      "NAME=INPUT.npy...";
   command_line command;
   for (auto word = words.begin(); word != words.end(); ++word) {
     if (*word == "--out") {
@@ -36,6 +38,9 @@ inline command_line parse_command_line(const std::vector<std::string>& words) {
     } else if (*word == "--weights") {
       require(++word != words.end(), usage);
       command.weights = *word;
+    } else if (*word == "--signature") {
+      require(++word != words.end(), usage);
+      command.signature = *word;
     } else if (*word == "--output") {
       require(++word != words.end(), usage);
       command.outputs.push_back(*word);

@@ -20,14 +20,6 @@ namespace app::graph {
 
 using tenon::input;
 
-/// `widths` has a pair for each axis: before, then after.
-inline tensor pad_by_pairs(const tensor& x, const integers& widths, tenon::pad_mode mode) {
-  require(widths.size() == 2 * x.shape.size(), "the paddings are not a pair for each axis");
-  tenon::pad_options how{.mode = mode};
-  for (std::size_t i = 0; i < widths.size(); ++i) (i % 2 == 0 ? how.begin : how.end).push_back(widths[i]);
-  return padded(x, how);
-}
-
 struct zero_pad {
   static constexpr std::string_view class_name = "Pad";
   input<0> x;

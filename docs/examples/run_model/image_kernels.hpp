@@ -9,6 +9,7 @@
 #include <cmath>
 #include <cstddef>
 
+#include "index_kernels.hpp"
 #include "kernels.hpp"
 #include "tensor.hpp"
 
@@ -28,6 +29,14 @@ inline tensor padded(const tensor& x, const tenon::pad_options& how) {
   tensor y;
   tenon::pad_into(x, y, how);
   return y;
+}
+
+/// `widths` has a pair for each axis: before, then after.
+inline tensor pad_by_pairs(const tensor& x, const integers& widths, tenon::pad_mode mode) {
+  require(widths.size() == 2 * x.shape.size(), "the paddings are not a pair for each axis");
+  tenon::pad_options how{.mode = mode};
+  for (std::size_t i = 0; i < widths.size(); ++i) (i % 2 == 0 ? how.begin : how.end).push_back(widths[i]);
+  return padded(x, how);
 }
 
 /// Calls `gather(result, pixel, tap)` for each tap of the window in each of its positions. `result` and
@@ -87,6 +96,16 @@ inline tensor convolve(const tensor& x, const tensor& filter, const sliding& how
 /// `filter` is height, width, input channels, output channels.
 inline tensor conv2d(const tensor& x, const tensor& filter, const sliding& how) {
   return convolve(x, filter, how, false);
+}
+
+/// Both the input channels and the outputs of `filter` fall into `groups` equal parts, which do not mix.
+inline tensor grouped_conv2d(const tensor& x, const tensor& filter, const sliding& how, std::size_t groups) {
+  const std::size_t reads = filter.shape[2];
+  const std::size_t writes = filter.shape[3] / groups;
+  tensors parts;
+  for (std::size_t i = 0; i < groups; ++i)
+    parts.push_back(conv2d(slices(x, 3, i * reads, reads), slices(filter, 3, i * writes, writes), how));
+  return concat(parts, 3);
 }
 
 /// `filter` is height, width, input channels, outputs for each.

@@ -6,7 +6,6 @@
 
 #include <array>
 #include <cmath>
-#include <numbers>
 
 #include "kernels.hpp"
 #include "tensor.hpp"
@@ -52,7 +51,7 @@ inline tensor activate(function which, const tensor& x) {
     case function::elu:
       return map(x, elu);
     case function::gelu:
-      return map(x, [](float v) { return v / 2 * (1 + std::erf(v / std::numbers::sqrt2_v<float>)); });
+      return map(x, gelu);
     case function::sigmoid:
       return map(x, sigmoid);
     case function::softmax:

@@ -8,6 +8,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <numbers>
 #include <span>
 #include <utility>
 #include <vector>
@@ -62,6 +63,7 @@ inline float relu(float x) { return std::max(x, 0.0F); }
 inline float relu6(float x) { return std::clamp(x, 0.0F, 6.0F); }
 inline float leaky_relu(float x, float slope) { return x < 0 ? slope * x : x; }
 inline float elu(float x) { return x < 0 ? std::expm1(x) : x; }
+inline float gelu(float x) { return x / 2 * (1 + std::erf(x / std::numbers::sqrt2_v<float>)); }
 inline float sigmoid(float x) { return 1 / (1 + std::exp(-x)); }
 inline float softplus(float x) { return relu(x) + std::log1p(std::exp(-std::abs(x))); }
 

@@ -127,13 +127,9 @@ struct convolution {
       require(reads != 0 && channels_of(images) % reads == 0 && group != 0 &&
                   channels_of(images) / reads == group && weights.shape[4] % group == 0,
               "the filter does not fit the groups of channels");
-      const std::size_t writes = weights.shape[4] / group;
-      const tensor plane = gather(weights, 0, {static_cast<std::int64_t>(step)}, {});
-      tensors parts;
-      for (std::size_t i = 0; i < group; ++i)
-        parts.push_back(
-            conv2d(slices(images, 3, i * reads, reads), slices(plane, 3, i * writes, writes), how));
-      return bias && step == 0 ? add(concat(parts, 3), v[*bias]) : concat(parts, 3);
+      const tensor y =
+          grouped_conv2d(images, gather(weights, 0, {static_cast<std::int64_t>(step)}, {}), how, group);
+      return bias && step == 0 ? add(y, v[*bias]) : y;
     };
     const dimensions window(v[filter].shape.begin() + 2, v[filter].shape.end());
     return sweep_over(v[x], sweeps_of(*this, v[x], window, false), 0, flat, add);

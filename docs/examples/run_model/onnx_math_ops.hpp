@@ -42,11 +42,18 @@ struct binary {
 struct addition : std::plus<float> {
   static constexpr std::string_view name = "Add";
 };
+struct subtraction : std::minus<float> {
+  static constexpr std::string_view name = "Sub";
+};
 struct multiplication : std::multiplies<float> {
   static constexpr std::string_view name = "Mul";
 };
 struct division : std::divides<float> {
   static constexpr std::string_view name = "Div";
+};
+struct power {
+  static constexpr std::string_view name = "Pow";
+  float operator()(float a, float b) const { return std::pow(a, b); }
 };
 struct comparison {
   static constexpr std::string_view name = "Less";
@@ -72,6 +79,10 @@ struct logistic {
 struct hyperbolic_tangent {
   static constexpr std::string_view name = "Tanh";
   float operator()(float x) const { return std::tanh(x); }
+};
+struct square_root {
+  static constexpr std::string_view name = "Sqrt";
+  float operator()(float x) const { return std::sqrt(x); }
 };
 struct error_function {
   static constexpr std::string_view name = "Erf";
@@ -267,9 +278,10 @@ struct cast {
 };
 
 using math_ops =
-    tenon::registry<binary<addition>, binary<multiplication>, binary<division>, binary<comparison>,
-                    unary<rectifier>, unary<logistic>, unary<hyperbolic_tangent>, unary<error_function>,
-                    leaky_rectifier, clip_1, clip_11, softmax_1, softmax_13, matrix_product, general_product,
+    tenon::registry<binary<addition>, binary<subtraction>, binary<power>, unary<square_root>,
+                    binary<multiplication>, binary<division>, binary<comparison>, unary<rectifier>,
+                    unary<logistic>, unary<hyperbolic_tangent>, unary<error_function>, leaky_rectifier,
+                    clip_1, clip_11, softmax_1, softmax_13, matrix_product, general_product,
                     batch_normalization, layer_normalization, reduce_mean_1, reduce_mean_18, cast>;
 
 }  // namespace app::onnx

@@ -53,7 +53,7 @@ std::vector<argument> arguments_for(request& asked) {
       repeated_option("-I", "DIR", asked.import_folders,
                       "With --structs on a .proto file: a folder to look for its imports in.")
           .needing("--structs"),
-      flag("--dot", asked.dot, "Draws a Keras, TensorFlow or ONNX model for Graphviz.")
+      flag("--dot", asked.dot, "Draws a Keras, TensorFlow, TensorFlow Lite or ONNX model for Graphviz.")
           .excluding({"--structs"}),
       option("--stats", "RUN", asked.statistics,
              "Adds the times of a TensorFlow run, from its RunMetadata or StepStats.")

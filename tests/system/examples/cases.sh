@@ -7,7 +7,7 @@ matches_case() {
   local out=$scratch/${1##*/}-$2 inputs=() side name file
   python3 -c 'import json, sys
 for side, tensors in json.load(sys.stdin).items():
-  if side != "uses": [print(side, tensor["name"], tensor["file"]) for tensor in tensors]' <"$1/case.json" >"$scratch/case"
+  if side in ("inputs", "outputs"): [print(side, tensor["name"], tensor["file"]) for tensor in tensors]' <"$1/case.json" >"$scratch/case"
   while read -r side name file; do inputs+=("$name=$1/$file"); done < <(grep ^inputs "$scratch/case")
   "$run_model" "$1/$2" --out "$out" "${inputs[@]}" "${@:3}" || return
   [ "$(ls "$out" | wc -l)" = "$(grep -c ^outputs "$scratch/case")" ] || return

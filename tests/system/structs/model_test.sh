@@ -21,6 +21,10 @@ shared models/keras/fixtures/saved/shared-with-wrapper.keras
 operations models/keras/fixtures/keras3_op_layers.json
 frozen models/tensorflow/fixtures/model/model.json
 scan models/onnx/fixtures/graph_loop_scan.onnx
+lite_loops models/tflite/fixtures/control-flow/model.tflite
+lite_signatures models/tflite/fixtures/signatures/model.tflite
+lite_options models/tflite/fixtures/options.tflite
+lite_quantized models/tflite/fixtures/odd-constants/model.tflite
 LIST
 check_corpus "a public Keras model gets a header" add emotion "$corpus/keras/models/public-emotion/model.h5"
 check_corpus "a Keras folder gets a header" add folder "$corpus/keras/models/k3-cnn-folder/model"

@@ -9,6 +9,8 @@
 #include <tenon/cli/inspect/onnx_drawing.hpp>
 #include <tenon/cli/inspect/onnx_summary.hpp>
 #include <tenon/cli/inspect/statistics.hpp>
+#include <tenon/cli/inspect/tflite_drawing.hpp>
+#include <tenon/cli/inspect/tflite_summary.hpp>
 #include <tenon/cli/support/input_file.hpp>
 #include <tenon/cli/support/open_parameters.hpp>
 #include <tenon/cli/support/progress_bar.hpp>
@@ -47,6 +49,10 @@ tenon::onnx::model_proto read_onnx_outline(const input_file& input) {
                                           {.limits = input.limits(), .progress = std::ref(bar)});
 }
 
+tflite_outline read_tflite(const input_file& input) {
+  return {tenon::detail::stored_file(input.path()), input.limits()};
+}
+
 /// Other protobuf text is summarized as a document, with the reason why it is no graph.
 void summarize_graph(const input_file& input) {
   try {
@@ -79,6 +85,7 @@ std::optional<tenon::weight_file> summarize_layers(const input_file& input) {
 
 drawing draw_model(const input_file& input) {
   if (input.family() == format_family::onnx) return draw(read_onnx_outline(input));
+  if (input.family() == format_family::tflite) return draw(read_tflite(input));
   if (input.family() == format_family::keras || input.content() == tenon::file_kind::json)
     return draw(tenon::keras::read_topology(input.path(), {.limits = input.limits()}));
   return draw(read_profile(input));
@@ -93,6 +100,7 @@ std::optional<tenon::weight_file> summarize_model(const input_file& input) {
   }
   if (input.family() == format_family::keras) return summarize_layers(input);
   if (input.family() == format_family::onnx) print_summary(read_onnx_outline(input));
+  if (input.family() == format_family::tflite) print_summary(read_tflite(input));
   return open_parameters(input);
 }
 

@@ -7,6 +7,7 @@
 #include <tenon/cli/inspect/structs/keras.hpp>
 #include <tenon/cli/inspect/structs/onnx.hpp>
 #include <tenon/cli/inspect/structs/tensorflow.hpp>
+#include <tenon/cli/inspect/structs/tflite.hpp>
 #include <tenon/cli/support/input_file.hpp>
 #include <tenon/cli/support/keras_options.hpp>
 #include <tenon/cli/support/open_parameters.hpp>
@@ -47,6 +48,7 @@ inline std::string structs_of(const input_file& input) {
   if (input.family() == format_family::tensorflow)
     return structs::tensorflow_header(input.path(), input.limits());
   if (input.family() == format_family::onnx) return structs::onnx_header(input.path(), input.limits());
+  if (input.family() == format_family::tflite) return structs::tflite_header(input.path(), input.limits());
   if (input.content() == tenon::file_kind::json) return structs::config_header(input.path(), input.limits());
   return tensor_structs_of(input, false);
 }

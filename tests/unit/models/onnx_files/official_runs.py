@@ -9,9 +9,9 @@ import numpy
 import onnx
 
 OPS = """Add BatchNormalization Cast Clip Concat Constant ConstantOfShape Conv Div Erf Flatten Gather Gemm GlobalAveragePool
-Identity If LayerNormalization LeakyRelu Less Loop MatMul MaxPool Mul Pad ReduceMean Relu Reshape Shape Sigmoid Slice
-Softmax Split Tanh Transpose Unsqueeze Where""".split()
-LEAST_RIGHT = 386  # The others need narrow casts, sequences, training or the indices of MaxPool.
+Identity If LayerNormalization LeakyRelu Less Loop MatMul MaxPool Mul Pad Pow ReduceMean Relu Reshape Shape Sigmoid Slice
+Softmax Split Sqrt Sub Tanh Transpose Unsqueeze Where""".split()
+LEAST_RIGHT = 423  # The others need narrow casts, sequences, training or the indices of MaxPool.
 
 
 def uses_only_ops(graph):

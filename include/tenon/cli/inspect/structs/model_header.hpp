@@ -1,6 +1,6 @@
 #pragma once
 
-// What the headers of Keras, TensorFlow and ONNX models have in common.
+// What the headers of whole models have in common.
 
 #include <tenon/base/paths.hpp>
 #include <tenon/cli/inspect/structs/printer.hpp>
@@ -63,7 +63,7 @@ inline definition registered_struct(std::string name, std::string_view class_nam
   return {.name = std::move(name),
           .constants = {"static constexpr std::string_view class_name = " + literal(class_name) + ';'},
           .reserved = {"class_name", "class_aliases", "domain", "opsets", "category", "takes_arguments",
-                       "variable_order", "weight_shapes", "from_config", "to_config"}};
+                       "takes_quantized", "variable_order", "weight_shapes", "from_config", "to_config"}};
 }
 
 /// How one framework's header is worded.

@@ -163,16 +163,6 @@ inline definition onnx_struct(const std::string& name, const onnx_op_key& op) {
   return defined;
 }
 
-inline void add_outputs(definition& defined, const onnx_survey& survey) {
-  std::string word = "outputs";
-  const auto is_taken = [&](const member& field) { return field.name == word; };
-  while (std::any_of(defined.members.begin(), defined.members.end(), is_taken)) word += "_of_node";
-  defined.members.push_back({.type = "tenon::onnx::outputs",
-                             .name = "",
-                             .comment = "Count: " + survey.output_counts.text(),
-                             .spelling = word});
-}
-
 inline std::string onnx_code(tenon::detail::onnx_plan& plan, const std::filesystem::path& path) {
   plan.refuse_unknown_ops();
   const op_knowledge known{onnx_inputs, tenon::detail::onnx_unnamed_rules(),
@@ -203,7 +193,7 @@ inline std::string onnx_code(tenon::detail::onnx_plan& plan, const std::filesyst
     registered.push_back(types.add(struct_word(name) + (namesakes[name] > 1 ? '_' + variant : "")));
     definition& defined = whole.definitions.emplace_back(onnx_struct(registered.back(), op));
     survey.nodes.fill(defined, known, constants);
-    if (survey.needs_outputs) add_outputs(defined, survey);
+    if (survey.needs_outputs) add_outputs(defined, "tenon::onnx::outputs", survey.output_counts);
   }
   return model_code({"onnx", "program", "ops", "node", "Identity"}, path, std::move(whole), registered);
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-// The members that take the inputs of a TensorFlow or ONNX op.
+// The members that take the inputs of a graph's op.
 
 #include <tenon/cli/inspect/structs/model_header.hpp>
 #include <tenon/graph/input.hpp>

@@ -1,6 +1,6 @@
 #pragma once
 
-// Gathers what the nodes of one TensorFlow or ONNX op have, and makes the members that take it all.
+// Gathers what the nodes of one op of a graph have, and makes the members that take it all.
 
 #include <tenon/cli/inspect/structs/model_header.hpp>
 #include <tenon/cli/inspect/structs/op_inputs.hpp>
@@ -8,6 +8,7 @@
 #include <tenon/graph/node_view.hpp>
 #include <tenon/graph/unnamed.hpp>
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <cstddef>
@@ -174,5 +175,14 @@ class op_survey {
   std::vector<std::vector<tenon::edge>> inputs_;  // Of each node.
   std::map<std::string, attribute_summary> attributes_;
 };
+
+/// Adds the member, of the framework's `type`, that takes a node's outputs.
+inline void add_outputs(definition& defined, const std::string& type, const samples& counts) {
+  std::string word = "outputs";
+  const auto is_taken = [&](const member& field) { return field.name == word; };
+  while (std::any_of(defined.members.begin(), defined.members.end(), is_taken)) word += "_of_node";
+  defined.members.push_back(
+      {.type = type, .name = "", .comment = "Count: " + counts.text(), .spelling = word});
+}
 
 }  // namespace structs::models
