@@ -32,7 +32,7 @@ inline constexpr x3::rule<class option_list_id> option_list{"options"};
 inline constexpr x3::rule<class field_id> field{"field"};
 inline constexpr x3::rule<class enumeration_id> enumeration{"enum"};
 inline constexpr x3::rule<class extend_id> extend{"extend"};
-inline constexpr x3::rule<class message_id> message{"message"};
+inline constexpr x3::rule<class message_declaration_id> message{"message"};
 
 // clang-format off
 inline constexpr auto semicolon       = lit(";") | expected(R"(";")");

@@ -20,13 +20,12 @@ namespace tenon::detail::proto {
 namespace x3 = boost::spirit::x3;
 
 /// The tree is built in the reader, so no parser has an attribute.
-template <class Parser>
-struct plain_parser : x3::parser<Parser> {
+struct no_attribute {
   using attribute_type = x3::unused_type;
   static constexpr bool has_attribute = false;
 };
 
-struct terminal : plain_parser<terminal> {
+struct terminal : x3::parser<terminal>, no_attribute {
   constexpr explicit terminal(bool (reader::*function)(const char*&)) : take(function) {}
 
   bool parse(const char*& at, const char* /*end*/, const auto& context, const auto&... /*unused*/) const {
@@ -37,7 +36,7 @@ struct terminal : plain_parser<terminal> {
 };
 
 /// A keyword or a punctuation mark.
-struct lit : plain_parser<lit> {
+struct lit : x3::parser<lit>, no_attribute {
   constexpr explicit lit(std::string_view token) : text(token) {}
 
   bool parse(const char*& at, const char* /*end*/, const auto& context, const auto&... /*unused*/) const {
@@ -48,11 +47,13 @@ struct lit : plain_parser<lit> {
 };
 
 /// The last alternative: it reports what the others would have taken.
-struct expected : plain_parser<expected> {
+struct expected : x3::parser<expected>, no_attribute {
   constexpr explicit expected(std::string_view what) : wanted(what) {}
 
   bool parse(const char*& at, const char* /*end*/, const auto& context, const auto&... /*unused*/) const {
-    x3::get<reader>(context).fail_expecting(at, wanted);
+    reader& terminals =
+        x3::get<reader>(context);  // With a known type, GCC sees that the call does not return.
+    terminals.fail_expecting(at, wanted);
   }
 
   std::string_view wanted;
@@ -60,7 +61,7 @@ struct expected : plain_parser<expected> {
 
 /// Makes a node of the tree from what `subject` matches.
 template <std::derived_from<x3::parser_base> Subject>
-struct node : plain_parser<node<Subject>> {
+struct node : x3::parser<node<Subject>>, no_attribute {
   constexpr node(part what, const Subject& inner) : kind(what), subject(inner) {}
 
   bool parse(const char*& at, const char* end, const auto& context, const auto&... /*unused*/) const {

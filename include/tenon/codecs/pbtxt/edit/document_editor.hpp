@@ -109,6 +109,7 @@ class document_editor {
 
   void edit_field(const group& one) {
     std::vector<value_place> places;
+    places.reserve(row_.fields()[one.field].values.size());
     for (std::size_t i = 0; i < row_.fields()[one.field].values.size(); ++i) places.push_back({one.field, i});
     if (places.empty()) return;
     rearrange(
