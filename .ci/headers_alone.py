@@ -18,7 +18,10 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 INCLUDE = ROOT / "include"
-LIBRARIES = ["-isystem/usr/include/eigen3", "-isystem/usr/include/opencv4", "-isystembuild/deps/mdspan/include"]
+CUDA = Path(os.environ.get("CUDA_PATH", "/usr/local/cuda")) / "include"
+LIBRARIES = [
+    f"-isystem{folder}" for folder in ("/usr/include/eigen3", "/usr/include/opencv4", "build/deps/mdspan/include", CUDA)
+]
 FLAGS = ["-std=c++20", "-Iinclude", *LIBRARIES, "-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Wshadow", "-Werror"]
 # A header shows what it lacks most surely without the engines, whose own includes would hide it.
 SEPARATE = "-DTENON_SEPARATE_COMPILATION"
@@ -106,7 +109,7 @@ def with_clang(headers: list[Path]) -> None:
 
 
 def main() -> None:
-    headers = [INCLUDE / name for name in sys.argv[1:]]
+    headers = [INCLUDE / name for name in sys.argv[1:] if CUDA.exists() or not name.endswith("/cuda.hpp")]
     with tempfile.TemporaryDirectory() as work:
         with_gcc(headers, Path(work))
     with_clang(headers)

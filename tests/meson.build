@@ -10,6 +10,19 @@ testing_dep = declare_dependency(
   dependencies: dependency('threads'),
 )
 eigen_dep = suites_only ? [] : dependency('eigen3', include_type: 'system')
+
+# The CUDA runtime is optional. Its stand-in lets the adapter's tests and guide run without a GPU.
+cuda_home = run_command('sh', '-c', 'echo "${CUDA_PATH:-/usr/local/cuda}"', check: true).stdout().strip()
+has_cuda = not suites_only and fs.exists(cuda_home / 'include/cuda_runtime_api.h')
+if has_cuda
+  cuda_headers = declare_dependency(compile_args: ['-isystem', cuda_home / 'include'])
+  cuda_dep = declare_dependency(dependencies: [cuda_headers, cpp.find_library('cudart', dirs: cuda_home / 'lib64')])
+  cuda_stand_in = declare_dependency(
+    dependencies: cuda_headers,
+    link_with: static_library('cuda_stand_in', 'support/cuda_stand_in.cpp', dependencies: cuda_headers),
+  )
+endif
+
 fast_math = {'flags': ['-O2', '-ffast-math']}
 
 # These check a file without building it. The target keeps what the compiler said, and a test judges that.
@@ -23,6 +36,7 @@ engines_for = find_program('support/engines_for.py')
 
 # `suites_only` leaves out what needs the examples or this machine's libraries, and what compiles the engines again.
 left_out = suites_only ? ['adapters', 'docs', 'examples', 'fuzz', 'packaging', 'peers', 'structs', 'tfjs', 'tools'] : []
+left_out += has_cuda ? [] : ['cuda']
 # Large inputs take minutes under an emulator or a sanitizer.
 left_out += suites_only or header_only ? ['scale'] : []
 

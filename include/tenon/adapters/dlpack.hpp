@@ -72,9 +72,9 @@ struct tensor_traits<DLTensor> {
   static void* data(const DLTensor& t) {
     const DLDeviceType device = t.device.device_type;
     if (device != kDLCPU && device != kDLCUDAHost && device != kDLROCMHost) {
-      throw error(errc::unsupported,
-                  "the DLTensor is on a device of type " + std::to_string(device) +
-                      ", such as a GPU, whose memory cannot be read; copy it to the CPU first");
+      throw error(errc::unsupported, "the DLTensor is on a device of type " + std::to_string(device) +
+                                         ", such as a GPU, whose memory cannot be read; copy it to the CPU "
+                                         "first, or use tenon::cuda::dlpack_view");
     }
     return t.data == nullptr ? nullptr : static_cast<std::byte*>(t.data) + t.byte_offset;
   }
