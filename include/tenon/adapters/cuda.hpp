@@ -81,13 +81,14 @@ struct cuda_traits {
   static void upload(T& t, std::size_t offset, std::span<const std::byte> bytes) {
     static_assert(!std::is_const_v<std::remove_pointer_t<decltype(t.data())>>,
                   "tenon: this tensor is read-only");
-    copy_with_gpu(t.data(), static_cast<std::byte*>(static_cast<void*>(t.data())) + offset, bytes.data(),
-                  bytes.size(), cudaMemcpyHostToDevice);
+    void* const start = t.data();
+    copy_with_gpu(start, static_cast<std::byte*>(start) + offset, bytes.data(), bytes.size(),
+                  cudaMemcpyHostToDevice);
   }
 
   static void download(const auto& t, std::size_t offset, std::span<std::byte> bytes) {
-    copy_with_gpu(t.data(), bytes.data(),
-                  static_cast<const std::byte*>(static_cast<const void*>(t.data())) + offset, bytes.size(),
+    const void* const start = t.data();
+    copy_with_gpu(start, bytes.data(), static_cast<const std::byte*>(start) + offset, bytes.size(),
                   cudaMemcpyDeviceToHost);
   }
 

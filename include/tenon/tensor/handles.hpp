@@ -190,7 +190,8 @@ class tensor_destination {
       };
       box.device = {erased, upload, staging_of<T>()};
     } else {
-      box.data = static_cast<std::byte*>(static_cast<void*>(detail::data_of(*static_cast<T*>(erased))));
+      void* const data = detail::data_of(*static_cast<T*>(erased));
+      box.data = static_cast<std::byte*>(data);
     }
     return box;
   }
