@@ -72,6 +72,7 @@ check "a tensor is laid out as NumPy does" gives printed <<'END'
 []
 END
 check "--all prints every element" eval 'cmp <("$inspect" --print matrix --all shown | grep -oE "[0-9]+") <(seq 0 89999)'
+check "a closed pipe leaves no copy of standard input" eval 'mkdir tmp && TMPDIR=$PWD/tmp "$inspect" --print matrix --all - <shown | grep -q 299 && rmdir tmp'
 check "a misspelled name gets a suggestion" fails_with 'did you mean "matrix"' "$inspect" --print matrx shown
 
 mkdir -p variants models--a--b/{refs,snapshots/{1111,2222}}

@@ -11,3 +11,7 @@ check "--dtype writes the plain model" eval '"$convert" --dtype float32 "$fixtur
 check "without it, the parts are copied" eval '"$convert" "$fixtures/gptq_int3.safetensors" parts.npz && prints fc.qzeros "$inspect" parts.npz'
 check "a weight that cannot be decoded stops --dtype" fails_with "no config.json" \
   "$convert" --dtype float32 "$fixtures/gptq_int3.safetensors" none.safetensors
+check "diff decodes the weight too" "$diff" --only awq_int4 --rename fc.weight=awq_int4 "$fixtures"/{awq_int4,answers}.safetensors
+check "so does --print" eval 'cmp <("$inspect" --print fc.weight "$fixtures/awq_int4.safetensors") <("$inspect" --print awq_int4 "$fixtures/answers.safetensors")'
+check "it prints a part as it is stored" prints "[[" "$inspect" --print fc.qzeros "$fixtures/awq_int4.safetensors"
+check "--check takes the weight for its parts" prints "fc.weight  float32" "$inspect" --check "$fixtures/awq_int4.safetensors"

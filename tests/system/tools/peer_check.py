@@ -4,10 +4,12 @@ import json
 import subprocess
 import sys
 import tempfile
+from itertools import permutations
 from pathlib import Path
 
 import gguf
 import numpy as np
+import torch
 from safetensors.numpy import save_file
 
 RANDOM = np.random.default_rng(1)
@@ -101,7 +103,21 @@ def check_blocks(folder):
     check_differences(folder / "blocks.gguf", folder / "model", decoded, plain)
 
 
+def check_strides(folder):
+    plain = {str(axes): RANDOM.normal(0, 1, (3, 600, 700)).astype("float32") for axes in permutations(range(3))}
+    strided = {}
+    for axes in permutations(range(3)):
+        stored = torch.from_numpy(np.ascontiguousarray(plain[str(axes)].astype("float16").transpose(axes)))
+        strided[str(axes)] = stored.permute(*np.argsort(axes))
+    save_file(plain, folder / "plain.safetensors")
+    torch.save(strided, folder / "strided.pt")
+    arrays = {name: tensor.numpy() for name, tensor in strided.items()}
+    check_figures(folder / "strided.pt", arrays)
+    check_differences(folder / "strided.pt", folder / "plain.safetensors", arrays, plain)
+
+
 with tempfile.TemporaryDirectory() as scratch:
     check_plain(Path(scratch))
     check_blocks(Path(scratch))
+    check_strides(Path(scratch))
 print("ok: the figures are NumPy's")

@@ -26,6 +26,7 @@ inline tenon::weight_file selected(const tenon::weight_file& source, name_select
   tenon::detail::weight_index index = tenon::detail::index_of(source);
   index.entries.clear();
   index.store = store;
+  index.plain = nullptr;  // It knows the parts of weights by their old positions.
   std::map<std::string, const tenon::weight_entry*> taken;
   for (const tenon::weight_entry& entry : source.entries()) {
     if (!selection.takes({entry.name})) continue;

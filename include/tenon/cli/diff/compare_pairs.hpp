@@ -98,10 +98,10 @@ class pair_job final : public scan_job {
   difference& result_;
 };
 
-inline scan_grid grid_for(const tensor_pair& pair) {
-  const bool orders_differ = (pair.a->order != pair.b->order) != pair.transposed;
-  if (orders_differ && pair.a->shape.size() == 2) return scan_grid::of_squares(pair.a->shape);
-  return {pair.a->shape, pair.a->order == pair.b->order ? pair.a->order : tenon::memory_order::row_major};
+inline scan_grid grid_for(const compared_files& files, const tensor_pair& pair) {
+  const tenon::extents strides_in_b = stored_strides(files.b, *pair.b);
+  return {pair.a->shape, stored_strides(files.a, *pair.a),
+          pair.transposed ? tenon::detail::reversed(strides_in_b) : strides_in_b};
 }
 
 /// Each pair must be comparable.
@@ -109,7 +109,7 @@ inline std::vector<pair_result> compare_pairs(const compared_files& files,
                                               const std::vector<tensor_pair>& pairs, wanted_answer wanted) {
   std::vector<scan_grid> grids;
   grids.reserve(pairs.size());
-  for (const tensor_pair& pair : pairs) grids.push_back(grid_for(pair));
+  for (const tensor_pair& pair : pairs) grids.push_back(grid_for(files, pair));
   std::vector<pair_result> results(pairs.size());
   std::vector<std::string> failures =
       run_jobs(grids, wanted == wanted_answer::figures ? "compare" : "search",

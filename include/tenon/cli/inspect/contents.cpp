@@ -150,7 +150,10 @@ void print_json_listing(const input_file& input) { print_json(input, open_stored
 
 void print_named(const input_file& input, const std::string& name, bool all) {
   const tenon::weight_file file = open_stored_tensors(input);
-  if (const tenon::weight_entry* entry = file.find(name)) return print_tensor(file, *entry, all);
+  // A quantized weight's codes may have its own name. Its other parts are printed as they are stored.
+  for (const tenon::weight_file& each : {file.dequantized(), file}) {
+    if (const tenon::weight_entry* entry = each.find(name)) return print_tensor(each, *entry, all);
+  }
   const tenon::config values = tenon::params::values(file);
   if (const auto value = values.find(name); value != values.end()) return print_whole_value(*value);
 

@@ -27,8 +27,9 @@ using element_speller = std::function<std::string(const std::vector<std::size_t>
 template <tenon::element T>
 element_speller speller_of(const entry_reader& reader, const tenon::extents& shape,
                            std::string (*spell)(const T&)) {
-  return [&reader, spell, grid = scan_grid(shape, tenon::memory_order::row_major), held = piece(),
-          held_number = std::optional<std::size_t>(),
+  return [&reader, spell,
+          grid = scan_grid(shape, tenon::detail::strides_of(shape, tenon::memory_order::row_major)),
+          held = piece(), held_number = std::optional<std::size_t>(),
           buffer = std::vector<T>()](const std::vector<std::size_t>& index) mutable {
     if (const std::size_t number = grid.number_at(index); held_number != number) {
       held_number = number;

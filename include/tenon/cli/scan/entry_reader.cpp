@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <utility>
 
 namespace {
@@ -14,6 +15,18 @@ bool can_be_cut_anywhere(const tenon::stored_view& elements) {
   if (!tenon::detail::is_packed(elements.dtype) || elements.shape.empty()) return true;
   const std::size_t row = elements.shape[elements.shape.size() - 1];
   return elements.contiguous() && row % tenon::detail::unit_of(elements.dtype).values == 0;
+}
+
+/// Nothing for a damaged entry. Reading it gives the error, and meanwhile the other entries are of use.
+std::optional<tenon::stored_view> view_in_file(const tenon::weight_file& file,
+                                               const tenon::weight_entry& entry) {
+  if (!entry.unreadable.empty()) return std::nullopt;
+  const tenon::detail::weight_index& index = tenon::detail::index_of(file);
+  try {
+    return index.in_place(index.position_of(entry));
+  } catch (const tenon::error&) {
+    return std::nullopt;
+  }
 }
 
 }  // namespace
@@ -45,17 +58,16 @@ void entry_reader::fill(const piece& part, const tenon::detail::tensor_target& t
   reader_.read({source_.share, source_.origin, piece_of(*source_.elements, stored)}, box);
 }
 
+tenon::extents stored_strides(const tenon::weight_file& file, const tenon::weight_entry& entry) {
+  const auto view = view_in_file(file, entry);
+  return view ? view->strides : tenon::detail::strides_of(entry.shape, entry.order);
+}
+
 bool is_misaligned(const tenon::weight_file& file, const tenon::weight_entry& entry) {
-  if (!entry.unreadable.empty() || entry.blocks != tenon::block_format::none || entry.quantization)
-    return false;
-  const tenon::detail::weight_index& index = tenon::detail::index_of(file);
+  if (entry.blocks != tenon::block_format::none || entry.dtype == tenon::dtype::string) return false;
   const std::size_t alignment =
       std::max<std::size_t>(bits_of(entry.dtype) / (is_complex(entry.dtype) ? 16 : 8), 1);
-  try {
-    const auto view = index.in_place(index.position_of(entry));
-    return view && entry.dtype != tenon::dtype::string && !view->bytes.empty() &&
-           reinterpret_cast<std::uintptr_t>(view->bytes.data()) % alignment != 0;
-  } catch (const tenon::error&) {
-    return false;  // A damaged entry must not keep the others from being listed.
-  }
+  const auto view = view_in_file(file, entry);
+  return view && !view->bytes.empty() &&
+         reinterpret_cast<std::uintptr_t>(view->bytes.data()) % alignment != 0;
 }

@@ -39,5 +39,8 @@ class entry_reader {
   tenon::any_tensor decoded_;
 };
 
+/// In elements. For an entry that must be decoded, those of its order.
+tenon::extents stored_strides(const tenon::weight_file& file, const tenon::weight_entry& entry);
+
 /// Whether the entry lies in its file as plain elements, but at an address that their type may not have.
 bool is_misaligned(const tenon::weight_file& file, const tenon::weight_entry& entry);

@@ -109,7 +109,8 @@ std::vector<tensor_figures> figures_of(const tenon::weight_file& file,
                                        std::string_view stage) {
   std::vector<scan_grid> grids;
   grids.reserve(entries.size());
-  for (const tenon::weight_entry* entry : entries) grids.emplace_back(entry->shape, entry->order);
+  for (const tenon::weight_entry* entry : entries)
+    grids.emplace_back(entry->shape, stored_strides(file, *entry));
   std::vector<tensor_figures> figures(entries.size());
   std::vector<std::string> failures = run_jobs(grids, stage, [&](std::size_t job, std::size_t tasks) {
     return std::make_unique<figures_job>(file, *entries[job], tasks, figures[job]);

@@ -4,6 +4,7 @@
 // one tensor, while these pieces must suit two tensors that are stored in different ways.
 
 #include <tenon/tensor.hpp>
+#include <tenon/tensor/pieces.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -37,21 +38,26 @@ class scan_grid {
   static constexpr std::size_t most_elements = std::size_t{1} << 16U;
   static constexpr std::size_t square_side = 512;
 
-  /// Pieces whose elements follow each other in `order`.
-  scan_grid(const tenon::extents& shape, tenon::memory_order order) : shape_(shape), steps_(shape.size()) {
-    std::size_t room = most_elements;
-    for (std::size_t depth = shape.size(); depth-- > 0;) {
-      const std::size_t axis = tenon::detail::axis_at(depth, shape.size(), order);
-      steps_[axis] = std::max<std::size_t>(std::min(shape[axis], room), 1);
-      room /= steps_[axis];
-    }
-  }
+  /// Pieces whose elements follow each other in a tensor that has these `strides`.
+  scan_grid(const tenon::extents& shape, const tenon::extents& strides)
+      : scan_grid(shape, strides, strides) {}
 
-  /// For a matrix that is read beside one of the other order. Squares are quick to read in both.
-  static scan_grid of_squares(const tenon::extents& shape) {
-    scan_grid grid(shape, tenon::memory_order::row_major);
-    grid.steps_ = {square_side, square_side};
-    return grid;
+  /// For two tensors. If their neighbours lie along different axes, the pieces are square in those two, so
+  /// that both are read in long runs.
+  scan_grid(const tenon::extents& shape, const tenon::extents& strides, const tenon::extents& other_strides)
+      : shape_(shape), steps_(shape.size()) {
+    std::size_t room = most_elements;
+    const auto cut = [&](std::size_t axis, std::size_t most) {
+      steps_[axis] = std::max<std::size_t>(std::min(shape[axis], most), 1);
+      room /= steps_[axis];
+    };
+    if (fastest_axis(strides) != fastest_axis(other_strides)) {
+      cut(fastest_axis(strides), square_side);
+      cut(fastest_axis(other_strides), square_side);
+    }
+    for (const std::size_t axis : tenon::detail::fastest_first(strides)) {
+      if (steps_[axis] == 0) cut(axis, room);
+    }
   }
 
   [[nodiscard]] std::size_t size() const {
@@ -79,6 +85,14 @@ class scan_grid {
   }
 
  private:
+  /// An axis of one element has no neighbours, whatever its stride.
+  [[nodiscard]] std::size_t fastest_axis(const tenon::extents& strides) const {
+    for (const std::size_t axis : tenon::detail::fastest_first(strides)) {
+      if (shape_[axis] > 1) return axis;
+    }
+    return 0;
+  }
+
   [[nodiscard]] std::size_t pieces_along(std::size_t axis) const {
     return (shape_[axis] + steps_[axis] - 1) / steps_[axis];
   }

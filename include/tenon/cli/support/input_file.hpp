@@ -9,6 +9,7 @@
 #include <unistd.h>
 #endif
 
+#include <tenon/cli/support/signal_cleanup.hpp>
 #include <tenon/cli/support/system.hpp>
 
 #include <array>
@@ -40,11 +41,11 @@ class input_file {
     if (!std::filesystem::create_directory(copy_.folder))
       throw std::runtime_error("cannot make " + copy_.release());
     std::filesystem::permissions(copy_.folder, std::filesystem::perms::owner_all);
+    path_ = copy_.folder / (given == "-" ? "standard input" : given.filename());
+    remove_at_signal(path_);
     if (given == "-") {
-      path_ = copy_.folder / "standard input";
       copy_standard_input(path_);
     } else {
-      path_ = copy_.folder / given.filename();
       copy_pipe(given, path_);
     }
     content_ = tenon::identify(path_);
