@@ -136,7 +136,7 @@ def write_shards(folder: Path, tensors: int = 140_000, shards: int = 163) -> Non
     folder.mkdir()
     size = 2 * 2048 * 128
     names = [f"model.layers.{i // 2304}.mlp.experts.{i // 6 % 384}.{'abcdef'[i % 6]}_proj.weight" for i in range(tensors)]
-    weight_map = {}
+    weight_map: dict[str, str] = {}
     for shard in range(shards):
         own = names[shard * tensors // shards : (shard + 1) * tensors // shards]
         entry = {"dtype": "BF16", "shape": [2048, 128]}
