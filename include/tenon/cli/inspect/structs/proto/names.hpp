@@ -43,6 +43,7 @@ struct type_names {
   std::vector<std::string> members{};  ///< Of each field or value.
   std::vector<std::string> aliases{};  ///< Of each nested type.
   std::string unknown{};               ///< Of the member that keeps unknown fields.
+  std::string other{};                 ///< Of the parameter of `==`.
 
   [[nodiscard]] std::string qualified() const { return "::" + space + "::" + flat; }
 };
@@ -114,6 +115,7 @@ class schema_names {
     inside.reserve("tenon");
     for (const declared_type* nested : type.nested) own.aliases.push_back(noted(inside.add(nested->name)));
     own.unknown = inside.add("unknown_fields");
+    own.other = inside.add("other");
   }
 
   std::vector<type_names> names_;

@@ -85,9 +85,14 @@ inline std::string message_code(const declared_type& type, const schema_names& n
          (is_whole[type.index] ? "&) const = default;\n};\n" : "&) const;\n};\n");
 }
 
-/// A message in a cycle can be compared only once the others are defined.
+/// A message in a cycle can be compared only once the others are defined. Clang 14 crashes on `= default`
+/// there.
 inline std::string late_comparison_code(const type_names& own) {
-  return "inline bool " + own.flat + "::operator==(const " + own.flat + "&) const = default;\n";
+  std::string code = "inline bool " + own.flat + "::operator==(const " + own.flat + "& " + own.other +
+                     ") const {\n  return ";
+  for (const std::string& word : own.members)
+    code += word + " == " + own.other + '.' + word + " &&\n         ";
+  return code + own.unknown + " == " + own.other + '.' + own.unknown + ";\n}\n";
 }
 
 /// Both flags tell a writer what to leave out. A message of an edition gets the one that suits its fields.
