@@ -5,6 +5,7 @@
 
 #include <tenon/base/compiler.hpp>
 
+#include <algorithm>
 #include <cstddef>
 #include <memory>
 #include <new>
@@ -20,36 +21,32 @@ TENON_DECL void prefer_huge_pages(void* block, std::size_t size, std::size_t lea
 /// Destroys and frees what `make_aligned` gave.
 template <class T>
 struct aligned_deleter {
+  void* block = nullptr;
   std::size_t count = 0;
-
-  /// Enough for the widest vector register. A large block starts on a huge page, so that it wastes none.
-  [[nodiscard]] std::align_val_t alignment() const {
-    constexpr std::size_t least = alignof(T) > 64 ? alignof(T) : 64;
-    return std::align_val_t{count * sizeof(T) >= huge_page ? huge_page : least};
-  }
 
   void operator()(T* items) const {
     std::destroy_n(items, count);
-    ::operator delete(items, alignment());
+    ::operator delete(block);
   }
 };
 
 template <class T>
 using aligned_array = std::unique_ptr<T[], aligned_deleter<T>>;
 
-/// Numbers are left uninitialized. `count * sizeof(T)` must not overflow.
+/// The items are aligned for the widest vector register. A large array starts on a huge page, so that all of
+/// it can have such pages. Numbers are left uninitialized. Their size must fit a `std::ptrdiff_t`.
 template <class T>
 aligned_array<T> make_aligned(std::size_t count) {
-  const aligned_deleter<T> deleter{count};
-  T* const items = static_cast<T*>(::operator new(count * sizeof(T), deleter.alignment()));
-  prefer_huge_pages(items, count * sizeof(T), huge_page);
-  try {
-    std::uninitialized_default_construct_n(items, count);
-  } catch (...) {
-    ::operator delete(items, deleter.alignment());
-    throw;
-  }
-  return {items, deleter};
+  const std::size_t size = count * sizeof(T);
+  const std::size_t alignment = size >= huge_page ? huge_page : std::max(alignof(T), std::size_t{64});
+  // The aligned `operator new` is several times as slow in glibc.
+  std::size_t space = size + alignment;
+  void* start = ::operator new(space);
+  aligned_array<T> items(static_cast<T*>(start), {start});
+  std::align(alignment, size, start, space);
+  prefer_huge_pages(start, size, huge_page);
+  std::uninitialized_default_construct_n(static_cast<T*>(start), count);
+  return {static_cast<T*>(start), {items.release(), count}};
 }
 
 /// Bytes that are reused for one piece of work after another.

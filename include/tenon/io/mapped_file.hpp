@@ -23,6 +23,9 @@ class mapped_file {
   [[nodiscard]] const std::filesystem::path& path() const { return file_.path(); }
   [[nodiscard]] const descriptor& file() const { return file_; }
 
+  /// As the file was before any byte was read.
+  [[nodiscard]] const file_stamp& stamp() const { return stamp_; }
+
   /// If false, the bytes are a copy.
   [[nodiscard]] bool is_mapped() const { return mapping_ != nullptr; }
 
@@ -31,9 +34,10 @@ class mapped_file {
 
  private:
   /// Reads the file instead of mapping it. A pipe cannot be mapped, and reading a small file is faster.
-  TENON_DECL void drain(std::size_t block);
+  TENON_DECL void drain(std::size_t expected);
 
   descriptor file_;
+  file_stamp stamp_;
   std::shared_ptr<const char> mapping_;
   std::vector<char> drained_;
   std::string_view bytes_;

@@ -35,6 +35,7 @@ struct file_stamp {
   std::uint64_t number = 0;
   std::uint64_t size = 0;
   std::uint64_t modified = 0;  ///< In the system's own unit.
+  bool is_regular = false;     ///< Not for a pipe, a device or a folder.
 
   [[nodiscard]] bool is_same_file(const file_stamp& other) const {
     return device == other.device && number == other.number;
@@ -82,7 +83,12 @@ class descriptor {
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
 
   /// Nothing for a pipe, a device or a folder.
-  [[nodiscard]] TENON_DECL std::optional<std::size_t> regular_size() const;
+  [[nodiscard]] std::optional<std::size_t> regular_size() const { return regular_size(stamp()); }
+  [[nodiscard]] std::optional<std::size_t> regular_size(const file_stamp& known) const {
+    if (!std::in_range<std::size_t>(known.size))
+      throw system_failure("read", path_, std::make_error_code(std::errc::file_too_large));
+    return known.is_regular ? std::optional(static_cast<std::size_t>(known.size)) : std::nullopt;
+  }
 
   [[nodiscard]] TENON_DECL file_stamp stamp() const;
 

@@ -64,12 +64,6 @@ TENON_DECL std::optional<descriptor> descriptor::try_open(const std::filesystem:
   return descriptor(handle, path);
 }
 
-TENON_DECL std::optional<std::size_t> descriptor::regular_size() const {
-  struct ::stat status{};
-  if (::fstat(handle_, &status) != 0) throw system_failure("read", path_, last_system_error());
-  return S_ISREG(status.st_mode) ? std::optional(static_cast<std::size_t>(status.st_size)) : std::nullopt;
-}
-
 inline file_stamp stamp_from(const struct ::stat& status) {
 #ifdef __APPLE__
   const ::timespec time = status.st_mtimespec;
@@ -78,7 +72,8 @@ inline file_stamp stamp_from(const struct ::stat& status) {
 #endif
   return {static_cast<std::uint64_t>(status.st_dev), static_cast<std::uint64_t>(status.st_ino),
           static_cast<std::uint64_t>(status.st_size),
-          static_cast<std::uint64_t>(time.tv_sec) * 1'000'000'000 + static_cast<std::uint64_t>(time.tv_nsec)};
+          static_cast<std::uint64_t>(time.tv_sec) * 1'000'000'000 + static_cast<std::uint64_t>(time.tv_nsec),
+          S_ISREG(status.st_mode)};
 }
 
 TENON_DECL file_stamp descriptor::stamp() const {

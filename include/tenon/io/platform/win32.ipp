@@ -45,11 +45,12 @@ inline std::size_t read(const descriptor& named, native_file file, std::span<cha
 }
 
 inline std::optional<file_stamp> stamp_from(handle file) {
+  if (GetFileType(file) != type_disk) return file_stamp{};
   file_information facts{};
   if (GetFileInformationByHandle(file, facts.get()) == 0) return std::nullopt;
   const auto joined = [](dword high, dword low) { return std::uint64_t{high} << 32U | low; };
   return file_stamp{facts.volume, joined(facts.index_high, facts.index_low),
-                    joined(facts.size_high, facts.size_low), joined(facts.times[5], facts.times[4])};
+                    joined(facts.size_high, facts.size_low), joined(facts.times[5], facts.times[4]), true};
 }
 
 }  // namespace win32
@@ -88,17 +89,6 @@ TENON_DECL std::optional<descriptor> descriptor::try_open(const std::filesystem:
   const native_file file = win32::open(path, win32::generic_read, direct ? win32::flag_no_buffering : 0);
   if (file < 0) return std::nullopt;
   return descriptor(file, path);
-}
-
-TENON_DECL std::optional<std::size_t> descriptor::regular_size() const {
-  if (win32::GetFileType(win32::handle_of(handle_)) != win32::type_disk) return std::nullopt;
-  win32::file_information facts{};
-  if (win32::GetFileInformationByHandle(win32::handle_of(handle_), facts.get()) == 0)
-    throw system_failure("read", path_, win32::last_error());
-  const std::uint64_t size = std::uint64_t{facts.size_high} << 32U | facts.size_low;
-  if (size > std::numeric_limits<std::size_t>::max())
-    throw system_failure("read", path_, std::make_error_code(std::errc::file_too_large));
-  return static_cast<std::size_t>(size);
 }
 
 TENON_DECL file_stamp descriptor::stamp() const {

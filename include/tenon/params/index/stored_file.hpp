@@ -117,7 +117,6 @@ class stored_file {
   bool has_folder_ = false;
   bool drops_pages_ = false;
   bool is_mapped_ = false;
-  bool is_on_disk_ = false;  // Not for memory or a pipe.
 };
 
 /// Returns `read(file)`, for a file that names shards. A concurrent save replaces that file and removes the

@@ -22,14 +22,14 @@ TENON_DECL stored_file::stored_file(const std::filesystem::path& path)
     : stored_file(descriptor::open_to_read(path), true) {}
 
 TENON_DECL stored_file::stored_file(descriptor file, bool keep_descriptor)
-    : name_(path_text(file.path())), stamp_(file.stamp()), has_folder_(true) {
+    : name_(path_text(file.path())), has_folder_(true) {
   const auto mapping = std::make_shared<mapped_file>(std::move(file));
+  stamp_ = mapping->stamp();
   bytes_ = mapping->bytes();
   owner_ = mapping;
   is_mapped_ = mapping->is_mapped();
   drops_pages_ = !keep_descriptor && is_mapped_;
-  is_on_disk_ = is_mapped_ || stamp_.size == bytes_.size();
-  if (keep_descriptor && is_on_disk_) {
+  if (keep_descriptor && stamp_.is_regular) {
     file_ = &mapping->file();
   } else {
     static_cast<void>(mapping->take_descriptor());  // Closes it.
@@ -87,7 +87,7 @@ TENON_DECL error stored_file::shrunk() const {
 }
 
 TENON_DECL void stored_file::check_unchanged() const {
-  if (!is_on_disk_) return;
+  if (!stamp_.is_regular) return;
   const std::optional<file_stamp> now = file_ != nullptr ? file_->stamp() : stamp_of(path_from(name_));
   if (!now || !now->is_same_file(stamp_) || *now == stamp_) return;
   if (now->size < stamp_.size) throw shrunk();

@@ -60,6 +60,7 @@ class weight_matcher {
     std::vector<found_entries> all;
     all.reserve(slots.size());
     found_.reserve(slots.size());
+    plan_.reserve(slots);
     for (const weight_slot& slot : slots) {
       const found_entries& each = all.emplace_back(find(slot));
       if (each.absent == none && slot.declared.rule != nullptr) plan_.observe(group_of(each), slot);

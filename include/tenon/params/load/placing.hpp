@@ -32,12 +32,11 @@ class group_placer {
   void observe() {
     measure();
     const shape_rule& rule = *declared_.rule;
-    const extents shape = held_shape();
-    if (rule.size() != shape.size()) return;
+    if (rule.size() != shape_.size()) return;
     const std::string_view setter = blamed != nullptr ? blamed->name : slot_.name;
     for (std::size_t axis = 0; axis < rule.size(); ++axis) {
       if (absent_ == 0 || axis != joined_axis())
-        sizes_->table.observe(rule[axis], declared_.object, shape[axis], setter);
+        sizes_->table.observe(rule[axis], declared_.object, shape_[swapped(axis)], setter);
     }
     const std::vector<size_formula> terms = terms_of_parts();
     for (std::size_t part = 0; part < terms.size(); ++part) {
@@ -143,7 +142,7 @@ class group_placer {
     const size_table& table = sizes_->table;
     const std::vector<size_formula> terms = terms_of_parts();
     if (absent_ != 0 && declared_.rule->size() == shape_.size()) add_zeros(terms);
-    table.check(declared_, held_shape());
+    slot_.transposed ? table.check(declared_, held_shape()) : table.check(declared_, shape_);
     for (std::size_t part = 0; part < terms.size(); ++part) {
       blamed = entry_at(part);
       table.check(terms[part], declared_.object, rows_[part], "rows");

@@ -10,6 +10,7 @@
 #include <tenon/params/shapes/scopes.hpp>
 
 #include <cstddef>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -43,6 +44,9 @@ class weight_plan {
   size_scopes* sizes = nullptr;
   /// If it is set, `assign` adds an item for each slot.
   std::vector<plan_item>* items = nullptr;
+
+  /// Reserves memory for the steps of these slots, so that none is moved later.
+  TENON_DECL void reserve(std::span<const weight_slot> slots);
 
   TENON_DECL void observe(const entry_group& group, const weight_slot& slot) const;
 

@@ -6,6 +6,7 @@
 #include <tenon/params/load/problems.hpp>
 #include <tenon/params/read/filling.hpp>
 
+#include <algorithm>
 #include <cstddef>
 #include <iterator>
 #include <span>
@@ -32,6 +33,14 @@ TENON_DECL weight_plan::weight_plan(const weight_file& file, const plan_options&
 
 TENON_DECL weight_plan::weight_plan(const weight_file& file, bool allow_lossy)
     : weight_plan(file, plan_options{.allow_lossy = allow_lossy}) {}
+
+TENON_DECL void weight_plan::reserve(std::span<const weight_slot> slots) {
+  const auto copied = static_cast<std::size_t>(std::count_if(
+      slots.begin(), slots.end(), [](const weight_slot& slot) { return slot.viewer == nullptr; }));
+  fills_.steps.reserve(copied);
+  fills_.parts.reserve(copied + 1);
+  viewed_.reserve(slots.size() - copied);
+}
 
 TENON_DECL void weight_plan::observe(const entry_group& group, const weight_slot& slot) const {
   try {

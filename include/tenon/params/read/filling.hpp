@@ -72,6 +72,11 @@ class weight_filler {
   static constexpr std::size_t batch_tasks = 64;
   static constexpr std::size_t batch_jobs = 8192;
 
+  struct placed_step {
+    const fill_step* step;
+    std::size_t part;  ///< The one of its parts that gives it its place.
+  };
+
   struct job {
     entry_source from;
     target_box to;
@@ -100,14 +105,17 @@ class weight_filler {
     };
     parts_.resize(origins.size());
     std::iota(parts_.begin(), parts_.end(), std::size_t{0});
+    steps_.reserve(list_.steps.size());
     for (const fill_step& step : list_.steps) {
       std::sort(parts_.data() + step.first_part, parts_.data() + step.end_part, earlier);
-      steps_.push_back(&step);
+      // Zeros have no file, so they come first among a step's parts.
+      steps_.push_back({&step, parts_[step.end_part - 1]});
     }
-    // Zeros have no file, so they come first among a step's parts.
-    std::sort(steps_.begin(), steps_.end(), [&](const fill_step* a, const fill_step* b) {
-      return earlier(parts_[a->end_part - 1], parts_[b->end_part - 1]);
-    });
+    const auto step_earlier = [&](const placed_step& a, const placed_step& b) {
+      return earlier(a.part, b.part);
+    };
+    if (!std::is_sorted(steps_.begin(), steps_.end(), step_earlier))
+      std::sort(steps_.begin(), steps_.end(), step_earlier);
   }
 
   /// Resizes the step's destination, and passes on a job for each of its parts.
@@ -133,7 +141,7 @@ class weight_filler {
 
   void fill_in_turn(std::size_t first, std::size_t end) {
     for (std::size_t i = first; i < end; ++i) {
-      for_each_job(*steps_[i], [&](const entry_source& from, const target_box& to) {
+      for_each_job(*steps_[i].step, [&](const entry_source& from, const target_box& to) {
         reader_.read(from, to);
         progress_.finish(element_count(to.shape));
       });
@@ -148,8 +156,9 @@ class weight_filler {
     for (std::size_t elements = 0; next < steps_.size() && jobs_.size() < batch_jobs &&
                                    (elements < batch_elements || tasks_.size() < batch_tasks);
          ++next) {
-      for_each_job(*steps_[next], [&](const entry_source& from, const target_box& to) { add_job(from, to); });
-      elements += element_count(steps_[next]->shape);
+      for_each_job(*steps_[next].step,
+                   [&](const entry_source& from, const target_box& to) { add_job(from, to); });
+      elements += element_count(steps_[next].step->shape);
     }
   }
 
@@ -176,7 +185,7 @@ class weight_filler {
   [[nodiscard]] bool share_a_tensor(std::size_t first, std::size_t end) const {
     std::vector<const void*> tensors;
     for (std::size_t i = first; i < end; ++i) {
-      if (const void* const tensor = steps_[i]->destination.identity()) tensors.push_back(tensor);
+      if (const void* const tensor = steps_[i].step->destination.identity()) tensors.push_back(tensor);
     }
     std::sort(tensors.begin(), tensors.end(), std::less<>());
     return std::adjacent_find(tensors.begin(), tensors.end()) != tensors.end();
@@ -209,9 +218,9 @@ class weight_filler {
   const weight_index& index_;
   const fill_list& list_;
   element_progress progress_;
-  std::vector<const fill_step*> steps_;  // In the order of the file.
-  std::vector<std::size_t> parts_;       // Positions in the list. Those of each step are in that order too.
-  std::vector<job> jobs_;                // This and the rest are for the present batch.
+  std::vector<placed_step> steps_;  // In the order of the file.
+  std::vector<std::size_t> parts_;  // Positions in the list. Those of each step are in that order too.
+  std::vector<job> jobs_;           // This and the rest are for the present batch.
   std::vector<task> tasks_;
   std::size_t small_bytes_ = 0;  // The work in the last task.
 };

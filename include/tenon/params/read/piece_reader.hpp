@@ -54,6 +54,8 @@ class piece_reader {
       const read_ahead ahead = is_share ? read_ahead::these_only : read_ahead::onward;
       return read({}, parts_.fetched(origin, from, ahead, cursor, crcs), to, is_share);
     }
+    if (!to.is_on_device() && is_one_small_run(from, to))
+      return read_bytes(origin, from.bytes, to.data + to.bytes_of(to.first));
     if (origin.file != nullptr) {
       cursor.expect(*origin.file, origin.file->offset_of(from.bytes.data()), from.bytes.size(),
                     ahead_of(from, is_share));
@@ -68,6 +70,13 @@ class piece_reader {
   static std::size_t bytes_of(const stored_view& from, std::size_t count) {
     const storage_unit unit = unit_of(from.dtype, from.blocks);
     return (count + unit.values - 1) / unit.values * unit.bytes;
+  }
+
+  /// Most tensors of a file that has very many are like this, and planning their copy would take longest.
+  static bool is_one_small_run(const stored_view& from, const target_box& to) {
+    return from.bytes.size() < cached_bytes && has_same_bytes(from, to) && !is_packed(to.type) &&
+           std::equal(from.strides.begin(), from.strides.end(), to.strides.begin()) &&
+           from.bytes.size() == to.bytes_of(element_count(from.shape));
   }
 
   /// Whether most of the bytes from its first element to its last belong to others.

@@ -79,11 +79,10 @@ TENON_DECL std::size_t size_table::evaluate(size_formula formula, std::size_t ob
 
 TENON_DECL std::size_t size_table::search(size_formula formula, std::size_t object,
                                           std::size_t extent) const {
-  // A formula never falls as a size grows. Most are one name.
+  // A formula never falls as a size grows, and is never below a size that counts in it.
   std::size_t unknown = none;
-  if (extent == 0 || evaluate(formula, object, extent - 1, unknown) < extent) return extent;
   std::size_t low = 0;
-  for (std::size_t high = extent - 1; low < high;) {
+  for (std::size_t high = extent; low < high;) {
     const std::size_t middle = low + (high - low) / 2;
     if (evaluate(formula, object, middle, unknown) < extent) {
       low = middle + 1;
@@ -98,6 +97,10 @@ TENON_DECL bool size_table::settle(const observation& seen) {
   std::size_t unknown = none;
   const std::size_t at_zero = evaluate(seen.formula, seen.object, 0, unknown);
   if (unknown == none || unknown == several) return unknown == none;
+  if (seen.formula.size() == 1 && seen.formula[0].definition == nullptr) {
+    sizes_[unknown] = {sizes_[unknown].name, seen.extent, seen.setter};
+    return true;
+  }
   // A size that is multiplied by zero could be anything.
   if (evaluate(seen.formula, seen.object, 1, unknown) == at_zero) return true;
   const std::size_t value = search(seen.formula, seen.object, seen.extent);
