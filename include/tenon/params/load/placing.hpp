@@ -109,6 +109,10 @@ class group_placer {
       is_first = false;
     }
     if (group_.positions.size() > 1) blamed = nullptr;
+    add_stack_and_check_rank();
+  }
+
+  void add_stack_and_check_rank() {
     if (group_.stacked) {
       extents stack{group_.positions.size() / group_.parts};
       for (const std::size_t extent : shape_) stack.push_back(extent);

@@ -87,8 +87,7 @@ TENON_DECL block_format weight_plan::blocks_to_keep(const placement& placed, con
     if (blocks_of(part) == first) continue;
     throw error(errc::type_mismatch,
                 {"cannot keep parts that are ", text(first), " and ", text(blocks_of(part)),
-                 " as one tensor of blocks; give each its own member, or use a tensor of "
-                 "floats"});
+                 " as one tensor of blocks; ", "give each its own member, or use a tensor of floats"});
   }
   return first;
 }

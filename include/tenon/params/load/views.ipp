@@ -59,34 +59,42 @@ struct tensor_traits<detail::lazy_content> {
 
 namespace detail {
 
-/// The parts as one view, if the file has them just where that view would look for them.
+/// Nothing for zeros, or if the entry must be decoded.
+inline std::optional<stored_view> view_of_share(const weight_index& index, const entry_share& share) {
+  std::optional<stored_view> elements =
+      share.position != not_stored ? index.in_place(share.position) : std::nullopt;
+  if (elements && !share.is_whole()) elements = share.of(*elements);
+  return elements;
+}
+
+/// Whether the file has each part just where `whole`, which starts with the first, would look for it.
+inline bool lie_as_one(const weight_index& index, const placement& placed, const stored_view& whole) {
+  const stored_file* const file = index.store->origin(placed.parts[0].from.position).file;
+  const target_box all{
+      .type = whole.dtype, .blocks = whole.blocks, .shape = whole.shape, .strides = whole.strides};
+  return std::all_of(placed.parts.begin(), placed.parts.end(), [&](const fill_part& part) {
+    const std::optional<stored_view> found = view_of_share(index, part.from);
+    if (!found || index.store->origin(part.from.position).file != file) return false;
+    const target_box place = box_for(part, index, {.stacked = placed.arranged.stacked}, all);
+    const bool is_there = reinterpret_cast<std::uintptr_t>(found->bytes.data()) ==
+                          reinterpret_cast<std::uintptr_t>(whole.bytes.data()) + all.bytes_of(place.first);
+    const bool lies_alike =
+        found->strides == place.strides ||
+        (found->contiguous() && is_dense(place.shape, place.strides, memory_order::row_major));
+    return is_there && lies_alike && found->dtype == whole.dtype && found->blocks == whole.blocks &&
+           found->byte_order == whole.byte_order;
+  });
+}
+
+/// The parts as one view into the file, if they can be that.
 inline std::optional<stored_view> as_one_view(const weight_index& index, const placement& placed) {
-  const entry_share& first = placed.parts[0].from;
-  std::optional<stored_view> whole =
-      first.position != not_stored ? index.in_place(first.position) : std::nullopt;
+  std::optional<stored_view> whole = view_of_share(index, placed.parts[0].from);
   if (!whole) return whole;
-  whole = first.of(*whole);
   if (placed.parts.size() > 1 || placed.arranged.stacked) {
     if (is_packed(whole->dtype) || whole->parts) return std::nullopt;
     whole->shape = placed.arranged.transposed ? last_two_swapped(placed.shape) : placed.shape;
     whole->strides = strides_of(whole->shape, memory_order::row_major);
-    const target_box all{
-        .type = whole->dtype, .blocks = whole->blocks, .shape = whole->shape, .strides = whole->strides};
-    for (const fill_part& part : placed.parts) {
-      auto found = part.from.position != not_stored ? index.in_place(part.from.position) : std::nullopt;
-      if (!found || index.store->origin(part.from.position).file != index.store->origin(first.position).file)
-        return std::nullopt;
-      found = part.from.of(*found);
-      const target_box place = box_for(part, index, {.stacked = placed.arranged.stacked}, all);
-      const bool is_there = reinterpret_cast<std::uintptr_t>(found->bytes.data()) ==
-                            reinterpret_cast<std::uintptr_t>(whole->bytes.data()) + all.bytes_of(place.first);
-      const bool lies_alike =
-          found->strides == place.strides ||
-          (found->contiguous() && is_dense(place.shape, place.strides, memory_order::row_major));
-      if (!is_there || !lies_alike || found->dtype != whole->dtype || found->blocks != whole->blocks ||
-          found->byte_order != whole->byte_order)
-        return std::nullopt;
-    }
+    if (!lie_as_one(index, placed, *whole)) return std::nullopt;
     whole = placed_at(whole->bytes.data(), *whole);
   }
   if (!placed.arranged.transposed) return whole;
