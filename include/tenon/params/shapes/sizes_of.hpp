@@ -26,9 +26,9 @@ void add_size([[maybe_unused]] std::string_view name, [[maybe_unused]] const T& 
 
 /// The positive integers among a struct's members, by their fields' names.
 template <reflected T>
-[[nodiscard]] model_sizes sizes_of(const T& config) {
+[[nodiscard]] model_sizes sizes_of(const T& settings) {
   model_sizes sizes;
-  for_each_field(config,
+  for_each_field(settings,
                  [&](std::string_view name, const auto& member) { detail::add_size(name, member, sizes); });
   return sizes;
 }
