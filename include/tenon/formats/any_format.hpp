@@ -4,6 +4,7 @@
 #include <tenon/base/compiler.hpp>
 #include <tenon/params/index/file.hpp>
 #include <tenon/params/index/options.hpp>
+#include <tenon/params/save/extras.hpp>
 
 #include <cstddef>
 #include <filesystem>
@@ -17,7 +18,7 @@ namespace tenon {
 namespace detail {
 
 TENON_DECL void write_by_extension(const std::filesystem::path& path, const weight_file& tensors,
-                                   const weight_write_options& options, const optional_metadata& metadata);
+                                   const weight_write_options& options, const save_extras& extras);
 
 /// For a message: ".safetensors, .pt or .json".
 TENON_DECL std::string written_extensions();

@@ -62,9 +62,9 @@ TENON_DECL std::string written_extensions() {
 }
 
 TENON_DECL void write_by_extension(const std::filesystem::path& path, const weight_file& tensors,
-                                   const weight_write_options& options, const optional_metadata& metadata) {
+                                   const weight_write_options& options, const save_extras& extras) {
   if (const file_writer write = writer_of(format_by_extension(path_text(path)), every_row()))
-    return write(path, tensors, options, metadata);
+    return write(path, tensors, options, extras);
   throw error(errc::unsupported, {"the extension must be ", written_extensions(), ", to choose the format"},
               {.file = path_text(path)});
 }

@@ -6,13 +6,15 @@
 #include <tenon/base/paths.hpp>
 #include <tenon/formats/opener.hpp>
 #include <tenon/formats/table.hpp>
+#include <tenon/params/save/extras.hpp>
+#include <tenon/params/values/setting.hpp>
 
 #include <filesystem>
 
 namespace tenon::detail {
 
 using file_writer = void (*)(const std::filesystem::path& path, const weight_file& tensors,
-                             const weight_write_options& options, const optional_metadata& metadata);
+                             const weight_write_options& options, const save_extras& extras);
 
 template <file_kind Kind>
 inline constexpr file_opener opener_for = nullptr;
@@ -22,9 +24,9 @@ template <file_kind Kind>
 inline constexpr file_writer writer_for = nullptr;
 
 /// Copies the options that all writers share into the writer's own struct, and the metadata if it takes any.
-template <class Options, void (*Write)(const std::filesystem::path&, const weight_file&, const Options&)>
-void write_with(const std::filesystem::path& path, const weight_file& tensors,
-                const weight_write_options& options, const optional_metadata& metadata) {
+template <class Options>
+Options options_for(const std::filesystem::path& path, const weight_write_options& options,
+                    const optional_metadata& metadata) {
   Options own;
   own.allow_lossy = options.allow_lossy;
   own.progress = options.progress;
@@ -37,7 +39,18 @@ void write_with(const std::filesystem::path& path, const weight_file& tensors,
     throw error(errc::unsupported, "only safetensors and GGUF files hold metadata",
                 {.file = path_text(path)});
   }
-  Write(path, tensors, own);
+  return own;
+}
+
+/// For a format that holds no values.
+template <class Options, void (*Write)(const std::filesystem::path&, const weight_file&, const Options&)>
+void write_with(const std::filesystem::path& path, const weight_file& tensors,
+                const weight_write_options& options, const save_extras& extras) {
+  if (extras.values != nullptr) {
+    throw error(errc::unsupported, "only PyTorch, GGUF and safetensors files hold values",
+                {.file = path_text(path), .path = extras.values->items[0].key});
+  }
+  Write(path, tensors, options_for<Options>(path, options, extras.metadata));
 }
 
 }  // namespace tenon::detail

@@ -3,6 +3,7 @@
 #include <tenon/formats/any_format.hpp>
 #include <tenon/params/load/has_weights.hpp>
 #include <tenon/params/save/sources.hpp>
+#include <tenon/params/save/values_to_save.hpp>
 #include <tenon/weights.hpp>
 
 #include <cstddef>
@@ -34,6 +35,8 @@ struct save_options {
   model_sizes sizes{};
   /// Gives the new file the names, shapes, dtypes and metadata of this one, and its other entries.
   std::optional<weight_file> like{};
+  /// A struct or a map whose settings the file gets, for `params::values`. With `true`, the object's own.
+  detail::values_to_save values{};
 };
 
 namespace detail {
@@ -56,6 +59,7 @@ void save(const std::filesystem::path& path, const T& object, save_options optio
       const bool has_one_name = options.like && options.like->entries().size() == 1;
       options.prefix = has_one_name ? options.like->entries()[0].name : "tensor";
     }
+    if constexpr (!detail::holds_only_tensors<T>()) options.values.offer_own(object);
     detail::save_weights(path, options, [&](detail::source_collector& collector) {
       detail::walk_weights<true>(object, "", collector);
     });

@@ -5,6 +5,7 @@
 #include <tenon/params/index/names.hpp>
 #include <tenon/params/load/matching.hpp>
 #include <tenon/params/load/quantized.hpp>
+#include <tenon/params/values/values.hpp>
 
 #include <cstddef>
 #include <filesystem>
@@ -48,13 +49,23 @@ inline weight_file under_names_of(const weight_file& like, const save_options& o
   return tensors_like(options.dtype ? matched : like, matched, collector, options.dtype);
 }
 
+inline setting settings_to_save(const save_options& options) {
+  setting root = options.values.settings();
+  if (root.items.empty()) return root;
+  const name_numbers old_keys = options.like ? keys_of(*values_in(*options.like)) : name_numbers();
+  prepare_to_save(root, options.values.are_own() ? options.prefix : std::string(), old_keys);
+  return root;
+}
+
 TENON_DECL void save_weights(const std::filesystem::path& path, const save_options& options,
                              const std::function<void(source_collector&)>& walk) {
   located_in({.file = path_text(path)}, [&] {
+    const setting values = settings_to_save(options);
     write_by_extension(
         path, options.like ? under_names_of(*options.like, options, walk) : under_own_names(options, walk),
         {options.allow_lossy, options.progress, options.dtype, options.shard_bytes, options.force},
-        options.metadata);
+        {options.metadata, values.items.empty() ? nullptr : &values,
+         options.like ? &*options.like : nullptr});
   });
 }
 

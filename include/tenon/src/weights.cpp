@@ -11,4 +11,5 @@
 #include <tenon/params/save/writing.ipp>
 #include <tenon/params/shapes/scopes.ipp>
 #include <tenon/params/shapes/size_table.ipp>
+#include <tenon/params/values/setting.ipp>
 #include <tenon/src/prelude.hpp>

@@ -8,6 +8,7 @@
 #include <tenon/formats/target.hpp>
 #include <tenon/gguf.hpp>
 #include <tenon/params.hpp>
+#include <tenon/params/values/text_values.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -58,12 +59,20 @@ class carried_values {
   carried_values(const tenon::weight_file& source, tenon::file_kind output,
                  const std::vector<std::string>& unwanted) {
     const auto values = tenon::detail::values_in(source);
+    const bool keeps_json = holds_texts(output) && !tenon::detail::index_of(source).values;
+    const auto json_keys =
+        keeps_json ? tenon::detail::json_keys_in(source.metadata()) : tenon::detail::string_set();
     for (std::size_t i = 0; i < values->size(); ++i) {
       const std::string key(values->key(i));
       if (std::ranges::find(unwanted, key) != unwanted.end()) continue;
+      if (json_keys.contains(key)) {
+        texts.emplace(key, source.metadata().at(key));
+        continue;
+      }
       if (!carry(key, value_at(*values, i), output) && key != tenon::detail::framework_key)
         left_out_.emplace(std::ranges::count(key, '.'), key);
     }
+    tenon::detail::list_json_keys(texts, json_keys);
   }
 
   tenon::weight_metadata texts;               ///< For safetensors.
@@ -82,6 +91,10 @@ class carried_values {
   }
 
  private:
+  static bool holds_texts(tenon::file_kind kind) {
+    return kind == tenon::file_kind::safetensors || kind == tenon::file_kind::safetensors_index;
+  }
+
   static tenon::config value_at(const tenon::detail::value_store& values, std::size_t index) {
     tenon::config value;
     decoding_sink sink(value);
@@ -99,9 +112,7 @@ class carried_values {
       if (held) typed.push_back({key, std::move(*held)});
       return held.has_value();
     }
-    const bool holds_texts =
-        output == tenon::file_kind::safetensors || output == tenon::file_kind::safetensors_index;
-    if (!holds_texts || !value.is_string()) return false;
+    if (!holds_texts(output) || !value.is_string()) return false;
     const std::string& text = tenon::detail::text_of(value);
     return tenon::detail::is_utf8(key) && tenon::detail::is_utf8(text) && texts.emplace(key, text).second;
   }

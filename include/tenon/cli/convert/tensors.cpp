@@ -71,7 +71,7 @@ std::string write_by_extension(const tenon::weight_file& source, const convert_r
                                      .progress = std::ref(bar),
                                      .shard_bytes = asked.shard_bytes,
                                      .force = asked.force},
-                                    gives_texts ? values.texts : tenon::detail::optional_metadata());
+                                    {gives_texts ? values.texts : tenon::detail::optional_metadata()});
   return values.remark();
 }
 

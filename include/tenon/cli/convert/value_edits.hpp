@@ -11,6 +11,7 @@
 #include <tenon/gguf.hpp>
 #include <tenon/io.hpp>
 #include <tenon/json.hpp>
+#include <tenon/params/values/text_values.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -148,11 +149,21 @@ inline void edit_values(tenon::gguf::metadata& values, const convert_request& as
 }
 
 inline void edit_values(tenon::weight_metadata& values, const convert_request& asked) {
+  tenon::detail::string_set json_keys = tenon::detail::json_keys_in(values);
   for (const std::string& key : asked.unset) values.erase(key);
   for (const std::string& assignment : asked.set) {
     const new_value given(assignment);
     values[given.key] = given.text;
+    // A value that was JSON stays so, if the new text is.
+    if (const tenon::config value = given.parsed();
+        json_keys.contains(given.key) && !value.is_null() && !value.is_object()) {
+      values[given.key] = tenon::detail::print_json(value, 0);
+    } else {
+      json_keys.erase(given.key);
+    }
   }
+  values.erase(std::string(tenon::detail::json_keys_key));
+  tenon::detail::list_json_keys(values, json_keys);
 }
 
 inline void require_unset_keys(const tenon::weight_file& source, const convert_request& asked) {

@@ -2,6 +2,7 @@
 
 #include <tenon/base/compiler.hpp>
 #include <tenon/codecs/config/config.hpp>
+#include <tenon/codecs/json/quoting.hpp>
 
 #include <cstddef>
 #include <iterator>
@@ -9,9 +10,6 @@
 #include <string_view>
 
 namespace tenon::detail {
-
-/// The shortest text that gives `number` back, and that Python reads as a float.
-TENON_DECL std::string json_real(double number);
 
 TENON_DECL std::string print_json(const config& root, std::size_t indent);
 

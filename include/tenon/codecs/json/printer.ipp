@@ -15,15 +15,6 @@
 
 namespace tenon::detail {
 
-TENON_DECL std::string json_real(double number) {
-  if (ieee<double>::is_nan(number)) return "NaN";
-  if (!ieee<double>::is_finite(number)) return number < 0 ? "-Infinity" : "Infinity";
-  std::array<char, 32> digits{};
-  std::string text(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr);
-  if (text.find_first_of(".e") == std::string::npos) text += ".0";
-  return text;
-}
-
 class json_printer {
  public:
   explicit json_printer(std::size_t indent) : indent_(indent) {}

@@ -2,7 +2,10 @@
 
 #include <tenon/base/utf8.hpp>
 #include <tenon/error.hpp>
+#include <tenon/tensor/float16.hpp>
 
+#include <array>
+#include <charconv>
 #include <cstddef>
 #include <string>
 #include <string_view>
@@ -34,6 +37,16 @@ inline void append_json_string(std::string& json, std::string_view rest) {
     rest.remove_prefix(length);
   }
   json += '"';
+}
+
+/// The shortest text that gives `number` back, and that Python reads as a float.
+inline std::string json_real(double number) {
+  if (ieee<double>::is_nan(number)) return "NaN";
+  if (!ieee<double>::is_finite(number)) return number < 0 ? "-Infinity" : "Infinity";
+  std::array<char, 32> digits{};
+  std::string text(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr);
+  if (text.find_first_of(".e") == std::string::npos) text += ".0";
+  return text;
 }
 
 /// A name in quotes. An error shows the name as its path.

@@ -83,17 +83,22 @@ class legacy_storages final : public storage_table {
   name_table keys_;  // Of the storages.
 };
 
-/// The caller has recognized the magic number.
-inline void list_legacy(weight_index& index, checkpoint_store& store, const limits& given) {
+/// Reads the first four pickles, and gives the last of them.
+inline const object& legacy_root(pickle::machine& pickles) {
   constexpr std::uint64_t only_version = 1001;
-  // Where the pickles end is not known before they are read, so the whole file counts as present.
-  const limits bounds = limits_for_pickle(given, store.file.bytes().size());
-  pickle::machine pickles(store.file.bytes(), bounds);
   pickles.load();
   if (pickles.load().bits != only_version)
     throw bad_record("has an unknown version of the legacy format", errc::unsupported);
   pickles.load();  // Skip the machine's description: storages are always little-endian.
-  const object& root = pickles.load();
+  return pickles.load();
+}
+
+/// The caller has recognized the magic number.
+inline void list_legacy(weight_index& index, checkpoint_store& store, const limits& given) {
+  // Where the pickles end is not known before they are read, so the whole file counts as present.
+  const limits bounds = limits_for_pickle(given, store.file.bytes().size());
+  pickle::machine pickles(store.file.bytes(), bounds);
+  const object& root = legacy_root(pickles);
   const object& keys = pickles.load();
   listing entries(index, store, limits_for_pickle(given, pickles.position()));
   entries.add(root, pickles, legacy_storages(store.file.bytes(), pickles, keys));

@@ -47,12 +47,14 @@ class machine {
 
   [[nodiscard]] std::size_t position() const { return in_.position(); }
   [[nodiscard]] std::size_t object_count() const { return stack_.object_count(); }
+  [[nodiscard]] bool dropped_a_call() const { return stack_.dropped_a_call; }
   [[nodiscard]] const std::vector<const object*>& persistent_objects() const { return persistent_; }
 
  private:
   opcode next() { return static_cast<opcode>(in_.take(1).front()); }
 
   void execute(opcode code) {
+    stack_.running = code;
     // clang-format off
     switch (code) {
       case opcode::proto:            return check_protocol(in_.number(1));
@@ -74,8 +76,8 @@ class machine {
       case opcode::binint1:          return number({kind::integer, in_.number(1)});
       case opcode::binint2:          return number({kind::integer, in_.number(2)});
       case opcode::binint:           return number(binary_integer(in_.take(4)));
-      case opcode::long1:            return number(binary_integer(in_.counted(1)));
-      case opcode::long4:            return number(binary_integer(in_.counted(4)));
+      case opcode::long1:            return long_number(in_.counted(1));
+      case opcode::long4:            return long_number(in_.counted(4));
       case opcode::decimal_int:
       case opcode::decimal_long:     return number(in_.decimal_integer());
       case opcode::binfloat:         return number({kind::real, in_.big_endian_number()});
@@ -133,6 +135,10 @@ class machine {
   }
 
   void number(integer value) { stack_.push_new(value.kind).bits = value.bits; }
+  void long_number(std::string_view bytes) {
+    number(binary_integer(bytes));
+    if (stack_.top().kind == kind::huge_integer) stack_.top().text = bytes;
+  }
   void string(kind which, std::string_view text) { stack_.push_new(which).text = text; }
 
   void container(kind which, std::size_t count) {

@@ -2,6 +2,8 @@
 
 // What a pickle describes, as inert data.
 
+#include <tenon/formats/pytorch/pickle_opcodes.hpp>
+
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
@@ -14,7 +16,7 @@ enum class kind : std::uint8_t {
   boolean,
   integer,        ///< `bits` is an int64.
   large_integer,  ///< `bits` is a uint64 that no int64 holds.
-  huge_integer,   ///< Past 64 bits. Its value is not kept.
+  huge_integer,   ///< Past 64 bits. `text` has its bytes, unless it was spelled in decimal.
   real,           ///< `bits` is a double.
   text,           ///< Also a string of Python 2, which may hold any bytes.
   bytes,
@@ -30,9 +32,10 @@ enum class kind : std::uint8_t {
 /// Objects refer to each other, perhaps in cycles, and to the bytes of the pickle. They own neither.
 struct object {
   pickle::kind kind = kind::none;
-  bool keyed = false;        ///< `items` are keys and values in turn.
-  bool constructed = false;  ///< The call is that of a class's `__new__`, as for a named tuple.
-  std::uint32_t number = 0;  ///< Its place among the objects of its file.
+  bool keyed = false;             ///< `items` are keys and values in turn.
+  bool constructed = false;       ///< The call is that of a class's `__new__`, as for a named tuple.
+  opcode made_by = opcode::none;  ///< It tells apart what has one kind here, such as a set and a frozen one.
+  std::uint32_t number = 0;       ///< Its place among the objects of its file.
   std::uint64_t bits = 0;
   std::string_view text{};
   std::vector<const object*> items{};  ///< Those of a container, or those put into the result of a call.

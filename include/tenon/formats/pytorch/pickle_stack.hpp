@@ -23,6 +23,10 @@ class stack {
   stack(const stack&) = delete;
   stack& operator=(const stack&) = delete;
 
+  opcode running = opcode::none;
+  /// A call was made only for what it does, as by a `state_setter`. The objects do not show that.
+  bool dropped_a_call = false;
+
   /// For the next pickle. The objects stay.
   void restart() {
     items_.clear();
@@ -35,6 +39,7 @@ class stack {
   object& make(kind which) {
     object& made = objects_.emplace_back();
     made.kind = which;
+    made.made_by = running;
     made.number = static_cast<std::uint32_t>(objects_.size() - 1);
     return made;
   }
@@ -84,7 +89,10 @@ class stack {
   }
 
   /// Drops the top object or mark.
-  void discard() { above_mark() == 0 ? void(unmark()) : void(pop()); }
+  void discard() {
+    if (above_mark() == 0) return void(unmark());
+    if (pop().kind == kind::call) dropped_a_call = true;
+  }
   void discard_marked() { items_.resize(items_.size() - unmark()); }
 
   /// Picklers number their slots in order, so a slot that is far ahead could only waste memory.

@@ -26,6 +26,7 @@ namespace checkpoint {
 
 inline void list(weight_index& index, checkpoint_store& store, const open_options& options) {
   const std::string_view bytes = store.file.bytes();
+  index.checkpoint = &store;
   if (is_legacy(bytes)) return list_legacy(index, store, options.limits);
   if (is_tar(bytes)) return tar_form(store, options.limits).list(index);
   if (kind_by_signature(bytes) != file_kind::zip) reject_foreign_file(bytes, {}, file_kind::pytorch);

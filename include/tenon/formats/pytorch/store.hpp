@@ -65,20 +65,28 @@ struct checkpoint_store final : weight_store {
 
   stored_file file;
   std::optional<zip_file> zip;  ///< A legacy file has none.
+  const zip_member* main_pickle = nullptr;
   std::endian byte_order = std::endian::little;
   std::vector<tensor_place> places;
   std::deque<std::string> inflated_pickles;  ///< Those in which arrays lie.
 
   [[nodiscard]] std::optional<stored_view> in_place(std::size_t index,
                                                     const weight_entry& entry) const override {
-    const tensor_place& place = places[index];
+    return in_place_at(places[index], entry);
+  }
+  void fill(std::size_t index, const weight_entry& entry, const tensor_target& to) const override {
+    fill_from(places[index], entry, to);
+  }
+  [[nodiscard]] entry_origin origin(std::size_t index) const override { return origin_of(places[index]); }
+
+  [[nodiscard]] std::optional<stored_view> in_place_at(const tensor_place& place,
+                                                       const weight_entry& entry) const {
     if (!lies_in_place(place, entry)) return std::nullopt;
     std::string unused;
     return located_in({.file = file.name()}, [&] { return elements(place, entry, unused); });
   }
 
-  void fill(std::size_t index, const weight_entry& entry, const tensor_target& to) const override {
-    const tensor_place& place = places[index];
+  void fill_from(const tensor_place& place, const weight_entry& entry, const tensor_target& to) const {
     std::string decoded;
     stored_view source = elements(place, entry, decoded);
     std::string changed;
@@ -92,8 +100,7 @@ struct checkpoint_store final : weight_store {
     copy_elements(source, to);
   }
 
-  [[nodiscard]] entry_origin origin(std::size_t index) const override {
-    const tensor_place& place = places[index];
+  [[nodiscard]] entry_origin origin_of(const tensor_place& place) const {
     if (place.array) return array_origin(place.array->data.spelling);
     if (place.storage.member != nullptr) return zip->origin_in(*place.storage.member, place.offset);
     return {.file = &file, .order = place.storage.offset + place.offset};

@@ -1,9 +1,17 @@
 #pragma once
 
 #include <tenon/base/compiler.hpp>
+#include <tenon/params/save/extras.hpp>
 #include <tenon/weights.hpp>
 
 #include <filesystem>
+
+namespace tenon::detail {
+
+TENON_DECL void write_pytorch(const std::filesystem::path& path, const weight_file& tensors,
+                              const weight_write_options& options, const save_extras& extras);
+
+}  // namespace tenon::detail
 
 namespace tenon::pytorch {
 

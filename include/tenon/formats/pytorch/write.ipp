@@ -5,15 +5,17 @@
 #include <tenon/error.hpp>
 #include <tenon/formats/npy/python_name.hpp>
 #include <tenon/formats/pytorch/dtypes.hpp>
-#include <tenon/formats/pytorch/pickler.hpp>
 #include <tenon/formats/pytorch/read.hpp>
 #include <tenon/formats/pytorch/write.hpp>
+#include <tenon/formats/pytorch/writing/rewriter.hpp>
+#include <tenon/formats/pytorch/writing/state_dict.hpp>
 #include <tenon/formats/target.hpp>
 #include <tenon/io/zip/writer.hpp>
 #include <tenon/params/save/writing.hpp>
 
 #include <cstddef>
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -45,42 +47,87 @@ inline extents shape_to_write(const weight_entry& entry) {
   return pairs;
 }
 
-inline void write_archive(const std::filesystem::path& path, const weight_file& tensors,
-                          const progress_callback& progress) {
-  weight_feed feed(tensors, progress);
-  state_dict_pickler pickler;
-  for (std::size_t i = 0; i < tensors.entries().size(); ++i) {
-    const weight_entry& entry = tensors.entries()[i];
-    check_python_name(entry.name);
-    pickler.add(entry.name, dtype_to_write(entry), shape_to_write(entry), std::to_string(i));
-  }
-
+/// `write_storage` passes on the bytes of the storage with that number.
+inline void write_archive(const std::filesystem::path& path, std::string_view pickled, std::size_t storages,
+                          const std::function<void(std::size_t, const zip_writer::sink&)>& write_storage) {
   constexpr std::size_t alignment = 64;  // As PyTorch's own, so that mapped tensors are aligned.
   zip_writer archive(path, alignment);
   const auto add_text = [&](std::string_view name, std::string_view text) {
     archive.add(name, [&](const zip_writer::sink& put) { put(text); });
   };
-  add_text("archive/data.pkl", pickler.finished());
+  add_text("archive/data.pkl", pickled);
   add_text("archive/byteorder", "little");
-  for (std::size_t i = 0; i < tensors.entries().size(); ++i) {
-    const dtype type = dtype_to_write(tensors.entries()[i]).type;
-    archive.add(text_from({"archive/data/", i}),
-                [&](const zip_writer::sink& put) { feed.write(i, type, memory_order::row_major, put); });
-  }
+  for (std::size_t i = 0; i < storages; ++i)
+    archive.add(text_from({"archive/data/", i}), [&](const zip_writer::sink& put) { write_storage(i, put); });
   add_text("archive/version", "3\n");
   archive.commit();
 }
 
+inline void write_flat(const std::filesystem::path& path, const weight_file& tensors, const setting* values,
+                       const progress_callback& progress) {
+  weight_feed feed(tensors, progress);
+  state_dict_pickler dict;
+  for (std::size_t i = 0; i < tensors.entries().size(); ++i) {
+    const weight_entry& entry = tensors.entries()[i];
+    check_python_name(entry.name);
+    dict.add(entry.name, dtype_to_write(entry), shape_to_write(entry), std::to_string(i));
+  }
+  new_objects made;
+  if (values != nullptr) {
+    for (const setting& item : values->items) {
+      if (tensors.find(item.key) != nullptr)
+        throw error_at({.path = item.key}, errc::duplicate, {"a tensor and a value have this name"});
+    }
+    dict.add_items(*made.of(*values));
+  }
+  write_archive(path, dict.finished(), tensors.entries().size(),
+                [&](std::size_t i, const zip_writer::sink& put) {
+                  feed.write(i, dtype_to_write(tensors.entries()[i]).type, memory_order::row_major, put);
+                });
+}
+
+/// Null unless `like` is a checkpoint whose objects can be written again.
+inline const checkpoint_store* store_to_follow(const weight_file* like) {
+  if (like == nullptr) return nullptr;
+  const auto* const store = static_cast<const checkpoint_store*>(index_of(*like).checkpoint);
+  if (store == nullptr || store->zip || is_legacy(store->file.bytes())) return store;
+  // The tar form is from before training checkpoints, and holds flat state dicts.
+  if (const value_store& values = *index_of(*like).values; values.size() != 0)
+    throw cannot_keep(text_from({"the values of PyTorch's tar form, such as ", quote(values.key(0))}));
+  return nullptr;
+}
+
 }  // namespace detail::checkpoint
+
+namespace detail {
+
+TENON_DECL void write_pytorch(const std::filesystem::path& path, const weight_file& tensors,
+                              const weight_write_options& options, const save_extras& extras) {
+  located_in({.file = path_text(path)}, [&] {
+    const checkpoint::checkpoint_store* const store = checkpoint::store_to_follow(extras.like);
+    const bool writes_values =
+        extras.values != nullptr || (store != nullptr && index_of(*extras.like).values->size() != 0);
+    if (!options.force) check_target(path, file_kind::pytorch, writes_values ? nullptr : &open_pytorch);
+    if (extras.values != nullptr) checkpoint::check_for_python(*extras.values);
+    const weight_file stored = for_one_file(tensors, options);
+    if (store == nullptr) return checkpoint::write_flat(path, stored, extras.values, options.progress);
+
+    checkpoint::checkpoint_rewriter rewriter(*extras.like, *store, stored);
+    const weight_file sources = rewriter.to_feed();
+    weight_feed feed(sources, options.progress);
+    checkpoint::write_archive(
+        path, rewriter.pickled(feed, extras.values), rewriter.storages().size(),
+        [&](std::size_t i, const zip_writer::sink& put) { rewriter.storages()[i].write(feed, put); });
+  });
+}
+
+}  // namespace detail
 
 namespace pytorch {
 
 TENON_DECL void write(const std::filesystem::path& path, const weight_file& tensors,
                       const write_options& options) {
-  detail::located_in({.file = detail::path_text(path)}, [&] {
-    if (!options.force) detail::check_target(path, file_kind::pytorch, &detail::open_pytorch);
-    detail::checkpoint::write_archive(path, detail::for_one_file(tensors, options), options.progress);
-  });
+  detail::write_pytorch(path, tensors, options, {});
 }
 
 }  // namespace pytorch

@@ -108,6 +108,7 @@ class zip_form {
 
   void list(weight_index& index) {
     const zip_member& main = find_main_pickle();
+    store_.main_pickle = &main;
     folder_ = folder_of(main);
     store_.byte_order = byte_order_in(archive_, folder_, bounds_);
     const zip_member* const constants = archive_.find(folder_ + "constants.pkl");

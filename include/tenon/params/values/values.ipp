@@ -3,6 +3,7 @@
 #include <tenon/base/wording.hpp>
 #include <tenon/error.hpp>
 #include <tenon/params/values/absent_members.hpp>
+#include <tenon/params/values/text_values.hpp>
 #include <tenon/params/values/value_filler.hpp>
 #include <tenon/params/values/values.hpp>
 #include <tenon/reflect/layout.hpp>
@@ -19,27 +20,10 @@
 
 namespace tenon::detail {
 
-/// The values of a format that holds only strings.
-class metadata_values final : public value_store {
- public:
-  explicit metadata_values(const weight_metadata& metadata) {
-    for (const auto& pair : metadata) {
-      texts_.push_back(pair.first);
-      texts_.push_back(pair.second);
-    }
-  }
-
-  [[nodiscard]] std::size_t size() const override { return texts_.size() / 2; }
-  [[nodiscard]] std::string_view key(std::size_t index) const override { return texts_[2 * index]; }
-  void read(std::size_t index, value_sink& to) const override { to.text(texts_[2 * index + 1]); }
-
- private:
-  std::vector<std::string_view> texts_;  // Each key, then its value.
-};
-
 TENON_DECL std::shared_ptr<const value_store> values_in(const weight_file& file) {
   if (index_of(file).values) return index_of(file).values;
-  return std::make_shared<metadata_values>(file.metadata());
+  return located_in({.file = index_of(file).file},
+                    [&] { return std::make_shared<metadata_values>(file.metadata()); });
 }
 
 TENON_DECL error no_value_under(const value_store& store, std::string_view prefix) {
