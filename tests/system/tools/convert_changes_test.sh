@@ -42,6 +42,12 @@ printf '\xef\xbb\xbfone\r\ntwo\r\n' >text
 check "--set takes a value or a file" writes 'j["values"] == {"note": "a=b", "t": "one\ntwo\n", "at": "@x"}' out.safetensors \
   --set note=a=b --set t=@text --set at=@@x
 check "--unset removes the last value too" writes 'j["values"] == {}' out.safetensors --unset note
+check "values that are stored as JSON keep their types" eval 'python3 -c "
+import json, struct
+text = json.dumps({\"__metadata__\": {\"a\": \"1\", \"b\": \"2\", \"c\": \"3\", \"tenon.json_keys\": json.dumps(list(\"abc\"))}}).encode()
+open(\"typed.safetensors\", \"wb\").write(struct.pack(\"<Q\", len(text)) + text)" &&
+  "$convert" --set b=5 --set c=many typed.safetensors typed.safetensors &&
+  json_has "j[\"values\"] == {\"a\": 1, \"b\": 5, \"c\": \"many\"}" "$inspect" --json typed.safetensors'
 check "an unknown key cannot be unset" refuses 'did you mean "note"' none.safetensors --unset notes in
 check "a format without metadata refuses --set" refuses "hold metadata" none.npz --set a=b in
 check "GGUF from another format gets a warning" exits 0 "will need metadata that the source lacks" "$convert" in warned.gguf

@@ -1,3 +1,4 @@
+#include <tenon/codecs/json/quoting.hpp>
 #include <tenon/params.hpp>
 
 #include <cstddef>
@@ -142,8 +143,8 @@ TEST_CASE("tensors that share a storage go on sharing it") {
   CHECK(tensor_in<floats>(open(folder / "m.pt"), "back") == floats{14, 5, 16, 7});
 
   save(folder / "m.pt", given, {.dtype = tenon::dtype::float64, .like = original});
-  CHECK(open(folder / "m.pt").view<double>("front").at({2}) == 12);
-  CHECK(open(folder / "m.pt").view<double>("front").at({3}) == 3);
+  CHECK(open(folder / "m.pt").entries()[0].dtype == tenon::dtype::float64);
+  CHECK(tensor_in<std::vector<double>>(open(folder / "m.pt"), "front") == std::vector<double>{10, 1, 12, 3});
 
   given["front"] = {0, 1, 2, 3};
   CHECK(contains(message_of([&] { save(folder / "m.pt", given, {.like = original}); }),

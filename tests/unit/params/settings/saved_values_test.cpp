@@ -101,7 +101,7 @@ constexpr std::array holders{"m.pt", "m.gguf", "m.safetensors", "m.safetensors.i
 
 template <>
 struct tenon::describe<saved_values::schedule> {
-  static constexpr std::tuple values{value<saved_values::schedule::constant>,
+  static constexpr std::array values{value<saved_values::schedule::constant>,
                                      value<saved_values::schedule::cosine>};
 };
 template <>
