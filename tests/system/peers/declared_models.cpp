@@ -17,18 +17,18 @@
 
 #include "declared_models.hpp"
 
-struct config {
+struct settings {
   std::optional<int> vocab_size, hidden_size, layers, heads, kv_heads, experts;
 };
 
 template <>
-struct tenon::describe<config> {
+struct tenon::describe<settings> {
   static constexpr std::tuple fields{
-      field<&config::hidden_size>.alias("n_embd").alias("d_model"),
-      field<&config::layers>.alias("n_layer").alias("num_layers").alias("encoder_layers").alias("num_hidden_layers"),
-      field<&config::heads>.alias("num_heads").alias("num_attention_heads"),
-      field<&config::kv_heads>.alias("num_key_value_heads"),
-      field<&config::experts>.alias("num_experts").alias("num_local_experts")};
+      field<&settings::hidden_size>.alias("n_embd").alias("d_model"),
+      field<&settings::layers>.alias("n_layer").alias("num_layers").alias("encoder_layers").alias("num_hidden_layers"),
+      field<&settings::heads>.alias("num_heads").alias("num_attention_heads"),
+      field<&settings::kv_heads>.alias("num_key_value_heads"),
+      field<&settings::experts>.alias("num_experts").alias("num_local_experts")};
 };
 
 namespace {
@@ -37,7 +37,7 @@ using std::filesystem::path;
 
 tenon::model_sizes sizes_in(const path& folder) {
   return tenon::sizes_of(
-      tenon::json::read<config>(folder / "config.json", {.unknown = tenon::unknown::ignore}));
+      tenon::json::read<settings>(folder / "config.json", {.unknown = tenon::unknown::ignore}));
 }
 
 template <class Model>

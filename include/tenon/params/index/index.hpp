@@ -32,7 +32,7 @@ struct weight_index {
   /// Set if some entries may be the parts of quantized weights. It serves only the file that it was made for.
   std::shared_ptr<plain_model> plain{};
   bool has_scaled_entries = false;  ///< Whether any has a `quantization`. `file_of` sets it.
-  /// The store of the PyTorch checkpoint whose pickle lists the entries. `store` is it, or owns it.
+  /// The store of the PyTorch checkpoint that the entries come from. It lives as long as `store`.
   const weight_store* checkpoint = nullptr;
 
   [[nodiscard]] std::size_t position_of(const weight_entry& entry) const {

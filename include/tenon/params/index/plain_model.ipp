@@ -80,6 +80,7 @@ inline weight_file plain_file(const weight_index& original, const weight_groups&
   const auto store = std::make_shared<plain_store>(original);
   store->owner = std::move(owner);
   weight_index index{original.file, {}, store, original.metadata, original.nameless, original.values};
+  index.checkpoint = original.checkpoint;
   const std::vector<entry_fate> fates = fates_of(original.entries.size(), groups, kept);
   for (std::size_t position = 0; position < fates.size(); ++position) {
     const entry_fate& fate = fates[position];

@@ -113,7 +113,7 @@ TEST_CASE("a training checkpoint is updated in place") {
   std::filesystem::copy(checkpoint("training.pt"), path);
   const tenon::weight_file before = open(path);
   tensors model;
-  tenon::params::load(before, model, {.prefix = "model"});
+  tenon::params::load(before, model, {.prefix = "model", .allow_lossy = true});
   auto state = values<progress>(before);
   save(path, model, {.prefix = "model", .like = before, .values = state});
   check_same(open(path), before);
@@ -149,6 +149,23 @@ TEST_CASE("tensors that share a storage go on sharing it") {
   given["front"] = {0, 1, 2, 3};
   CHECK(contains(message_of([&] { save(folder / "m.pt", given, {.like = original}); }),
                  R"(front: in the checkpoint, this tensor shares elements with "even")"));
+}
+
+TEST_CASE("FP8 takes another dtype in a flat checkpoint, and is refused where that would lose values") {
+  const scratch_folder folder;
+  const tenon::weight_file original = open(checkpoint("dtypes_v3.pt"));
+  save(folder / "m.pt", tensors(), {.dtype = tenon::dtype::float32, .like = original});
+  const tenon::weight_file converted = open(folder / "m.pt");
+  REQUIRE(names_in(converted) == names_in(original));
+  for (const tenon::weight_entry& entry : original.entries()) {
+    if (!name_of(entry.dtype).starts_with("float8")) continue;
+    CHECK(converted.find(entry.name)->dtype == tenon::dtype::float32);
+  }
+  save(folder / "m.pt", tensors(), {.like = original, .values = std::map<std::string, int>{{"epoch", 1}}});
+  const auto convert = [&] {
+    save(folder / "m.pt", tensors(), {.dtype = tenon::dtype::float32, .like = open(folder / "m.pt")});
+  };
+  CHECK(contains(message_of(convert), "in another dtype"));
 }
 
 TEST_CASE("a NumPy array in a checkpoint can be changed") {

@@ -45,6 +45,14 @@ class original_checkpoint {
     return pickles_.persistent_objects();
   }
 
+  /// Whether it is one dict of tensors, and nothing else.
+  [[nodiscard]] bool is_flat() const {
+    for (std::size_t i = 0; root_->keyed && i < root_->items.size(); i += 2) {
+      if (root_->items[i]->kind != kind::text || !is_tensor(*root_->items[i + 1])) return false;
+    }
+    return root_->keyed;
+  }
+
   /// It decides how Python finds the names of classes.
   [[nodiscard]] std::uint8_t protocol() const {
     return is_pickle(bytes_) ? static_cast<std::uint8_t>(bytes_[1]) : std::uint8_t{2};

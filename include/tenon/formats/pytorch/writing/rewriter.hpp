@@ -37,7 +37,7 @@ class checkpoint_rewriter {
       if (is_storage(*id)) add_storage(storage_in(*id));
     }
     const std::vector<const object*> entries = original_.tensors_in(original_.root());
-    if (entries.size() != like_.entries.size()) throw bad_record("has changed since it was opened", errc::io);
+    if (entries.size() != like_.entries.size()) throw cannot_keep("a quantized weight as floats");
     for (std::size_t i = 0; i < entries.size(); ++i)
       located_in({.path = like_.entries[i].name}, [&] { add_entry(i, *entries[i]); });
     for (const object* id : original_.persistent_objects()) rename(*id);
