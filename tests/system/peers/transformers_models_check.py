@@ -24,18 +24,18 @@ def small_models():
     moe = hf.Qwen3MoeConfig(
         hidden_size=32, moe_intermediate_size=32, num_hidden_layers=2, num_attention_heads=8,
         num_key_value_heads=4, head_dim=4, num_experts=12, num_experts_per_tok=2, **tokens,
-    )  # fmt: skip
+    )
     gpt2 = hf.GPT2Config(n_positions=7, n_embd=8, n_layer=2, n_head=2, **tokens)
     bert = hf.BertConfig(
         hidden_size=8, num_hidden_layers=2, num_attention_heads=2, intermediate_size=12,
         max_position_embeddings=7, **tokens,
-    )  # fmt: skip
+    )
     t5 = hf.T5Config(d_model=8, d_kv=3, d_ff=12, num_layers=2, num_heads=2, **tokens)
     whisper = hf.WhisperConfig(
         num_mel_bins=5, d_model=8, encoder_layers=2, decoder_layers=2, encoder_attention_heads=2,
         decoder_attention_heads=2, encoder_ffn_dim=12, decoder_ffn_dim=10, max_source_positions=7,
         max_target_positions=6, decoder_start_token_id=1, **tokens,
-    )  # fmt: skip
+    )
     resnet = hf.ResNetConfig(embedding_size=4, hidden_sizes=[4, 8], depths=[1, 2], layer_type="basic", num_labels=3)
     models = {
         "moe": hf.Qwen3MoeForCausalLM(moe).to(torch.bfloat16),

@@ -89,22 +89,24 @@ inline void write_flat(const std::filesystem::path& path, const weight_file& ten
 
 /// Whether `tensors` have floats where the checkpoint has quantized weights or FP8, so that other calls must
 /// rebuild them.
-inline bool are_decoded(const weight_file& tensors, const weight_file& like) {
+inline bool are_decoded(const weight_file& tensors, const weight_file& like, bool has_dtype) {
   const auto is_decoded = [&](const weight_entry& old) {
     const weight_entry* const entry = tensors.find(old.name);
-    return entry == nullptr || (entry->dtype != old.dtype && (old.quantization || bits_of(old.dtype) <= 8));
+    if (entry == nullptr) return true;
+    return has_dtype && (old.quantization || (entry->dtype != old.dtype && bits_of(old.dtype) <= 8));
   };
   return index_of(like).store.get() != index_of(like).checkpoint ||
          std::any_of(like.entries().begin(), like.entries().end(), is_decoded);
 }
 
 /// Null unless `like` is a checkpoint whose objects can be written again.
-inline const checkpoint_store* store_to_follow(const weight_file* like, const weight_file& tensors) {
+inline const checkpoint_store* store_to_follow(const weight_file* like, const weight_file& tensors,
+                                               bool has_dtype) {
   if (like == nullptr) return nullptr;
   const auto* const store = static_cast<const checkpoint_store*>(index_of(*like).checkpoint);
   if (store == nullptr) return nullptr;
   if (store->zip || is_legacy(store->file.bytes()))
-    return are_decoded(tensors, *like) && original_checkpoint(*store).is_flat() ? nullptr : store;
+    return are_decoded(tensors, *like, has_dtype) && original_checkpoint(*store).is_flat() ? nullptr : store;
   // The tar form is from before training checkpoints, and holds flat state dicts.
   if (const value_store& values = *index_of(*like).values; values.size() != 0)
     throw cannot_keep(text_from({"the values of PyTorch's tar form, such as ", quote(values.key(0))}));
@@ -119,7 +121,8 @@ TENON_DECL void write_pytorch(const std::filesystem::path& path, const weight_fi
                               const weight_write_options& options, const save_extras& extras) {
   located_in({.file = path_text(path)}, [&] {
     const weight_file stored = for_one_file(tensors, options);
-    const checkpoint::checkpoint_store* const store = checkpoint::store_to_follow(extras.like, stored);
+    const checkpoint::checkpoint_store* const store =
+        checkpoint::store_to_follow(extras.like, stored, options.dtype.has_value());
     const bool writes_values =
         extras.values != nullptr || (store != nullptr && index_of(*extras.like).values->size() != 0);
     if (!options.force) check_target(path, file_kind::pytorch, writes_values ? nullptr : &open_pytorch);

@@ -81,7 +81,8 @@ TEST_CASE("a checkpoint of any kind keeps its entries and values, whether or not
                                  "state_dict_legacy.pth",
                                  "arrays2.pt",
                                  "arrays4_deflated.pt",
-                                 "arrays5.pt"}) {
+                                 "arrays5.pt",
+                                 "../../quantized/fixtures/quantized_per_channel.pt"}) {
     CAPTURE(name);
     const tenon::weight_file original = open(checkpoint(name));
     std::map<std::string, tenon::any_tensor> all;
