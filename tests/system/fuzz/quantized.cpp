@@ -1,4 +1,5 @@
-#include <tenon/params.hpp>
+#include <tenon/load.hpp>
+#include <tenon/safetensors.hpp>
 
 #include <filesystem>
 #include <map>
