@@ -28,6 +28,7 @@ quantization quantization_in(const object& terms, dtype type, const Read& number
     if (is_tensor(value)) return numbers_of(value);
     if (!value.is_sequence()) throw bad_record("has scales or zero points that are no tensor");
     std::vector<float> numbers;
+    numbers.reserve(value.items.size());
     for (const object* item : value.items) numbers.push_back(real_in(*item));
     return numbers;
   };

@@ -27,8 +27,8 @@ constexpr bool may_be_codes(dtype type) {
 /// Sorts a file's entries into quantized weights. A weight that cannot be decoded keeps its error for later.
 class grouper {
  public:
-  grouper(const weight_file& file, const settings& config)
-      : file_(file), index_(index_of(file)), config_(config), used_(index_.entries.size()) {}
+  grouper(const weight_file& file, const settings& stated)
+      : file_(file), index_(index_of(file)), config_(stated), used_(index_.entries.size()) {}
 
   weight_groups run() && {
     for (const weight_entry& entry : index_.entries) group_by_scheme(entry);

@@ -48,9 +48,9 @@ class layer {
   using role = quantized_weight::role;
 
   layer(const weight_file& file, const settings& given, grouped_weight& result)
-      : config(given), file_(file), result_(result) {}
+      : stated(given), file_(file), result_(result) {}
 
-  const settings& config;
+  const settings& stated;
   quantized_weight weight;
 
   [[nodiscard]] const std::string& name() const { return result_.name; }

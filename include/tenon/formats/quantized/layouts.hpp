@@ -30,9 +30,9 @@ inline std::size_t words_for(std::size_t count, std::size_t bits) {
 
 /// The bits of `count` numbers that take `words`. Only a few numbers can fit several widths, and then the
 /// config decides. It is 0 if none fits.
-inline std::size_t bits_for(std::size_t count, std::size_t words, const settings& config) {
+inline std::size_t bits_for(std::size_t count, std::size_t words, const settings& stated) {
   constexpr std::size_t widest = 8;
-  for (const layer_settings& kind : config.kinds) {
+  for (const layer_settings& kind : stated.kinds) {
     if (kind.bits != 0 && kind.bits <= widest && words_for(count, kind.bits) == words) return kind.bits;
   }
   std::size_t found = 0;
@@ -55,11 +55,11 @@ inline void take_transposed(layer& in, std::size_t inputs, std::size_t bits, pac
              zeros);
   const weight_entry* const index = in.find("~g_idx");
   if (index != nullptr) take_groups(in, *index, 0, groups);
-  const std::size_t size = index != nullptr ? 1 : group_size(inputs, groups, in.config);
+  const std::size_t size = index != nullptr ? 1 : group_size(inputs, groups, in.stated);
   in.require(size != 0 && is_float(scales.dtype), scales);
   in.take(role::scales, scales, scales.shape, {size, std::size_t{1}});
   quantized_part& packed = in.take_packed(role::zeros, zeros, zeros.shape, dtype::uint8, bits, zeros_order);
-  packed.increment = in.config.zeros_are_one_less ? 1 : 0;
+  packed.increment = in.stated.zeros_are_one_less ? 1 : 0;
   share_as_scales(in, packed);
   in.finish(true);
 }
@@ -68,11 +68,11 @@ inline void describe_gptq(layer& in) {
   const weight_entry& codes = in.codes();
   const weight_entry& scales = in.need("~scales");
   const weight_entry& zeros = in.need("~qzeros");
-  const weight_entry* const index = in.config.is_reordered ? &in.need("~g_idx") : in.find("~g_idx");
+  const weight_entry* const index = in.stated.is_reordered ? &in.need("~g_idx") : in.find("~g_idx");
   in.require(is_matrix_of_words(codes), codes);
   in.require(scales.shape.size() == 2 && scales.shape[1] == codes.shape[1], scales);
   const std::size_t bits =
-      is_matrix_of_words(zeros) ? bits_for(codes.shape[1], zeros.shape[1], in.config) : 0;
+      is_matrix_of_words(zeros) ? bits_for(codes.shape[1], zeros.shape[1], in.stated) : 0;
   in.require(bits == 2 || bits == 3 || bits == 4 || bits == 8, zeros);
   const std::size_t inputs =
       index != nullptr ? element_count(index->shape) : checked_product(extents{codes.shape[0]}, 32) / bits;
@@ -115,7 +115,7 @@ inline void describe_packed_integers(layer& in) {
                  std::cmp_less_equal(shape[1] / 32, codes.shape[1]),
              sizes);
   in.weight.shape = {codes.shape[0], static_cast<std::size_t>(shape[1])};
-  const std::size_t bits = bits_for(in.weight.shape[1], codes.shape[1], in.config);
+  const std::size_t bits = bits_for(in.weight.shape[1], codes.shape[1], in.stated);
   in.require(bits != 0, sizes);
   in.take_packed(role::codes, codes, codes.shape, dtype::uint8, bits);
   const weight_entry& scales = take_indexed_scales(in, in.need("*_scale"));
@@ -242,9 +242,9 @@ inline void describe_mlx(layer& in) {
   const weight_entry& codes = in.codes();
   const weight_entry& scales = in.need("~scales");
   const std::string stem = part_name(in.name(), "~");
-  const auto own = in.config.layers.find(stem.substr(0, stem.size() - 1));
-  const layer_settings& usual = in.config.kinds[0];
-  const layer_settings& kind = own == in.config.layers.end() ? usual : in.config.kinds[own->second];
+  const auto own = in.stated.layers.find(stem.substr(0, stem.size() - 1));
+  const layer_settings& usual = in.stated.kinds[0];
+  const layer_settings& kind = own == in.stated.layers.end() ? usual : in.stated.kinds[own->second];
   const std::size_t size = kind.group_size != 0 ? kind.group_size : usual.group_size;
   const std::string& mode = kind.mode.empty() ? usual.mode : kind.mode;
   in.require(codes.shape.size() >= 2 && size != 0, codes);

@@ -27,25 +27,25 @@ inline std::size_t last_of(const extents& shape) { return shape[shape.size() - 1
 
 /// The size of `count` groups that cover `extent`, of which the last may be short. It is 0 if that is in
 /// doubt.
-inline std::size_t group_size(std::size_t extent, std::size_t count, const settings& config) {
+inline std::size_t group_size(std::size_t extent, std::size_t count, const settings& stated) {
   if (count == 1) return whole_axis;
   if (count == 0 || count > extent) return 0;
-  for (const layer_settings& kind : config.kinds) {
+  for (const layer_settings& kind : stated.kinds) {
     if (kind.group_size != 0 && divided_up(extent, kind.group_size) == count) return kind.group_size;
   }
   // Only one power of two gives this many groups, even if the last may be short.
-  return extent % count == 0 && (config.is_known || std::has_single_bit(extent / count)) ? extent / count : 0;
+  return extent % count == 0 && (stated.is_known || std::has_single_bit(extent / count)) ? extent / count : 0;
 }
 
 /// How many indices along each axis of `shape` share a scale. `counts` has as many axes.
 inline extents shared_by(const layer& in, const extents& shape, const extents& counts,
                          const weight_entry& scales) {
-  std::vector<std::size_t> shared;
+  std::vector<std::size_t> shared(shape.size());
   for (std::size_t axis = 0; axis < shape.size(); ++axis)
-    shared.push_back(group_size(shape[axis], counts[axis], in.config));
+    shared[axis] = group_size(shape[axis], counts[axis], in.stated);
   const std::size_t rows = shape.size() - 2;
-  bool has_only_blocks = !in.config.kinds.empty();
-  for (const layer_settings& kind : in.config.kinds) {
+  bool has_only_blocks = !in.stated.kinds.empty();
+  for (const layer_settings& kind : in.stated.kinds) {
     has_only_blocks = has_only_blocks && kind.block_rows != 0;
     if (kind.block_rows == 0 || shape.size() < 2 ||
         divided_up(shape[rows], kind.block_rows) != counts[rows] ||
@@ -57,7 +57,7 @@ inline extents shared_by(const layer& in, const extents& shape, const extents& c
     break;
   }
   const bool in_doubt = std::find(shared.begin(), shared.end(), 0) != shared.end();
-  if (in_doubt && in.config.method.empty()) {
+  if (in_doubt && in.stated.method.empty()) {
     throw error(errc::missing,
                 {"scales of shape ", scales.shape, " leave the size of their blocks in doubt, and ",
                  "no config.json beside the file gives it"});

@@ -102,37 +102,37 @@ class config_object {
   json_object members_;
 };
 
-inline void read_gptq(const config_object& config, settings& into) {
-  const std::string_view format = config.find("checkpoint_format") ? "checkpoint_format" : "format";
-  config.allow(format, "gptq gptq_v2");
-  config.allow("is_marlin_format", "false");
-  config.allow("rotation", "false");
-  into.zeros_are_one_less = config.word(format) != "gptq_v2";
-  into.is_reordered = config.word("desc_act") == "true" && config.word("static_groups") != "true";
-  into.kinds = {config.kind("bits")};
+inline void read_gptq(const config_object& section, settings& into) {
+  const std::string_view format = section.find("checkpoint_format") ? "checkpoint_format" : "format";
+  section.allow(format, "gptq gptq_v2");
+  section.allow("is_marlin_format", "false");
+  section.allow("rotation", "false");
+  into.zeros_are_one_less = section.word(format) != "gptq_v2";
+  into.is_reordered = section.word("desc_act") == "true" && section.word("static_groups") != "true";
+  into.kinds = {section.kind("bits")};
 }
 
-inline void read_awq(const config_object& config, settings& into) {
-  for (const std::string_view key : {"version", "format", "checkpoint_format"}) config.allow(key, "gemm");
-  config.allow("bits", "4");
-  config.allow("w_bit", "4");
-  if (config.word("backend") == "llm-awq") config.allow("backend", "autoawq");
-  into.kinds = {config.kind("bits")};
+inline void read_awq(const config_object& section, settings& into) {
+  for (const std::string_view key : {"version", "format", "checkpoint_format"}) section.allow(key, "gemm");
+  section.allow("bits", "4");
+  section.allow("w_bit", "4");
+  if (section.word("backend") == "llm-awq") section.allow("backend", "autoawq");
+  into.kinds = {section.kind("bits")};
 }
 
-inline void read_compressed_tensors(const config_object& config, settings& into) {
+inline void read_compressed_tensors(const config_object& section, settings& into) {
   constexpr std::string_view formats =
       "dense mixed-precision pack-quantized int-quantized float-quantized naive-quantized mxfp8-quantized "
       "mxfp4-pack-quantized nvfp4-pack-quantized";
-  config.allow("format", formats);
-  if (const auto sparsity = config.object("sparsity_config")) sparsity->allow("format", "dense");
-  if (const auto transforms = config.object("transform_config");
+  section.allow("format", formats);
+  if (const auto sparsity = section.object("sparsity_config")) sparsity->allow("format", "dense");
+  if (const auto transforms = section.object("transform_config");
       transforms && !transforms->objects().empty()) {
     throw error(errc::unsupported,
                 "the model has a transform_config, so its weights are not those of the plain model; its "
                 "inputs would have to be transformed too");
   }
-  const std::optional<config_object> groups = config.object("config_groups");
+  const std::optional<config_object> groups = section.object("config_groups");
   if (!groups) return;
   for (const auto& group : groups->objects()) {
     group.second.allow("format", formats);
@@ -141,22 +141,22 @@ inline void read_compressed_tensors(const config_object& config, settings& into)
   }
 }
 
-inline void read_fp8(const config_object& config, settings& into) {
-  config.allow("expert_dtype", "fp8");
-  into.kinds = {config.kind("bits", "weight_block_size")};
+inline void read_fp8(const config_object& section, settings& into) {
+  section.allow("expert_dtype", "fp8");
+  into.kinds = {section.kind("bits", "weight_block_size")};
 }
 
-inline void read_modelopt(const config_object& config, settings& /*into*/) {
-  config.object("quantization")
-      .value_or(config)
+inline void read_modelopt(const config_object& section, settings& /*into*/) {
+  section.object("quantization")
+      .value_or(section)
       .allow("quant_algo", "fp8 fp8_per_channel_per_token nvfp4 w4a16_nvfp4");
 }
 
-inline void read_mlx(const config_object& config, settings& into) {
+inline void read_mlx(const config_object& section, settings& into) {
   constexpr std::string_view modes = "affine mxfp4 mxfp8 nvfp4";
-  config.allow("mode", modes);
-  into.kinds = {config.kind("bits")};
-  for (const auto& layer : config.objects()) {
+  section.allow("mode", modes);
+  into.kinds = {section.kind("bits")};
+  for (const auto& layer : section.objects()) {
     layer.second.allow("mode", modes);
     into.layers[layer.first] = into.kinds.size();
     into.kinds.push_back(layer.second.kind("bits"));
@@ -164,8 +164,8 @@ inline void read_mlx(const config_object& config, settings& into) {
 }
 
 struct method {
-  std::string_view name;                                                ///< The config's `quant_method`.
-  void (*read)(const config_object& config, settings& into) = nullptr;  ///< Null if the parts say it all.
+  std::string_view name;                                                 ///< The config's `quant_method`.
+  void (*read)(const config_object& section, settings& into) = nullptr;  ///< Null if the parts say it all.
 };
 
 inline constexpr std::array<method, 9> methods{{
@@ -193,12 +193,12 @@ inline constexpr std::array<config_file, 4> config_files{{
     {"hf_quant_config.json", "modelopt"},
 }};
 
-inline void read_method(const config_object& config, std::string_view unnamed, settings& into) {
-  into.method = config.word("quant_method");
-  if (into.method.empty()) into.method = config.find("load_in_8bit") ? "bitsandbytes" : unnamed;
+inline void read_method(const config_object& section, std::string_view unnamed, settings& into) {
+  into.method = section.word("quant_method");
+  if (into.method.empty()) into.method = section.find("load_in_8bit") ? "bitsandbytes" : unnamed;
   for (const method& row : methods) {
     if (row.name != into.method) continue;
-    if (row.read != nullptr) row.read(config, into);
+    if (row.read != nullptr) row.read(section, into);
     into.is_known = true;
     return;
   }
@@ -213,9 +213,9 @@ inline void read_model_config(const config_object& model, settings& into) {
     return read_method(*mlx, "mlx", into);
   for (const config_object& holder : {model, model.object("text_config").value_or(model)}) {
     for (const std::string_view key : {"quantization_config", "compression_config"}) {
-      const std::optional<config_object> config = holder.object(key);
-      if (config)
-        return read_method(*config, config->find("group_size") && config->find("bits") ? "mlx" : "unnamed",
+      const std::optional<config_object> section = holder.object(key);
+      if (section)
+        return read_method(*section, section->find("group_size") && section->find("bits") ? "mlx" : "unnamed",
                            into);
     }
   }
@@ -225,8 +225,8 @@ inline void read_model_config(const config_object& model, settings& into) {
 inline settings settings_in(std::string_view text, const config_file& file, const limits& bounds) {
   settings found;
   try {
-    const config_object config(json_view::of(text, bounds));
-    file.method.empty() ? read_model_config(config, found) : read_method(config, file.method, found);
+    const config_object section(json_view::of(text, bounds));
+    file.method.empty() ? read_model_config(section, found) : read_method(section, file.method, found);
   } catch (const error& failure) {
     found.refusal = relocated(failure, {.file = file.name}).what();
   }

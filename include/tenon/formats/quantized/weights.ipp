@@ -24,9 +24,9 @@ inline bool suggests_codes(const weight_entry& entry) {
 
 inline settings settings_beside(const stored_file& source, const limits& bounds) {
   settings found;
-  for (const config_file& config : config_files) {
+  for (const config_file& row : config_files) {
     if (!source.has_folder() || !found.method.empty() || !found.refusal.empty()) break;
-    const std::string name(config.name);
+    const std::string name(row.name);
     std::error_code unknown;
     if (!std::filesystem::exists(neighbour_path(path_from(source.name()), name), unknown)) continue;
     try {
@@ -34,7 +34,7 @@ inline settings settings_beside(const stored_file& source, const limits& bounds)
       check_header_size("the config's size", file.bytes().size(), 0, bounds);
       std::string text(file.bytes().size(), '\0');
       file.copy(0, text.size(), text.data());
-      found = settings_in(text, config, bounds);
+      found = settings_in(text, row, bounds);
     } catch (const error& failure) {
       found.refusal = relocated(failure, {.file = name}).what();
     }
@@ -48,8 +48,8 @@ TENON_DECL weight_file with_quantized_weights(weight_file file, const stored_fil
                                               const limits& bounds) {
   if (std::none_of(file.entries().begin(), file.entries().end(), &quantized::suggests_codes)) return file;
   weight_file_access::unshared_index(file).plain = std::make_shared<plain_model>(
-      [config = quantized::settings_beside(source, bounds)](const weight_file& opened) {
-        return quantized::grouper(opened, config).run();
+      [stated = quantized::settings_beside(source, bounds)](const weight_file& opened) {
+        return quantized::grouper(opened, stated).run();
       });
   return file;
 }

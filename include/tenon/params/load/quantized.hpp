@@ -82,7 +82,7 @@ inline std::vector<std::size_t> wanted_as_stored(const weight_file& file, const 
     const weight_entry& entry = index.entries[use.position];
     if (entry.quantization) {
       if (use.holds == number_kind::integers) kept.push_back(use.position);
-    } else if (!groups.weights.empty() && !(use.takes_any_name && use.holds == number_kind::floats)) {
+    } else if (!groups.weights.empty() && (!use.takes_any_name || use.holds != number_kind::floats)) {
       const bool is_part = index.plain->weight_with(use.position) != plain_model::no_weight;
       if (plain.find(entry.name) == nullptr || (is_part && wants_codes(use))) kept.push_back(use.position);
     }

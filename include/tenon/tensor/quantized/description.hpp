@@ -114,7 +114,7 @@ struct quantized_weight {
   /// The weight's axes, in the order in which its codes are stored. There is at least one. A view counts
   /// places in this shape, in row-major order.
   std::vector<std::size_t> shape{};
-  std::array<quantized_part, most_parts> parts{};
+  std::array<quantized_part, most_parts> parts = std::array<quantized_part, most_parts>();
   float zero = 0;  ///< Where there is no part `zeros`.
 
   bool scale_scales_divide = false;

@@ -56,9 +56,8 @@ TENON_FAST_VECTORS inline void store(floats values, float* to) { std::memcpy(to,
 
 /// Prefetching the output lets the processor fetch several of its cache lines at once.
 TENON_FAST_VECTORS inline void store_result(floats values, float* to) {
-  constexpr std::uintptr_t ahead = 4096;
-  prefetch_line(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(to) +
-                                              ahead));  // NOLINT(performance-no-int-to-ptr)
+  constexpr std::size_t ahead = 1024;
+  prefetch_line(to + ahead);
   store(values, to);
 }
 
