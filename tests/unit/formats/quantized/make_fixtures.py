@@ -11,8 +11,24 @@ from pathlib import Path
 
 from safetensors.torch import load_file, save_file
 
-MODELS = """gptq_int4_reordered gptq_int3 gptq_old awq_int4 ct_int4_asymmetric ct_int4_reordered ct_int8 ct_mxfp4
-ct_nvfp4 modelopt_fp8 fp8_block_ue8m0 bnb_nf4_nested bnb_int8 mlx_int4 mlx_nvfp4 gpt_oss_mxfp4""".split()
+MODELS = [
+    "gptq_int4_reordered",
+    "gptq_int3",
+    "gptq_old",
+    "awq_int4",
+    "ct_int4_asymmetric",
+    "ct_int4_reordered",
+    "ct_int8",
+    "ct_mxfp4",
+    "ct_nvfp4",
+    "modelopt_fp8",
+    "fp8_block_ue8m0",
+    "bnb_nf4_nested",
+    "bnb_int8",
+    "mlx_int4",
+    "mlx_nvfp4",
+    "gpt_oss_mxfp4",
+]
 
 corpus = Path(sys.argv[1]) / "quantized"
 fixtures = Path(__file__).parent / "fixtures"
