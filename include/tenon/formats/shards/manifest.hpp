@@ -14,7 +14,7 @@ inline std::vector<json_view> manifest_groups(const json_view& root) {
 }
 
 /// The "group" of each weight that has one, as it is spelled. A reader must have accepted `manifest`.
-inline weight_metadata weight_groups(std::string_view manifest) {
+inline weight_metadata groups_by_weight(std::string_view manifest) {
   weight_metadata groups;
   if (manifest.find("\"group\"") == std::string_view::npos) return groups;
   for (const json_view& group : manifest_groups(json_view::of_parsed(manifest))) {

@@ -159,7 +159,7 @@ TENON_DECL weight_file open_manifest(const stored_file& file, const limits& boun
 TENON_DECL weight_file without_optimizer_state(const weight_file& file) {
   const weight_index& whole = index_of(file);
   const weight_metadata groups =
-      located_in({.file = whole.file}, [&] { return weight_groups(whole.manifest); });
+      located_in({.file = whole.file}, [&] { return groups_by_weight(whole.manifest); });
   if (groups.empty()) return file;
   return with_new_names(file, [&](const std::string& name) {
     const auto group = groups.find(name);

@@ -101,7 +101,7 @@ TENON_DECL void write_shards(const std::filesystem::path& path, const weight_fil
     const std::size_t shard_bytes = options.shard_bytes != 0 ? options.shard_bytes : std::size_t{4} << 20U;
     const weight_file tensors = with_floats_as(source, options.dtype, options.allow_lossy);
     weight_feed feed(tensors, options.progress);
-    const weight_metadata groups = weight_groups(index_of(tensors).manifest);
+    const weight_metadata groups = groups_by_weight(index_of(tensors).manifest);
     std::vector<dtype> stored;
     std::string weights;
     for (const weight_entry& entry : tensors.entries()) {

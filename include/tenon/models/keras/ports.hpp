@@ -26,7 +26,7 @@ inline std::string_view shape_key(const config& settings) {
 }
 
 /// The declared shape with its batch axis, which `input_shape` leaves out. Null if `settings` declare none.
-inline config declared_shape(const config& settings) {
+inline config stated_input_shape(const config& settings) {
   const std::string_view key = shape_key(settings);
   if (key.empty()) return nullptr;
   const config& declared = without_tuple(*setting_in(settings, key));
@@ -58,7 +58,7 @@ inline std::vector<std::int64_t> shape_in(const config& list) {
 
 inline void describe_input(const config& settings, keras::topology::port& port) {
   port.dtype = tenon::get<std::string>(settings, dtype_key(settings), "float32");
-  const config declared = declared_shape(settings);
+  const config declared = stated_input_shape(settings);
   if (declared.is_null()) return;
   try {
     port.shape = shape_in(declared);

@@ -23,11 +23,11 @@ inline keras::topology::layer implied_input(const keras::topology::layer& first,
   const std::string name = text_from({first.name, "_input"});
   member_list settings;
   settings.emplace_back("name", name);
-  config shape = declared_shape(*source);
+  config shape = stated_input_shape(*source);
   // In Keras 3, a layer's policy gives the dtype that it computes in, not the dtype of its input.
   const config* dtype = setting_in(*source, dtype_key(*source));
   if (dtype != nullptr && (!dtype->is_object() || !shape.is_null())) settings.emplace_back("dtype", *dtype);
-  if (shape.is_null()) shape = declared_shape(model_settings);
+  if (shape.is_null()) shape = stated_input_shape(model_settings);
   if (!shape.is_null()) settings.emplace_back("batch_input_shape", std::move(shape));
   return {name, std::string(input_layer_class), with_tag(input_layer_class, object_of(std::move(settings)))};
 }
