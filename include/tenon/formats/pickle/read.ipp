@@ -1,8 +1,10 @@
 #pragma once
 
+#include <tenon/base/text.hpp>
 #include <tenon/error.hpp>
 #include <tenon/formats/pickle/read.hpp>
 #include <tenon/formats/pickle/store.hpp>
+#include <tenon/formats/pickle/text_protocol.hpp>
 #include <tenon/formats/pytorch/pickle_machine.hpp>
 #include <tenon/formats/pytorch/signature.hpp>
 #include <tenon/formats/pytorch/walk.hpp>
@@ -22,15 +24,20 @@ namespace pickle {
 
 /// A program may dump several objects into one file. They count as a list.
 inline const object& load_all(machine& pickles, std::string_view rest) {
+  const bool is_marked = checkpoint::is_pickle(rest);  // Protocols 0 and 1 start with no signature.
   object& all = pickles.make(kind::list);
   all.items.push_back(&pickles.load_from(rest));
-  while (checkpoint::is_pickle(rest)) all.items.push_back(&pickles.load_from(rest));
+  while (is_marked ? checkpoint::is_pickle(rest) : !without_leading_blanks(rest).empty())
+    all.items.push_back(&pickles.load_from(rest));
   return all.items.size() == 1 ? *all.items[0] : all;
 }
 
 inline void list_arrays(weight_index& index, array_store& store, std::string_view bytes,
                         std::string_view root_name, const limits& bounds) {
   machine pickles({}, bounds);
+  pickles.other_opcodes = [&](char code, input& in, stack& objects) {
+    return text_protocol(in, objects, store.texts).execute(code);
+  };
   const object& root = load_all(pickles, bytes);
   const auto values = std::make_shared<checkpoint::checkpoint_values>();
   index.values = values;

@@ -5,6 +5,7 @@
 #include <tenon/params/index/stored_file.hpp>
 
 #include <cstddef>
+#include <deque>
 #include <optional>
 #include <string>
 #include <utility>
@@ -17,12 +18,13 @@ struct array_store final : weight_store {
 
   stored_file file;
   std::vector<numpy_numbers> arrays;
+  std::deque<std::string> texts;  ///< Protocol 0's strings, decoded. Its arrays lie here, not in the file.
 
   [[nodiscard]] std::optional<stored_view> in_place(std::size_t index,
                                                     const weight_entry& /*entry*/) const override {
     const numpy_numbers& array = arrays[index];
     // An empty array's bytes may lie nowhere.
-    if (array.data.as_text || array.data.spelling.data() == nullptr) return std::nullopt;
+    if (array.data.as_text || !texts.empty() || array.data.spelling.data() == nullptr) return std::nullopt;
     return placed_at(array.data.spelling.data(), array.layout);
   }
 

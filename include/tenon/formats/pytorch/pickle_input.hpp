@@ -65,12 +65,17 @@ class input {
     return bits;
   }
 
+  /// Python 2 on Windows ended lines with CRLF, if the file was open for text.
   std::string_view line() {
-    const std::size_t end = allowed_.find('\n', position_);
-    if (end == std::string_view::npos) throw lacking(allowed_.size() - position_ + 1);
-    const std::string_view text = take(end - position_);
-    ++position_;
-    return text;
+    const std::string_view text = whole_line();
+    has_crlf_ = text.ends_with('\r');
+    return text.substr(0, text.size() - (has_crlf_ ? 1 : 0));
+  }
+
+  /// Such a text may itself end with a carriage return, so the line before it tells how lines end.
+  std::string_view unicode_line() {
+    const std::string_view text = whole_line();
+    return text.substr(0, text.size() - (has_crlf_ && text.ends_with('\r') ? 1 : 0));
   }
 
   integer decimal_integer() {
@@ -93,6 +98,14 @@ class input {
   }
 
  private:
+  std::string_view whole_line() {
+    const std::size_t end = allowed_.find('\n', position_);
+    if (end == std::string_view::npos) throw lacking(allowed_.size() - position_ + 1);
+    const std::string_view text = take(end - position_);
+    ++position_;
+    return text;
+  }
+
   [[nodiscard]] TENON_COLD error lacking(std::uint64_t size) const {
     if (size <= whole_size_ - position_)
       return past_limit("the pickle's size", "header_bytes", allowed_.size());
@@ -104,6 +117,7 @@ class input {
   std::size_t whole_size_ = 0;
   std::string_view allowed_;
   std::size_t position_ = 0;
+  bool has_crlf_ = false;
 };
 
 }  // namespace tenon::detail::pickle

@@ -45,6 +45,9 @@ class machine {
   /// id becomes an object of the kind `persistent`.
   std::function<object*(const object& id)> persistent_load;
 
+  /// Runs an opcode that the machine lacks, or gives false.
+  std::function<bool(char code, input& in, stack& objects)> other_opcodes;
+
   [[nodiscard]] std::size_t position() const { return in_.position(); }
   [[nodiscard]] std::size_t object_count() const { return stack_.object_count(); }
   [[nodiscard]] bool dropped_a_call() const { return stack_.dropped_a_call; }
@@ -119,9 +122,13 @@ class machine {
       case opcode::obj:              return call_marked();
       case opcode::build:            return build();
       case opcode::binpersid:        return persistent();
-      default:                       throw unknown(static_cast<unsigned char>(code));
+      default:                       return execute_other(static_cast<char>(code));
     }
     // clang-format on
+  }
+
+  void execute_other(char code) {
+    if (!other_opcodes || !other_opcodes(code, in_, stack_)) throw unknown(static_cast<unsigned char>(code));
   }
 
   void check_protocol(std::uint64_t version) const {

@@ -34,7 +34,7 @@ class walk {
     pending_.push_back({{&root, nullptr, 0, true}, 0, name_.size(), false});
   }
 
-  /// Looks into NumPy's arrays of objects too. Otherwise each is one value.
+  /// Looks into NumPy's arrays of objects too. Otherwise each is one value, as is each array of numbers.
   void open_object_arrays() { opens_object_arrays_ = true; }
 
   /// Returns the next tensor or NumPy array, or null at the end. It records the values that it passes on the
@@ -48,7 +48,8 @@ class walk {
       const bool tensor = is_tensor(value);
       const bool array = pickle::numpy_array_in(value).has_value();
       work_.spend(name_.size() + (tensor || array || now.repeated ? bytes_for_an_entry : 0));
-      if (!tensor && visits_[value.number] != on_the_path) enter(value, now);
+      const bool is_only_an_entry = tensor || (array && opens_object_arrays_);
+      if (!is_only_an_entry && visits_[value.number] != on_the_path) enter(value, now);
       if (tensor || array) return &value;
     }
     return nullptr;

@@ -19,7 +19,7 @@ TREE = {
     "step": np.int64(7),
 }
 
-for protocol in 2, 5:
+for protocol in 0, 2, 5:
     pathlib.Path(f"protocol{protocol}.pkl").write_bytes(pickle.dumps(TREE, protocol))
 pathlib.Path("several.pkl").write_bytes(
     pickle.dumps(SIX, 4) + pickle.dumps({"w": SIX}, 4)

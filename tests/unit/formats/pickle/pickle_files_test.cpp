@@ -36,7 +36,7 @@ tenon::error refusal_of_bytes(const std::string& bytes) {
 }  // namespace
 
 TEST_CASE("a pickle's arrays are named by their paths, and its scalars are values") {
-  for (const char* name : {"protocol2.pkl", "protocol5.pkl", "dict.npy"}) {
+  for (const char* name : {"protocol0.pkl", "protocol2.pkl", "protocol5.pkl", "dict.npy"}) {
     CAPTURE(name);
     const tenon::weight_file file = params::open(pickled(name));
     CHECK(names_in(file) == names{"dense.w", "dense.f", "list.0", "list.1"});
@@ -44,12 +44,40 @@ TEST_CASE("a pickle's arrays are named by their paths, and its scalars are value
     CHECK(tensor_in(file, "list.1").shape() == tenon::extents{0, 3});
     CHECK_FALSE(file.entries()[0].incidental);
     CHECK(params::values<int>(file, {.prefix = "step"}) == 7);
+    CHECK(tenon::detail::index_of(file).values->size() == 1);
   }
   CHECK(error_of([] { tenon::npy::read(pickled("dict.npy"), floats()); }).code() == errc::shape_mismatch);
 }
 
 TEST_CASE("pickles that follow each other count as a list") {
   check_sixes(params::open(pickled("several.pkl")), {"0", "1.w"});
+}
+
+TEST_CASE("Python 2's default protocol is read, also with CRLF and after several calls of dump") {
+  const std::string lines =
+      "(i__main__|Net|p1|(dp2|S'w'|p3|cnumpy.core.multiarray|_reconstruct|p4|(cnumpy|ndarray|p5|(I0|tS'b'|"
+      "tRp6|"
+      R"((I1|(L2L|tcnumpy|dtype|p7|(S'f4'|I0|I1|tRp8|(I3|S'<'|NNNI-1|I-1|I0|tbI00|S'\x00\x00\x80?\x00\x00 A'|)"
+      R"(tbsS'rate'|F0.25|sS'name'|S"a'\\\n"|sVsame|g6|sb.)"
+      "(dp1|Vmore|V\xE9\\u005c|s.";
+  const scratch_folder folder;
+  for (const std::string ending : {"\n", "\r\n"}) {
+    std::string text;
+    for (const char c : lines) text += c == '|' ? ending : std::string(1, c);
+    const std::filesystem::path path = folder / (std::to_string(ending.size()) + ".pkl");
+    write_file(path, text);
+    const tenon::weight_file file = params::open(path);
+    REQUIRE(names_in(file) == names{"0.w", "0.same"});
+    CHECK(tensor_in<tenon::tensor<float>>(file, "0.same") == tenon::tensor<float>({2}, {1, 10}));
+    CHECK(params::values<double>(file, {.prefix = "0.rate"}) == 0.25);
+    CHECK(params::values<std::string>(file, {.prefix = "0.name"}) == "a'\\\n");
+    CHECK(params::values<std::string>(file, {.prefix = "1.more"}) == "\xC3\xA9\\");
+  }
+  for (const char* bad : {"(S'\\'\nl.", "(S'\\x4'\nl.", "(S'a\nl.", "(V\\u12\nl.", "(F1x\nl.", "(lp-1\n."}) {
+    CAPTURE(bad);
+    write_file(folder / "bad.pkl", bad);
+    CHECK(error_of([&] { return params::open(folder / "bad.pkl"); }).code() == errc::syntax);
+  }
 }
 
 TEST_CASE("a pickled member's arrays stand in its place, and one without any is unreadable") {
