@@ -41,6 +41,8 @@ check "- is standard input" exits 0 "7 equal" "$diff" - a <a
 # differ A B WORDS: two tensors named w differ, and the report holds the words.
 differ() { save x "{'w': $1}" && save y "{'w': $2}" && exits 1 "$3" "$diff" "${@:4}" x y; }
 check "large integers are compared exactly" differ '("I64", [1], [2**62])' '("I64", [1], [2**62 + 1])' "abs 1 at [0]"
+check "also with unsigned ones" differ '("I64", [1], [2**62 + 1])' '("U64", [1], [2**62])' "abs 1 at [0]"
+check "and with floats" differ '("F64", [2], [-7, -2**62])' '("I64", [2], [-7, -2**62 - 3])' "abs 3 at [1]"
 check "so are doubles" differ '("F64", [], [1 + 2**-52])' '("F32", [], [1])' "abs 2.22045e-16 at []"
 check "no tolerance covers a NaN" differ '("F32", [2], [1, nan])' '("F32", [2], [1, 2])' "abs inf at [1]" --atol 1e30
 check "nor an infinity" differ '("F32", [1], [1])' '("F32", [1], [inf])' "abs inf at [0]" --rtol 1

@@ -7,7 +7,7 @@ import struct
 import sys
 from pathlib import Path
 
-CODES = {"F64": "d", "F32": "f", "F16": "e", "I64": "q", "U8": "B", "BOOL": "?", "C64": "f"}
+CODES = {"F64": "d", "F32": "f", "F16": "e", "I64": "q", "U64": "Q", "U8": "B", "BOOL": "?", "C64": "f"}
 
 
 def main(file, tensors, metadata="{}", spaces="0"):

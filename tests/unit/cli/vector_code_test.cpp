@@ -52,8 +52,8 @@ TEST_CASE("the vector code finds the difference that the plain code does") {
     const tolerance allowed{.absolute = 0.5, .relative = 0.25};
     difference plain;
     difference fast;
-    difference_meter(allowed, plain).add_plainly<float>(a, b, whole);
-    difference_meter(allowed, fast).add<float>(a, b, whole);
+    difference_meter(allowed, plain).add_plainly<float, float>(a, b, whole);
+    difference_meter(allowed, fast).add<float, float>(a, b, whole);
     CHECK(fast.differing == plain.differing);
     CHECK(fast.beyond_tolerance == plain.beyond_tolerance);
     CHECK(fast.absolute.error == plain.absolute.error);

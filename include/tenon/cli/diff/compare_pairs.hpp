@@ -66,7 +66,9 @@ class pair_job final : public scan_job {
     if (holds_both(uint64)) return compare<std::uint64_t>(pieces, parts_[task]);
     if (is_complex(pair_.a->dtype) || is_complex(pair_.b->dtype))
       return compare<std::complex<double>>(pieces, parts_[task]);
-    return compare<double>(pieces, parts_[task]);
+    if (pair_.a->dtype == int64) return compare_wide<std::int64_t>(pieces, parts_[task]);
+    if (pair_.a->dtype == uint64) return compare_wide<std::uint64_t>(pieces, parts_[task]);
+    return compare_wide<double>(pieces, parts_[task]);
   }
 
   void finish() override {
@@ -77,10 +79,18 @@ class pair_job final : public scan_job {
   }
 
  private:
-  template <tenon::element T>
+  /// A double would round a 64-bit integer, so such a side keeps its own type.
+  template <tenon::element A>
+  bool compare_wide(const std::vector<piece>& pieces, difference& found) const {
+    if (pair_.b->dtype == tenon::dtype::int64) return compare<A, std::int64_t>(pieces, found);
+    if (pair_.b->dtype == tenon::dtype::uint64) return compare<A, std::uint64_t>(pieces, found);
+    return compare<A, double>(pieces, found);
+  }
+
+  template <tenon::element A, tenon::element B = A>
   bool compare(const std::vector<piece>& pieces, difference& found) const {
-    std::vector<T> of_a;
-    std::vector<T> of_b;
+    std::vector<A> of_a;
+    std::vector<B> of_b;
     difference_meter meter(allowed_, found);
     for (const piece& each : pieces) {
       meter.add(a_.read(each, of_a), b_.read(each, of_b), each);

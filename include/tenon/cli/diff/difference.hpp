@@ -71,8 +71,8 @@ class difference_meter {
   difference_meter(const tolerance& allowed, difference& found) : allowed_(allowed), found_(found) {}
 
   /// `a` and `b` are the elements of `where` from its element `first` on.
-  template <tenon::element T>
-  void add_plainly(std::span<const T> a, std::span<const T> b, const piece& where, std::size_t first = 0) {
+  template <tenon::element A, tenon::element B>
+  void add_plainly(std::span<const A> a, std::span<const B> b, const piece& where, std::size_t first = 0) {
     for (std::size_t i = 0; i < a.size(); ++i) {
       const gap found = measure(a[i], b[i]);
       if (found.distance == 0) continue;
@@ -86,10 +86,10 @@ class difference_meter {
     }
   }
 
-  template <tenon::element T>
-  void add(std::span<const T> a, std::span<const T> b, const piece& where) {
+  template <tenon::element A, tenon::element B>
+  void add(std::span<const A> a, std::span<const B> b, const piece& where) {
     std::size_t done = 0;
-    if constexpr (std::same_as<T, float>) {
+    if constexpr (std::same_as<A, float> && std::same_as<B, float>) {
       for (; tenon::detail::has_fast_vectors() && a.size() - done >= vector_run; done += vector_run) {
         if (!add_by_vectors(a.data() + done, b.data() + done))
           add_plainly(a.subspan(done, vector_run), b.subspan(done, vector_run), where, done);
@@ -130,6 +130,28 @@ class difference_meter {
     add_to_sums(static_cast<double>(a), static_cast<double>(b));
     return {static_cast<double>(static_cast<bits>(std::max(a, b)) - static_cast<bits>(std::min(a, b))),
             std::abs(static_cast<double>(b))};
+  }
+
+  /// What a 64-bit number loses as a double.
+  template <tenon::element T>
+  static double rounded_off([[maybe_unused]] T number) {
+    if constexpr (std::integral<T>) {
+      const T low = number & 0xFFFF;  // The rest fits a double.
+      return (static_cast<double>(number - low) - static_cast<double>(number)) + static_cast<double>(low);
+    } else {
+      return 0;
+    }
+  }
+
+  /// For two of int64, uint64 and double, which no type holds together.
+  template <tenon::element A, tenon::element B>
+    requires(!std::same_as<A, B>)
+  gap measure(A a, B b) {
+    const auto x = static_cast<double>(a);
+    const auto y = static_cast<double>(b);
+    gap found = measure(x, y);
+    if (found.distance != infinite) found.distance = std::abs((x - y) + (rounded_off(a) - rounded_off(b)));
+    return found;
   }
 
   gap measure(std::complex<double> a, std::complex<double> b) {
