@@ -43,7 +43,8 @@ void emplace_from_config(void* variant, const config& item, config_reader& reade
 
 template <listed_tensor T>
 void read_tensor(void* tensor, const config& item, config_reader& reader) {
-  detail::fill_from_lists(*static_cast<T*>(tensor), item, reader.options().dialect, reader.path);
+  detail::fill_from_lists(*static_cast<T*>(tensor), item, reader.open_weight, reader.options().dialect,
+                          reader.path);
 }
 
 template <class T>

@@ -76,7 +76,9 @@ TENON_DECL void config_reader::weights(const open_object& open, const config& it
       note_spelling(open, weight, layout.index_of_weight(weight), found.keys);
     }
     for (const std::string_view key : found.keys) enter(key);
+    open_weight = weight.words;
     read(*weight.type, weight.in(open.target), *found.content);
+    open_weight = {};
     for (std::size_t i = 0; i < found.keys.size(); ++i) path.leave();
   }
   for (const field_schema& weight : layout.weights) {

@@ -6,6 +6,7 @@
 #include <tenon/codecs/config/reading_schema.hpp>
 #include <tenon/codecs/config/tagged.hpp>
 #include <tenon/reflect/schema.hpp>
+#include <tenon/reflect/weight_words.hpp>
 
 #include <array>
 #include <concepts>
@@ -55,6 +56,8 @@ class config_reader {
       : options_(options), policy_(&policy) {}
 
   config_path path;
+  /// What the description says of the tensor member that is being read, if any.
+  weight_words open_weight;
   /// The class that the last error was about, if it was not known.
   std::string missing_class;
 

@@ -7,6 +7,7 @@
 #include <tenon/codecs/config/hooks.hpp>
 #include <tenon/codecs/config/options.hpp>
 #include <tenon/reflect/schema_of.hpp>
+#include <tenon/reflect/weight_words.hpp>
 #include <tenon/tensor/any_tensor.hpp>
 #include <tenon/tensor/copy.hpp>
 
@@ -42,19 +43,18 @@ concept ordinary_map = map_type<T> && requires(T& map, typename T::key_type key,
 /// which configs then pass over.
 template <class T>
 consteval bool holds_listed_tensors() {
-  if constexpr (std::is_const_v<T> || !holds_tensors<T>()) {
-    return false;
-  } else if constexpr (adapted<T>) {
-    return listed_tensor<T>;
-  } else if constexpr (is_instance<T, std::unique_ptr>) {
-    return std::same_as<T, std::unique_ptr<content_t<T>>> && std::default_initializable<content_t<T>> &&
-           holds_listed_tensors<content_t<T>>();
-  } else if constexpr (optional_type<T> || sequence_type<T> || ordinary_map<T>) {
-    return std::default_initializable<content_t<T>> && std::movable<content_t<T>> &&
-           holds_listed_tensors<content_t<T>>();
-  } else {
-    return false;
+  if constexpr (!std::is_const_v<T> && holds_tensors<T>()) {
+    if constexpr (adapted<T>) {
+      return listed_tensor<T>;
+    } else if constexpr (is_instance<T, std::unique_ptr>) {
+      return std::same_as<T, std::unique_ptr<content_t<T>>> && std::default_initializable<content_t<T>> &&
+             holds_listed_tensors<content_t<T>>();
+    } else if constexpr (optional_type<T> || sequence_type<T> || ordinary_map<T>) {
+      return std::default_initializable<content_t<T>> && std::movable<content_t<T>> &&
+             holds_listed_tensors<content_t<T>>();
+    }
   }
+  return false;
 }
 
 /// What reading and writing a config have in common, so that a struct has the same layout in both.
@@ -68,6 +68,10 @@ struct config_format : basic_format {
 /// The shape that the first item of each level shows. A number has no axes.
 TENON_DECL extents listed_shape(const config& lists);
 
+/// Throws unless `shape` has the axes and the plain numbers that a `.shape()` among `words` declares. Lists
+/// show no axis after an empty one.
+TENON_DECL void check_listed_shape(weight_words words, const extents& shape);
+
 /// Refuses ragged lists. Gives the dtype that holds every value: bool, int64 or float64.
 TENON_DECL dtype listed_dtype(const config& lists, const extents& shape, config_path& path);
 
@@ -79,9 +83,12 @@ TENON_DECL stored_view listed_values(const config& lists, const extents& shape, 
 TENON_DECL config nested_lists(const stored_view& values, const json::write_options& options);
 
 template <listed_tensor T>
-void fill_from_lists(T& tensor, const config& lists, json::dialect dialect, config_path& path) {
+void fill_from_lists(T& tensor, const config& lists, weight_words words, json::dialect dialect,
+                     config_path& path) {
   const extents shape = listed_shape(lists);
-  const dtype wanted = tensor_destination(tensor).check(shape, listed_dtype(lists, shape, path));
+  const dtype found = listed_dtype(lists, shape, path);
+  check_listed_shape(words, shape);
+  const dtype wanted = tensor_destination(tensor).check(shape, found);
   tenon::copy(listed_values(lists, shape, wanted, dialect, path), tensor, {.allow_lossy = true});
 }
 

@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <string>
 #include <vector>
 
 namespace tenon::detail {
@@ -47,6 +48,23 @@ TENON_DECL extents listed_shape(const config& lists) {
     if (level->empty()) break;
   }
   return shape;
+}
+
+TENON_DECL void check_listed_shape(weight_words words, const extents& shape) {
+  std::size_t place = 0;
+  while (place < words.size() && words[place].kind != word_kind::shape) ++place;
+  if (place == words.size()) return;
+  const weight_words axes = arguments_at(words, place);
+  const bool may_hide_axes = !shape.empty() && shape[shape.size() - 1] == 0;
+  bool agrees = may_hide_axes ? shape.size() <= axes.size() : shape.size() == axes.size();
+  for (std::size_t axis = 0; agrees && axis < shape.size(); ++axis)
+    agrees = !axes[axis].text.empty() || axes[axis].number == shape[axis];
+  if (agrees) return;
+  std::string declared;
+  for (const weight_word& axis : axes)
+    append_pieces(declared,
+                  {declared.empty() ? "" : ", ", axis.text.empty() ? text_piece(axis.number) : axis.text});
+  throw error(errc::shape_mismatch, {"expected the shape [", declared, "], found ", shape});
 }
 
 TENON_DECL dtype listed_dtype(const config& lists, const extents& shape, config_path& path) {

@@ -52,6 +52,11 @@ struct marked {
   tenon::stored_view stored;
 };
 
+struct points {
+  std::vector<floats> clouds;
+  floats other;
+};
+
 template <std::size_t Rows, std::size_t Columns>
 struct dense {
   static constexpr std::string_view class_name = "dense";
@@ -75,6 +80,11 @@ struct tenon::describe<tensors_test::marked> {
   static constexpr std::tuple fields{field<&marked::needed>.required(), field<&marked::always>.setting(),
                                      field<&marked::never>.weight(), field<&marked::shaped>.shape("n"),
                                      field<&marked::nested>.name("state.rec.weight")};
+};
+
+template <>
+struct tenon::describe<tensors_test::points> {
+  static constexpr std::tuple fields{field<&tensors_test::points::clouds>.shape("n", 3)};
 };
 
 template <>
@@ -165,6 +175,13 @@ TEST_CASE("a description says which tensors JSON has") {
   CHECK(tenon::to_config(read) == json::parse(R"({"always": [2.0]})"));
   CHECK(refusal<marked>("{}") == R"(missing field "needed")");
   CHECK(testing::contains(refusal<marked>(R"({"needed": [], "never": [1]})"), R"(unknown field "never")"));
+}
+
+TEST_CASE("a declared shape checks the axes and the numbers of each tensor in its member") {
+  CHECK(json::parse<points>(R"({"clouds": [[[1, 2, 3]], []], "other": [1]})").clouds.size() == 2);
+  CHECK(refusal<points>(R"({"clouds": [[[1, 2, 3]], [[1, 2]]]})") ==
+        "clouds[1]: expected the shape [n, 3], found [1, 2]");
+  CHECK(refusal<points>(R"({"clouds": [[1, 2, 3]]})") == "clouds[0]: expected the shape [n, 3], found [3]");
 }
 
 TEST_CASE("a tensor on a device is read and written too") {
