@@ -91,7 +91,11 @@ TENON_DECL entry_source weight_reader::open(const entry_share& share) {
 
 /// A piece for the host lies in one range of the file, and a piece for a device in one range of the device.
 inline piece_grid grid_for(const stored_view& from, const target_box& to) {
-  if (to.is_on_device()) return {from, to.strides, elements_in(piece_bytes, from, to)};
+  if (to.is_on_device()) {
+    // A transposed piece is a whole block thick, so it must be shorter to fit the staging memory.
+    const std::size_t thickness = transposes(from, to) ? unit_of(from.dtype, from.blocks).values : 1;
+    return {from, to.strides, elements_in(piece_bytes, from, to) / thickness};
+  }
   // A transposing copy is slower at the edges of a piece, so its pieces are thicker.
   return {from, from.strides, elements_in(transposes(from, to) ? 2 * piece_bytes : piece_bytes, from, to)};
 }

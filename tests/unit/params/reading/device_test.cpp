@@ -30,6 +30,11 @@ struct fused_blocks {
   block_device both;
 };
 
+template <class Tensor>
+struct turned {
+  Tensor weight;
+};
+
 std::string text_of(const std::vector<std::byte>& bytes) {
   return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
 }
@@ -47,6 +52,11 @@ struct tenon::describe<device_test::layer<Tensor>> {
 template <>
 struct tenon::describe<device_test::fused_blocks> {
   static constexpr std::tuple fields{field<&device_test::fused_blocks::both>.joined("a", "b")};
+};
+
+template <class Tensor>
+struct tenon::describe<device_test::turned<Tensor>> {
+  static constexpr std::tuple fields{field<&device_test::turned<Tensor>::weight>.transposed()};
 };
 
 TEST_CASE("a device gets what the host does: converted, joined and transposed, from any format") {
@@ -85,6 +95,21 @@ TEST_CASE("a large tensor reaches a device and leaves it in bounded pieces") {
   CHECK(device_meter::get().largest_transfer <= 4U << 20U);
   CHECK(device_meter::get().most_staged <= 4U << 20U);
   CHECK(device_meter::get().staged == 0);
+}
+
+TEST_CASE("tall blocks that are transposed reach a device in bounded pieces") {
+  using namespace device_test;
+  const scratch_folder folder;
+  std::string blocks;
+  for (int i = 0; i < 11111; ++i) blocks += q8_blocks({1, 2, 3});
+  tenon::gguf::write(folder / "m.gguf", {{"weight", q8_view(blocks, {33333, 32})}});
+  turned<host> expected;
+  turned<device> loaded;
+  tenon::params::load(folder / "m.gguf", expected);
+  device_meter::reset();
+  tenon::params::load(folder / "m.gguf", loaded);
+  CHECK(device_meter::get().most_staged <= 4U << 20U);
+  CHECK(loaded.weight.on_host() == expected.weight);
 }
 
 TEST_CASE("a device's tensors are saved converted and transposed, as the host's are") {
