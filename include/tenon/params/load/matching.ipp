@@ -109,8 +109,10 @@ class weight_matcher {
         has_word(slot.words, word_kind::joined) || has_word(slot.words, word_kind::stacked);
     if (!has_parts || offered_.contains(slot.name)) {
       add(slot.name, false);
+    } else if (const spelled_parts spelled = best_spelling(offered_, slot.parent(), slot.words);
+               !by_order_ && slot.declared.rule != nullptr && spelled.is_all_zeros()) {
+      found_.push_back(not_stored);
     } else {
-      const spelled_parts spelled = best_spelling(offered_, slot.parent(), slot.words);
       for (const spelled_part& part : spelled.names)
         add(part.name, part.may_be_zeros && spelled.offered != 0);
       found.parts = spelled.parts;

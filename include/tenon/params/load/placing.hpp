@@ -48,7 +48,8 @@ class group_placer {
   /// Checks the entries against each other and the declared shape, and adds their parts to `parts`.
   placement place(std::vector<fill_part>& parts) {
     measure();
-    if (declared_.rule != nullptr) {
+    // In a save, the file has every shape. Only the rows of several parts of zeros need the declared one.
+    if (declared_.rule != nullptr && (!slot_.is_saved || absent_ > 1)) {
       check_declared();
     } else if (absent_ == 1 && slot_.expected_shape) {
       add_zeros_up_to(*slot_.expected_shape);
@@ -90,6 +91,7 @@ class group_placer {
 
   /// Sets the shape in the file's orientation, without any parts that are zeros.
   void measure() {
+    if (group_.positions.size() == 1 && entry_at(0) == nullptr) return measure_zeros();
     bool is_first = true;
     for (std::size_t i = 0; i < group_.positions.size(); ++i) {
       blamed = entry_at(i);
@@ -122,6 +124,23 @@ class group_placer {
                                   ? !group_.stacked
                                   : shape_.size() == 3 && has_word(slot_.words, word_kind::stacked);
     if (slot_.transposed && !has_matrices) throw not_a_matrix(shape_);
+  }
+
+  /// For a tensor of which the file has no part.
+  void measure_zeros() {
+    shape_ = slot_.is_saved ? *slot_.expected_shape : declared_extents();
+    if (slot_.transposed && shape_.size() != 2) throw not_a_matrix(shape_);
+    if (slot_.transposed) shape_ = last_two_swapped(shape_);
+  }
+
+  [[nodiscard]] extents declared_extents() const {
+    extents shape;
+    for (const size_formula extent : *declared_.rule) {
+      if (extent.empty())
+        throw error(errc::invalid_argument, R"(the file has no part of it, so nothing gives the "_" extent)");
+      shape.push_back(sizes_->table.known_value(extent, declared_.object));
+    }
+    return shape;
   }
 
   static error no_axis() { return {errc::shape_mismatch, "cannot join the shape [] along the first axis"}; }

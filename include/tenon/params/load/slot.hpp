@@ -55,6 +55,7 @@ struct weight_slot {
   bool transposed = false;
   bool decodes_blocks = false;  ///< Even if the destination could hold them as they are stored.
   bool takes_any_name = false;  ///< It is an item of a map, and was made for the entry that it takes.
+  bool is_saved = false;        ///< Its `expected_shape` is checked in place of the declared one.
   weight_words words{};         ///< They say what to join or stack if the file has no entry called `name`.
   std::size_t parent_length = 0;
   declared_shape declared{};

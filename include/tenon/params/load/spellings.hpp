@@ -26,6 +26,12 @@ struct spelled_parts {
   bool stacked = false;
   std::size_t offered = 0;  ///< How many of the names the file has.
   bool is_complete = true;
+
+  /// Whether the file has no part, and needs none.
+  [[nodiscard]] bool is_all_zeros() const {
+    return offered == 0 && std::all_of(names.begin(), names.end(),
+                                       [](const spelled_part& part) { return part.may_be_zeros; });
+  }
 };
 
 /// One more than the highest number that the file has for `pattern`, which has its parent's path. A stray

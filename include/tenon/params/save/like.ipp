@@ -140,9 +140,7 @@ TENON_DECL weight_file tensors_like(const weight_file& like, const weight_file& 
     if (element_count(source.layout().shape) == 0 && !context.offered().contains(slot.name) &&
         best_spelling(context.offered(), slot.parent(), slot.words).offered == 0)
       continue;
-    // The file has every shape. Only the rows of several parts of zeros need the declared one.
-    const auto may_be_zeros = [](const weight_word& word) { return word.kind == word_kind::part_or_zeros; };
-    if (std::count_if(slot.words.begin(), slot.words.end(), may_be_zeros) < 2) slot.declared = {};
+    slot.is_saved = true;
     slot.expected_shape = source.layout().shape;
     slot.viewer = &replacer;
     replacer.members.push_back(source);

@@ -1,5 +1,6 @@
 #include <tenon/gguf.hpp>
 
+#include <algorithm>
 #include <map>
 #include <string>
 #include <vector>
@@ -17,6 +18,8 @@ void check_round_trip(const std::filesystem::path& original, const std::filesyst
   model<Tensor> loaded;
   const auto keep = tenon::params::bind(original, loaded, {.sizes = heads});
   tenon::params::save(copy, loaded, {.like = tenon::params::open(original)});
+  // A checkpoint's objects are pickled anew, so only its tensors are the same.
+  if (copy.extension() == ".pt") tenon::params::write(copy, tenon::params::open(copy));
   CHECK(read_file(copy) == read_file(original));
 }
 
@@ -31,8 +34,19 @@ struct tied {
   matrix head;
 };
 
+struct attention {
+  matrix weight;
+  matrix bias;
+};
+
 }  // namespace like_test
 
+template <>
+struct tenon::describe<like_test::attention> {
+  static constexpr std::tuple fields{
+      field<&like_test::attention::weight>.joined("q", "k", "v").shape("wide + 2*narrow", "hidden"),
+      field<&like_test::attention::bias>.joined(or_zeros("bq"), or_zeros("bk"), or_zeros("bv")).shape("wide + 2*narrow")};
+};
 template <class Tensor>
 struct tenon::describe<like_test::pair<Tensor>> {
   static constexpr std::tuple fields{field<&like_test::pair<Tensor>::both>.joined("a", "b")};
@@ -117,4 +131,32 @@ TEST_CASE("a quantized weight is saved like its file only as a view, or with a d
   const tenon::weight_file plain = tenon::gguf::open(folder / "copy.gguf");
   CHECK(plain.view<float>("b").at({0, 31}) == 3);
   CHECK(tenon::gguf::metadata_of(plain) == tenon::gguf::metadata_of(file));
+}
+
+TEST_CASE("several parts of zeros, or all, take their rows from other members, for a load and a save") {
+  const scratch_folder folder;
+  const entries without{{"q", counting({4, 3})}, {"k", counting({2, 3})}, {"v", counting({2, 3})}};
+  entries with_one = without;
+  with_one["bv"] = counting({2});
+  for (const entries& all : {without, with_one}) {
+    CAPTURE(all.size());
+    like_test::attention loaded{{}, counting({8})};
+    tenon::params::load(file_of(all), loaded);
+    floats expected(8);
+    if (all.contains("bv")) std::copy(all.at("bv").begin(), all.at("bv").end(), expected.begin() + 6);
+    CHECK(floats(loaded.bias.begin(), loaded.bias.end()) == expected);
+
+    tenon::params::save(folder / "m.safetensors", loaded, {.like = file_of(all)});
+    entries saved;
+    tenon::params::load(folder / "m.safetensors", saved);
+    CHECK(saved == all);
+    loaded.bias[0] = 1;
+    CHECK(contains(
+        message_of([&] { tenon::params::save(folder / "m.safetensors", loaded, {.like = file_of(all)}); }),
+        "no longer zeros"));
+
+    like_test::attention share{{}, counting({4})};
+    tenon::params::load(file_of(all), share, {.split = {{"wide", "narrow"}, 1, 2}});
+    CHECK(floats(share.bias.begin(), share.bias.end()) == floats{0, 0, 0, expected[7]});
+  }
 }
