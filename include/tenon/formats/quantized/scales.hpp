@@ -43,6 +43,13 @@ inline extents shared_by(const layer& in, const extents& shape, const extents& c
   std::vector<std::size_t> shared(shape.size());
   for (std::size_t axis = 0; axis < shape.size(); ++axis)
     shared[axis] = group_size(shape[axis], counts[axis], in.stated);
+  // Unless the config gives blocks, a short list may be the scales of fused parts, whose sizes need not be
+  // equal.
+  for (std::size_t axis = 0; axis + 1 < shape.size(); ++axis) {
+    const bool is_grid =
+        scales.shape.size() == shape.size() && last_of(counts) > 1 && std::has_single_bit(shared[axis]);
+    if (shared[axis] != 1 && shared[axis] != whole_axis && !is_grid) shared[axis] = 0;
+  }
   const std::size_t rows = shape.size() - 2;
   bool has_only_blocks = !in.stated.kinds.empty();
   for (const layer_settings& kind : in.stated.kinds) {

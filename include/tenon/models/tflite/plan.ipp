@@ -163,7 +163,8 @@ TENON_DECL void tflite_plan::read_cast_types(std::size_t node) {
 
 TENON_DECL const node_view& tflite_plan::view(std::size_t node) {
   constexpr std::size_t steps_per_report = 4096;
-  if (++bound_ % steps_per_report == 0 || bound_ == layout.steps.size())
+  ++bound_;
+  if (bound_ % steps_per_report == 0 || bound_ == layout.steps.size())
     options_.progress({"bind", bound_, layout.steps.size()});
 
   const tflite_step& step = step_of(node);

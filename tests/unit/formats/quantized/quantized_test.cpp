@@ -378,6 +378,14 @@ TEST_CASE("parts that leave no doubt need no config") {
   CHECK(all_in(saved_model({{"weight", codes}}, "{}").path).at("weight") == matrix({4, 160}));
 }
 
+TEST_CASE("a few scales for many rows are not spread evenly, since fused parts may differ in size") {
+  const tenon::any_tensor codes(dtype::float8_e4m3, {12, 8});
+  const std::string config = R"({"quantization_config": {"quant_method": "fp8"}})";
+  for (const matrix& scales : {matrix({3}), matrix({3, 1}), matrix({2, 2})})
+    CHECK(contains(problem_with({{"weight", codes}, {"weight_scale", scales}}, config), "does not fit"));
+  CHECK(all_in(saved_model({{"weight", codes}, {"weight_scale", matrix({12})}}, config).path).size() == 1);
+}
+
 TEST_CASE("PyTorch's quantized tensors load as floats, as views and as integers") {
   const weight_file file = params::open(fixture("quantized_per_channel.pt"));
   const float_map answers = all_in(fixture("quantized_per_channel.answer.safetensors"));

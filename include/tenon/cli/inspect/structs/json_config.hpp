@@ -69,6 +69,7 @@ class config_printer {
     if (by_kind.empty() || by_kind.contains(json_kind::other) || at.depth > deepest_path)
       return "tenon::config";
     std::vector<std::string> types;
+    types.reserve(by_kind.size());
     for (const auto& [kind, some] : by_kind) types.push_back(type_of(kind, some, at));
     if (std::find(types.begin(), types.end(), "tenon::config") != types.end()) return "tenon::config";
     return models::optional_if(has_null,
