@@ -19,7 +19,7 @@ bool write_shards() {
   return true;
 }
 
-void read_all(std::string_view input) {
+void read_checkpoint(std::string_view input) {
   [[maybe_unused]] static const bool has_shards = write_shards();
   static_cast<void>(detail::tf_checkpoint::latest_prefix_in(input));
   for (const bool skip_checksums : {false, true}) {
@@ -33,6 +33,6 @@ void read_all(std::string_view input) {
   }
 }
 
-const fuzz::registration checkpoint("tf_checkpoint", &read_all);
+const fuzz::registration checkpoint("tf_checkpoint", &read_checkpoint);
 
 }  // namespace
