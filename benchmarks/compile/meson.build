@@ -5,3 +5,10 @@ benchmark(
   suite: 'compile',
   timeout: 0,
 )
+benchmark(
+  'program size',
+  find_program('program_size'),
+  args: [meson.project_source_root() / 'include', meson.get_compiler('cpp').cmd_array()],
+  suite: 'compile',
+  timeout: 0,
+)

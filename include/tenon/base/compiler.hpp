@@ -3,18 +3,47 @@
 // All that tenon asks of a compiler beyond standard C++. Builtins, GNU attributes, pragmas and tests of the
 // processor appear only here, so a port to another compiler changes only this file.
 
+#include <tenon/base/plain_arithmetic.hpp>
 #include <tenon/version.hpp>
 
 #include <cstddef>
 #include <cstdint>
 
-#if defined(__x86_64__) && defined(__clang__)
+// Without GNU extensions, or if the program defines `TENON_PLAIN_CPP`, all that follows is standard C++.
+#if (defined(__GNUC__) || defined(__clang__)) && !defined(TENON_PLAIN_CPP)
+#define TENON_GNU
+#endif
+
+#ifdef __NVCC__
+#define TENON_NVCC
+#endif
+
+#if defined(TENON_GNU) && defined(__x86_64__)
+#define TENON_X86_64
+#elif defined(TENON_GNU) && defined(__aarch64__) && defined(__ARM_NEON) && !defined(__ARM_BIG_ENDIAN)
+#define TENON_NEON
+#endif
+
+// Vector code is compiled for those two processors. The others take the plain code that it is tested against.
+#if defined(TENON_X86_64) || defined(TENON_NEON)
+#define TENON_VECTORS
+#endif
+
+#if defined(TENON_X86_64) && defined(__clang__)
 #include <cpuid.h>
+#endif
+
+#ifndef TENON_GNU
+#include <source_location>
 #endif
 
 // How the engines are compiled. `NAME.hpp` declares their entry points, and includes their definitions from
 // `NAME.ipp` unless the program compiles those once.
-#ifdef TENON_SEPARATE_COMPILATION
+#ifndef TENON_SEPARATE_COMPILATION
+
+#define TENON_DECL inline
+
+#elif __has_cpp_attribute(gnu::abi_tag)
 
 /// Marks an entry point, in its declaration and its definition. The tag gives it a symbol of its own, so that
 /// the linker never takes it for the header-only function of the same name.
@@ -22,9 +51,11 @@
 
 #else
 
-#define TENON_DECL inline
+#define TENON_DECL
 
 #endif
+
+#ifdef TENON_GNU
 
 /// Keeps a rarely taken path out of its caller, which then stays small enough to be inlined. Do not combine
 /// it with `TENON_DECL`: GCC warns about that.
@@ -64,14 +95,17 @@
 /// `static_cast` on each lane, to the vector type that follows.
 #define TENON_CONVERT(lanes, ...) __builtin_convertvector(lanes, __VA_ARGS__)
 
-#ifdef __SSE2__
-#define TENON_SSE2
-#endif
+#else
 
-#ifdef __x86_64__
-#define TENON_X86_64
-#elif defined(__aarch64__) && defined(__ARM_NEON) && !defined(__ARM_BIG_ENDIAN)
-#define TENON_NEON
+#define TENON_NOINLINE
+#define TENON_COLD
+#define TENON_ALWAYS_INLINE
+#define TENON_HOT_INLINE
+#define TENON_FLATTEN
+#define TENON_RESTRICT
+#define TENON_UNROLL(times)
+#define TENON_SIGNATURE std::source_location::current().function_name()
+
 #endif
 
 // On Windows, GCC aligns the stack to 16 bytes but assumes 32 when it puts an AVX value there, which crashes
@@ -109,6 +143,9 @@
 
 namespace tenon::detail {
 
+// nvcc cannot evaluate these builtins while it compiles.
+#if defined(TENON_GNU) && !defined(TENON_NVCC)
+
 /// Whether the exact sum does not fit `result`. The three types may differ.
 template <class A, class B, class Result>
 constexpr bool add_overflows(A a, B b, Result& result) {
@@ -122,11 +159,32 @@ constexpr bool multiply_overflows(A a, B b, Result& result) {
 
 constexpr std::uint64_t reversed_bytes(std::uint64_t word) { return __builtin_bswap64(word); }
 
+// GCC drops a call to a function that only prefetches, unless it is inlined first.
+TENON_ALWAYS_INLINE inline void prefetch_line(const void* place) { __builtin_prefetch(place); }
+TENON_ALWAYS_INLINE inline void prefetch_to_write(const void* place) { __builtin_prefetch(place, 1); }
+TENON_ALWAYS_INLINE inline void prefetch_to_level_2(const void* place) { __builtin_prefetch(place, 0, 2); }
+
+#else
+
+using plain::add_overflows;
+using plain::multiply_overflows;
+using plain::reversed_bytes;
+
+inline void prefetch_line(const void* /*place*/) {}
+inline void prefetch_to_write(const void* /*place*/) {}
+inline void prefetch_to_level_2(const void* /*place*/) {}
+
+#endif
+
+#if defined(TENON_GNU) && defined(__SIZEOF_INT128__)
 /// The two halves of the 128-bit product, combined by exclusive or.
 constexpr std::uint64_t folded_product(std::uint64_t a, std::uint64_t b) {
   const auto product = __extension__ static_cast<unsigned __int128>(a) * b;
   return static_cast<std::uint64_t>(product) ^ static_cast<std::uint64_t>(product >> 64U);
 }
+#else
+using plain::folded_product;
+#endif
 
 static_assert(reversed_bytes(0x0102030405060708) == 0x0807060504030201);
 static_assert([] {
@@ -135,10 +193,7 @@ static_assert([] {
          !add_overflows(-3, 1U, result) && !multiply_overflows(result, 64U, result) && result == -128;
 }());
 
-// GCC drops a call to a function that only prefetches, unless it is inlined first.
-TENON_ALWAYS_INLINE inline void prefetch_line(const void* place) { __builtin_prefetch(place); }
-TENON_ALWAYS_INLINE inline void prefetch_to_write(const void* place) { __builtin_prefetch(place, 1); }
-TENON_ALWAYS_INLINE inline void prefetch_to_level_2(const void* place) { __builtin_prefetch(place, 0, 2); }
+#ifdef TENON_VECTORS
 
 template <class Lane, std::size_t Bytes>
 struct vector_types {
@@ -148,7 +203,7 @@ struct vector_types {
 
   static_assert(sizeof(aligned) == Bytes && sizeof(anywhere) == Bytes && alignof(anywhere) == 1,
                 "tenon: this compiler ignores vector_size, so it would copy one element where a whole vector "
-                "is meant; use GCC or Clang");
+                "is meant; define TENON_PLAIN_CPP");
 };
 
 /// Operators work on each lane. A comparison gives -1 where it holds, and 0 elsewhere.
@@ -157,6 +212,8 @@ using vector_of = typename vector_types<Lane, Bytes>::aligned;
 
 /// Signed on every processor, unlike `char`.
 using byte_vector = vector_of<std::int8_t>;
+
+#endif
 
 #if defined(TENON_X86_64)
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// Steps that vector code needs on every processor, so that it can be written once.
+// Steps that vector code needs on x86-64 and on ARM64, so that it can be written once.
 
 #include <tenon/base/compiler.hpp>
 
@@ -9,13 +9,15 @@
 #include <cstdint>
 #include <cstring>
 
-#if defined(TENON_SSE2)
+#if defined(TENON_X86_64)
 #include <tmmintrin.h>
 #elif defined(TENON_NEON)
 #include <arm_neon.h>
 #endif
 
 namespace tenon::detail {
+
+#ifdef TENON_VECTORS
 
 /// The bytes of a register in a function with `TENON_FAST_VECTORS`.
 #ifdef TENON_AVX2
@@ -44,13 +46,9 @@ TENON_FAST_VECTORS inline byte_vector picked_bytes(byte_vector from, byte_vector
 #if defined(TENON_X86_64)
   return reinterpret_cast<byte_vector>(
       _mm_shuffle_epi8(reinterpret_cast<__m128i>(from), reinterpret_cast<__m128i>(picks)));
-#elif defined(TENON_NEON)
+#else
   return reinterpret_cast<byte_vector>(
       vqtbl1q_s8(reinterpret_cast<int8x16_t>(from), reinterpret_cast<uint8x16_t>(picks)));
-#else
-  byte_vector picked{};
-  for (int i = 0; i < 16; ++i) picked[i] = picks[i] < 0 ? std::int8_t{0} : from[picks[i]];
-  return picked;
 #endif
 }
 
@@ -72,13 +70,11 @@ class marked_bytes {
 
   /// The lowest index, where `any()`.
   [[nodiscard]] unsigned first() const {
-    constexpr bool lowest_first = std::endian::native == std::endian::little;
-    return static_cast<unsigned>(lowest_first ? std::countr_zero(bits_) : std::countl_zero(bits_)) /
-           bits_each;
+    return static_cast<unsigned>(std::countr_zero(bits_)) / bits_each;
   }
 
  private:
-#ifdef TENON_SSE2
+#ifdef TENON_X86_64
   using word = unsigned;
   static constexpr unsigned bits_each = 1;
 
@@ -100,10 +96,12 @@ class marked_bytes {
   word bits_;
 };
 
+#endif
+
 // `stream_vector` bypasses the cache, so the processor need not first read the line that it overwrites. The
 // address must be a multiple of 16. `end_streaming` must follow, so that other threads see those writes
 // before any later ones.
-#ifdef TENON_SSE2
+#ifdef TENON_X86_64
 
 inline constexpr bool can_stream = true;
 inline void stream_vector(void* to, byte_vector bytes) {
@@ -114,7 +112,9 @@ inline void end_streaming() { _mm_sfence(); }
 #else
 
 inline constexpr bool can_stream = false;
+#ifdef TENON_VECTORS
 inline void stream_vector(void* to, byte_vector bytes) { store_vector(to, bytes); }
+#endif
 inline void end_streaming() {}
 
 #endif

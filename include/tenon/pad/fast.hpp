@@ -16,6 +16,8 @@
 
 namespace tenon::detail::padding::fast {
 
+#ifdef TENON_VECTORS
+
 inline constexpr std::ptrdiff_t widest = widest_vector;
 
 /// Copies at least a cache line. It bypasses the cache, so the processor need not read each line before
@@ -130,5 +132,18 @@ class patched_rows {
   row_end back_;
   void (*write_)(const patched_rows&, std::ptrdiff_t, write_places, read_places) = nullptr;
 };
+
+#else
+
+inline copier copier_for(std::ptrdiff_t size) { return portable_copier(size); }
+inline copier streaming_copier() { return &copy_each<vector_move<16>>; }
+
+struct patched_rows {
+  explicit patched_rows(const pad_plan& /*plan*/) {}
+  [[nodiscard]] static bool is_usable() { return false; }
+  static void write(write_places /*interiors*/, read_places /*planes*/, std::ptrdiff_t /*count*/) {}
+};
+
+#endif
 
 }  // namespace tenon::detail::padding::fast

@@ -34,9 +34,13 @@ struct fixed_move {
 
   static void copy(std::byte* to, const std::byte* from, std::ptrdiff_t size = Width) {
     if constexpr (Count == 1) {
+#ifdef TENON_VECTORS
       // Not `memmove`, which GCC splits at 16 bytes even with AVX2.
       using vector = typename vector_types<char, Width>::anywhere;
       *reinterpret_cast<vector*>(to) = *reinterpret_cast<const vector*>(from);
+#else
+      std::memmove(to, from, Width);
+#endif
     } else {
       fixed_move<Width, Count - 1>::copy(to, from, least_size);
       fixed_move<Width>::copy(to + size - Width, from + size - Width);

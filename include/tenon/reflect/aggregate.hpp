@@ -124,9 +124,14 @@ constexpr auto tie(T& object) {
 
 }  // namespace pfr_internals
 
+#ifdef TENON_NVCC  // It refuses PFR's count of any struct.
+template <class T>
+concept needs_pfr_internals = pfr_internals::available<T, member_count<T>>;
+#else
 template <class T>
 concept needs_pfr_internals = !has_simple_members<T>(std::make_index_sequence<member_count<T>>{}) &&
                               pfr_internals::available<T, member_count<T>>;
+#endif
 
 /// References to the members, for `tied_member`.
 template <class T>
@@ -146,6 +151,17 @@ constexpr auto& tied_member(const Tied& tied) {
   return get<Index>(tied);
 }
 
+#ifdef TENON_NVCC
+
+/// Never defined. nvcc mixes up the addresses of a struct's members if that struct is itself a member.
+template <class T>
+extern T unborn_object;
+
+template <class T>
+inline constexpr auto unborn_members = detail::tie_members(unborn_object<T>);
+
+#else
+
 /// Provides the addresses of a `T`'s members without constructing one. An `extern T` would not work for local
 /// types.
 template <class T>
@@ -162,6 +178,8 @@ inline unborn<T> unborn_object;
 
 template <class T>
 inline constexpr auto unborn_members = detail::tie_members(unborn_object<T>.object);
+
+#endif
 
 /// Clang 14 takes the address of a member as a template argument only inside a class.
 template <class Member>

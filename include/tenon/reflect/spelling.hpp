@@ -18,6 +18,7 @@ consteval std::string_view last_word(std::string_view text) {
     return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' ||
            c == '$' || static_cast<unsigned char>(c) >= 0x80;
   };
+  if (text.ends_with("(void)")) text.remove_suffix(6);  // Some compilers end with the parameters.
   std::size_t end = text.size();
   while (!in_word(text[end - 1])) --end;
   std::size_t begin = end;
@@ -37,6 +38,8 @@ inline constexpr auto spelled_letters = [] {
 /// The name in the source of an enumerator, a member pointer or the member at an address.
 template <auto Value>
 inline constexpr std::string_view spelling{spelled_letters<Value>.data(), spelled_letters<Value>.size()};
+
+static_assert(last_word("f<&probe::name>(void)") == "name");
 
 struct spelling_probe {
   enum class choice { known_value };

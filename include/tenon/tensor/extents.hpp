@@ -2,11 +2,13 @@
 
 #include <tenon/base/compiler.hpp>
 #include <tenon/base/error.hpp>
+#include <tenon/base/sizes.hpp>
 #include <tenon/tensor/dtype.hpp>
 
 #include <array>
 #include <concepts>
 #include <cstddef>
+#include <cstdint>
 #include <initializer_list>
 #include <iterator>
 #include <optional>
@@ -65,7 +67,7 @@ class extents {
     if constexpr (std::is_signed_v<Integer>) {
       if (extent < 0) throw error(errc::out_of_range, {"the extent ", extent, " is negative"});
     }
-    values_[rank_++] = static_cast<std::size_t>(extent);
+    values_[rank_++] = detail::narrowed_size(static_cast<std::uint64_t>(extent));
   }
 
   friend bool operator==(const extents&, const extents&) = default;
@@ -143,7 +145,7 @@ TENON_DECL bool is_dense(const extents& shape, const extents& strides, memory_or
 template <integer_range Strides>
 std::optional<memory_order> dense_order(const extents& shape, const Strides& strides) {
   extents steps;
-  for (const auto stride : strides) steps.push_back(static_cast<std::size_t>(stride));
+  for (const auto stride : strides) steps.push_back(capped_size(static_cast<std::uint64_t>(stride)));
   for (const memory_order order : {memory_order::row_major, memory_order::column_major}) {
     if (is_dense(shape, steps, order)) return order;
   }

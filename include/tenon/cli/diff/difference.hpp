@@ -89,12 +89,14 @@ class difference_meter {
   template <tenon::element A, tenon::element B>
   void add(std::span<const A> a, std::span<const B> b, const piece& where) {
     std::size_t done = 0;
+#ifdef TENON_VECTORS
     if constexpr (std::same_as<A, float> && std::same_as<B, float>) {
       for (; tenon::detail::has_fast_vectors() && a.size() - done >= vector_run; done += vector_run) {
         if (!add_by_vectors(a.data() + done, b.data() + done))
           add_plainly(a.subspan(done, vector_run), b.subspan(done, vector_run), where, done);
       }
     }
+#endif
     add_plainly(a.subspan(done), b.subspan(done), where, done);
   }
 
@@ -162,6 +164,7 @@ class difference_meter {
 
   static gap measure(const std::string& a, const std::string& b) { return same_or_not(a == b); }
 
+#ifdef TENON_VECTORS
   /// For `vector_run` pairs. It adds nothing and gives false if one is not finite or sets a record, since
   /// only the plain code knows where a value is. Both are rare.
   TENON_FAST_VECTORS bool add_by_vectors(const float* a, const float* b) {
@@ -197,6 +200,7 @@ class difference_meter {
                   .squares_of_b = sum_of(squares_of_b)});
     return true;
   }
+#endif
 
   tolerance allowed_;
   difference& found_;

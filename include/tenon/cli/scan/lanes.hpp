@@ -8,6 +8,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#ifdef TENON_VECTORS
+
 inline constexpr std::size_t lane_count = tenon::detail::widest_vector / sizeof(double);
 using double_lanes = tenon::detail::vector_of<double, tenon::detail::widest_vector>;
 using integer_lanes = tenon::detail::vector_of<std::int64_t, tenon::detail::widest_vector>;
@@ -46,3 +48,5 @@ TENON_FAST_VECTORS inline double largest_of(double_lanes lanes) {
   for (std::size_t i = 1; i < lane_count; ++i) largest = lanes[i] > largest ? lanes[i] : largest;
   return largest;
 }
+
+#endif

@@ -60,6 +60,7 @@ moments plain_moments_of(std::span<const Real> values) {
   return found;
 }
 
+#ifdef TENON_VECTORS
 /// For `vector_run` values. If any of them is not finite, neither is the result's mean.
 TENON_FAST_VECTORS inline moments vector_moments_of(const float* values) {
   // Measuring from one of the values keeps a small deviation from being lost beside a large mean.
@@ -85,16 +86,19 @@ TENON_FAST_VECTORS inline moments vector_moments_of(const float* values) {
           .mean = origin + shift,
           .squares = std::max(sum_of(squares) - shift * shift * vector_run, 0.0)};
 }
+#endif
 
 inline moments moments_of(std::span<const double> values) { return plain_moments_of(values); }
 
 inline moments moments_of(std::span<const float> values) {
   moments all;
+#ifdef TENON_VECTORS
   for (; tenon::detail::has_fast_vectors() && values.size() >= vector_run;
        values = values.subspan(vector_run)) {
     const moments run = vector_moments_of(values.data());
     all.merge(std::isfinite(run.mean) ? run : plain_moments_of(values.first(vector_run)));
   }
+#endif
   all.merge(plain_moments_of(values));
   return all;
 }

@@ -62,7 +62,7 @@ class json_direct_reader {
 
   void other_value(const schema& type, void* object, std::size_t depth) {
     const char first = in_.peek();
-    if (std::size_t count = 0; type.kind == schema_kind::integer && in_.take_count(count)) {
+    if (std::uint64_t count = 0; type.kind == schema_kind::integer && in_.take_count(count)) {
       require(count <= largest_value(type));
       return store_integer(type, object, count);
     }

@@ -37,12 +37,14 @@ class json_scanner {
   /// The first byte of the next token; 0 at the end.
   TENON_HOT_INLINE char peek() {
     if (const char c = here(); static_cast<unsigned char>(c) > ' ') return c;
+#ifdef TENON_VECTORS
     // What printers put between tokens is a space, or a new line with its indentation.
     if (text_.size() - at_ > 16 && (text_[at_] == '\n' || text_[at_] == ' ')) {
       if (const marked_bytes others(vector_at(&text_[at_ + 1]) != ' '); others.any())
         at_ += 1 + others.first();
       if (static_cast<unsigned char>(text_[at_]) > ' ') return text_[at_];
     }
+#endif
     return peek_slowly();
   }
 
@@ -80,7 +82,7 @@ class json_scanner {
   }
 
   /// Takes a number, if it is an integer that is not negative and fits.
-  bool take_count(std::size_t& count) {
+  bool take_count(std::uint64_t& count) {
     if (!is_digit(peek())) return false;
     if (take_short_count(count)) return true;
     const std::size_t start = at_;
@@ -162,9 +164,10 @@ class json_scanner {
     }
   }
 
-  /// Skips characters that need no escape: all of them, but for those beyond ASCII near the end of the text.
+  /// Skips characters that need no escape. It may stop at one beyond ASCII.
   TENON_HOT_INLINE void skip_plain_characters() {
     std::size_t end = at_;
+#ifdef TENON_VECTORS
     while (text_.size() - end >= 16) {
       const byte_vector bytes = vector_at(&text_[end]);
       // The comparison is signed, so bytes beyond ASCII stop it too.
@@ -178,13 +181,14 @@ class json_scanner {
       }
       end += length;
     }
+#endif
     const auto plain = [](unsigned char c) { return c >= ' ' && c < 0x80 && c != '"' && c != '\\'; };
     while (end < text_.size() && plain(static_cast<unsigned char>(text_[end]))) ++end;
     at_ = end;
   }
 
   /// Most counts have few digits, and cannot overflow.
-  bool take_short_count(std::size_t& count) {
+  bool take_short_count(std::uint64_t& count) {
     constexpr std::size_t most_digits = 9;
     if (text_.size() - at_ <= most_digits || here() == '0') return false;
     std::size_t number = 0;

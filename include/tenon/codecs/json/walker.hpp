@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/sizes.hpp>
 #include <tenon/codecs/json/scanner.hpp>
 #include <tenon/error.hpp>
 
@@ -41,9 +42,9 @@ class json_walker {
   }
 
   std::size_t count() {
-    std::size_t number = 0;
+    std::uint64_t number = 0;
     if (!in_.take_count(number)) in_.expected("an integer that is not negative");
-    return number;
+    return narrowed_size(number);
   }
 
   bool take_null() {

@@ -189,7 +189,7 @@ class cursor {
   TENON_HOT_INLINE std::string_view take(std::uint64_t size, const char* start) {
     if (size > static_cast<std::uint64_t>(end_ - at_)) overrun(start, end_, whole_);
     at_ += size;
-    return {at_ - size, size};
+    return {at_ - size, static_cast<std::size_t>(size)};
   }
 
   template <class Bits>

@@ -43,9 +43,11 @@ inline constexpr std::uint64_t each_byte = 0x0101010101010101U;
 
 /// The same as `skip(digit, at, end)`, with no branch on the number of digits, which varies at random.
 inline const char* skip_digits(const char* at, const char* end) {
+#ifdef TENON_VECTORS
   if (end - at >= 16) {
     if (const marked_bytes others(~within(vector_at(at), '0', '9')); others.any()) return at + others.first();
   }
+#endif
   return skip(digit, at, end);
 }
 
@@ -133,6 +135,7 @@ inline scanned_number scan_number(const char* at, const char* end) {
 /// the text, it gives null, and `scan_string` must be used.
 template <char Quote>
 const char* scan_plain_string(const char* at, const char* end) {
+#ifdef TENON_VECTORS
   for (++at; end - at >= 16; at += 16) {
     const byte_vector bytes = vector_at(at);
     // The comparison is signed, so bytes beyond ASCII stop it too.
@@ -142,6 +145,11 @@ const char* scan_plain_string(const char* at, const char* end) {
       return *at == Quote ? at : nullptr;
     }
   }
+#else
+  for (++at; at != end && *at != '\\' && static_cast<signed char>(*at) >= ' '; ++at) {
+    if (*at == Quote) return at;
+  }
+#endif
   return nullptr;
 }
 

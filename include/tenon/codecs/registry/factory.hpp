@@ -23,6 +23,26 @@ namespace detail {
 template <class Base>
 class factory_layers;
 
+// Without RTTI, a compiler refuses `typeid` even in a template that is never used.
+#ifdef __cpp_rtti
+template <class T>
+inline constexpr bool has_rtti = true;
+
+template <class T>
+const std::type_info& type_of_class() {
+  return typeid(T);
+}
+
+const std::type_info& type_of_object(const auto& object) { return typeid(object); }
+#else
+template <class T>
+inline constexpr bool has_rtti = false;
+
+template <class T>
+const std::type_info& type_of_class();
+const std::type_info& type_of_object(const auto& object);
+#endif
+
 }  // namespace detail
 
 /// A registry that is filled at run time, of classes that derive from `Base`.
@@ -30,6 +50,7 @@ template <class Base>
 class factory {
   static_assert(std::has_virtual_destructor_v<Base>,
                 "tenon: give the factory's base class a virtual destructor");
+  static_assert(detail::has_rtti<Base>, "tenon: a factory needs RTTI; without it, use a tenon::registry");
 
  public:
   using base_type = Base;
@@ -43,7 +64,7 @@ class factory {
       static_assert(std::derived_from<T, Base>,
                     "tenon: this class must derive publicly from the factory's base");
       insert({detail::checked_names<T>(), rating_table<T>(), nullptr, nullptr},
-             {&typeid(T), &make<T>, &describe_object<T>});
+             {&detail::type_of_class<T>(), &make<T>, &describe_object<T>});
     }
     return *this;
   }
@@ -159,11 +180,12 @@ class factory {
   }
 
   [[nodiscard]] std::size_t index_of(const Base& object) const {
+    const std::type_info& type = detail::type_of_object(object);
     for (std::size_t i = 0; i < entries_.size(); ++i) {
-      if (*entries_[i].type == typeid(object)) return i;
+      if (*entries_[i].type == type) return i;
     }
     throw error(errc::unknown_name,
-                {"the class of this object, ", typeid(object).name(), ", has not been added to the factory"});
+                {"the class of this object, ", type.name(), ", has not been added to the factory"});
   }
 
   std::vector<detail::alternative_schema> classes_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/sizes.hpp>
 #include <tenon/formats/dynet/header.hpp>
 
 #include <algorithm>
@@ -59,11 +60,11 @@ class dynet_header_parser {
   }
 
   std::size_t number() {
-    std::size_t value = 0;
+    std::uint64_t value = 0;
     const auto [end, failure] = std::from_chars(rest_.data(), rest_.data() + rest_.size(), value);
     if (failure != std::errc()) throw unexpected("a count");
     rest_.remove_prefix(static_cast<std::size_t>(end - rest_.data()));
-    return value;
+    return narrowed_size(value);
   }
 
   bool accept(std::string_view token) {

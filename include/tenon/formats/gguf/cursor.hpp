@@ -8,6 +8,7 @@
 #include <tenon/base/compiler.hpp>
 #include <tenon/base/error.hpp>
 #include <tenon/base/limits.hpp>
+#include <tenon/base/sizes.hpp>
 #include <tenon/formats/gguf/value_type.hpp>
 
 #include <bit>
@@ -32,7 +33,7 @@ class gguf_cursor {
       : rest_(bytes), order_(order) {}
 
   gguf_cursor(std::string_view bytes, std::endian order, const limits& bounds)
-      : rest_(bytes.substr(0, header_allowance(bounds, bytes.size()))),
+      : rest_(bytes.substr(0, capped_size(header_allowance(bounds, bytes.size())))),
         order_(order),
         most_depth_(bounds.depth),
         most_bytes_(header_allowance(bounds, bytes.size())),
@@ -47,8 +48,8 @@ class gguf_cursor {
 
   std::string_view bytes(std::uint64_t count) {
     require(count, 1, "bytes");
-    const std::string_view taken(rest_.data(), count);
-    rest_.remove_prefix(count);
+    const std::string_view taken(rest_.data(), static_cast<std::size_t>(count));
+    rest_.remove_prefix(taken.size());
     return taken;
   }
 
@@ -72,7 +73,7 @@ class gguf_cursor {
     const gguf::value_type item_type = type();
     const std::uint64_t count = number(8);
     require(count, least_bytes_of(item_type), "items");
-    return {item_type, count};
+    return {item_type, static_cast<std::size_t>(count)};
   }
 
   /// The bytes of a whole value, which is checked and not decoded.

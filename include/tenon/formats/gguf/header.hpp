@@ -2,6 +2,7 @@
 
 // Reads the header of one file. layout.hpp has its grammar.
 
+#include <tenon/base/sizes.hpp>
 #include <tenon/base/wording.hpp>
 #include <tenon/error.hpp>
 #include <tenon/formats/gguf/cursor.hpp>
@@ -82,7 +83,7 @@ class gguf_header_parser {
     constexpr std::size_t least_tensor_bytes = 24;
     in_.require(count, least_tensor_bytes, "tensors");
     // An entry is ten times as large as its record, so never reserve more than a real model needs.
-    if (entries_.empty()) entries_.reserve(std::min<std::uint64_t>(count, 4096));
+    if (entries_.empty()) entries_.reserve(std::min<std::size_t>(capped_size(count), 4096));
     for (; count != 0; --count) {
       const std::string_view name = in_.string();
       located_in({.path = name},
@@ -137,7 +138,7 @@ class gguf_header_parser {
       if (range.size > available - range.offset)
         throw relocated(truncation("this tensor", range.size, available - range.offset), place_of(range));
       store_.places.push_back(
-          {store_.files.size() - 1, start + std::min<std::uint64_t>(range.offset, present)});
+          {store_.files.size() - 1, start + std::min(capped_size(range.offset), present)});
     }
     refuse_overlaps();
   }

@@ -125,7 +125,7 @@ struct gguf_pairs {
     const gguf_pair* pair = find("general.alignment");
     if (pair == nullptr) return 32;
     if (pair->type != gguf::value_type::uint32) throw wrong_type(*pair, "a uint32");
-    const std::size_t bytes = gguf_cursor(pair->bytes, byte_order).number(4);
+    const auto bytes = static_cast<std::size_t>(gguf_cursor(pair->bytes, byte_order).number(4));
     if (bytes != 0 && (bytes % 8 == 0 || std::has_single_bit(bytes))) return bytes;
     throw error(errc::out_of_range, {"expected a positive multiple of 8, found ", bytes},
                 {.path = std::string(pair->key)});

@@ -105,7 +105,7 @@ class attribute_reader {
     if (length == 0) return {};
     const std::uint64_t collection = reference.number(8);
     const std::string_view text =
-        fields(heap_object(collection, reference.number(4)), "a string").bytes(length);
+        fields(heap_object(collection, static_cast<std::size_t>(reference.number(4))), "a string").bytes(length);
     space_.charge(text.size());
     return text;
   }
@@ -117,7 +117,7 @@ class attribute_reader {
     return text.substr(0, text.find_last_not_of(padding == spaces ? ' ' : '\0') + 1);
   }
 
-  std::string_view heap_object(std::uint64_t collection, std::uint64_t index) {
+  std::string_view heap_object(std::uint64_t collection, std::size_t index) {
     if (collection != collection_) list_collection(collection);
     if (index >= objects_.size() || objects_[index].empty())
       throw damage("a string", "is missing from its heap");

@@ -51,9 +51,7 @@ inline superblock read_superblock(std::string_view file, bool skip_checksums) {
   }
   if (end < base) throw damage("its end", "comes before its start");
   const std::uint64_t length = end - base;
-  if (length > file.size())
-    throw truncation("its HDF5 data", static_cast<std::size_t>(std::min<std::uint64_t>(length, SIZE_MAX)),
-                     file.size());
+  if (length > file.size()) throw truncation("its HDF5 data", length, file.size());
   if (is_old) addresses.bytes(8);  // The root's name.
   return {file.substr(0, static_cast<std::size_t>(length)), addresses.number(8)};
 }

@@ -120,7 +120,7 @@ class npy_header_parser {
     extents result;
     expect("(");
     while (!accept(")")) {
-      std::size_t extent = 0;
+      std::uint64_t extent = 0;
       const auto [end, failure] = std::from_chars(rest_.data(), rest_.data() + rest_.size(), extent);
       if (failure != std::errc()) throw unexpected("the length of an axis");
       rest_.remove_prefix(static_cast<std::size_t>(end - rest_.data()));

@@ -2,6 +2,7 @@
 
 // Decodes the tensors whose elements do not lie in a file as plain values.
 
+#include <tenon/base/sizes.hpp>
 #include <tenon/codecs/pb/cursor.hpp>
 #include <tenon/error.hpp>
 #include <tenon/formats/onnx/record.hpp>
@@ -142,7 +143,7 @@ inline onnx_elements decode_onnx(const onnx_sparse& tensor, const std::string_vi
   for (std::size_t index = 0, first_free = 0; index < values.shape[0]; ++index) {
     std::size_t place = 0;
     for (const std::size_t extent : axes) {
-      const auto at = static_cast<std::size_t>(*coordinate++);
+      const auto at = capped_size(static_cast<std::uint64_t>(*coordinate++));
       if (at >= extent) {
         throw error(errc::out_of_range,
                     {"the index of sparse value ", index, " is outside the shape ", tensor.shape});

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/sizes.hpp>
 #include <tenon/base/compiler.hpp>
 #include <tenon/base/paths.hpp>
 #include <tenon/error.hpp>
@@ -111,11 +112,11 @@ class onnx_locator {
   }
 
   static std::size_t decimal(std::string_view key, std::string_view text) {
-    std::size_t number = 0;
+    std::uint64_t number = 0;
     const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), number);
     if (failure != std::errc() || end != text.data() + text.size())
       throw error(errc::syntax, {"the ", key, " ", quote(text), " is no number of bytes"});
-    return number;
+    return narrowed_size(number);
   }
 
   void locate_external(const onnx_record& record, std::size_t size, onnx_dense& tensor) {

@@ -2,6 +2,7 @@
 
 // Tells a binary ONNX model from TensorFlow's messages. None of them has magic bytes.
 
+#include <tenon/base/sizes.hpp>
 #include <tenon/base/text.hpp>
 #include <tenon/base/varint.hpp>
 #include <tenon/formats/protobuf/signature.hpp>
@@ -34,7 +35,7 @@ inline std::optional<outer_fields> outer_fields_of(std::string_view bytes) {
       found.varints |= 1U << *tag / 8;
       continue;
     }
-    const std::string_view part = std::string_view(at, end).substr(0, *number);
+    const std::string_view part = std::string_view(at, end).substr(0, capped_size(*number));
     if (found.delimited == 0) found.first_part = part;
     found.delimited |= 1U << *tag / 8;
     if (*tag / 8 == 7)

@@ -3,6 +3,7 @@
 // The bytes of a pickle, and the literals in them.
 
 #include <tenon/base/limits.hpp>
+#include <tenon/base/sizes.hpp>
 #include <tenon/error.hpp>
 #include <tenon/formats/pytorch/pickle_object.hpp>
 #include <tenon/io/zip/records.hpp>
@@ -36,7 +37,7 @@ inline integer binary_integer(std::string_view bytes) {
 class input {
  public:
   input(std::string_view bytes, const limits& bounds)
-      : most_(static_cast<std::size_t>(std::min<std::uint64_t>(bounds.header_bytes, SIZE_MAX))) {
+      : most_(capped_size(bounds.header_bytes)) {
     restart(bytes);
   }
 
@@ -50,8 +51,9 @@ class input {
 
   std::string_view take(std::uint64_t size) {
     if (size > allowed_.size() - position_) throw lacking(size);
-    position_ += size;
-    return {allowed_.data() + position_ - size, size};
+    const std::string_view taken(allowed_.data() + position_, static_cast<std::size_t>(size));
+    position_ += taken.size();
+    return taken;
   }
 
   std::uint64_t number(std::size_t width) { return little_endian_at(take(width), 0, width); }

@@ -3,6 +3,7 @@
 // Python's unpickler, without anything that would import or call code.
 
 #include <tenon/base/limits.hpp>
+#include <tenon/base/sizes.hpp>
 #include <tenon/error.hpp>
 #include <tenon/formats/pytorch/pickle_input.hpp>
 #include <tenon/formats/pytorch/pickle_object.hpp>
@@ -67,11 +68,11 @@ class machine {
       case opcode::pop:              return stack_.discard();
       case opcode::pop_mark:         return stack_.discard_marked();
       case opcode::dup:              return stack_.push(stack_.top());
-      case opcode::binput:           return stack_.remember(in_.number(1));
-      case opcode::long_binput:      return stack_.remember(in_.number(4));
+      case opcode::binput:           return stack_.remember(capped_size(in_.number(1)));
+      case opcode::long_binput:      return stack_.remember(capped_size(in_.number(4)));
       case opcode::memoize:          return stack_.remember_next();
-      case opcode::binget:           return stack_.recall(in_.number(1));
-      case opcode::long_binget:      return stack_.recall(in_.number(4));
+      case opcode::binget:           return stack_.recall(capped_size(in_.number(1)));
+      case opcode::long_binget:      return stack_.recall(capped_size(in_.number(4)));
 
       case opcode::none:             return number({kind::none});
       case opcode::newfalse:         return number({kind::boolean, 0});

@@ -2,6 +2,7 @@
 
 // The calls by which a pickle would rebuild a tensor, read as descriptions.
 
+#include <tenon/base/sizes.hpp>
 #include <tenon/base/wording.hpp>
 #include <tenon/error.hpp>
 #include <tenon/formats/pytorch/dtypes.hpp>
@@ -31,7 +32,7 @@ inline std::size_t size_in(const object& number, const char* what) {
   if (number.kind != kind::integer) throw bad_record(std::string("has no 64-bit integer for ") + what);
   if (static_cast<std::int64_t>(number.bits) < 0)
     throw bad_record(std::string("has a negative number for ") + what, errc::out_of_range);
-  return number.bits;
+  return narrowed_size(number.bits);
 }
 
 inline extents sizes_in(const object& list, const char* what) {

@@ -2,6 +2,7 @@
 
 // Where each scheme keeps the terms of the decoder's formula. The plain weight is `[out, in]`.
 
+#include <tenon/base/sizes.hpp>
 #include <tenon/codecs/json/view.hpp>
 #include <tenon/error.hpp>
 #include <tenon/formats/quantized/layer.hpp>
@@ -114,7 +115,7 @@ inline void describe_packed_integers(layer& in) {
   in.require(shape.size() == 2 && std::cmp_equal(shape[0], codes.shape[0]) && shape[1] >= 0 &&
                  std::cmp_less_equal(shape[1] / 32, codes.shape[1]),
              sizes);
-  in.weight.shape = {codes.shape[0], static_cast<std::size_t>(shape[1])};
+  in.weight.shape = {codes.shape[0], narrowed_size(static_cast<std::uint64_t>(shape[1]))};
   const std::size_t bits = bits_for(in.weight.shape[1], codes.shape[1], in.stated);
   in.require(bits != 0, sizes);
   in.take_packed(role::codes, codes, codes.shape, dtype::uint8, bits);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/sizes.hpp>
 #include <tenon/base/wording.hpp>
 #include <tenon/error.hpp>
 #include <tenon/formats/quantized/weights.hpp>
@@ -37,14 +38,14 @@ inline std::string_view safetensors_header(std::string_view bytes, const limits&
   check_header_size("the header's size", length, bytes.size(), bounds);
   bytes.remove_prefix(length_bytes);
   if (bytes.size() < length) throw truncation("its header", length, bytes.size());
-  return bytes.substr(0, length);
+  return bytes.substr(0, static_cast<std::size_t>(length));
 }
 
 /// The ranges must cover the data exactly, so that no byte is hidden or read as two things.
 inline void check_coverage(std::vector<byte_range>& ranges, std::size_t present, const weight_index& index) {
   sort_ranges(ranges);
   const byte_range* previous = nullptr;
-  std::size_t covered = 0;
+  std::uint64_t covered = 0;
   for (const byte_range& range : ranges) {
     if (range.offset > covered)
       throw index.refusal(range.entry, errc::syntax,
@@ -72,7 +73,7 @@ TENON_DECL weight_file open_safetensors_shard(stored_file file, const limits& bo
     std::vector<byte_range> ranges = safetensors_header_parser(header, bounds, index).parse();
     const std::size_t data_at = length_bytes + header.size();
     store->places.reserve(ranges.size());
-    for (const byte_range& range : ranges) store->places.push_back({0, data_at + range.offset});
+    for (const byte_range& range : ranges) store->places.push_back({0, data_at + capped_size(range.offset)});
     check_coverage(ranges, file.bytes().size() - data_at, index);
     file.finished_with(0, data_at);
   });

@@ -156,10 +156,11 @@ inline void write_safetensors_shards(const std::filesystem::path& path, const we
   refuse_shadowed_index(path);
   weight_feed feed(tensors, options.progress);
   const std::vector<safetensors_item> items = safetensors_items(tensors, options.allow_lossy);
-  const std::size_t most = options.shard_bytes != 0 ? options.shard_bytes : std::size_t{5'000'000'000};
+  const std::uint64_t most = options.shard_bytes != 0 ? options.shard_bytes : std::uint64_t{5'000'000'000};
   std::vector<std::size_t> starts;
-  std::size_t total = 0;
-  for (std::size_t i = 0, filled = 0; i < items.size(); ++i) {
+  std::uint64_t total = 0;
+  std::uint64_t filled = 0;
+  for (std::size_t i = 0; i < items.size(); ++i) {
     const std::size_t size = byte_count(items[i].entry->shape, items[i].stored->type);
     if (i == 0 || filled + size > most) {
       starts.push_back(i);

@@ -2,6 +2,7 @@
 
 // Decodes the weights of a manifest from its shards.
 
+#include <tenon/base/sizes.hpp>
 #include <tenon/error.hpp>
 #include <tenon/params/index/stored_file.hpp>
 #include <tenon/tensor.hpp>
@@ -26,7 +27,7 @@ namespace tenon::detail {
 class shard_group {
  public:
   void add(stored_file file) {
-    ends_.push_back(size() + file.bytes().size());
+    ends_.push_back(narrowed_size(std::uint64_t{size()} + file.bytes().size()));
     files_.push_back(std::move(file));
   }
 

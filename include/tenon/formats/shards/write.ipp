@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tenon/base/paths.hpp>
+#include <tenon/base/sizes.hpp>
 #include <tenon/codecs/json/quoting.hpp>
 #include <tenon/error.hpp>
 #include <tenon/formats/shards/document.hpp>
@@ -76,7 +77,7 @@ inline void write_shard_weight(weight_feed& feed, std::size_t position, dtype st
 inline std::size_t shard_bytes_of(const weight_file& tensors, std::span<const dtype> stored) {
   const progress_callback unreported;
   weight_feed feed(tensors, unreported);
-  std::size_t total = 0;
+  std::uint64_t total = 0;
   for (std::size_t i = 0; i < stored.size(); ++i) {
     if (stored[i] == dtype::string) {
       write_shard_weight(feed, i, stored[i], [&](std::string_view bytes) { total += bytes.size(); });
@@ -84,7 +85,7 @@ inline std::size_t shard_bytes_of(const weight_file& tensors, std::span<const dt
       total += byte_count(tensors.entries()[i].shape, stored[i]);
     }
   }
-  return total;
+  return narrowed_size(total);
 }
 
 inline std::vector<std::string> shard_endings(std::size_t total, std::size_t shard_bytes) {

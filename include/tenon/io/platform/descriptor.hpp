@@ -3,6 +3,7 @@
 // All that tenon asks of the operating system beyond `<filesystem>`.
 
 #include <tenon/base/compiler.hpp>
+#include <tenon/base/paths.hpp>
 #include <tenon/error.hpp>
 #include <tenon/io/platform/file_access.hpp>
 
@@ -85,9 +86,11 @@ class descriptor {
   /// Nothing for a pipe, a device or a folder.
   [[nodiscard]] std::optional<std::size_t> regular_size() const { return regular_size(stamp()); }
   [[nodiscard]] std::optional<std::size_t> regular_size(const file_stamp& known) const {
-    if (!std::in_range<std::size_t>(known.size))
-      throw system_failure("read", path_, std::make_error_code(std::errc::file_too_large));
-    return known.is_regular ? std::optional(static_cast<std::size_t>(known.size)) : std::nullopt;
+    if (!known.is_regular) return std::nullopt;
+    // A file is seen as one range of memory, and the distance between its ends must fit a `ptrdiff_t`.
+    if (sizeof(std::size_t) == sizeof known.size || known.size <= PTRDIFF_MAX) return static_cast<std::size_t>(known.size);
+    throw error_at({.file = path_text(path_)}, errc::limit,
+                   {"the file has ", known.size, " bytes, and a 32-bit program reads only files below 2 GiB"});
   }
 
   [[nodiscard]] TENON_DECL file_stamp stamp() const;

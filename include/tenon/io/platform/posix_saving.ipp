@@ -67,7 +67,7 @@ TENON_DECL std::optional<descriptor> descriptor::open_to_lock(const std::filesys
   if (handle < 0 && errno == EACCES) handle = open_handle(path, O_RDONLY | flags);
   if (handle < 0) return std::nullopt;
   descriptor file(handle, path);
-  if (!file.regular_size()) return std::nullopt;
+  if (!file.stamp().is_regular) return std::nullopt;
   return file;
 }
 

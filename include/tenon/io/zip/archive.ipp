@@ -38,8 +38,9 @@ class zip_size_check {
   void add_growth(const zip_member& member) {
     if (member.size / greatest_deflate_ratio > member.packed_size)
       throw zip_failure(errc::syntax, member, "claims more bytes than its deflated ones can give");
-    if (member.size > ordinary_deflate_ratio * member.packed_size)
-      growth_ += member.size - ordinary_deflate_ratio * member.packed_size;
+    if (member.size > PTRDIFF_MAX) throw zip_failure(errc::limit, member, "is too large for a 32-bit program");
+    const std::uint64_t ordinary = ordinary_deflate_ratio * std::uint64_t{member.packed_size};
+    if (member.size > ordinary) growth_ += member.size - ordinary;
     if (growth_ > most_growth_)
       throw past_limit("the growth of the deflated members", "constant_bytes", most_growth_);
   }
@@ -99,7 +100,7 @@ TENON_DECL std::string_view zip_archive::packed(const zip_member& member, std::s
   }
   // The extra field here need not be as long as the one in the directory.
   const std::size_t data_at =
-      member.header_at + zip::local_header.size + member.name.size() + little_endian_at(header, 28, 2);
+      member.header_at + zip::local_header.size + member.name.size() + size_at(header, 28, 2);
   if (data_at > bytes.size() || member.packed_size > bytes.size() - data_at)
     throw zip_failure(errc::syntax, member, "lies past the end of the archive's data");
   return bytes.substr(data_at, member.packed_size);

@@ -30,15 +30,15 @@ namespace zip {
 
 /// The directory, if an end record at `end_at` describes one that lies right before it.
 inline std::optional<std::string_view> directory_before(std::string_view bytes, std::size_t end_at) {
-  if (!end.is_at(bytes, end_at) || little_endian_at(bytes, end_at + 20, 2) > bytes.size() - end_at - end.size)
+  if (!end.is_at(bytes, end_at) || size_at(bytes, end_at + 20, 2) > bytes.size() - end_at - end.size)
     return std::nullopt;
-  std::uint64_t size = little_endian_at(bytes, end_at + 12, 4);
-  std::uint64_t offset = little_endian_at(bytes, end_at + 16, 4);
+  std::size_t size = size_at(bytes, end_at + 12, 4);
+  std::size_t offset = size_at(bytes, end_at + 16, 4);
   if (end_at >= zip64_locator.size && zip64_locator.is_at(bytes, end_at - zip64_locator.size)) {
-    end_at = little_endian_at(bytes, end_at - zip64_locator.size + 8, 8);
+    end_at = size_at(bytes, end_at - zip64_locator.size + 8, 8);
     if (!zip64_end.is_at(bytes, end_at)) return std::nullopt;
-    size = little_endian_at(bytes, end_at + 40, 8);
-    offset = little_endian_at(bytes, end_at + 48, 8);
+    size = size_at(bytes, end_at + 40, 8);
+    offset = size_at(bytes, end_at + 48, 8);
   }
   if (offset > end_at || size != end_at - offset) return std::nullopt;
   return bytes.substr(offset, size);
@@ -56,8 +56,8 @@ inline std::optional<std::string_view> find_directory(std::string_view bytes) {
 /// The content of the extra field `id`; empty if there is none.
 inline std::string_view extra_field(std::string_view fields, std::uint64_t id) {
   while (fields.size() >= 4) {
-    const std::string_view content = fields.substr(4, little_endian_at(fields, 2, 2));
-    if (little_endian_at(fields, 0, 2) == id) return content;
+    const std::string_view content = fields.substr(4, size_at(fields, 2, 2));
+    if (size_at(fields, 0, 2) == id) return content;
     fields.remove_prefix(4 + content.size());
   }
   return {};
@@ -67,7 +67,7 @@ inline std::string_view extra_field(std::string_view fields, std::uint64_t id) {
 inline std::optional<zip_member> next_entry(std::string_view& directory) {
   if (!directory_entry.is_at(directory, 0)) return std::nullopt;
   const auto field = [&](std::size_t offset, std::size_t width) {
-    return little_endian_at(directory, offset, width);
+    return size_at(directory, offset, width);
   };
   const std::size_t extra_at = directory_entry.size + field(28, 2);
   const std::size_t length = extra_at + field(30, 2) + field(32, 2);
@@ -82,7 +82,7 @@ inline std::optional<zip_member> next_entry(std::string_view& directory) {
   std::string_view wide = extra_field(directory.substr(extra_at, field(30, 2)), zip64_extra);
   for (std::size_t* const number : {&member.size, &member.packed_size, &member.header_at}) {
     if (*number != in_zip64 || wide.size() < 8) continue;
-    *number = little_endian_at(wide, 0, 8);
+    *number = size_at(wide, 0, 8);
     wide.remove_prefix(8);
   }
   directory.remove_prefix(length);
@@ -91,7 +91,7 @@ inline std::optional<zip_member> next_entry(std::string_view& directory) {
 
 /// The name in the local header at `offset`, as far as it is present.
 inline std::string_view local_name(std::string_view bytes, std::size_t offset) {
-  return bytes.substr(offset + local_header.size, little_endian_at(bytes, offset + 26, 2));
+  return bytes.substr(offset + local_header.size, size_at(bytes, offset + 26, 2));
 }
 
 }  // namespace zip

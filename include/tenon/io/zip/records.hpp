@@ -2,6 +2,8 @@
 
 // What reading and writing share of the zip format. Its numbers are little-endian.
 
+#include <tenon/base/sizes.hpp>
+
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -14,6 +16,11 @@ inline std::uint64_t little_endian_at(std::string_view bytes, std::size_t offset
   std::uint64_t number = 0;
   while (width-- > 0) number = number << 8U | static_cast<unsigned char>(bytes[offset + width]);
   return number;
+}
+
+/// The same for a size or an offset. One that `std::size_t` cannot hold lies past the end of any file.
+inline std::size_t size_at(std::string_view bytes, std::size_t offset, std::size_t width) {
+  return capped_size(little_endian_at(bytes, offset, width));
 }
 
 inline void append_little_endian(std::string& bytes, std::uint64_t number, std::size_t width) {

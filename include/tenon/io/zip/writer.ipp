@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tenon/base/error.hpp>
+#include <tenon/base/sizes.hpp>
 #include <tenon/io/zip/archive.hpp>
 #include <tenon/io/zip/crc32.hpp>
 #include <tenon/io/zip/records.hpp>
@@ -103,17 +104,18 @@ inline std::string end_records(std::uint64_t members, std::uint64_t size, std::u
 
 TENON_DECL void zip_writer::add(std::string_view name, const std::function<void(const sink&)>& produce) {
   if (name.size() > 0xFFFF) throw error(errc::limit, "a name in a zip archive has at most 65535 bytes");
-  zip_member member{.name = name, .header_at = written_};
+  zip_member member{.name = name, .header_at = narrowed_size(written_)};
   file_.write(zip::local_header_of(member, alignment_));
   produce([&](std::string_view piece) {
-    member.size += piece.size();
+    member.size = narrowed_size(std::uint64_t{member.size} + piece.size());
     member.crc = crc32_of(piece, member.crc);
     file_.write(piece);
   });
   // Only now are the size and the CRC known.
   const std::string header = zip::local_header_of(member, alignment_);
-  file_.overwrite(header.size() + member.size, header);
-  written_ += header.size() + member.size;
+  const std::uint64_t length = std::uint64_t{header.size()} + member.size;
+  file_.overwrite(length, header);
+  written_ += length;
   directory_ += zip::directory_entry_of(member);
   ++members_;
 }

@@ -2,6 +2,7 @@
 
 // The messages that contain a GraphDef, and are often mistaken for one.
 
+#include <tenon/base/sizes.hpp>
 #include <tenon/base/text.hpp>
 #include <tenon/base/varint.hpp>
 #include <tenon/error.hpp>
@@ -39,7 +40,7 @@ inline std::optional<std::string_view> take_leading_field(std::string_view& byte
   const auto size = take_varint(at, bytes.data() + bytes.size());
   if (!size) return std::nullopt;
   bytes.remove_prefix(static_cast<std::size_t>(at - bytes.data()));
-  const std::string_view content = bytes.substr(0, *size);
+  const std::string_view content = bytes.substr(0, capped_size(*size));
   bytes.remove_prefix(content.size());
   return content;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/sizes.hpp>
 #include <tenon/base/varint.hpp>
 #include <tenon/error.hpp>
 #include <tenon/models/tensorflow/schema/tensor_proto.hpp>
@@ -127,15 +128,15 @@ class stored_values {
   /// Strings are stored as all their lengths, each a varint, and then all their bytes.
   void split_strings(std::string_view content) {
     std::string_view rest = content;
-    std::vector<std::uint64_t> lengths;
+    std::vector<std::size_t> lengths;
     for (std::size_t left = element_count(shape_); left != 0; --left) {
       const char* at = rest.data();
       const auto length = take_varint(at, rest.data() + rest.size());
       if (!length) throw wrong_size(content);
-      lengths.push_back(*length);
+      lengths.push_back(capped_size(*length));
       rest = {at, rest.data() + rest.size()};
     }
-    for (const std::uint64_t length : lengths) {
+    for (const std::size_t length : lengths) {
       if (length > rest.size()) throw wrong_size(content);
       strings_.emplace_back(rest.substr(0, length));
       rest.remove_prefix(length);

@@ -163,10 +163,10 @@ TENON_DECL std::filesystem::path shard_path(const std::filesystem::path& folder,
 TENON_DECL std::filesystem::path neighbour_path(const std::filesystem::path& naming, const std::string& name);
 
 /// The error for a file that has `present` of the `needed` bytes of `what`.
-TENON_COLD TENON_DECL error truncation(std::string_view what, std::size_t needed, std::size_t present);
+TENON_COLD TENON_DECL error truncation(std::string_view what, std::uint64_t needed, std::uint64_t present);
 
 /// Throws unless exactly the `needed` bytes of a file's tensors are `present`.
-TENON_DECL void check_data_size(std::size_t needed, std::size_t present);
+TENON_DECL void check_data_size(std::uint64_t needed, std::size_t present);
 
 }  // namespace tenon::detail
 

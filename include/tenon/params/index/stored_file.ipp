@@ -159,12 +159,12 @@ TENON_DECL std::filesystem::path neighbour_path(const std::filesystem::path& nam
   return std::move(std::filesystem::exists(behind, unknown) ? behind : beside);
 }
 
-TENON_DECL error truncation(std::string_view what, std::size_t needed, std::size_t present) {
+TENON_DECL error truncation(std::string_view what, std::uint64_t needed, std::uint64_t present) {
   return {errc::truncated, text_from({"the file is truncated, as by a download that stopped: it has ",
                                       present, " of the ", needed, " bytes of ", what})};
 }
 
-TENON_DECL void check_data_size(std::size_t needed, std::size_t present) {
+TENON_DECL void check_data_size(std::uint64_t needed, std::size_t present) {
   if (present < needed) throw truncation("its data", needed, present);
   if (present > needed)
     throw error(errc::syntax, {present - needed, " bytes are left over after the last tensor"});

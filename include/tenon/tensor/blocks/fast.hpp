@@ -13,7 +13,7 @@
 
 namespace tenon::detail::blocks::fast {
 
-#if defined(TENON_X86_64) || defined(TENON_NEON)
+#ifdef TENON_VECTORS
 
 TENON_FAST_VECTORS inline void q4_0(bytes block, float* to) {
   const float scale = scale_at(block);

@@ -13,7 +13,7 @@
 #include <cstdint>
 #include <cstring>
 
-#if defined(TENON_X86_64) || defined(TENON_NEON)
+#ifdef TENON_VECTORS
 
 namespace tenon::detail::blocks::fast {
 

@@ -50,6 +50,13 @@ void write_singly(const tile& from, tile_range rows, tile_range columns, const t
   }
 }
 
+template <std::size_t Size>
+void write_by_elements(const tile& from, std::size_t height, std::size_t width, tile_place to) {
+  write_singly<Size>(from, {0, height}, {0, width}, to);
+}
+
+#ifdef TENON_VECTORS
+
 /// The elements of `Size` bytes in one half of `a` and of `b`, interleaved. `Half` is 0 or 1.
 template <std::size_t Size, int Half, class Line>
 Line interleaved(Line a, Line b) {
@@ -113,10 +120,14 @@ void write_by_squares(const tile& from, std::size_t height, std::size_t width, t
   write_singly<Size>(from, {0, height}, {columns, width}, to);
 }
 
+#else
+
 template <std::size_t Size>
-void write_by_elements(const tile& from, std::size_t height, std::size_t width, tile_place to) {
-  write_singly<Size>(from, {0, height}, {0, width}, to);
+void write_by_squares(const tile& from, std::size_t height, std::size_t width, tile_place to) {
+  write_by_elements<Size>(from, height, width, to);
 }
+
+#endif
 
 /// Writes `height` rows and `width` columns of a tile.
 using column_writer = void (*)(const tile& from, std::size_t height, std::size_t width, tile_place to);

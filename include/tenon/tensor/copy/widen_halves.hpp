@@ -15,7 +15,7 @@
 
 namespace tenon::detail {
 
-#if defined(TENON_X86_64) || defined(TENON_NEON)
+#ifdef TENON_VECTORS
 
 /// The first values of `halves` as floats. It makes a signalling NaN quiet.
 template <class Floats>

@@ -55,6 +55,8 @@ void compare_transpositions(const detail::tile& from, std::size_t height, std::s
 TEST_CASE("ARM64 takes the vector paths") { CHECK(detail::has_fast_vectors()); }
 #endif
 
+#ifdef TENON_VECTORS
+
 TEST_CASE("the first marked byte is found, whichever others are marked") {
   for (unsigned pattern = 0; pattern < 0x10000; ++pattern) {
     detail::byte_vector marks{};
@@ -92,6 +94,8 @@ TEST_CASE("a signalling NaN keeps its bits in any lane" * needs_fast_vectors()) 
     CHECK((wide == widened_singly<tenon::float16>(codes)));
   }
 }
+
+#endif
 
 TEST_CASE("a run of bfloat16 converts both ways as each number does") {
   std::vector<std::uint16_t> codes(0x10003);

@@ -99,6 +99,7 @@ struct polygon : shape {
   [[nodiscard]] int corners() const override { return sides; }
 };
 
+#ifdef __cpp_rtti
 struct doubled : shape {
   static constexpr std::string_view class_name = "Doubled";
   explicit doubled(std::unique_ptr<shape> given) : inner(std::move(given)) {}
@@ -111,6 +112,7 @@ struct doubled : shape {
   [[nodiscard]] int corners() const override { return 2 * inner->corners(); }
   std::unique_ptr<shape> inner;
 };
+#endif
 
 struct circle : shape {
   static constexpr std::string_view class_name = "Circle";
@@ -135,11 +137,13 @@ std::string complaint(std::string_view text) {
   return testing::message_of([&] { return layer_of(text); });
 }
 
+#ifdef __cpp_rtti
 tenon::factory<shape> shapes() {
   tenon::factory<shape> all;
   all.add<tenon::registry<polygon, doubled>>().add<circle>();
   return all;
 }
+#endif
 
 }  // namespace
 
@@ -217,6 +221,7 @@ TEST_CASE("a network written as protobuf text is parsed straight into layers") {
   CHECK(std::get<pool>(*std::get<repeat>(again.layer.at(1)).layer).area() == 9);
 }
 
+#ifdef __cpp_rtti
 TEST_CASE("a factory converts classes with virtual functions in both directions") {
   const config tagged = json::parse(
       R"({"class_name": "Doubled", "config": {"inner": {"class_name": "Polygon", "config": {"sides": 5}}}})");
@@ -241,6 +246,7 @@ TEST_CASE("a factory writes only classes that it has and that can be written") {
         errc::unknown_name);
   CHECK(testing::error_of([] { return shapes().to_config(circle()); }).code() == errc::unsupported);
 }
+#endif
 
 namespace {
 

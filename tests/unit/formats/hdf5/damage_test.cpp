@@ -108,3 +108,9 @@ TEST_CASE("a change to any byte gives the contents or a located error") {
   }
   CHECK(refusals > 500);
 }
+
+TEST_CASE("an extent past 32 bits is not cut down to one that fits") {
+  constexpr std::size_t extent_at = 1952;
+  REQUIRE((with_number(small_file(), extent_at, 3) == small_file()));
+  CHECK_FALSE(refusal_of(with_number(small_file(), extent_at, 0x1'0000'0003)).where().path.empty());
+}

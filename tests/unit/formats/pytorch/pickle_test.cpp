@@ -109,6 +109,12 @@ TEST_CASE("a storage's key that is too long is called so") {
   CHECK(error_for(pickle).code() == errc::limit);
 }
 
+TEST_CASE("an extent or a stride past 32 bits is not cut down to one that fits") {
+  const errc code = sizeof(std::size_t) == 4 ? errc::limit : errc::out_of_range;
+  CHECK(error_for(tensor(decimal(0x1'0000'0004))).code() == code);
+  CHECK(error_for(tensor("K\4", decimal(0x1'0000'0001))).code() == code);
+}
+
 TEST_CASE("a tensor must lie within its storage") {
   CHECK(error_for(tensor("K\5")).code() == errc::out_of_range);
   CHECK(error_for(tensor("K\3", "K\2")).code() == errc::out_of_range);

@@ -6,6 +6,7 @@
 #include <tenon/io/zip/reader.hpp>
 #include <tenon/io/zip/writer.hpp>
 
+#include <cstdint>
 #include <random>
 #include <string>
 #include <string_view>
@@ -40,6 +41,29 @@ std::string with_entry_changed(std::string_view name, std::size_t offset, int ch
   char& byte = bytes[bytes.rfind(name) - 46 + offset];
   byte = static_cast<char>(byte + change);
   return bytes;
+}
+
+/// An archive of one member, "a", whose directory has a zip64 field with these numbers.
+std::string zip64_archive(std::uint64_t size, std::uint64_t header_at) {
+  std::string bytes = "PK\3\4" + std::string(22, '\0');
+  append_little_endian(bytes, 1, 4);
+  bytes += "atextPK\1\2" + std::string(16, '\0') + std::string(8, '\xFF');
+  append_little_endian(bytes, 1, 2);
+  append_little_endian(bytes, 28, 12);
+  bytes += std::string(4, '\xFF') + 'a';
+  append_little_endian(bytes, zip::zip64_extra, 2);
+  append_little_endian(bytes, 24, 2);
+  for (const std::uint64_t number : {size, size, header_at}) append_little_endian(bytes, number, 8);
+  bytes += "PK\5\6" + std::string(8, '\0');
+  append_little_endian(bytes, 75, 4);
+  append_little_endian(bytes, 35, 6);
+  return bytes;
+}
+
+TEST_CASE("a size or an offset past 32 bits is not cut down to one that fits") {
+  CHECK(contents_of(zip64_archive(4, 0), "a") == "text");
+  for (const std::string& bytes : {zip64_archive(0x1'0000'0004, 0), zip64_archive(4, 0x1'0000'0000)})
+    CHECK(contains(testing::message_of([&] { return contents_of(bytes, "a"); }), "past the end"));
 }
 
 TEST_CASE("CRC-32 gives the standard's check value, in one piece or two") {

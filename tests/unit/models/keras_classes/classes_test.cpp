@@ -55,6 +55,7 @@ struct virtual_dense : virtual base {
   [[nodiscard]] float first_weight() const override { return activation == "linear" ? kernel[0] : -1; }
 };
 
+#ifdef __cpp_rtti
 struct wrapper : base {
   static constexpr std::string_view class_name = "TimeDistributed";
   std::unique_ptr<base> step;
@@ -69,6 +70,7 @@ struct wrapper : base {
   }
   [[nodiscard]] float first_weight() const override { return step->first_weight(); }
 };
+#endif
 
 struct shape {
   virtual ~shape() = default;
@@ -165,6 +167,7 @@ TEST_CASE("without weights the settings choose, and a size that no class has is 
         }) == "a.config: other units");
 }
 
+#ifdef __cpp_rtti
 tenon::keras::factory<base> classes() {
   tenon::keras::factory<base> all;
   all.add<tenon::registry<virtual_dense>>().add<wrapper>();
@@ -198,5 +201,6 @@ TEST_CASE("a factory's classes may be named beside their settings") {
   CHECK(shapes.to_config(*shapes.from_config(text)) == text);
   CHECK(shapes.to_config(*shapes.from_config(tenon::json::parse(R"({"radius": 2})"))) == text);
 }
+#endif
 
 }  // namespace keras_classes

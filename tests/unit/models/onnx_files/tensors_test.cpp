@@ -104,6 +104,11 @@ TEST_CASE("sparse indices must rise and stay inside the shape") {
     CHECK_THROWS_AS(onnx::read_tensor(sparse_floats({4}, indices), floats()), tenon::error);
 }
 
+TEST_CASE("an extent or a sparse index past 32 bits is not cut down to one that fits") {
+  CHECK(refusal_of({.dims = {0x1'0000'0001}, .data_type = onnx::data_type::FLOAT, .raw_data = "1234"}).where().path == "w");
+  CHECK_THROWS_AS(onnx::read_tensor(sparse_floats({4}, {0x1'0000'0001}), floats()), tenon::error);
+}
+
 TEST_CASE("sparse tensors share one limit") {
   onnx::model_proto model = model_of({});
   model.graph->sparse_initializer = {sparse_floats({100}, {1}), sparse_floats({100}, {2})};

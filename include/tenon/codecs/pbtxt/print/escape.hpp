@@ -52,6 +52,8 @@ inline char* escape_plain(std::string_view bytes, char* out) {
   return out;
 }
 
+#ifdef TENON_VECTORS
+
 /// Marks the bytes that do not stand for themselves.
 inline byte_vector needs_escape(byte_vector bytes) {
   return ~within(bytes, ' ', '~') | (bytes == '"') | (bytes == '\'') | (bytes == '\\');
@@ -154,5 +156,13 @@ TENON_FLATTEN TENON_FAST_VECTORS inline char* escape_vectors(std::string_view by
   }
   return escape_plain(bytes, out);
 }
+
+#else
+
+inline char* escape_vectors(std::string_view bytes, char* out, std::size_t /*ahead*/) {
+  return escape_plain(bytes, out);
+}
+
+#endif
 
 }  // namespace tenon::detail::pbtxt

@@ -40,6 +40,7 @@ TENON_ALWAYS_INLINE inline char* copy_text(std::string_view text, char* out) {
 
 /// Copies `bytes`, and gives whether that is their spelling. `out` needs space for at least 16.
 inline bool copy_if_plain(std::string_view bytes, char* out) {
+#ifdef TENON_VECTORS
   if (bytes.size() < 16) {
     copy_text(bytes, out);
     const marked_bytes escaped(needs_escape(vector_at(out)));
@@ -54,6 +55,10 @@ inline bool copy_if_plain(std::string_view bytes, char* out) {
     escaped |= needs_escape(next);
   }
   return !marked_bytes(escaped).any();
+#else
+  copy_text(bytes, out);
+  return std::all_of(bytes.begin(), bytes.end(), [](unsigned char c) { return escapes[c].size == 1; });
+#endif
 }
 
 /// Lays text out as libprotobuf does: one value a line, two spaces a level.
@@ -86,7 +91,7 @@ class text_writer {
 
   void put_quoted(std::string_view bytes) {
     if (bytes.size() <= block) {
-      char* const out = space_for(1 + bytes.size() + sizeof(byte_vector));
+      char* const out = space_for(1 + bytes.size() + 16);
       if (copy_if_plain(bytes, out + 1)) {
         out[0] = out[bytes.size() + 1] = '"';
         return done(out + bytes.size() + 2);
@@ -131,9 +136,10 @@ class text_writer {
   /// Indents, and gives space for `size` bytes after that.
   TENON_ALWAYS_INLINE char* start_line(std::size_t size) {
     const std::size_t indent = 2 * depth_;
-    char* const out = space_for(indent + size + sizeof(byte_vector));
-    store_vector(out, byte_vector{} + ' ');
-    if (indent > sizeof(byte_vector)) std::memset(out, ' ', indent);
+    constexpr std::size_t usual = 16;  // A constant count makes one store.
+    char* const out = space_for(indent + size + usual);
+    std::memset(out, ' ', usual);
+    if (indent > usual) std::memset(out, ' ', indent);
     return out + indent;
   }
 

@@ -2,6 +2,7 @@
 
 // Pairs the weights of a file with the members of a model's layers.
 
+#include <tenon/base/sizes.hpp>
 #include <tenon/codecs/alternative_fit.hpp>
 #include <tenon/models/keras/model.hpp>
 #include <tenon/models/keras/options.hpp>
@@ -231,7 +232,7 @@ class weight_loader {
     shape_rule rule;
     for (const std::int64_t extent : stated) {
       rule.emplace_back();
-      if (extent != keras::any) rule.back().push_back({.value = static_cast<std::size_t>(extent)});
+      if (extent != keras::any) rule.back().push_back({.value = capped_size(static_cast<std::uint64_t>(extent))});
     }
     if (transposed) std::reverse(rule.begin(), rule.end());
     return rule;
