@@ -69,9 +69,7 @@ class marked_bytes {
   [[nodiscard]] bool any() const { return bits_ != 0; }
 
   /// The lowest index, where `any()`.
-  [[nodiscard]] unsigned first() const {
-    return static_cast<unsigned>(std::countr_zero(bits_)) / bits_each;
-  }
+  [[nodiscard]] unsigned first() const { return static_cast<unsigned>(std::countr_zero(bits_)) / bits_each; }
 
  private:
 #ifdef TENON_X86_64

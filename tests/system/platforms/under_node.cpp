@@ -35,7 +35,8 @@ bool loads(const std::filesystem::path& path) {
   write_model(path, "4");
   linear model;
   tenon::params::load(tenon::safetensors::open(path), model);
-  return model.weight.data()[15'002] == 15'002 && model.bias == std::vector<double>{20'000, 20'001, 20'002, 20'003};
+  return model.weight.data()[15'002] == 15'002 &&
+         model.bias == std::vector<double>{20'000, 20'001, 20'002, 20'003};
 }
 
 bool refuses_an_extent_past_32_bits(const std::filesystem::path& path) {

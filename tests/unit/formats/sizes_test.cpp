@@ -20,12 +20,12 @@ TEST_CASE("an extent of 2^32 + 4 is an error, and is not read as 4") {
     std::string to;
   };
   const floats values{1, 2, 3, 4};
-  for (const edit& each : {edit{"x.gguf", "w\1\0\0\0\4\0\0\0\0"s, "w\1\0\0\0\4\0\0\0\1"s},
-                           edit{"x.npy", "(4,), }         ", "(4294967300,), }"},
-                           edit{"x.dynet", "{4}", "{4294967300}"},
-                           edit{"x.safetensors", R"("__metadata__":{"format":"pt"},"w":{"dtype":"F32","shape":[4])",
-                                R"(                      "w":{"dtype":"F32","shape":[4294967300])"},
-                           edit{"x.json", "[4]", "[4294967300]"}}) {
+  for (const edit& each :
+       {edit{"x.gguf", "w\1\0\0\0\4\0\0\0\0"s, "w\1\0\0\0\4\0\0\0\1"s},
+        edit{"x.npy", "(4,), }         ", "(4294967300,), }"}, edit{"x.dynet", "{4}", "{4294967300}"},
+        edit{"x.safetensors", R"("__metadata__":{"format":"pt"},"w":{"dtype":"F32","shape":[4])",
+             R"(                      "w":{"dtype":"F32","shape":[4294967300])"},
+        edit{"x.json", "[4]", "[4294967300]"}}) {
     CAPTURE(each.name);
     const scratch_folder folder;
     const auto path = folder / each.name;

@@ -75,7 +75,8 @@ inline std::size_t read_scalar(const char* text, std::span<float> values) {
     digits = (digits * (1 + (10U << 8U)) >> 8U) & 0x00FF'00FF'00FF'00FF;
     digits = (digits * (1 + (100U << 16U)) >> 16U) & 0x0000'FFFF'0000'FFFF;
     digits = (digits * (1 + (10'000ULL << 32U)) >> 32U) + (front >> 8U & 15U) * 100'000'000;
-    const auto scale = static_cast<std::size_t>((front & 2U) * 100 + (back >> 32U & 2U) * 50 + (back >> 40U & 15U) * 10 + (back >> 48U));
+    const auto scale = static_cast<std::size_t>((front & 2U) * 100 + (back >> 32U & 2U) * 50 +
+                                                (back >> 40U & 15U) * 10 + (back >> 48U));
     const double value = static_cast<double>(static_cast<std::int64_t>(digits)) * read_scales[scale];
 
     const auto bits = std::bit_cast<std::uint64_t>(value);

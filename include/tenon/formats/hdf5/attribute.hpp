@@ -105,7 +105,8 @@ class attribute_reader {
     if (length == 0) return {};
     const std::uint64_t collection = reference.number(8);
     const std::string_view text =
-        fields(heap_object(collection, static_cast<std::size_t>(reference.number(4))), "a string").bytes(length);
+        fields(heap_object(collection, static_cast<std::size_t>(reference.number(4))), "a string")
+            .bytes(length);
     space_.charge(text.size());
     return text;
   }

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <tenon/base/sizes.hpp>
 #include <tenon/base/compiler.hpp>
 #include <tenon/base/paths.hpp>
+#include <tenon/base/sizes.hpp>
 #include <tenon/error.hpp>
 #include <tenon/formats/onnx/elements.hpp>
 #include <tenon/formats/onnx/record.hpp>

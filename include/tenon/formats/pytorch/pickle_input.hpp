@@ -36,8 +36,7 @@ inline integer binary_integer(std::string_view bytes) {
 
 class input {
  public:
-  input(std::string_view bytes, const limits& bounds)
-      : most_(capped_size(bounds.header_bytes)) {
+  input(std::string_view bytes, const limits& bounds) : most_(capped_size(bounds.header_bytes)) {
     restart(bytes);
   }
 

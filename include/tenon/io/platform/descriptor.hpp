@@ -88,9 +88,11 @@ class descriptor {
   [[nodiscard]] std::optional<std::size_t> regular_size(const file_stamp& known) const {
     if (!known.is_regular) return std::nullopt;
     // A file is seen as one range of memory, and the distance between its ends must fit a `ptrdiff_t`.
-    if (sizeof(std::size_t) == sizeof known.size || known.size <= PTRDIFF_MAX) return static_cast<std::size_t>(known.size);
-    throw error_at({.file = path_text(path_)}, errc::limit,
-                   {"the file has ", known.size, " bytes, and a 32-bit program reads only files below 2 GiB"});
+    if (sizeof(std::size_t) == sizeof known.size || known.size <= PTRDIFF_MAX)
+      return static_cast<std::size_t>(known.size);
+    throw error_at(
+        {.file = path_text(path_)}, errc::limit,
+        {"the file has ", known.size, " bytes, and a 32-bit program reads only files below 2 GiB"});
   }
 
   [[nodiscard]] TENON_DECL file_stamp stamp() const;

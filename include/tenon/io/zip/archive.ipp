@@ -38,7 +38,8 @@ class zip_size_check {
   void add_growth(const zip_member& member) {
     if (member.size / greatest_deflate_ratio > member.packed_size)
       throw zip_failure(errc::syntax, member, "claims more bytes than its deflated ones can give");
-    if (member.size > PTRDIFF_MAX) throw zip_failure(errc::limit, member, "is too large for a 32-bit program");
+    if (member.size > PTRDIFF_MAX)
+      throw zip_failure(errc::limit, member, "is too large for a 32-bit program");
     const std::uint64_t ordinary = ordinary_deflate_ratio * std::uint64_t{member.packed_size};
     if (member.size > ordinary) growth_ += member.size - ordinary;
     if (growth_ > most_growth_)

@@ -66,9 +66,7 @@ inline std::string_view extra_field(std::string_view fields, std::uint64_t id) {
 /// Takes an entry off the front of `directory`. Gives nothing if it is damaged.
 inline std::optional<zip_member> next_entry(std::string_view& directory) {
   if (!directory_entry.is_at(directory, 0)) return std::nullopt;
-  const auto field = [&](std::size_t offset, std::size_t width) {
-    return size_at(directory, offset, width);
-  };
+  const auto field = [&](std::size_t offset, std::size_t width) { return size_at(directory, offset, width); };
   const std::size_t extra_at = directory_entry.size + field(28, 2);
   const std::size_t length = extra_at + field(30, 2) + field(32, 2);
   if (length > directory.size()) return std::nullopt;

@@ -15,7 +15,8 @@ namespace detail = tenon::detail;
 template <class Integer>
 std::vector<Integer> near_the_ends() {
   using range = std::numeric_limits<Integer>;
-  return {range::min(), range::min() + 1, range::min() / 2, static_cast<Integer>(-1), 0, 1, 2, range::max() / 2 + 1, range::max()};
+  return {range::min(),         range::min() + 1, range::min() / 2, static_cast<Integer>(-1), 0, 1, 2,
+          range::max() / 2 + 1, range::max()};
 }
 
 template <class A, class B, class Result>

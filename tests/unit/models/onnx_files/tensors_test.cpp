@@ -105,7 +105,9 @@ TEST_CASE("sparse indices must rise and stay inside the shape") {
 }
 
 TEST_CASE("an extent or a sparse index past 32 bits is not cut down to one that fits") {
-  CHECK(refusal_of({.dims = {0x1'0000'0001}, .data_type = onnx::data_type::FLOAT, .raw_data = "1234"}).where().path == "w");
+  CHECK(refusal_of({.dims = {0x1'0000'0001}, .data_type = onnx::data_type::FLOAT, .raw_data = "1234"})
+            .where()
+            .path == "w");
   CHECK_THROWS_AS(onnx::read_tensor(sparse_floats({4}, {0x1'0000'0001}), floats()), tenon::error);
 }
 

@@ -232,7 +232,8 @@ class weight_loader {
     shape_rule rule;
     for (const std::int64_t extent : stated) {
       rule.emplace_back();
-      if (extent != keras::any) rule.back().push_back({.value = capped_size(static_cast<std::uint64_t>(extent))});
+      if (extent != keras::any)
+        rule.back().push_back({.value = capped_size(static_cast<std::uint64_t>(extent))});
     }
     if (transposed) std::reverse(rule.begin(), rule.end());
     return rule;
