@@ -111,7 +111,7 @@ inline std::optional<extents> extents_in(const object& tuple) {
   if (tuple.kind != kind::tuple || tuple.items.size() > max_rank) return std::nullopt;
   extents numbers;
   for (const object* item : tuple.items) {
-    if (item->kind != kind::integer || static_cast<std::int64_t>(item->bits) < 0) return std::nullopt;
+    if (item->kind != kind::integer || item->bits > PTRDIFF_MAX) return std::nullopt;
     numbers.push_back(item->bits);
   }
   return numbers;

@@ -111,7 +111,7 @@ TEST_CASE("a bad number is located") {
 
 TEST_CASE("a line with another count of numbers is refused, whatever its length") {
   CHECK(error_for(edited("{2}", "{3}")).message() == "expected 3 numbers, found 2");
-  CHECK(error_for(edited("{2}", "{1000000000000}")).code() == errc::shape_mismatch);
+  CHECK(error_for(edited("{2}", "{1000000000000}")).code() == (sizeof(std::size_t) == 8 ? errc::shape_mismatch : errc::limit));
   CHECK(error_for(edited("+2.00000000e+00", "+2.000 3.00e+00")).code() == errc::shape_mismatch);
   CHECK(contains(error_for(edited("{2}", "{4294967296,4294967296}")).message(), "overflows"));
 }

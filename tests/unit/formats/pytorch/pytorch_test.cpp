@@ -285,9 +285,9 @@ TEST_CASE("written tensors are row-major and aligned") {
   CHECK(tensor_in<tenon::tensor<float>>(file, "columns") == columns);
 }
 
-TEST_CASE("an extent past 32 bits is written whole") {
+TEST_CASE("an extent past 32 bits is written whole" * needs_system{sizeof(std::size_t) == 8}) {
   const scratch_folder folder;
-  const tenon::extents shape{0, 5'000'000'000};
+  const tenon::extents shape(std::vector<std::uint64_t>{0, 5'000'000'000});
   pytorch::write(folder / "x.pt", {{"x", tenon::any_tensor(tenon::dtype::float32, shape)}});
   CHECK(pytorch::open(folder / "x.pt").entries()[0].shape == shape);
 }
