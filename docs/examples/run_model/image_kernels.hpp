@@ -35,7 +35,10 @@ inline tensor padded(const tensor& x, const tenon::pad_options& how) {
 inline tensor pad_by_pairs(const tensor& x, const integers& widths, tenon::pad_mode mode) {
   require(widths.size() == 2 * x.shape.size(), "the paddings are not a pair for each axis");
   tenon::pad_options how{.mode = mode};
-  for (std::size_t i = 0; i < widths.size(); ++i) (i % 2 == 0 ? how.begin : how.end).push_back(widths[i]);
+  for (std::size_t i = 0; i < widths.size(); ++i) {
+    require(std::in_range<std::ptrdiff_t>(widths[i]), "a padding is too large");
+    (i % 2 == 0 ? how.begin : how.end).push_back(static_cast<std::ptrdiff_t>(widths[i]));
+  }
   return padded(x, how);
 }
 

@@ -141,8 +141,8 @@ inline tensor batched_matmul(const tensor& a, const tensor& b) {
   };
   const auto matrix = [](const tensor& stack, std::int64_t number) {
     tensor one(dimensions(stack.shape.end() - 2, stack.shape.end()));
-    std::copy_n(stack.values.begin() + number * std::ssize(one.values), one.values.size(),
-                one.values.begin());
+    std::copy_n(stack.values.begin() + static_cast<std::ptrdiff_t>(number) * std::ssize(one.values),
+                one.values.size(), one.values.begin());
     return one;
   };
   // Broadcasting the matrices' numbers says which two make each result.

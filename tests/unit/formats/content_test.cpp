@@ -14,7 +14,8 @@ namespace {
 /// A safetensors file of one byte named `w`, whose header is padded to `length`.
 std::string safetensors_with_header_of(std::size_t length, const std::string& leading_blanks = "") {
   std::string bytes;
-  for (unsigned shift = 0; shift < 64; shift += 8) bytes += static_cast<char>(length >> shift & 0xFFU);
+  for (unsigned shift = 0; shift < 64; shift += 8)
+    bytes += static_cast<char>(std::uint64_t{length} >> shift & 0xFFU);
   bytes += leading_blanks + R"({"w":{"dtype":"U8","shape":[1],"data_offsets":[0,1]}})";
   bytes.resize(8 + length, ' ');
   return bytes + '.';

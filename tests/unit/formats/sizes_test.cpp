@@ -15,7 +15,7 @@ using namespace testing;
 TEST_CASE("an extent of 2^32 + 4 is an error, and is not read as 4") {
   using namespace std::string_literals;
   struct edit {
-    const char* name;
+    std::string name;
     std::string from;
     std::string to;
   };
@@ -23,16 +23,16 @@ TEST_CASE("an extent of 2^32 + 4 is an error, and is not read as 4") {
   for (const edit& each :
        {edit{"x.gguf", "w\1\0\0\0\4\0\0\0\0"s, "w\1\0\0\0\4\0\0\0\1"s},
         edit{"x.npy", "(4,), }         ", "(4294967300,), }"}, edit{"x.dynet", "{4}", "{4294967300}"},
-        edit{"x.safetensors", R"("__metadata__":{"format":"pt"},"w":{"dtype":"F32","shape":[4])",
-             R"(                      "w":{"dtype":"F32","shape":[4294967300])"},
-        edit{"x.json", "[4]", "[4294967300]"}}) {
+        edit{"x.safetensors", "[4]", "[4294967300]"}, edit{"x.json", "[4]", "[4294967300]"}}) {
     CAPTURE(each.name);
     const scratch_folder folder;
     const auto path = folder / each.name;
     tenon::params::write(path, {{"w", values}});
     const std::string sound = read_file(path);
     REQUIRE(contains(sound, each.from));
-    write_file(path, replaced(sound, each.from, each.to));
+    std::string edited = replaced(sound, each.from, each.to);
+    if (each.name == "x.safetensors") edited[0] = static_cast<char>(edited[0] + 9);  // The header's length.
+    write_file(path, edited);
     const tenon::error failure = error_of([&] { return read_all(tenon::params::open(path)); });
     CHECK_FALSE(failure.where().file.empty());
     CHECK((failure.code() == tenon::errc::limit) == (sizeof(std::size_t) == 4));

@@ -84,7 +84,8 @@ TEST_CASE("strings come from their list or from lengths and bytes") {
             .code() == tenon::errc::shape_mismatch);
 }
 
-TEST_CASE("a small constant that declares a huge shape is refused before allocating") {
+TEST_CASE("a small constant that declares a huge shape is refused before allocating" *
+          testing::needs_system{sizeof(std::size_t) == 8}) {
   const auto huge = shape({1'000'000, 1'000'000});
   CHECK(failure({.dtype = DT_FLOAT, .tensor_shape = huge, .tensor_content = "0123456789"}).message() ==
         "tensor_content of 10 bytes does not fit a float32 constant of shape [1000000, 1000000]");

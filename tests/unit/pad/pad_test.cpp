@@ -73,7 +73,9 @@ TEST_CASE("what only WebNN forbids names the option that allows it") {
         "set .relaxed = true to allow it");
   CHECK(contains(message_of([] { return padded(0, 4, pad_mode::symmetric); }), ".relaxed"));
   CHECK(contains(message_of([] { return padded(0, -1, pad_mode::edge); }), ".relaxed"));
+#if PTRDIFF_MAX > INT32_MAX
   CHECK(contains(message_of([] { return padded(0, 1LL << 31, pad_mode::edge); }), ".relaxed"));
+#endif
 }
 
 TEST_CASE("modes convert to and from their names") {

@@ -46,7 +46,10 @@ void check_variants(const std::string& name, const std::string& clean,
       {"no final newline", clean.substr(0, clean.size() - 1)},
   };
   std::filesystem::create_directory(scratch / "modèles à moi");
-  const std::locale before = std::locale::global({std::locale::classic(), new decimal_comma});
+  const std::locale before;
+#ifdef __cpp_rtti  // A facet needs it.
+  std::locale::global({std::locale::classic(), new decimal_comma});
+#endif
   for (const auto& variant : variants) {
     CAPTURE(variant.first);
     CHECK(reprint(scratch.file("modèles à moi/" + name, variant.second)) == expected);

@@ -8,14 +8,14 @@
 #include <cstddef>
 #include <cstdint>
 
+/// The vector code takes this many floats at a time. It leaves a run that needs care to the plain code.
+inline constexpr std::size_t vector_run = 1024;
+
 #ifdef TENON_VECTORS
 
 inline constexpr std::size_t lane_count = tenon::detail::widest_vector / sizeof(double);
 using double_lanes = tenon::detail::vector_of<double, tenon::detail::widest_vector>;
 using integer_lanes = tenon::detail::vector_of<std::int64_t, tenon::detail::widest_vector>;
-
-/// The vector code takes this many floats at a time. It leaves a run that needs care to the plain code.
-inline constexpr std::size_t vector_run = 1024;
 
 /// GCC 12 makes one instruction of this, and four of a conversion between vectors.
 TENON_FAST_VECTORS inline double_lanes lanes_at(const float* from) {

@@ -13,6 +13,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace tenon::detail {
@@ -67,20 +68,21 @@ inline wire::wire_type wire_type_in(onnx_field list) {
 /// The `dims` of either message. They are checked later, when the tensor's name is known.
 struct onnx_dims {
   extents shape{};
-  std::int64_t negative = 0;  ///< One of them that is negative, if any is.
+  std::int64_t misfit = 0;  ///< One of them that is negative or too large for `shape`, if any is.
   bool too_many = false;
 
   void scan(std::string_view run, const std::string_view& whole) {
     for (wire::cursor from(run, whole); !from.done();) {
       const auto extent = static_cast<std::int64_t>(from.varint());
-      if (extent < 0) negative = extent;
+      const bool fits = std::in_range<std::size_t>(extent);
+      if (!fits) misfit = extent;
       if (shape.size() == max_rank) too_many = true;
-      if (extent >= 0 && !too_many) shape.push_back(extent);
+      if (fits && !too_many) shape.push_back(extent);
     }
   }
 
   [[nodiscard]] const extents& checked() const {
-    if (negative != 0) throw error(errc::out_of_range, {"the extent ", negative, " is negative"});
+    if (misfit != 0) extents().push_back(misfit);  // It throws the error.
     return shape;
   }
 };

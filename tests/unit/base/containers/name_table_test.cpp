@@ -63,7 +63,7 @@ TEST_CASE("names that collide under libstdc++'s hash, whatever its seed, are tol
       words.insert(words.end(), 2, (choice >> pair & 1U) * twin_of_zero);
     texts.emplace_back(reinterpret_cast<const char*>(words.data()), words.size() * sizeof(std::uint64_t));
   }
-#ifdef __GLIBCXX__
+#if defined(__GLIBCXX__) && SIZE_MAX > UINT32_MAX
   REQUIRE(std::hash<std::string>()(texts.front()) == std::hash<std::string>()(texts.back()));
 #endif
 

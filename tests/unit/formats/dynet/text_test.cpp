@@ -111,7 +111,8 @@ TEST_CASE("a bad number is located") {
 
 TEST_CASE("a line with another count of numbers is refused, whatever its length") {
   CHECK(error_for(edited("{2}", "{3}")).message() == "expected 3 numbers, found 2");
-  CHECK(error_for(edited("{2}", "{1000000000000}")).code() == (sizeof(std::size_t) == 8 ? errc::shape_mismatch : errc::limit));
+  CHECK(error_for(edited("{2}", "{1000000000000}")).code() ==
+        (sizeof(std::size_t) == 8 ? errc::shape_mismatch : errc::limit));
   CHECK(error_for(edited("+2.00000000e+00", "+2.000 3.00e+00")).code() == errc::shape_mismatch);
   CHECK(contains(error_for(edited("{2}", "{4294967296,4294967296}")).message(), "overflows"));
 }
@@ -124,6 +125,7 @@ TEST_CASE("a wrong kind of file is named") {
   CHECK(contains(error_for(edited(" 33 ", " 1.025 ")).message(), "decimal comma"));
 }
 
+#ifdef __cpp_rtti  // A facet needs it.
 TEST_CASE("the global locale changes nothing") {
   struct continental : std::numpunct<char> {
     char do_decimal_point() const override { return ','; }
@@ -136,6 +138,7 @@ TEST_CASE("the global locale changes nothing") {
   std::locale::global(before);
   CHECK(read_file(folder / "x") == two_records);
 }
+#endif
 
 TEST_CASE("a tensor larger than the buffers goes out and back in any order and dtype") {
   const scratch_folder folder;

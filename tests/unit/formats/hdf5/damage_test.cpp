@@ -110,7 +110,7 @@ TEST_CASE("a change to any byte gives the contents or a located error") {
 }
 
 TEST_CASE("an extent past 32 bits is not cut down to one that fits") {
-  constexpr std::size_t extent_at = 1952;
-  REQUIRE((with_number(small_file(), extent_at, 3) == small_file()));
-  CHECK_FALSE(refusal_of(with_number(small_file(), extent_at, 0x1'0000'0003)).where().path.empty());
+  constexpr std::size_t extent_at = 832;
+  REQUIRE((with_number(small_file(), extent_at, 2) == small_file()));
+  CHECK(refusal_of(with_number(small_file(), extent_at, 0x1'0000'0002)).where().path == "dense/kernel");
 }

@@ -86,7 +86,8 @@ TEST_CASE("a member that only bears the name of an array is unreadable") {
 }
 
 TEST_CASE("a shape that its member cannot hold is refused on opening") {
-  CHECK(contains(message_of([] { return npz::open(fixture("huge_shape.npz")); }), "bytes, and its member"));
+  CHECK(contains(message_of([] { return npz::open(fixture("huge_shape.npz")); }),
+                 sizeof(std::size_t) == 8 ? "bytes, and its member" : "overflows"));
 }
 
 TEST_CASE("names of arrays do not make an archive another format's") {

@@ -192,7 +192,8 @@ TEST_CASE("a small pickle gains nothing from a large file around it") {
 }
 
 TEST_CASE("zero strides and shared storages meet limits.constant_bytes") {
-  CHECK(contains(error_for(tensor(decimal(1'000'000'000), decimal(0))).message(), sizeof(std::size_t) == 8 ? "limits.constant_bytes" : "overflows"));
+  CHECK(contains(error_for(tensor(decimal(1'000'000'000), decimal(0))).message(),
+                 sizeof(std::size_t) == 8 ? "limits.constant_bytes" : "overflows"));
   CHECK(read_all(open_pickle(tensor(decimal(101), decimal(0)), {.constant_bytes = 400}))[0].size() == 101);
   CHECK(error_for(tensor(decimal(102), decimal(0)), {.constant_bytes = 400}).code() == errc::limit);
   CHECK(open_pickle(doubled(tensor(), 6), {.constant_bytes = 0}).entries().size() == 64);
