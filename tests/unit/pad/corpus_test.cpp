@@ -48,6 +48,8 @@ std::size_t run_cases(const std::string& file, bool relaxed) {
   const json cases = json::parse(testing::read_file(testing::corpus("pad") / file));
   for (const json& item : cases) {
     INFO(item["name"].get<std::string>());
+    // The widths of these cases, or their sums, need more than 32 bits.
+    if (sizeof(std::ptrdiff_t) == 4 && item.value("error", "") == "too_large") continue;
     const tenon::dtype type = dtype_named(item["dtype"].get<std::string>());
     const tenon::any_tensor input = tensor_of(type, item["shape"], item["data"]);
     const tenon::pad_options how{.begin = item["begin"].get<std::vector<std::ptrdiff_t>>(),
