@@ -75,7 +75,7 @@ int main(int count, char** arguments) {
   const report::scratch_file models("quantized");
   const std::string command =
       '"' + std::string(arguments[1]) + "\" \"" + arguments[2] + "\" \"" + models.path.string() + '"';
-  // NOLINTNEXTLINE(bugprone-command-processor): this starts the peer.
+  // NOLINTNEXTLINE(bugprone-command-processor, concurrency-mt-unsafe): this starts the peer.
   report::require(std::system(command.c_str()) == 0, "the peer failed");
   const std::vector<float> copied(value_count, 1);
   std::vector<float> result(value_count, 1);
