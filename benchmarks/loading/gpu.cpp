@@ -67,7 +67,8 @@ int main(int count, char** arguments) {
   report::at_most("onto a GPU, cached", cached[0] / cached[1], 1.15);
   report::at_most("onto a GPU, cold", cold[0] / cold[1], 1.15);
 
-  const char* const python = std::getenv("TENON_CUDA_PYTHON");  // NOLINT(concurrency-mt-unsafe): one thread runs.
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): no other thread is running.
+  const char* const python = std::getenv("TENON_CUDA_PYTHON");
   if (python == nullptr) return 0;
   const python_peer peer(python, arguments[2]);
   const contender theirs = [&]() -> std::shared_ptr<void> {
