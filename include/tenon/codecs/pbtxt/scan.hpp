@@ -139,7 +139,7 @@ const char* scan_plain_string(const char* at, const char* end) {
   for (++at; end - at >= 16; at += 16) {
     const byte_vector bytes = vector_at(at);
     // The comparison is signed, so bytes beyond ASCII stop it too.
-    const marked_bytes stops((bytes == Quote) | (bytes == '\\') | (bytes < ' '));
+    const marked_bytes stops((bytes == static_cast<signed char>(Quote)) | (bytes == '\\') | (bytes < ' '));
     if (stops.any()) {
       at += stops.first();
       return *at == Quote ? at : nullptr;
