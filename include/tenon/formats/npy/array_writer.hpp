@@ -12,6 +12,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -50,14 +51,14 @@ inline std::string npy_preamble(dtype type, const extents& shape, memory_order o
          static_cast<char>(header.size() / 256) + header;
 }
 
-/// Passes on what `numpy.save` writes for an entry of `tensors`.
+/// Passes on what `numpy.save` writes for an entry of `tensors`. With `keeps_byte_order`, the bytes of a
+/// big-endian array pass through as they are.
 inline void write_npy_array(const weight_file& tensors, std::size_t position, weight_feed& feed,
-                            const byte_sink& write) {
+                            const byte_sink& write, bool keeps_byte_order) {
   const weight_entry& entry = tensors.entries()[position];
   const dtype type = npy_dtype_for(entry);
   const memory_order order = order_matters(entry.shape) ? entry.order : memory_order::row_major;
-  // The bytes of a big-endian array pass through as they are, as in numpy.
-  const auto source = index_of(tensors).in_place(position);
+  const auto source = keeps_byte_order ? index_of(tensors).in_place(position) : std::nullopt;
   const bool big_endian =
       source && source->byte_order == std::endian::big && source->dtype == type && entry.dtype == type;
   write(npy_preamble(type, entry.shape, order, big_endian));

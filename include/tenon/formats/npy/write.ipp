@@ -24,7 +24,7 @@ TENON_DECL void write(const std::filesystem::path& path, const weight_file& tens
     const weight_file stored = detail::for_one_file(tensors, options);
     detail::weight_feed feed(stored, options.progress);
     detail::atomic_file file(path);
-    detail::write_npy_array(stored, 0, feed, [&](std::string_view bytes) { file.write(bytes); });
+    detail::write_npy_array(stored, 0, feed, [&](std::string_view bytes) { file.write(bytes); }, true);
     file.commit();
   });
 }
