@@ -1,4 +1,5 @@
-// error: refuse_description
+// error: call to
+// GCC and Clang share no more words for it. The reason is in the line of source that they show.
 #include <tenon/load.hpp>
 
 struct layer {
