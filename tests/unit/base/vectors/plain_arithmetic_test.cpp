@@ -36,7 +36,7 @@ void compare_with_builtins() {
 #ifdef TENON_GNU
 TEST_CASE("plain arithmetic gives what the compiler's builtins do") {
   compare_with_builtins<std::int64_t, std::uint64_t, std::int64_t>();
-  compare_with_builtins<std::int64_t, std::int64_t, std::uint64_t>();
+  compare_with_builtins<std::uint64_t, std::uint64_t, std::int64_t>();
   compare_with_builtins<std::uint32_t, std::int32_t, std::int32_t>();
   std::mt19937_64 random(1);
   for (int i = 0; i < 1000; ++i) {
