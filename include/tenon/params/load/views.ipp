@@ -212,8 +212,15 @@ TENON_DECL void prefetch_views(const bound_memory& memory) {
   }
   std::sort(ranges.begin(), ranges.end(),
             [](const range& a, const range& b) { return lies_before(a.first, b.first); });
-  for (const auto& [origin, bytes] : ranges)
+  for (const auto& [origin, bytes] : ranges) {
     origin.file->fetch(origin.file->offset_of(bytes.data()), bytes.size());
+    // Only a recent Linux fetches pages when it is asked to. Reading a byte of each works everywhere.
+    constexpr std::size_t smallest_page = 4096;
+    const volatile std::byte* const first = bytes.data();
+    for (std::size_t place = 0; place < bytes.size() + smallest_page; place += smallest_page) {
+      [[maybe_unused]] const std::byte read = first[std::min(place, bytes.size() - 1)];
+    }
+  }
 }
 
 }  // namespace detail
