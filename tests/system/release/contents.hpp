@@ -2,8 +2,10 @@
 
 // What the files in fixtures/ hold. `write_fixtures.cpp` wrote them with the release that names their folder.
 
+#include <tenon/gguf.hpp>
 #include <tenon/graph.hpp>
 #include <tenon/keras.hpp>
+#include <tenon/onnx.hpp>
 #include <tenon/tensor.hpp>
 
 #include <cstdint>
@@ -45,6 +47,21 @@ inline tenon::graph_def some_graph() {
   return {.node = {{.name = "c", .op = "Const", .attr = {{"value", {.tensor = scalar}}}},
                    {.name = "y", .op = "Neg", .input = {"c"}}},
           .versions = tenon::version_def{.producer = 27}};
+}
+
+inline tenon::gguf::metadata some_keys() {
+  return {{"general.architecture", "dense"}, {"dense.units", 3U}, {"dense.rate", 0.1F}};
+}
+
+inline tenon::onnx::model_proto some_model() {
+  const tenon::onnx::graph_proto graph{
+      .node = {{.input = {"x", "kernel", "bias"}, .output = {"y"}, .op_type = "Gemm"}},
+      .name = "dense",
+      .initializer = {tenon::onnx::make_tensor("kernel", some_layer().kernel),
+                      tenon::onnx::make_tensor("bias", some_layer().bias)},
+      .input = {{.name = "x"}},
+      .output = {{.name = "y"}}};
+  return {.ir_version = 9, .opset_import = {{.version = 17}}, .graph = graph};
 }
 
 }  // namespace release

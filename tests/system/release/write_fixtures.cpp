@@ -13,8 +13,12 @@ int main() {
     tenon::tensorflow::write_graph(name, release::some_graph());
 
   const release::dense layer = release::some_layer();
-  for (const char* name : {"layer.dynet", "layer.safetensors", "layer.json"})
+  for (const char* name : {"layer.dynet", "layer.safetensors", "layer.json", "layer.pt", "layer.npz"})
     tenon::params::save(name, layer);
+  tenon::params::save("layer.safetensors.index.json", layer,
+                      {.metadata = {{"note", "kept"}}, .shard_bytes = 24});
+  tenon::gguf::write("layer.gguf", {{"kernel", layer.kernel}, {"bias", layer.bias}},
+                     {.metadata = release::some_keys()});
   tenon::npy::write("kernel.npy", layer.kernel);
 
   tenon::dynet::collection<tenon::tensor<float>> collection;
@@ -29,4 +33,9 @@ int main() {
   model.calls = {{.layer = 0, .inputs = {0}, .outputs = {1}}};
   model.outputs = {{.name = "dense", .value = 1}};
   tenon::keras::write("model.json", model, {.shard_bytes = 20});
+
+  for (const char* name : {"dense.onnx", "dense.txtpb", "dense.onnxjson"})
+    tenon::onnx::write_model(name, release::some_model());
+  tenon::onnx::write_model("external.onnx", release::some_model(),
+                           {.storage = tenon::onnx::storage::external, .large_bytes = 1});
 }

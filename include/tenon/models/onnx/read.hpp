@@ -57,8 +57,7 @@ template <detail::registry_type Registry>
   return detail::make_onnx_program<Registry>(model, options);
 }
 
-/// The same from a model in memory. The program has its own copy of the weights, none of which may be
-/// external.
+/// The same from a model in memory. The program has its own copy of the weights that the model holds.
 template <detail::registry_type Registry>
 [[nodiscard]] program<Registry> read(const model_proto& model, const read_options& options = {}) {
   return detail::make_onnx_program<Registry>(detail::open_onnx_model(model, options.limits), options);
