@@ -1,5 +1,5 @@
 page_compiles = find_program('page_compiles')
-foreach page : run_command('sh', '-c', 'cd ../../.. && ls README.md docs/*.md', check: true).stdout().split()
+foreach page : run_command('sh', '-c', 'cd ../../.. && ls README.md docs/*.md docs/reference/*.md', check: true).stdout().split()
   said = custom_target(
     input: meson.project_source_root() / page,
     output: fs.stem(page) + '.said',
@@ -10,6 +10,7 @@ foreach page : run_command('sh', '-c', 'cd ../../.. && ls README.md docs/*.md', 
   )
   test(fs.name(page), judge, args: said, suite: 'docs')
 endforeach
+test('links', find_program('links_lead_somewhere.py'), suite: 'docs')
 
 # A guide is a whole program, so it is also linked and run.
 page_code = find_program('page_code')

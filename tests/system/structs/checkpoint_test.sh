@@ -33,7 +33,7 @@ warns() { "${@:2}" 2>&1 >/dev/null | grep -qF -- "$1"; }
 check "so does a warning" warns "warning: tenon cannot read" "$inspect" --structs "$root/tests/unit/formats/hdf5/fixtures/unreadable.h5"
 manual_is_true() {
   "$inspect" --structs "$root/tests/unit/formats/pytorch/fixtures/state_dict.pth" >"$scratch/real" &&
-    diff <(sed -n '/^namespace generated/,$p' "$scratch/real") <(sed -n '/^namespace generated/,/^```/{/^```/q;p}' "$root/docs/tools.md")
+    diff <(sed -n '/^namespace generated/,$p' "$scratch/real") <(sed -n '/^namespace generated/,/^```/{/^```/q;p}' "$root/docs/reference/tools.md")
 }
 check "the manual shows a real header" manual_is_true
 check "a file with nothing readable is refused" fails_with "no struct can load this file" \

@@ -1,6 +1,6 @@
 #pragma once
 
-// Which keys a layer's struct need not name: the table of docs/keras.md.
+// Which keys a layer's struct need not name: the table of docs/reference/keras.md.
 
 #include <tenon/codecs/config/config.hpp>
 #include <tenon/codecs/config/tagged.hpp>
