@@ -19,11 +19,10 @@ std::vector<std::filesystem::path> written(const char* name, std::string_view fi
   return files;
 }
 
-void check_holds_layer(const std::filesystem::path& file) {
-  CAPTURE(file);
+release::dense layer_in(const tenon::weight_file& file) {
   release::dense layer{3, {}, {}};
   tenon::params::load(file, layer);
-  CHECK(layer == release::some_layer());
+  return layer;
 }
 
 }  // namespace
@@ -46,10 +45,12 @@ TEST_CASE("released graphs read back") {
 
 TEST_CASE("released parameter files read back") {
   for (const char* name : {"layer.dynet", "layer.safetensors", "layer.json"}) {
-    for (const auto& file : written(name)) check_holds_layer(file);
+    for (const auto& file : written(name))
+      CHECK(layer_in(tenon::params::open(file)) == release::some_layer());
   }
   for (const char* name : {"layer.pt", "layer.npz", "layer.gguf", "layer.safetensors.index.json"}) {
-    for (const auto& file : written(name, "1.1.0")) check_holds_layer(file);
+    for (const auto& file : written(name, "1.1.0"))
+      CHECK(layer_in(tenon::params::open(file)) == release::some_layer());
   }
   for (const auto& file : written("kernel.npy")) {
     tenon::tensor<float> kernel;
@@ -87,7 +88,7 @@ TEST_CASE("released ONNX models read back in each encoding") {
   for (const char* name : {"dense.onnx", "dense.txtpb", "dense.onnxjson"}) {
     for (const auto& file : written(name, "1.1.0")) {
       CHECK(tenon::onnx::read_model(file) == release::some_model());
-      check_holds_layer(file);
+      CHECK(layer_in(tenon::onnx::open(file)) == release::some_layer());
     }
   }
 }
@@ -95,6 +96,6 @@ TEST_CASE("released ONNX models read back in each encoding") {
 TEST_CASE("a released ONNX model reads back with its external data") {
   for (const auto& file : written("external.onnx", "1.1.0")) {
     CHECK(tenon::onnx::read_model(file).graph->node == release::some_model().graph->node);
-    check_holds_layer(file);
+    CHECK(layer_in(tenon::params::open(file)) == release::some_layer());
   }
 }
