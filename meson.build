@@ -1,7 +1,7 @@
 project(
   'tenon',
   'cpp',
-  version: '1.1.0',
+  version: '2.0.0',
   license: 'Apache-2.0',
   meson_version: '>=1.0',
   default_options: ['cpp_std=c++20', 'buildtype=release'],

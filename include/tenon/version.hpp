@@ -1,7 +1,7 @@
 #pragma once
 
-#define TENON_VERSION_MAJOR 1
-#define TENON_VERSION_MINOR 1
+#define TENON_VERSION_MAJOR 2
+#define TENON_VERSION_MINOR 0
 #define TENON_VERSION_PATCH 0
 
 /// For comparing in `#if`: 1.2.3 is 10203.
