@@ -25,6 +25,7 @@ LIBRARIES = [
 FLAGS = ["-std=c++20", "-Iinclude", *LIBRARIES, "-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Wshadow", "-Werror"]
 # A header shows what it lacks most surely without the engines, whose own includes would hide it.
 SEPARATE = "-DTENON_SEPARATE_COMPILATION"
+GCC = ["g++", "--param=ggc-min-heapsize=1048576"]  # It is faster when it collects no garbage.
 # Most headers include one of these, which GCC precompiles. They are listed largest first.
 COMMON = [
     INCLUDE / f"tenon/{name}.hpp"
@@ -87,7 +88,7 @@ def with_gcc(headers: list[Path], work: Path) -> None:
         groups.setdefault(next((base for base in COMMON if base in read_by(header)), None), []).append(header)
     precompiles, checks = [], []
     for base, group in groups.items():
-        compiler = ["g++", SEPARATE]
+        compiler = [*GCC, SEPARATE]
         if base:
             (work / base.name).write_text(f'#include "{base}"\n')
             precompiles.append([*compiler, *FLAGS, "-xc++-header", str(work / base.name)])
@@ -95,7 +96,7 @@ def with_gcc(headers: list[Path], work: Path) -> None:
         checks += [check(compiler, chain) for chain in chains_of(group)]
     public = [header for header in headers if header.parent.name == "tenon" and header.name != "src.hpp"]
     run_all(precompiles)
-    run_all([check(["g++"], chain) for chain in chains_of(public)] + checks)
+    run_all([check(GCC, chain) for chain in chains_of(public)] + checks)
 
 
 def with_clang(headers: list[Path]) -> None:

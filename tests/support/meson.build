@@ -5,6 +5,12 @@ on_windows = host_machine.system() == 'windows'
 # A header is precompiled only for one set of flags, so every target gets these.
 shared_flags = ['-pthread', '-D_FILE_OFFSET_BITS=64', '-fPIC']
 
+# GCC spends an eighth of its time collecting garbage, unless it may use a gigabyte first.
+# clang-tidy would refuse the flag, but reads the commands of a build without precompiled headers.
+if cpp.get_id() == 'gcc' and get_option('precompile')
+  shared_flags += '--param=ggc-min-heapsize=1048576'
+endif
+
 # A cross compiler must not see the system headers that lie beside these libraries.
 if meson.is_cross_build()
   outside = meson.current_build_dir() / 'outside'
