@@ -74,4 +74,9 @@ check "a graph's constants are compared" exits 0 "agree" "$diff" "$root"/tests/u
 check "arrays without names are paired" eval 'cp "$formats/npy/fixtures/v1.npy" other.npy && "$diff" other.npy "$formats/npy/fixtures/v1.npy"'
 check "a wrong checksum is an error" exits 2 "--skip-checksums" "$diff" "$formats"/pytorch/fixtures/flipped_weight_byte.pt{,}
 check "so is an unreadable tensor" exits 2 "cannot read this tensor" "$diff" "$formats"/pytorch/fixtures/sparse.pt{,}
+quantized=$formats/quantized/fixtures
+check "so is a weight of A that cannot be decoded" exits 2 "no config.json" "$diff" "$quantized"/{gptq_int3,awq_int4}.safetensors
+check "and one of B" exits 2 "no config.json" "$diff" "$quantized"/{awq_int4,gptq_int3}.safetensors
+check "an unreadable tensor that one file has shows no shape" exits 1 "only in A: fc.weight  unreadable: " \
+  "$diff" "$quantized"/{gptq_int3,answers}.safetensors
 check_installed "$diff" diff

@@ -46,11 +46,23 @@ comparison pair_by_name(const compared_files& files, name_selection& selection) 
   return found;
 }
 
+/// The error for an unreadable entry, whose shape may mean nothing. Empty for any other.
+std::string refusal_of(const tenon::weight_file& file, const tenon::weight_entry& entry) {
+  try {
+    tenon::detail::index_of(file).require_readable(tenon::detail::index_of(file).position_of(entry));
+    return {};
+  } catch (const tenon::error& reason) {
+    return reason.what();
+  }
+}
+
 void measure_shared(const compared_files& files, std::vector<shared_tensor>& shared) {
   std::vector<shared_tensor*> measured;
   std::vector<tensor_pair> pairs;
   for (shared_tensor& each : shared) {
-    if (!each.pair.is_comparable()) continue;
+    each.result.failure = refusal_of(files.a, *each.pair.a);
+    if (each.result.failure.empty()) each.result.failure = refusal_of(files.b, *each.pair.b);
+    if (!each.result.failure.empty() || !each.pair.is_comparable()) continue;
     measured.push_back(&each);
     pairs.push_back(each.pair);
   }

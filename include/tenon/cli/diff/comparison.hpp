@@ -20,7 +20,7 @@ struct lone_tensor {
 
 struct shared_tensor {
   tensor_pair pair;
-  pair_result result{};  ///< Empty unless the pair is comparable.
+  pair_result result{};  ///< It has no values unless the pair is comparable.
   bool equals_transpose = false;
 
   [[nodiscard]] bool agrees() const { return pair.is_comparable() && result.agrees(); }

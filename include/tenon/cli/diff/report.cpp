@@ -19,7 +19,10 @@ namespace {
 
 void print_lone(const std::vector<lone_tensor>& tensors, std::string_view own, std::string_view other) {
   for (const lone_tensor& lone : tensors) {
-    std::cout << "only in " << own << ": " << printable(lone.name) << "  " << type_and_shape_of(*lone.entry);
+    const std::string& unreadable = lone.entry->unreadable;
+    std::cout << "only in " << own << ": " << printable(lone.name) << "  "
+              << (unreadable.empty() ? type_and_shape_of(*lone.entry)
+                                     : "unreadable: " + printable(unreadable));
     if (lone.twin != nullptr) {
       std::cout << (lone.transposed ? "  equals the transpose of " : "  equals ")
                 << printable(lone.twin->name) << " in " << other;
