@@ -39,6 +39,7 @@ check "no header relaxes the load" lacks '\.allow_|unknown::ignore|skip_weights'
 check "the headers are printable ASCII" lacks '[^ -~]' "$scratch"/*.hpp
 check "settings that change nothing have no member" lacks 'trainable|_initializer|dilations| T\b' \
   "$scratch"/{text,frozen}.hpp
+check "the padding that has no member is stated" grep -q 'padding is SAME' "$scratch/lite_loops.hpp"
 check "plain names need no description" lacks 'describe' "$scratch"/{text,frozen,scan}.hpp
 check "shapes are comments" grep -qE 'tensor embeddings; +// \[11, 4\]' "$scratch/text.hpp"
 

@@ -73,6 +73,7 @@ struct framework {
   std::string registry;    ///< The name of the alias.
   std::string item;        ///< What one struct is filled from.
   std::string idle_class;  ///< A class that never needs a struct.
+  std::string implied{};   ///< A sentence on the values that a kernel must assume for absent members.
 };
 
 inline std::string registry_code(const std::string& alias, const std::vector<std::string>& names) {
@@ -98,12 +99,14 @@ inline std::string model_code(const framework& words, const std::filesystem::pat
     registered = {"nothing"};
   }
   const std::string file = tenon::detail::path_text(path.filename());
-  whole.comment = {
-      "The " + words.registry + " of " + (file.empty() ? "a model" : file) +
-          ", written by `tenon-inspect --structs`. Edit them freely.",
-      "", "Comments show what this model holds. A setting that cannot change its results has no member.",
-      "A member that is not optional is set by every " + words.item +
-          " of this model; check its default before reading another."};
+  whole.comment = {"The " + words.registry + " of " + (file.empty() ? "a model" : file) +
+                       ", written by `tenon-inspect --structs`. Edit them freely.",
+                   "",
+                   "Comments show what this model holds. A setting that has no effect, or only its usual "
+                   "value, has no member.",
+                   "A member that is not optional is set by every " + words.item +
+                       " of this model; check its default before reading another."};
+  if (!words.implied.empty()) whole.comment.push_back(words.implied);
   add_needed_includes(whole);
   whole.includes.insert("tenon/" + words.name + ".hpp");
   const std::string space = "tenon::" + words.name + "::";

@@ -125,7 +125,10 @@ class tflite_survey {
       op.nodes.fill(defined, knowledge({}), constants_);
       if (op.needs_outputs) add_outputs(defined, "tenon::tflite::outputs", op.output_counts);
     }
-    return model_code({"tflite", "program", "ops", "node", "ADD"}, path, std::move(whole), registered);
+    const std::string implied =
+        "Without a member, padding is SAME, strides and dilations are 1, and no activation is fused.";
+    return model_code({"tflite", "program", "ops", "node", "ADD", implied}, path, std::move(whole),
+                      registered);
   }
 
  private:
