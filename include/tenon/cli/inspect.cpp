@@ -22,8 +22,7 @@ struct request {
   bool json = false;
   std::optional<std::string> printed;
   bool structs = false;
-  bool weights = false;
-  bool views = false;
+  tensor_choices tensors;
   std::vector<std::string> import_folders;
   bool dot = false;
   bool pbtxt = false;
@@ -45,10 +44,14 @@ std::vector<argument> arguments_for(request& asked) {
           .excluding({"--structs", "--dot", "--stats", "--pbtxt", "--check", "--json"}),
       flag("--structs", asked.structs,
            "Prints a C++ header with structs for FILE, and generated::load(path)."),
-      flag("--weights", asked.weights,
+      flag("--weights", asked.tensors.weights,
            "With --structs: structs for a model's tensors, not its layers or ops.")
           .needing("--structs"),
-      flag("--views", asked.views, "With --structs: the tensors point into the file, and are not copied.")
+      flag("--views", asked.tensors.views,
+           "With --structs: the tensors point into the file, and are not copied.")
+          .needing("--structs"),
+      flag("--dequantized", asked.tensors.dequantized,
+           "With --structs: a quantized weight is one tensor of floats, not its parts.")
           .needing("--structs"),
       repeated_option("-I", "DIR", asked.import_folders,
                       "With --structs on a .proto file: a folder to look for its imports in.")
@@ -90,7 +93,7 @@ int inspect(const request& asked, const tenon::open_options& reading) {
   } else if (asked.structs && is_schema(input)) {
     print_schema_structs(input, asked.import_folders);
   } else if (asked.structs) {
-    print_structs(input, asked.weights, asked.views);
+    print_structs(input, asked.tensors);
   } else if (asked.dot || asked.pbtxt || asked.statistics) {
     show_graph(asked, input);
   } else {

@@ -9,6 +9,9 @@ for name in transformer numbers sequential types hostile deep wide empty llama e
 done
 for name in bytes blocks; do check "$name gets a header" add "$name" "$scratch/$name.gguf"; done
 check "views get a header" add views --views "$scratch/types.safetensors"
+quantized=$root/tests/unit/formats/quantized/fixtures
+check "a quantized weight's parts get a header" add parts "$quantized/awq_int4.safetensors"
+check "so does the weight" add decoded --dequantized "$quantized/awq_int4.safetensors"
 check "a config gets a header" add config "$scratch/config.json"
 while read -r name file; do
   check "$file gets a header" add "$name" --weights "$root/tests/unit/$file"
@@ -29,6 +32,10 @@ check "the headers are printable ASCII" lacks '[^ -~]' "$scratch"/*.hpp
 check "plain names stay as they are" lacks '\.name\(|rename' "$scratch"/{transformer,sequential,wide}.hpp
 check "the numbers of the shapes are comments" grep -qF '// weight [8, 4], bias [8]' "$scratch/transformer.hpp"
 check "the header says what it leaves out" grep -q '^// tenon cannot read' "$scratch/unreadable.hpp"
+check "the header of parts says how to get floats" grep -q -e --dequantized "$scratch/parts.hpp"
+check "a header of floats has no parts, nor that advice" lacks 'qweight|--dequantized' "$scratch"/{decoded,llama}.hpp
+check "a weight that cannot be decoded gets no such header" fails_with "no config.json" \
+  "$inspect" --structs --dequantized "$quantized/gptq_int3.safetensors"
 warns() { "${@:2}" 2>&1 >/dev/null | grep -qF -- "$1"; }
 check "so does a warning" warns "warning: tenon cannot read" "$inspect" --structs "$root/tests/unit/formats/hdf5/fixtures/unreadable.h5"
 manual_is_true() {

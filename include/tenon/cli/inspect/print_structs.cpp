@@ -3,6 +3,7 @@
 
 #include <iostream>
 
-void print_structs(const input_file& input, bool weights, bool views) {
-  std::cout << (weights || views ? tensor_structs_of(input, views) : structs_of(input));
+void print_structs(const input_file& input, const tensor_choices& asked) {
+  const bool wants_tensors = asked.weights || asked.views || asked.dequantized;
+  std::cout << (wants_tensors ? tensor_structs_of(input, asked) : structs_of(input));
 }

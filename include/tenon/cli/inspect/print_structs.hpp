@@ -2,6 +2,12 @@
 
 #include <tenon/cli/support/input_file.hpp>
 
-/// `--structs`. With `weights`, a model gets structs for its tensors, and not for its layers or ops. With
-/// `views` it does too, and they point into the file.
-void print_structs(const input_file& input, bool weights, bool views);
+/// With any of these, a model gets structs for its tensors, and not for its layers or ops.
+struct tensor_choices {
+  bool weights = false;
+  bool views = false;        ///< The tensors point into the file.
+  bool dequantized = false;  ///< A quantized weight gets one member, and not one for each part.
+};
+
+/// `--structs`.
+void print_structs(const input_file& input, const tensor_choices& asked);

@@ -169,6 +169,9 @@ inline std::string checkpoint_header(const tenon::weight_file& file, const std::
   const std::filesystem::path name = path.has_filename() ? path.filename() : path.parent_path().filename();
   printed.comment = {"The tensors of " + tenon::detail::path_text(name) +
                      ", written by `tenon-inspect --structs`. Edit it freely."};
+  if (file.dequantized().entries().size() < file.entries().size())
+    printed.comment.emplace_back(
+        "These structs take each quantized weight as its parts. For floats, add --dequantized.");
   if (unreadable > 0) {
     printed.comment.push_back("tenon cannot read " + std::to_string(unreadable) + " of the file's " +
                               std::to_string(file.entries().size()) +
