@@ -52,6 +52,6 @@ check "an empty standard input is an error" fails_with "standard input is empty"
 check "an unknown flag is named" fails_with "--colour" "$inspect" --colour formats/gguf/fixtures/minimal.gguf
 check "two modes exclude each other" fails_with "excludes" "$inspect" --dot --structs formats/gguf/fixtures/minimal.gguf
 check "a pipe without a writer is an error" fails_with "nothing was written" timeout 20 "$inspect" "$scratch/silent"
-check "it has a version" prints "tenon-inspect 1." "$inspect" --version
+check "it has a version" prints "tenon-inspect $major_version." "$inspect" --version
 check "it has help" prints "usage: inspect" "$inspect" --help
 check_installed "$inspect" inspect
