@@ -14,6 +14,10 @@ namespace tenon::detail {
 
 inline constexpr std::size_t huge_page = std::size_t{2} << 20U;
 
+/// A piece of this size is still in the cache after it has been read, so using it costs no second trip to
+/// memory.
+inline constexpr std::size_t cached_bytes = std::size_t{1} << 18U;
+
 /// Asks for huge pages if the block has at least `least` bytes. By default that is a size which is always
 /// fresh memory, while a smaller block is usually reused. It is only a hint: nothing depends on its success.
 TENON_DECL void prefer_huge_pages(void* block, std::size_t size, std::size_t least = std::size_t{32} << 20U);

@@ -30,13 +30,6 @@ struct dynet_record : dynet_header {
   std::vector<std::size_t> milestones{};
 };
 
-/// Where `part`, a view of `text`, starts.
-inline location dynet_location(std::string_view text, std::string_view part, std::string_view name = {}) {
-  location where = locate(text, static_cast<std::size_t>(part.data() - text.data()));
-  where.path = excerpt(name);
-  return where;
-}
-
 /// Whether `line` has the length and the ending of `count` finite numbers as DyNet writes them.
 inline bool is_full_width(std::string_view line, std::size_t count) {
   return line.size() % dynet_numbers::width == 0 && line.size() / dynet_numbers::width == count &&
@@ -62,7 +55,9 @@ class dynet_indexer {
  private:
   [[noreturn]] TENON_COLD void refuse(std::string_view line, std::string_view name, errc code,
                                       text_pieces message) const {
-    throw error(code, message, dynet_location(text_, line, name));
+    location where = locate(text_, static_cast<std::size_t>(line.data() - text_.data()));
+    where.path = excerpt(name);
+    throw error(code, message, std::move(where));
   }
 
   dynet_record take_record(std::string_view line) {

@@ -3,6 +3,7 @@
 #include <tenon/error.hpp>
 #include <tenon/formats/dynet/header.hpp>
 #include <tenon/formats/dynet/index.hpp>
+#include <tenon/formats/dynet/line_reader.hpp>
 #include <tenon/formats/dynet/numbers.hpp>
 #include <tenon/params/index/names.hpp>
 #include <tenon/weights.hpp>
@@ -32,10 +33,11 @@ class dynet_store final : public weight_store {
   struct entry_line {
     std::size_t record;
     std::string_view line;
+    bool is_full_width;
   };
 
   explicit dynet_store(stored_file file)
-      : file_(std::move(file)), text_(file_.bytes()), records_(dynet_indexer(text_).records()) {}
+      : file_(std::move(file)), records_(dynet_indexer(file_.bytes()).records()) {}
 
   /// Called once, before any `fill`.
   std::vector<weight_entry> list_entries(bool gradients) {
@@ -46,7 +48,7 @@ class dynet_store final : public weight_store {
       const auto add = [&](std::string name, weight_kind kind, std::string_view line) {
         entries.push_back({std::move(name), dtype::float32, record.shape, memory_order::column_major, kind,
                            record.batched});
-        lines_.push_back({i, line});
+        lines_.push_back({i, line, is_full_width(line, element_count(record.shape))});
       };
       const std::string name = repeated_name(record.name, ++counts[std::string(record.name)]);
       add(name, record.lookup ? weight_kind::lookup : weight_kind::parameter, record.values);
@@ -65,37 +67,43 @@ class dynet_store final : public weight_store {
   }
 
   void fill(std::size_t index, const weight_entry& /*entry*/, const tensor_target& to) const override {
-    std::string_view line = lines_[index].line;
+    dynet_line_reader line = reader_from(index, 0);
     fill_from(line, memory_order::column_major, to);
-    if (!dynet_numbers::next_word(line).empty()) {
+    if (!line.next_word().empty()) {
       throw error(errc::shape_mismatch, {"the line has more numbers than the shape ", to.shape},
-                  dynet_location(text_, line));
+                  place_of(line));
     }
   }
 
   /// Fills `to` from a record's values, after skipping the first `skipped`. The values are read as being in
   /// `order`.
   void fill_range(std::size_t index, std::size_t skipped, memory_order order, const tensor_target& to) const {
+    file_.decoding([&] {
+      dynet_line_reader line = reader_after(index, skipped);
+      fill_from(line, order, to);
+    });
     file_.check_unchanged();
-    std::string_view line = lines_[index].line;
-    const std::size_t start = skipped * dynet_numbers::width;
-    // An edited line can keep its length while its numbers move, so also check that a number starts here.
-    if (is_full_width(line, element_count(record_of(index).shape)) &&
-        (start == 0 || line[start - 1] == ' ')) {
-      line.remove_prefix(start);
-    } else {
-      if (const auto& milestones = record_of(index).milestones;
-          skipped / milestone_step < milestones.size()) {
-        line.remove_prefix(milestones[skipped / milestone_step]);
-        skipped %= milestone_step;
-      }
-      for (; skipped != 0; --skipped) line.remove_prefix(dynet_numbers::next_word(line).size());
-    }
-    fill_from(line, order, to);
   }
 
  private:
-  void fill_from(std::string_view& line, memory_order order, const tensor_target& to) const {
+  [[nodiscard]] dynet_line_reader reader_from(std::size_t index, std::size_t offset) const {
+    return dynet_line_reader(file_.window_on(lines_[index].line.substr(offset)));
+  }
+
+  [[nodiscard]] dynet_line_reader reader_after(std::size_t index, std::size_t skipped) const {
+    if (skipped != 0 && lines_[index].is_full_width) {
+      // An edited line can keep its length while its numbers move, so also check that a number starts here.
+      byte_window rest = file_.window_on(lines_[index].line.substr(skipped * dynet_numbers::width - 1));
+      if (rest.take(1) == " ") return dynet_line_reader(std::move(rest));
+    }
+    const std::vector<std::size_t>& milestones = record_of(index).milestones;
+    const bool has_milestone = skipped / milestone_step < milestones.size();
+    dynet_line_reader line = reader_from(index, has_milestone ? milestones[skipped / milestone_step] : 0);
+    line.skip_words(has_milestone ? skipped % milestone_step : skipped);
+    return line;
+  }
+
+  void fill_from(dynet_line_reader& line, memory_order order, const tensor_target& to) const {
     const std::size_t count = element_count(to.shape);
     if (to.type == dtype::float32 && (order == to.order || !order_matters(to.shape)))
       return take_numbers(line, {static_cast<float*>(to.data), count});
@@ -107,17 +115,28 @@ class dynet_store final : public weight_store {
     }
   }
 
-  void take_numbers(std::string_view& line, std::span<float> values) const {
-    if (dynet_numbers::read(line, values) == values.size()) return;
-    const std::string_view word = dynet_numbers::next_word(line);
+  void take_numbers(dynet_line_reader& line, std::span<float> values) const {
+    if (line.read(values)) return;
+    const std::string_view word = line.next_word();
     std::string message =
         "expected a float, found " + (word.empty() ? "the end of the line" : in_quotes(word));
     if (word.find(',') != std::string_view::npos) message += locale_hint;
-    throw error(errc::syntax, std::move(message), dynet_location(text_, line));
+    throw error(errc::syntax, std::move(message), place_of(line));
+  }
+
+  [[nodiscard]] TENON_COLD location place_of(const dynet_line_reader& line) const {
+    location where{.line = 1, .column = 1};
+    for (byte_window before = file_.window_on({file_.bytes().data(), line.position()});
+         !before.rest().empty();) {
+      const std::string_view piece = before.take();
+      const location end = locate(piece, piece.size());
+      where.line += end.line - 1;
+      where.column = end.line == 1 ? where.column + piece.size() : end.column;
+    }
+    return where;
   }
 
   stored_file file_;
-  std::string_view text_;
   std::vector<dynet_record> records_;
   std::vector<entry_line> lines_;
 };

@@ -57,9 +57,8 @@ TENON_DECL hdf5_image hdf5_image_in(const std::shared_ptr<const zip_file>& archi
   const stored_file& file = archive->file();
   return located_in({.file = file.name()}, [&]() -> hdf5_image {
     if (member.is_stored()) return {file, archive->archive().packed(member), archive, &member};
-    const auto inflated = std::make_shared<std::string>();
-    const std::string_view bytes = zip_contents(archive->archive(), member, *inflated);
-    return {stored_file::in_memory(bytes, file.name(), inflated), bytes, archive, &member};
+    const auto inflated = std::make_shared<const std::string>(archive->reader_of(member).contents());
+    return {stored_file::in_memory(*inflated, file.name(), inflated), *inflated, archive, &member};
   });
 }
 

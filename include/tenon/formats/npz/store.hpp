@@ -46,7 +46,7 @@ class npz_store final : public weight_store {
 
   void fill(std::size_t index, const weight_entry& entry, const tensor_target& to) const override {
     const place& at = places_[index];
-    zip_reader reader(archive(), *at.member);
+    zip_reader reader = zip_.reader_of(*at.member);
     reader.skip(at.offset);
     if (is_laid_out_as(layout_of(entry, at.byte_order), to.type, to.order)) {
       reader.read(static_cast<char*>(to.data), at.member->size - at.offset);

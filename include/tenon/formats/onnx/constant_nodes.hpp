@@ -46,7 +46,7 @@ struct onnx_constant_node {
     const bool is_list = form->holds == onnx_constant_form::holding::list;
     const bool strings = form->type == dtype::string;
     const wire::wire_type encoded = wire_type_in(onnx_list_for(form->type));
-    onnx_dense tensor{.type = form->type, .list_number = form->field};
+    onnx_dense tensor{.type = form->type};
     std::size_t count = 0;
     for (wire::cursor from(attribute, whole); !from.done();) {
       const wire::tag field = from.next_tag();
@@ -58,10 +58,10 @@ struct onnx_constant_node {
       const std::string_view run = strings ? from.delimited(field) : from.numbers(field, encoded);
       count += strings ? 1 : wire::count_numbers(run, encoded);
       // If a scalar is given several times, only the last counts.
-      if (!is_list) tensor.parts.assign(1, {field.start, from.position()});
+      if (!is_list) tensor.records.assign(1, {field.start, from.position()});
     }
     if (is_list) {
-      tensor.parts.assign(1, attribute);
+      tensor.records = onnx_records_of(form->field, {&attribute, 1}, whole);
       tensor.shape = {count};
     }
     return tensor;

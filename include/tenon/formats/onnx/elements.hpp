@@ -3,16 +3,15 @@
 // Decodes the tensors whose elements do not lie in a file as plain values.
 
 #include <tenon/base/sizes.hpp>
-#include <tenon/codecs/pb/cursor.hpp>
 #include <tenon/error.hpp>
-#include <tenon/formats/onnx/record.hpp>
+#include <tenon/formats/onnx/list_reader.hpp>
 #include <tenon/params/index/stored_file.hpp>
 #include <tenon/tensor.hpp>
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -25,8 +24,7 @@ struct onnx_dense {
   extents shape{};
   const stored_file* file = nullptr;  ///< Where the elements lie as plain values; null if they do not.
   const char* data = nullptr;
-  std::vector<std::string_view> parts{};  ///< The message, if its list must be decoded.
-  std::uint32_t list_number = 0;          ///< The field of that message that holds the list.
+  std::vector<std::string_view> records{};  ///< Those of its list, if that must be decoded.
 
   [[nodiscard]] stored_view in_place() const { return view_at(data, type, shape); }
 };
@@ -57,58 +55,22 @@ struct onnx_elements {
   }
 };
 
-/// The bytes that one entry of a typed list fills. An entry may be half of a complex number, or a byte of
-/// packed elements.
-inline std::size_t onnx_entry_size(dtype type) {
-  return std::max<std::size_t>(bits_of(type) / (facts_of(type).kind == dtype_kind::complex ? 16 : 8), 1);
-}
-
-/// Whether an entry of a list of integers is within the range of `type`. Floats are given by their bits.
-inline bool onnx_entry_fits(std::uint64_t entry, dtype type) {
-  const std::size_t bits = type == dtype::boolean ? 1 : 8 * onnx_entry_size(type);
-  if (bits == 64) return true;
-  const bool fits_signed = (entry + (std::uint64_t{1} << (bits - 1))) >> bits == 0;
-  const bool fits_unsigned = entry >> bits == 0;
-  // Writers differ on the sign of a byte of packed signed elements.
-  if (type == dtype::int4 || type == dtype::int2) return fits_signed || fits_unsigned;
-  return facts_of(type).kind == dtype_kind::signed_integer ? fits_signed : fits_unsigned;
-}
-
-/// Gives the end of what it wrote.
-inline char* decode_onnx_run(wire::cursor run, dtype type, char* to) {
-  const wire::wire_type encoded = wire_type_in(onnx_list_for(type));
-  const std::size_t size = onnx_entry_size(type);
-  for (; !run.done(); to += size) {
-    const char* start = run.position();
-    const std::uint64_t entry = run.number(encoded);
-    if (encoded == wire::wire_type::varint && !onnx_entry_fits(entry, type)) {
-      run.fail(errc::out_of_range, start,
-               text_from({name_of(type), " cannot hold the ", static_cast<std::int64_t>(entry)}));
-    }
-    std::memcpy(to, &entry, size);
-  }
-  return to;
-}
-
-inline onnx_elements decode_onnx(const onnx_dense& tensor, const std::string_view& whole) {
+inline onnx_elements decode_onnx(const onnx_dense& tensor, const stored_file& model) {
   onnx_elements elements(tensor.type, tensor.shape);
   if (tensor.file != nullptr) {
-    std::copy_n(tensor.data, elements.bytes.size(), elements.bytes.data());
+    tensor.file->copy(tensor.file->offset_of(tensor.data), elements.bytes.size(), elements.bytes.data());
+    // The reader watches only the model's file for a sparse tensor.
+    if (tensor.file != &model) tensor.file->check_unchanged();
     return elements;
   }
-  const onnx_field list = onnx_list_for(tensor.type);
-  char* next_number = elements.bytes.data();
-  std::string* next_string = elements.strings.data();
-  for (const std::string_view part : tensor.parts) {
-    for (wire::cursor from(part, whole); !from.done();) {
-      if (const wire::tag field = from.next_tag(); field.number != tensor.list_number) {
-        from.skip(field, onnx_group_depth);
-      } else if (list == onnx_field::string_data) {
-        *next_string++ = from.delimited();
-      } else {
-        next_number =
-            decode_onnx_run({from.numbers(field, wire_type_in(list)), whole}, tensor.type, next_number);
-      }
+  std::span<char> numbers = elements.bytes;
+  std::span<std::string> strings = elements.strings;
+  for (const std::string_view records : tensor.records) {
+    onnx_list_reader list(model, records);
+    if (tensor.type == dtype::string) {
+      strings = list.read(strings);
+    } else {
+      numbers = list.read(tensor.type, numbers);
     }
   }
   return elements;
@@ -130,9 +92,9 @@ inline void place_onnx_element(const onnx_elements& from, std::size_t index, onn
   }
 }
 
-inline onnx_elements decode_onnx(const onnx_sparse& tensor, const std::string_view& whole) {
-  const onnx_elements values = decode_onnx(tensor.values, whole);
-  const onnx_elements stored = decode_onnx(tensor.indices, whole);
+inline onnx_elements decode_onnx(const onnx_sparse& tensor, const stored_file& model) {
+  const onnx_elements values = decode_onnx(tensor.values, model);
+  const onnx_elements stored = decode_onnx(tensor.indices, model);
   std::vector<std::int64_t> indices(element_count(stored.shape));
   copy_elements(stored.source(), {indices.data(), dtype::int64, stored.shape});
 

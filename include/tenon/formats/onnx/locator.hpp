@@ -106,8 +106,7 @@ class onnx_locator {
       tensor.file = &model_;
       tensor.data = record.last_run.data();
     } else {
-      tensor.parts.assign(parts.begin(), parts.end());
-      tensor.list_number = static_cast<std::uint32_t>(onnx_list_for(tensor.type));
+      tensor.records = onnx_records_of(static_cast<std::uint32_t>(onnx_list_for(tensor.type)), parts, whole_);
     }
   }
 

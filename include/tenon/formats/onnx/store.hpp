@@ -59,8 +59,8 @@ class onnx_store final : public weight_store {
 
   void fill(std::size_t index, const weight_entry& /*entry*/, const tensor_target& to) const override {
     const auto& [dense, sparse] = tensors_[index];
-    const std::string_view& whole = locator_->whole();
-    const onnx_elements elements = sparse ? decode_onnx(*sparse, whole) : decode_onnx(dense, whole);
+    const stored_file& model = locator_->model();
+    const onnx_elements elements = sparse ? decode_onnx(*sparse, model) : decode_onnx(dense, model);
     copy_elements(elements.source(), to);
   }
 

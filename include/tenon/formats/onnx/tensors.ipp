@@ -68,7 +68,7 @@ TENON_DECL stored_view onnx_tensors::dense(std::span<const std::string_view> par
     view.owner = locator_;
     return view;
   }
-  const auto decoded = std::make_shared<const onnx_elements>(decode_onnx(tensor, locator_->whole()));
+  const auto decoded = std::make_shared<const onnx_elements>(decode_onnx(tensor, locator_->model()));
   return keeping(decoded, decoded->source());
 }
 
@@ -78,7 +78,7 @@ TENON_DECL std::string_view onnx_tensors::dense_name(std::string_view message) c
 
 TENON_DECL stored_view onnx_tensors::sparse(std::span<const std::string_view> parts) {
   const onnx_sparse tensor = locator_->locate(onnx_sparse_record(parts, locator_->whole()));
-  const auto decoded = std::make_shared<const onnx_elements>(decode_onnx(tensor, locator_->whole()));
+  const auto decoded = std::make_shared<const onnx_elements>(decode_onnx(tensor, locator_->model()));
   return keeping(decoded, decoded->source());
 }
 

@@ -3,6 +3,7 @@
 #include <tenon/formats/pytorch/pickle_numpy.hpp>
 #include <tenon/params/index/entry.hpp>
 #include <tenon/params/index/stored_file.hpp>
+#include <tenon/params/read/reader.hpp>
 
 #include <cstddef>
 #include <deque>
@@ -34,7 +35,7 @@ struct array_store final : weight_store {
 
   void fill(std::size_t index, const weight_entry& /*entry*/, const tensor_target& to) const override {
     std::string decoded;
-    copy_elements(arrays[index].elements(decoded), to);
+    read_elements(file, arrays[index].elements(file, decoded), to);
   }
 };
 

@@ -5,6 +5,8 @@
 #include <tenon/base/error.hpp>
 #include <tenon/formats/npy/header.hpp>
 #include <tenon/formats/pytorch/pickle_object.hpp>
+#include <tenon/io/byte_window.hpp>
+#include <tenon/params/index/stored_file.hpp>
 #include <tenon/tensor.hpp>
 
 #include <algorithm>
@@ -15,6 +17,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace tenon::detail::pickle {
 
@@ -27,19 +30,21 @@ struct byte_string {
 
   /// The bytes: in place if possible, and otherwise decoded into `buffer`. Nothing if the text has another
   /// size.
-  [[nodiscard]] std::optional<std::string_view> bytes(std::string& buffer) const {
+  [[nodiscard]] std::optional<std::string_view> bytes(std::string& buffer, byte_copier copy = {}) const {
     if (!as_text) return spelling;
     buffer.resize(size);
     std::size_t done = 0;
     unsigned high_bits = 0;
-    // Weights are as good as random, so this loop has no branch that depends on them.
-    for (const char each : spelling) {
-      const unsigned byte = static_cast<unsigned char>(each);
-      if (byte > 0xC3 || done == size) return std::nullopt;
-      const unsigned leads = byte >= 0xC0 ? 1 : 0;
-      buffer[done] = static_cast<char>(high_bits != 0 ? (high_bits << 6U) | (byte & 0x3FU) : byte);
-      high_bits = leads * byte;
-      done += 1 - leads;
+    for (byte_window text(spelling, std::move(copy)); !text.rest().empty();) {
+      // Weights are as good as random, so this loop has no branch that depends on them.
+      for (const char each : text.take()) {
+        const unsigned byte = static_cast<unsigned char>(each);
+        if (byte > 0xC3 || done == size) return std::nullopt;
+        const unsigned leads = byte >= 0xC0 ? 1 : 0;
+        buffer[done] = static_cast<char>(high_bits != 0 ? (high_bits << 6U) | (byte & 0x3FU) : byte);
+        high_bits = leads * byte;
+        done += 1 - leads;
+      }
     }
     return done == size ? std::optional(std::string_view(buffer.data(), size)) : std::nullopt;
   }
@@ -81,8 +86,8 @@ struct numpy_numbers {
   byte_string data{};
 
   /// `buffer` may get the bytes, so it must outlive the view.
-  [[nodiscard]] stored_view elements(std::string& buffer) const {
-    const auto bytes = data.bytes(buffer);
+  [[nodiscard]] stored_view elements(const stored_file& file, std::string& buffer) const {
+    const auto bytes = data.bytes(buffer, file.copier_for(data.spelling));
     if (!bytes)
       throw error(errc::syntax, {"the pickle does not hold the ", data.size, " bytes of this array"});
     return placed_at(bytes->data(), layout);

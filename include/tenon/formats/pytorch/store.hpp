@@ -6,12 +6,12 @@
 #include <tenon/params/index/entry.hpp>
 #include <tenon/params/index/stored_file.hpp>
 #include <tenon/params/index/zip_file.hpp>
+#include <tenon/params/read/reader.hpp>
 #include <tenon/tensor.hpp>
 
 #include <bit>
 #include <cstddef>
 #include <deque>
-#include <functional>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -93,11 +93,11 @@ struct checkpoint_store final : weight_store {
     if (place.conjugated || place.negated || source.dtype != stored_dtype(entry)) {
       changed.resize(byte_count(entry.shape, entry.dtype));
       const tensor_target numbers{changed.data(), entry.dtype, entry.shape, entry.order};
-      copy_elements(source, numbers);
+      read_elements(file, source, numbers);
       if (place.conjugated || place.negated) change_signs(numbers, place.conjugated, place.negated);
       source = placed_at(changed.data(), layout_of(entry));
     }
-    copy_elements(source, to);
+    read_elements(file, source, to);
   }
 
   [[nodiscard]] entry_origin origin_of(const tensor_place& place) const {
@@ -109,9 +109,7 @@ struct checkpoint_store final : weight_store {
  private:
   /// An array lies in the pickle, which opening has verified, and may have inflated.
   [[nodiscard]] entry_origin array_origin(std::string_view bytes) const {
-    const std::string_view all = file.bytes();
-    if (std::less()(bytes.data(), all.data()) || std::greater()(bytes.data(), all.data() + all.size()))
-      return {};
+    if (!file.holds(bytes)) return {};
     return {.file = &file, .order = file.offset_of(bytes.data())};
   }
 
@@ -126,21 +124,20 @@ struct checkpoint_store final : weight_store {
     if (!zip) return file.bytes().data() + storage.offset;
     const zip_archive& archive = zip->archive();
     if (storage.member->is_stored()) return zip->packed(*storage.member).data();
-    if (byte_count(entry.shape, stored_dtype(entry)) >= storage.size / 2)
-      return zip_contents(archive, *storage.member, buffer).data();
+    if (byte_count(entry.shape, stored_dtype(entry)) >= storage.size / 2) {
+      buffer = zip->reader_of(*storage.member).contents();
+      return buffer.data();
+    }
     // Many small views may share a deflated storage, so it is inflated once and kept.
     const std::scoped_lock lock(kept_mutex_);
     if (kept_.empty()) kept_ = std::vector<std::string>(archive.members().size());
     std::string& kept = kept_[static_cast<std::size_t>(storage.member - archive.members().data())];
-    if (kept.empty()) {
-      zip_contents(archive, *storage.member, buffer);
-      kept = std::move(buffer);
-    }
+    if (kept.empty()) kept = zip->reader_of(*storage.member).contents();
     return kept.data();
   }
 
   stored_view elements(const tensor_place& place, const weight_entry& entry, std::string& buffer) const {
-    if (place.array) return place.array->elements(buffer);
+    if (place.array) return place.array->elements(file, buffer);
     stored_view layout =
         layout_of(entry, bits_of(stored_dtype(entry)) > 8 ? byte_order : std::endian::native);
     if (place.strides) layout.strides = *place.strides;

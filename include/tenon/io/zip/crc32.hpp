@@ -15,9 +15,6 @@ TENON_DECL std::uint32_t crc32_of(std::string_view bytes, std::uint32_t before =
 /// the whole is the XOR of the shares of its pieces, so they may be taken in any order.
 TENON_DECL std::uint32_t crc32_share(std::uint32_t crc, std::size_t after);
 
-/// A piece of this size is still in the cache after it has been copied, so its CRC costs no second read.
-inline constexpr std::size_t crc_piece_size = std::size_t{1} << 18U;
-
 }  // namespace tenon::detail
 
 #ifndef TENON_SEPARATE_COMPILATION

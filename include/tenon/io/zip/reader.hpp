@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tenon/base/compiler.hpp>
+#include <tenon/io/byte_window.hpp>
 #include <tenon/io/zip/archive.hpp>
 
 #include <cstddef>
@@ -16,7 +17,11 @@ class inflater;
 /// Gives a member's contents from start to end, in pieces. The archive must outlive it.
 class zip_reader {
  public:
-  TENON_DECL zip_reader(const zip_archive& archive, const zip_member& member);
+  zip_reader(const zip_archive& archive, const zip_member& member)
+      : zip_reader(member, archive.packed(member), {}) {}
+
+  /// `packed` is what `zip_archive::packed` gave.
+  TENON_DECL zip_reader(const zip_member& member, std::string_view packed, const byte_copier& copy);
 
   /// The next `size` bytes. Asking for more than the member has left is an error.
   TENON_DECL void read(char* to, std::size_t size);
@@ -26,9 +31,12 @@ class zip_reader {
   /// Reads what is left. Throws unless the member ends where the directory says, and has its CRC.
   TENON_DECL void finish();
 
+  /// Reads the whole member, and finishes.
+  [[nodiscard]] TENON_DECL std::string contents() &&;
+
  private:
   const zip_member& member_;
-  std::string_view packed_;
+  byte_window stored_;
   std::shared_ptr<inflater> inflater_;  // Null for a stored member.
   std::size_t done_ = 0;
   std::uint32_t crc_ = 0;

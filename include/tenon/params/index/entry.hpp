@@ -83,7 +83,7 @@ class weight_store {
   [[nodiscard]] virtual entry_origin origin(std::size_t /*index*/) const { return {}; }
 
   /// Decodes an entry that is not in place. `to` has the entry's shape, no strides, and a dtype that the
-  /// entry's converts to.
+  /// entry's converts to. It may not touch a mapping: see `stored_file::window_on`.
   virtual void fill(std::size_t /*index*/, const weight_entry& /*entry*/, const tensor_target& /*to*/) const {
     throw error(errc::unsupported, "this format cannot decode the tensor");
   }

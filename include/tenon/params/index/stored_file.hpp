@@ -4,6 +4,7 @@
 #include <tenon/base/paths.hpp>
 #include <tenon/error.hpp>
 #include <tenon/io.hpp>
+#include <tenon/io/byte_window.hpp>
 #include <tenon/params/index/entry.hpp>
 #include <tenon/tensor.hpp>
 
@@ -11,6 +12,7 @@
 #include <concepts>
 #include <cstddef>
 #include <filesystem>
+#include <functional>
 #include <iterator>
 #include <memory>
 #include <optional>
@@ -85,6 +87,31 @@ class stored_file {
 
   /// If the file has shrunk, this throws where `memcpy` from the mapping would raise a signal.
   TENON_DECL void copy(std::size_t offset, std::size_t size, char* to) const;
+
+  /// Whether `part` lies among `bytes()`.
+  [[nodiscard]] bool holds(std::string_view part) const {
+    return !std::less()(part.data(), bytes_.data()) &&
+           !std::greater()(part.data() + part.size(), bytes_.data() + bytes_.size());
+  }
+
+  /// `copy` for a decoder of `part`, which may lie in this file or in memory. This object must outlive it.
+  [[nodiscard]] TENON_DECL byte_copier copier_for(std::string_view part) const;
+
+  [[nodiscard]] byte_window window_on(std::string_view part) const {
+    return byte_window(part, copier_for(part));
+  }
+
+  /// Returns `decode()`. If that fails because the file has changed, the error says so, and not what the
+  /// decoder made of the new bytes.
+  template <std::invocable Decode>
+  auto decoding(const Decode& decode) const {
+    try {
+      return decode();
+    } catch (const error&) {
+      check_unchanged();
+      throw;
+    }
+  }
 
   /// Brings the pages of a part into memory.
   TENON_DECL void fetch(std::size_t offset, std::size_t size) const;

@@ -113,6 +113,8 @@ TENON_DECL void stored_file::read_all(const descriptor& source, std::size_t offs
 
 TENON_DECL void stored_file::copy(std::size_t offset, std::size_t size, char* to) const {
   if (const descriptor* const own = own_descriptor()) return read_all(*own, offset, {to, size});
+  if (const std::optional<descriptor> again = reopen(false)) return read_all(*again, offset, {to, size});
+  // The bytes are in memory, or another file has taken the name of this one.
   const std::size_t step = is_mapped_ ? std::size_t{4} << 20U : size;
   for (std::size_t done = 0; done < size; done += step) {
     const std::size_t part = std::min(step, size - done);
@@ -120,6 +122,11 @@ TENON_DECL void stored_file::copy(std::size_t offset, std::size_t size, char* to
     bytes_.copy(to + done, part, offset + done);
     finished_with(offset + done, part);
   }
+}
+
+TENON_DECL byte_copier stored_file::copier_for(std::string_view part) const {
+  if (!is_mapped_ || !holds(part)) return {};
+  return [this](std::string_view from, char* to) { copy(offset_of(from.data()), from.size(), to); };
 }
 
 TENON_DECL void stored_file::fetch(std::size_t offset, std::size_t size) const {

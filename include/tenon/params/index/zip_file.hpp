@@ -48,6 +48,12 @@ class zip_file final : public checksum_list {
     return {start.load(), member.packed_size};
   }
 
+  /// It touches no page of the mapping either.
+  [[nodiscard]] zip_reader reader_of(const zip_member& member) const {
+    const std::string_view bytes = packed(member);
+    return {member, bytes, file_.copier_for(bytes)};
+  }
+
   [[nodiscard]] std::string_view covered(std::size_t number) const override {
     return packed(archive_.members()[number]);
   }

@@ -2,6 +2,7 @@
 
 // Verifies checksums from the CRCs of pieces, which threads take in any order while they copy.
 
+#include <tenon/base/memory.hpp>
 #include <tenon/params/index/checksums.hpp>
 #include <tenon/params/index/entry.hpp>
 #include <tenon/params/index/stored_file.hpp>
@@ -16,10 +17,6 @@
 #include <vector>
 
 namespace tenon::detail {
-
-/// A piece of this size is still in the cache after it has been read, so using it costs no second trip to
-/// memory.
-inline constexpr std::size_t cached_bytes = std::size_t{1} << 18U;
 
 /// The CRC of some bytes of a file.
 struct crc_piece {

@@ -116,6 +116,9 @@ TENON_DECL void read_entry(const weight_index& index, std::size_t position, cons
 /// The same for a target that has the entry's shape.
 TENON_DECL void read_entry(const weight_index& index, std::size_t position, const target_box& to);
 
+/// `copy_elements` for a store. The elements may lie in `file`, or in memory.
+TENON_DECL void read_elements(const stored_file& file, const stored_view& from, const tensor_target& to);
+
 /// Throws if the bytes under the origin's checksum are damaged. Unless that is known, it reads them all.
 TENON_DECL void verify_checksum(const entry_origin& origin);
 

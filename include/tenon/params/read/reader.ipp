@@ -140,11 +140,8 @@ TENON_DECL void weight_reader::decode_into(const entry_source& from, const targe
 
 TENON_DECL void weight_reader::fill_by_store(const entry_source& from, const target_box& to) const {
   const std::size_t position = from.share.position;
-  index_.at(position, [&] {
-    // The store may read the mapping, which must still be whole.
-    if (from.origin.file != nullptr) from.origin.file->check_unchanged();
-    index_.store->fill(position, index_.entries[position], to.on_host());
-  });
+  const auto fill = [&] { index_.store->fill(position, index_.entries[position], to.on_host()); };
+  index_.at(position, [&] { from.origin.file != nullptr ? from.origin.file->decoding(fill) : fill(); });
 }
 
 TENON_DECL any_tensor weight_reader::integers(const entry_source& from) const {
@@ -236,6 +233,15 @@ TENON_DECL void read_entry(const weight_index& index, std::size_t position, cons
   if (blocks == block_format::none) index.require_elements(position);
   read_entry(index, position,
              index.at(position, [&] { return to.prepare_box(entry.shape, entry.dtype, blocks); }));
+}
+
+TENON_DECL void read_elements(const stored_file& file, const stored_view& from, const tensor_target& to) {
+  if (element_count(from.shape) == 0 || !file.holds(chars_of(from))) return copy_elements(from, to);
+  piece_reader reader(false);
+  const target_box whole = box_of(to);
+  const piece_grid grid = grid_for(from, whole);
+  for (std::size_t i = 0; i < grid.size(); ++i)
+    reader.read({.file = &file}, piece_of(from, grid[i]), whole.piece(grid[i].start, grid[i].shape), false);
 }
 
 TENON_DECL void verify_checksum(const entry_origin& origin) {

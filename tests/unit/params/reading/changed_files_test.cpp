@@ -16,12 +16,6 @@ namespace changed_files_test {
 
 using weights = std::map<std::string, tenon::tensor<double>>;
 
-#ifdef _WIN32
-constexpr bool can_cut_a_mapped_file = false;
-#else
-constexpr bool can_cut_a_mapped_file = true;
-#endif
-
 /// A model of small and large tensors. It gives the path to open, and sets `data` to that of its last bytes.
 std::filesystem::path saved(const scratch_folder& folder, const std::string& name,
                             std::filesystem::path& data) {
@@ -84,7 +78,7 @@ void check_every_format(void (*change)(const std::filesystem::path&), tenon::err
 }  // namespace changed_files_test
 
 TEST_CASE("a file that is cut short during a load or a write is an error, not a signal" *
-          needs_system{changed_files_test::can_cut_a_mapped_file}) {
+          needs_system{can_cut_a_mapped_file}) {
   changed_files_test::check_every_format(
       [](const std::filesystem::path& path) { std::filesystem::resize_file(path, 100); },
       tenon::errc::truncated);

@@ -16,6 +16,12 @@ namespace testing {
 using names = std::vector<std::string>;
 using floats = std::vector<float>;
 
+#ifdef _WIN32
+inline constexpr bool can_cut_a_mapped_file = false;
+#else
+inline constexpr bool can_cut_a_mapped_file = true;
+#endif
+
 inline names names_in(const tenon::weight_file& file) {
   names result;
   for (const tenon::weight_entry& entry : file.entries()) result.push_back(entry.name);

@@ -21,9 +21,7 @@ class original_checkpoint {
  public:
   /// The store is of the zip form or the legacy form.
   explicit original_checkpoint(const checkpoint_store& store)
-      : bytes_(store.zip ? zip_contents(store.zip->archive(), *store.main_pickle, inflated_)
-                         : store.file.bytes()),
-        pickles_(bytes_, unbounded) {
+      : bytes_(pickles_in(store, copied_)), pickles_(bytes_, unbounded) {
     if (store.zip) {
       const std::string_view name = store.main_pickle->name;
       const std::string folder(name.substr(0, name.size() - main_pickle.size()));
@@ -69,11 +67,19 @@ class original_checkpoint {
   }
 
  private:
+  /// A legacy file does not say where its pickles end, so they are read from the mapping.
+  static std::string_view pickles_in(const checkpoint_store& store, std::string& buffer) {
+    store.file.check_unchanged();
+    if (!store.zip) return store.file.bytes();
+    buffer = store.zip->reader_of(*store.main_pickle).contents();
+    return buffer;
+  }
+
   /// The file has passed the limits that it was opened with.
   static constexpr limits unbounded{.depth = std::numeric_limits<std::uint32_t>::max(),
                                     .header_bytes = std::numeric_limits<std::uint64_t>::max()};
 
-  std::string inflated_;
+  std::string copied_;
   std::string_view bytes_;
   pickle::machine pickles_;
   const object* root_ = nullptr;
