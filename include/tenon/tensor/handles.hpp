@@ -90,7 +90,9 @@ stored_view layout_in(const T& tensor) {
   layout.strides = strides_of(layout.shape, detail::order_in(tensor, layout.shape));
   if constexpr (requires { traits_of<T>::blocks(tensor); }) {
     layout.blocks = traits_of<T>::blocks(tensor);
-  } else if constexpr (takes_blocks<T> && !device_tensor<T>) {
+  } else if constexpr (takes_blocks<T>) {
+    static_assert(!device_tensor<T>,
+                  "tenon: this tensor may hold blocks; to read it, give its tensor_traits a blocks(t)");
     throw error(errc::unsupported, "this tensor may hold blocks; to read it, give its traits a blocks(t)");
   }
   if (layout.blocks == block_format::none) layout.dtype = detail::dtype_in(tensor);
