@@ -72,6 +72,14 @@ class entry_replacer final : public weight_viewer {
     return contents;
   }
 
+  /// Comparing values would make a NaN differ from itself.
+  static bool have_same_bits(const weight_source& a, const weight_source& b) {
+    if (a.layout().dtype == b.layout().dtype) return contents_of<any_tensor>(a) == contents_of<any_tensor>(b);
+    const auto wide_a = contents_of<tensor<double>>(a);
+    const auto wide_b = contents_of<tensor<double>>(b);
+    return chars_of(source_of(wide_a)) == chars_of(source_of(wide_b));
+  }
+
   static void require_zeros(const weight_source& source) {
     const auto values = contents_of<std::vector<double>>(source);
     if (std::all_of(values.begin(), values.end(), [](double value) { return value == 0; })) return;
@@ -102,9 +110,7 @@ class entry_replacer final : public weight_viewer {
     weight_entry& entry = index_.entries[position];
     store_place& place = store_->places[position];
     if (place.file != 0) {
-      if (contents_of<tensor<double>>(source) ==
-          contents_of<tensor<double>>(source_in(replacements_[place.position])))
-        return;
+      if (have_same_bits(source, source_in(replacements_[place.position]))) return;
       throw error(errc::duplicate, "two members with different values stand for this entry");
     }
     const stored_view& held = source.layout();

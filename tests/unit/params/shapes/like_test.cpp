@@ -1,6 +1,7 @@
 #include <tenon/gguf.hpp>
 
 #include <algorithm>
+#include <limits>
 #include <map>
 #include <string>
 #include <vector>
@@ -107,6 +108,15 @@ TEST_CASE("a save like a file refuses what that file has no place for") {
   CHECK_FALSE(std::filesystem::exists(folder / "m.safetensors"));
   tenon::params::save(folder / "m.safetensors", like_test::tied{all.at("embed"), all.at("embed")},
                       {.like = file_of(all)});
+}
+
+TEST_CASE("tied members may hold a NaN") {
+  const scratch_folder folder;
+  const entries all = stored_model();
+  auto embed = all.at("embed");
+  embed[3] = std::numeric_limits<float>::quiet_NaN();
+  CHECK_NOTHROW(
+      tenon::params::save(folder / "m.safetensors", like_test::tied{embed, embed}, {.like = file_of(all)}));
 }
 
 TEST_CASE("a quantized weight is saved like its file only as a view, or with a dtype") {
