@@ -153,7 +153,7 @@ TENON_DECL void write(const std::filesystem::path& path, const weight_file& tens
     const weight_file stored = detail::for_one_file(
         tensors,
         {.allow_lossy = options.allow_lossy, .dtype = options.dtype, .shard_bytes = options.shard_bytes});
-    detail::weight_feed feed(stored, options.progress, detail::block_policy::keep);
+    detail::weight_feed feed(stored, options.progress, {.keeps_blocks = true});
     const metadata inherited = options.metadata ? metadata() : metadata_of(tensors);
     const detail::gguf_pairs pairs =
         detail::gguf_pairs_to_write(options.metadata ? *options.metadata : inherited);

@@ -12,7 +12,6 @@
 #include <algorithm>
 #include <bit>
 #include <cstddef>
-#include <optional>
 #include <string>
 #include <string_view>
 
@@ -51,18 +50,14 @@ inline std::string npy_preamble(dtype type, const extents& shape, memory_order o
          static_cast<char>(header.size() / 256) + header;
 }
 
-/// Passes on what `numpy.save` writes for an entry of `tensors`. With `keeps_byte_order`, the bytes of a
-/// big-endian array pass through as they are.
+/// Passes on what `numpy.save` writes for an entry of `tensors`.
 inline void write_npy_array(const weight_file& tensors, std::size_t position, weight_feed& feed,
-                            const byte_sink& write, bool keeps_byte_order) {
+                            const byte_sink& write) {
   const weight_entry& entry = tensors.entries()[position];
   const dtype type = npy_dtype_for(entry);
   const memory_order order = order_matters(entry.shape) ? entry.order : memory_order::row_major;
-  const auto source = keeps_byte_order ? index_of(tensors).in_place(position) : std::nullopt;
-  const bool big_endian =
-      source && source->byte_order == std::endian::big && source->dtype == type && entry.dtype == type;
-  write(npy_preamble(type, entry.shape, order, big_endian));
-  feed.write(position, type, order, write, big_endian);
+  write(npy_preamble(type, entry.shape, order, feed.byte_order(position, type) == std::endian::big));
+  feed.write(position, type, order, write);
 }
 
 }  // namespace tenon::detail

@@ -22,9 +22,9 @@ TENON_DECL void write(const std::filesystem::path& path, const weight_file& tens
     }
     if (!options.force) detail::check_target(path, file_kind::npy);
     const weight_file stored = detail::for_one_file(tensors, options);
-    detail::weight_feed feed(stored, options.progress);
+    detail::weight_feed feed(stored, options.progress, {.keeps_byte_order = true});
     detail::atomic_file file(path);
-    detail::write_npy_array(stored, 0, feed, [&](std::string_view bytes) { file.write(bytes); }, true);
+    detail::write_npy_array(stored, 0, feed, [&](std::string_view bytes) { file.write(bytes); });
     file.commit();
   });
 }

@@ -32,7 +32,7 @@ TENON_DECL void write(const std::filesystem::path& path, const weight_file& tens
     detail::zip_writer archive(path);
     for (const weight_entry& entry : stored.entries()) {
       archive.add(entry.name + ".npy", [&](const detail::zip_writer::sink& put) {
-        detail::write_npy_array(stored, detail::index_of(stored).position_of(entry), feed, put, false);
+        detail::write_npy_array(stored, detail::index_of(stored).position_of(entry), feed, put);
       });
     }
     archive.commit();

@@ -89,11 +89,16 @@ class weight_store {
   }
 };
 
-/// Whether elements are already the bytes that a tensor of `type` and `order` holds.
+/// Whether each element is already as a tensor of `type` and `blocks` holds it. A file's bool may be any
+/// byte, so it is always converted.
+inline bool is_stored_as(const stored_view& from, dtype type, block_format blocks) {
+  return from.dtype == type && type != dtype::boolean && from.blocks == blocks &&
+         from.byte_order == std::endian::native && !from.parts;
+}
+
+/// Whether they also follow each other as in a plain tensor of that `order`.
 inline bool is_laid_out_as(const stored_view& from, dtype type, memory_order order) {
-  // A file's bool may be any byte, so it is always converted.
-  return from.dtype == type && type != dtype::boolean && from.byte_order == std::endian::native &&
-         from.blocks == block_format::none && !from.parts && is_dense(from, order);
+  return is_stored_as(from, type, block_format::none) && is_dense(from, order);
 }
 
 /// The dtype that a store deals in. For an entry with a `quantization`, stores know only the integers.

@@ -14,6 +14,13 @@ struct joined_store final : weight_store {
   std::vector<weight_file> files;
   std::vector<store_place> places;
 
+  /// Adds a file, and a place for each of its entries.
+  void add_whole(const weight_file& file) {
+    for (std::size_t position = 0; position < file.entries().size(); ++position)
+      places.push_back({files.size(), position});
+    files.push_back(file);
+  }
+
   [[nodiscard]] std::optional<stored_view> in_place(std::size_t index,
                                                     const weight_entry& /*entry*/) const override {
     return located_in({.file = owner(index).file},

@@ -10,19 +10,19 @@
 #include <tenon/tensor/pieces.hpp>
 
 #include <algorithm>
-#include <bit>
 #include <cstddef>
 #include <cstring>
 #include <span>
 
 namespace tenon::detail {
 
-/// Whether the target holds the very bytes that the source has. A file's bool may be any byte, so it is
-/// always converted.
-inline bool has_same_bytes(const stored_view& from, const target_box& to) {
-  return from.dtype == to.type && from.blocks == to.blocks && from.byte_order == std::endian::native &&
-         !from.parts && to.type != dtype::boolean && to.type != dtype::string;
+/// Whether copying an element's bytes copies the element.
+inline bool copies_bytes(const stored_view& from, const target_box& to) {
+  return is_stored_as(from, to.type, to.blocks) && to.type != dtype::string;
 }
+
+/// A target for the elements as they are stored. It has no memory yet.
+inline target_box box_like(const stored_view& from) { return {.type = from.dtype, .blocks = from.blocks}; }
 
 /// Whether the two have their neighbours along different axes.
 inline bool transposes(const stored_view& from, const target_box& to) {
@@ -34,8 +34,7 @@ inline bool transposes(const stored_view& from, const target_box& to) {
 
 /// How many elements fit in `size` bytes, both as they are stored and as they will be held.
 inline std::size_t elements_in(std::size_t size, const stored_view& from, const target_box& to) {
-  const storage_unit unit = unit_of(from.dtype, from.blocks);
-  return std::min(size / unit.bytes * unit.values, to.elements_in(size));
+  return std::min(box_like(from).elements_in(size), to.elements_in(size));
 }
 
 /// Moves one piece after another from a file to its target. It has the buffers of one thread.
@@ -67,32 +66,28 @@ class piece_reader {
   }
 
  private:
-  static std::size_t bytes_of(const stored_view& from, std::size_t count) {
-    const storage_unit unit = unit_of(from.dtype, from.blocks);
-    return (count + unit.values - 1) / unit.values * unit.bytes;
-  }
-
   /// Most tensors of a file that has very many are like this, and planning their copy would take longest.
   static bool is_one_small_run(const stored_view& from, const target_box& to) {
-    return from.bytes.size() < cached_bytes && has_same_bytes(from, to) && !is_packed(to.type) &&
+    return from.bytes.size() < cached_bytes && copies_bytes(from, to) && !is_packed(to.type) &&
            std::equal(from.strides.begin(), from.strides.end(), to.strides.begin()) &&
            from.bytes.size() == to.bytes_of(element_count(from.shape));
   }
 
   /// Whether most of the bytes from its first element to its last belong to others.
   static bool is_sparse(const stored_view& from) {
-    return from.bytes.size() > bytes_of(from, element_count(from.shape)) / 2 * 3 + 64;
+    return from.bytes.size() > box_like(from).bytes_of(element_count(from.shape)) / 2 * 3 + 64;
   }
 
   static read_ahead ahead_of(const stored_view& from, bool is_share) {
     if (!is_sparse(from)) return is_share ? read_ahead::these_only : read_ahead::onward;
     // A disk reads short gaps faster than it skips them.
     const common_runs runs(from.shape, from.strides, packed_strides(from.shape, from.strides));
-    return bytes_of(from, runs.length()) < cached_bytes / 4 ? read_ahead::these_only : read_ahead::none;
+    return box_like(from).bytes_of(runs.length()) < cached_bytes / 4 ? read_ahead::these_only
+                                                                     : read_ahead::none;
   }
 
   void read_to_host(const entry_origin& origin, const stored_view& from, const target_box& to) {
-    if (has_same_bytes(from, to) && !is_packed(to.type)) {
+    if (copies_bytes(from, to) && !is_packed(to.type)) {
       constexpr std::size_t worth_a_copy = 64;
       common_runs runs(from.shape, from.strides, to.strides);
       if (runs.length() >= std::min(worth_a_copy, element_count(from.shape)) ||
@@ -120,10 +115,9 @@ class piece_reader {
       from.bytes = {bytes, from.bytes.size()};
       return from;
     }
-    const target_box packed{.data = buffer.at_least(bytes_of(from, element_count(from.shape))),
-                            .type = from.dtype,
-                            .blocks = from.blocks,
-                            .strides = packed_strides(from.shape, from.strides)};
+    target_box packed = box_like(from);
+    packed.data = buffer.at_least(packed.bytes_of(element_count(from.shape)));
+    packed.strides = packed_strides(from.shape, from.strides);
     common_runs runs(from.shape, from.strides, packed.strides);
     gather(origin, from, runs, packed);
     from.strides = packed.strides;

@@ -189,7 +189,7 @@ TENON_DECL void weight_reader::stream_elements(const entry_source& from, const s
                                                const stream_format& format, const byte_sink& write) const {
   target_box to{.type = format.type, .blocks = format.blocks, .shape = elements.shape};
   to.strides = strides_of(to.shape, format.order);
-  if (from.origin.file == nullptr && has_same_bytes(elements, to) && is_dense(elements, format.order))
+  if (from.origin.file == nullptr && copies_bytes(elements, to) && is_dense(elements, format.order))
     return write(chars_of(elements));
   // What stays in the cache is written fastest, but a transposing copy needs many rows at once.
   const std::size_t size = transposes(elements, to) ? 2 * piece_bytes : 2 * cached_bytes;

@@ -25,9 +25,7 @@ namespace tenon::detail {
 class entry_replacer final : public weight_viewer {
  public:
   entry_replacer(const weight_file& like, std::optional<dtype> type) : index_(index_of(like)), type_(type) {
-    store_->files.push_back(like);
-    for (std::size_t position = 0; position < index_.entries.size(); ++position)
-      store_->places.push_back({0, position});
+    store_->add_whole(like);
   }
 
   /// For each slot, its member's elements.

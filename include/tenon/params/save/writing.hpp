@@ -10,6 +10,7 @@
 #include <tenon/params/read/reader.hpp>
 #include <tenon/tensor.hpp>
 
+#include <bit>
 #include <concepts>
 #include <cstddef>
 #include <functional>
@@ -19,20 +20,24 @@
 
 namespace tenon::detail {
 
-/// What a writer is given for a quantized entry.
-enum class block_policy { decode, keep };
+/// What a format can hold as the source has it.
+struct feed_options {
+  bool keeps_blocks = false;
+  bool keeps_byte_order = false;
+};
 
 /// Gives a writer the elements of one entry after another. Its constructor throws if any entry is unreadable.
 /// After the last entry it throws if any was damaged, so a writer must take them all before it commits.
 class weight_feed {
  public:
   TENON_DECL weight_feed(const weight_file& tensors, const progress_callback& callback,
-                         block_policy blocks = block_policy::decode);
+                         feed_options options = {});
+
+  /// The byte order in which `write` passes on the entry as `type`.
+  [[nodiscard]] TENON_DECL std::endian byte_order(std::size_t position, dtype type) const;
 
   /// Passes on the bytes of an entry of numbers as `type` and in `order`, or its blocks if they are kept.
-  /// With `as_stored`, big-endian elements of that type stay so.
-  TENON_DECL void write(std::size_t position, dtype type, memory_order order, const byte_sink& sink,
-                        bool as_stored = false);
+  TENON_DECL void write(std::size_t position, dtype type, memory_order order, const byte_sink& sink);
 
   /// For a writer that needs all of an entry at once. The elements are plain, and have no gaps.
   template <std::invocable<const stored_view&> Use>
@@ -47,7 +52,7 @@ class weight_feed {
   TENON_DECL void finish(std::size_t position);
 
   const weight_index& index_;
-  block_policy blocks_;
+  feed_options options_;
   weight_reader reader_;
   element_progress progress_;
   std::size_t finished_ = 0;

@@ -2,6 +2,7 @@
 
 #include <tenon/base/wording.hpp>
 #include <tenon/error.hpp>
+#include <tenon/params/index/joined_store.hpp>
 #include <tenon/params/save/writing.hpp>
 
 #include <algorithm>
@@ -19,11 +20,11 @@
 namespace tenon::detail {
 
 TENON_DECL weight_feed::weight_feed(const weight_file& tensors, const progress_callback& callback,
-                                    block_policy blocks)
-    : index_(index_of(tensors)), blocks_(blocks), reader_(index_), progress_(callback, "write") {
+                                    feed_options options)
+    : index_(index_of(tensors)), options_(options), reader_(index_), progress_(callback, "write") {
   for (std::size_t position = 0; position < index_.entries.size(); ++position) {
     index_.require_readable(position);
-    if (blocks == block_policy::decode) index_.require_elements(position);
+    if (!options.keeps_blocks) index_.require_elements(position);
     reader_.watch(position, index_.store->origin(position), false);
     progress_.expect(element_count(index_.entries[position].shape));
   }
@@ -41,19 +42,27 @@ inline byte_sink converting(dtype from, dtype to, const byte_sink& write) {
   };
 }
 
+TENON_DECL std::endian weight_feed::byte_order(std::size_t position, dtype type) const {
+  if (!options_.keeps_byte_order || index_.entries[position].dtype != type) return std::endian::native;
+  const std::optional<stored_view> elements = index_.in_place(position);
+  return elements && elements->dtype == type ? elements->byte_order : std::endian::native;
+}
+
 TENON_DECL void weight_feed::write(std::size_t position, dtype type, memory_order order,
-                                   const byte_sink& sink, bool as_stored) {
+                                   const byte_sink& sink) {
   const weight_entry& entry = index_.entries[position];
   entry_source source = reader_.open({position});
   const stored_view* const held = source.origin.device != nullptr ? &source.origin.device->layout
                                   : source.elements               ? &*source.elements
                                                                   : nullptr;
-  const block_format blocks = blocks_ == block_policy::keep ? entry.blocks : block_format::none;
+  const block_format blocks = options_.keeps_blocks ? entry.blocks : block_format::none;
   if (blocks != block_format::none && held == nullptr) {
     throw error(errc::unsupported, "to copy blocks, the format's function must give a span or a reference",
                 index_.where(position));
   }
-  if (as_stored && source.elements) source.elements->byte_order = std::endian::native;
+  // Bytes that are taken to be in the machine's order pass through as they are.
+  if (source.elements && byte_order(position, type) != std::endian::native)
+    source.elements->byte_order = std::endian::native;
   if (held == nullptr || held->dtype == entry.dtype || type == entry.dtype) {
     reader_.stream(source, {type, order, blocks}, sink);
   } else {
@@ -81,28 +90,6 @@ TENON_DECL void weight_feed::finish(std::size_t position) {
   if (++finished_ == index_.entries.size()) reader_.finish();
 }
 
-/// The store of a file whose entries differ from those of `original` in their dtype alone. The feed converts.
-class retyped_store final : public weight_store {
- public:
-  explicit retyped_store(weight_file original) : original_(std::move(original)) {}
-
-  [[nodiscard]] std::optional<stored_view> in_place(std::size_t index,
-                                                    const weight_entry& /*entry*/) const override {
-    return index_of(original_).store->in_place(index, original_.entries()[index]);
-  }
-
-  [[nodiscard]] entry_origin origin(std::size_t index) const override {
-    return index_of(original_).store->origin(index);
-  }
-
-  void fill(std::size_t index, const weight_entry& /*entry*/, const tensor_target& to) const override {
-    index_of(original_).store->fill(index, original_.entries()[index], to);
-  }
-
- private:
-  weight_file original_;
-};
-
 TENON_DECL weight_file with_floats_as(const weight_file& tensors, std::optional<dtype> type,
                                       bool allow_lossy) {
   if (!type) return tensors;
@@ -121,7 +108,10 @@ TENON_DECL weight_file with_floats_as(const weight_file& tensors, std::optional<
     entry.dtype = storable_dtype(entry, *type, allow_lossy);
     entry.blocks = block_format::none;
   }
-  index.store = std::make_shared<retyped_store>(plain);
+  // The store still gives the elements in their old dtype, and the feed converts them.
+  const auto store = std::make_shared<joined_store>();
+  store->add_whole(plain);
+  index.store = store;
   return file_of(std::move(index));
 }
 
