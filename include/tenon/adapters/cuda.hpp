@@ -43,11 +43,44 @@ inline int current_gpu() {
   return device;
 }
 
-/// Makes a GPU the current one of this thread for a while. A new thread always starts with the first.
+/// Stands for the GPU of memory that is on none.
+inline constexpr int no_gpu = -1;
+
+inline int gpu_of(const void* memory) {
+  if (memory == nullptr) return no_gpu;
+  cudaPointerAttributes place{};
+  check_cuda(cudaPointerGetAttributes(&place, memory), "find the tensor's GPU");
+  return place.type == cudaMemoryTypeDevice || place.type == cudaMemoryTypeManaged ? place.device : no_gpu;
+}
+
+/// A function of CUDA's driver, which then need not be linked. Null if there is none.
+template <class Function>
+Function* driver_function(const char* name) {
+  void* found = nullptr;
+#if CUDART_VERSION >= 12050
+  const cudaError_t status = cudaGetDriverEntryPointByVersion(name, &found, 12000, cudaEnableDefault);
+#else
+  const cudaError_t status = cudaGetDriverEntryPoint(name, &found, cudaEnableDefault);
+#endif
+  return status == cudaSuccess ? reinterpret_cast<Function*>(found) : nullptr;
+}
+
+/// The runtime names GPU 0 also for a thread that has used none. Only the driver can tell the two apart.
+inline bool thread_has_gpu() {
+  static auto* const get_context = driver_function<int(void**)>("cuCtxGetCurrent");
+  void* context = nullptr;
+  return get_context == nullptr || get_context(&context) != 0 || context != nullptr;
+}
+
+/// Makes a GPU the current one of this thread for a while. A thread that had none keeps it, since selecting
+/// GPU 0 afterwards would make a context there, of hundreds of megabytes.
 class using_gpu {
  public:
-  explicit using_gpu(int device) : before_(current_gpu()), device_(device) {
-    if (device_ != before_) check_cuda(cudaSetDevice(device_), "select the GPU");
+  explicit using_gpu(int device)
+      : before_(device),
+        device_(device),
+        status_(thread_has_gpu() ? cudaGetDevice(&before_) : cudaSetDevice(device)) {
+    if (status_ == cudaSuccess && device_ != before_) status_ = cudaSetDevice(device_);
   }
   using_gpu(const using_gpu&) = delete;
   using_gpu& operator=(const using_gpu&) = delete;
@@ -55,22 +88,35 @@ class using_gpu {
     if (device_ != before_) static_cast<void>(cudaSetDevice(before_));
   }
 
+  [[nodiscard]] cudaError_t status() const { return status_; }
+
  private:
   int before_;
   int device_;
+  cudaError_t status_;
 };
 
 /// Each thread has a stream of its own, so their copies overlap.
-inline void copy_with_gpu(const void* on_gpu, void* to, const void* from, std::size_t size,
+inline void copy_with_gpu(int device, void* to, const void* from, std::size_t size,
                           cudaMemcpyKind direction) {
-  cudaPointerAttributes place{};
-  check_cuda(cudaPointerGetAttributes(&place, on_gpu), "find the tensor's GPU");
-  if (place.type != cudaMemoryTypeDevice && place.type != cudaMemoryTypeManaged)
+  if (device == no_gpu)
     throw error(errc::invalid_argument, "this tensor's data is not in the memory of a GPU");
-  const using_gpu gpu(place.device);
+  const using_gpu gpu(device);
+  check_cuda(gpu.status(), "select the GPU");
   check_cuda(cudaMemcpyAsync(to, from, size, direction, cudaStreamPerThread), "copy");
   check_cuda(cudaStreamSynchronize(cudaStreamPerThread), "copy");
 }
+
+/// Frees memory by `Free`, with the GPU that gave it.
+template <auto Free>
+struct cuda_deleter {
+  int device = no_gpu;
+
+  void operator()(void* memory) const {
+    const using_gpu gpu(device);
+    static_cast<void>(Free(memory));
+  }
+};
 
 /// What the traits of all tensors on a GPU share.
 struct cuda_traits {
@@ -82,30 +128,27 @@ struct cuda_traits {
     static_assert(!std::is_const_v<std::remove_pointer_t<decltype(t.data())>>,
                   "tenon: this tensor is read-only");
     void* const start = t.data();
-    copy_with_gpu(start, static_cast<std::byte*>(start) + offset, bytes.data(), bytes.size(),
+    copy_with_gpu(t.device(), static_cast<std::byte*>(start) + offset, bytes.data(), bytes.size(),
                   cudaMemcpyHostToDevice);
   }
 
   static void download(const auto& t, std::size_t offset, std::span<std::byte> bytes) {
     const void* const start = t.data();
-    copy_with_gpu(start, bytes.data(), static_cast<const std::byte*>(start) + offset, bytes.size(),
+    copy_with_gpu(t.device(), bytes.data(), static_cast<const std::byte*>(start) + offset, bytes.size(),
                   cudaMemcpyDeviceToHost);
   }
 
   /// Null if no more memory can be pinned. Ordinary memory then serves.
-  static std::shared_ptr<std::byte> staging(std::size_t size) {
+  static std::shared_ptr<std::byte> staging(const auto& t, std::size_t size) {
+    if (t.device() == no_gpu) return nullptr;
+    const using_gpu gpu(t.device());
     void* pinned = nullptr;
-    if (cudaHostAlloc(&pinned, size, cudaHostAllocPortable) != cudaSuccess) {
+    if (gpu.status() != cudaSuccess || cudaHostAlloc(&pinned, size, cudaHostAllocPortable) != cudaSuccess) {
       static_cast<void>(cudaGetLastError());
       return nullptr;
     }
-    return {static_cast<std::byte*>(pinned),
-            [](std::byte* bytes) { static_cast<void>(cudaFreeHost(bytes)); }};
+    return {static_cast<std::byte*>(pinned), cuda_deleter<cudaFreeHost>{t.device()}};
   }
-};
-
-struct cuda_deleter {
-  void operator()(void* memory) const { static_cast<void>(cudaFree(memory)); }
 };
 
 }  // namespace detail
@@ -120,11 +163,13 @@ class tensor_view {
   /// Empty, of shape `[0]`.
   tensor_view() = default;
   tensor_view(T* data, const extents& shape, memory_order order = memory_order::row_major)
-      : data_(data), shape_(shape), order_(order) {}
+      : data_(data), shape_(shape), order_(order), device_(detail::gpu_of(data)) {}
 
   [[nodiscard]] T* data() const { return data_; }
   [[nodiscard]] const extents& shape() const { return shape_; }
   [[nodiscard]] memory_order order() const { return order_; }
+  /// The number of its GPU, or -1 if it is on none.
+  [[nodiscard]] int device() const { return device_; }
   [[nodiscard]] std::size_t size() const { return detail::element_count(shape_); }
   [[nodiscard]] static tenon::dtype dtype() { return dtype_of<std::remove_const_t<T>>; }
 
@@ -132,6 +177,7 @@ class tensor_view {
   T* data_ = nullptr;
   extents shape_{0};
   memory_order order_ = memory_order::row_major;
+  int device_ = detail::no_gpu;
 };
 
 /// Row-major elements on a GPU, which it owns. It can be moved, and not copied.
@@ -144,9 +190,11 @@ class tensor {
 
   /// On the current GPU. The elements are not initialized.
   explicit tensor(const extents& shape) : shape_(shape) {
+    const std::size_t bytes = detail::checked_product(shape, sizeof(T));
+    if (bytes == 0) return;
+    memory_.get_deleter().device = detail::current_gpu();
     void* memory = nullptr;
-    if (const std::size_t bytes = detail::checked_product(shape, sizeof(T)); bytes != 0)
-      detail::check_cuda(cudaMalloc(&memory, bytes), "allocate the tensor");
+    detail::check_cuda(cudaMalloc(&memory, bytes), "allocate the tensor");
     memory_.reset(memory);
   }
 
@@ -162,12 +210,14 @@ class tensor {
   /// An address on the GPU.
   [[nodiscard]] T* data() { return static_cast<T*>(memory_.get()); }
   [[nodiscard]] const T* data() const { return static_cast<const T*>(memory_.get()); }
+  /// The number of its GPU, or -1 if it has no elements.
+  [[nodiscard]] int device() const { return memory_ ? memory_.get_deleter().device : detail::no_gpu; }
   [[nodiscard]] const extents& shape() const { return shape_; }
   [[nodiscard]] std::size_t size() const { return detail::element_count(shape_); }
   [[nodiscard]] static tenon::dtype dtype() { return dtype_of<T>; }
 
  private:
-  std::unique_ptr<void, detail::cuda_deleter> memory_;
+  std::unique_ptr<void, detail::cuda_deleter<cudaFree>> memory_;
   extents shape_{0};
 };
 
@@ -182,10 +232,12 @@ class dlpack_view {
     if (device != kDLCUDA && device != kDLCUDAManaged)
       throw error(errc::invalid_argument,
                   {"the DLTensor is on a device of type ", int{device}, ", not CUDA's"});
+    device_ = detail::gpu_of(viewed.data);
   }
   explicit dlpack_view(const DLTensor&&) = delete;
 
   [[nodiscard]] void* data() const { return static_cast<std::byte*>(tensor_->data) + tensor_->byte_offset; }
+  [[nodiscard]] int device() const { return device_; }
   [[nodiscard]] const extents& shape() const { return shape_; }
   [[nodiscard]] tenon::dtype dtype() const { return tensor_traits<DLTensor>::dtype(*tensor_); }
 
@@ -194,6 +246,7 @@ class dlpack_view {
 
   const DLTensor* tensor_;
   extents shape_;
+  int device_ = detail::no_gpu;
 };
 
 #endif

@@ -20,7 +20,8 @@ namespace tenon::detail {
 class staging_area {
  public:
   /// At least `size` bytes from `allocate`, or ordinary ones if that is null or gives none.
-  [[nodiscard]] TENON_DECL std::byte* at_least(std::size_t size, staging_function allocate);
+  [[nodiscard]] TENON_DECL std::byte* at_least(std::size_t size, staging_function allocate,
+                                               const void* tensor);
 
   /// Dense memory for the elements of `to`, which is on a device. Fill it, and then call `upload`.
   [[nodiscard]] TENON_DECL target_box stage(const target_box& to);

@@ -11,7 +11,8 @@
 
 namespace tenon::detail {
 
-TENON_DECL std::byte* staging_area::at_least(std::size_t size, staging_function allocate) {
+TENON_DECL std::byte* staging_area::at_least(std::size_t size, staging_function allocate,
+                                             const void* tensor) {
   if (allocate == nullptr) return ordinary_.at_least(size);
   auto own = std::find_if(blocks_.begin(), blocks_.end(),
                           [&](const block& each) { return each.allocate == allocate; });
@@ -22,7 +23,7 @@ TENON_DECL std::byte* staging_area::at_least(std::size_t size, staging_function 
     own->memory.reset();
     own->size = 0;
     const std::size_t wanted = std::max(size, size <= small ? small : piece_bytes);
-    own->memory = allocate(wanted);
+    own->memory = allocate(tensor, wanted);
     own->size = wanted;
   }
   return own->memory ? own->memory.get() : ordinary_.at_least(size);
@@ -33,7 +34,7 @@ TENON_DECL target_box staging_area::stage(const target_box& to) {
                     .blocks = to.blocks,
                     .shape = to.shape,
                     .strides = packed_strides(to.shape, to.strides)};
-  staged.data = at_least(to.bytes_of(element_count(to.shape)), to.device.staging);
+  staged.data = at_least(to.bytes_of(element_count(to.shape)), to.device.staging, to.device.tensor);
   return staged;
 }
 
@@ -65,7 +66,7 @@ TENON_DECL void device_view::for_each_run(
   for (std::size_t first = 0; first < count; first += most) {
     const stored_view run{layout.dtype, layout.blocks, {std::min(most, count - first)}};
     const std::size_t size = bytes_spanned(run);
-    std::byte* const bytes = area.at_least(size, staging);
+    std::byte* const bytes = area.at_least(size, staging, tensor);
     download(tensor, offset + first / unit.values * unit.bytes, {bytes, size});
     use(placed_at(bytes, run), first);
   }

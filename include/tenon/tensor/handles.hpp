@@ -31,13 +31,19 @@ inline extents strides_in(const tensor_target& target) {
   return target.strides ? *target.strides : strides_of(target.shape, target.order);
 }
 
-using staging_function = std::shared_ptr<std::byte> (*)(std::size_t size);
+using staging_function = std::shared_ptr<std::byte> (*)(const void* tensor, std::size_t size);
 
 /// Null if the traits have none.
 template <tensor_storage T>
 staging_function staging_of() {
-  if constexpr (requires { traits_of<T>::staging(std::size_t{}); }) {
-    return [](std::size_t size) -> std::shared_ptr<std::byte> { return traits_of<T>::staging(size); };
+  if constexpr (requires(const T& tensor) { traits_of<T>::staging(tensor, std::size_t{}); }) {
+    return [](const void* tensor, std::size_t size) -> std::shared_ptr<std::byte> {
+      return traits_of<T>::staging(*static_cast<const T*>(tensor), size);
+    };
+  } else if constexpr (requires { traits_of<T>::staging(std::size_t{}); }) {
+    return [](const void* /*tensor*/, std::size_t size) -> std::shared_ptr<std::byte> {
+      return traits_of<T>::staging(size);
+    };
   } else {
     return nullptr;
   }

@@ -35,6 +35,7 @@ namespace tenon {
 ///     upload(t, offset, bytes)      returns when `bytes` may be used again
 ///     download(t, offset, bytes)    optional, for saving
 ///     staging(size)                 optional: a `std::shared_ptr<std::byte>` to memory that uploads fast
+///     staging(t, size)              the same, in place of that; the memory also serves other tensors
 template <class T>
 struct tensor_traits {
   using unspecialized = void;

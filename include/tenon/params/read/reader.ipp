@@ -198,7 +198,7 @@ TENON_DECL void weight_reader::stream_elements(const entry_source& from, const s
     for (std::size_t i = 0; i < grid.size(); ++i) {
       const tensor_piece piece = grid[i];
       const std::size_t bytes = to.bytes_of(element_count(piece.shape));
-      to.data = reader.staging.at_least(bytes, nullptr);
+      to.data = reader.staging.at_least(bytes, nullptr, nullptr);
       to.shape = piece.shape;
       to.strides = strides_of(piece.shape, format.order);
       index_.at(from.share.position,

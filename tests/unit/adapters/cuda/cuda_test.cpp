@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <map>
 #include <string>
+#include <thread>
 
 #include "unit/params/weights/support.hpp"
 
@@ -18,6 +19,14 @@ namespace {
 int gpu_count() {
   int count = 0;
   return cudaGetDeviceCount(&count) == cudaSuccess ? count : 0;
+}
+
+bool has_context(int device) {
+  unsigned flags = 0;
+  int active = 0;
+  const auto state = tenon::detail::driver_function<int(int, unsigned*, int*)>("cuDevicePrimaryCtxGetState");
+  REQUIRE(state(device, &flags, &active) == 0);
+  return active != 0;
 }
 
 tenon::tensor<float> on_host(const auto& on_gpu) {
@@ -47,6 +56,24 @@ TEST_CASE("threads load a model onto the caller's GPU, and it is saved from ther
       folder / "copy", {{"large", model["large"]}, {"empty", model["empty"]}, {"scalar", model["scalar"]}});
   CHECK(read_file(folder / "copy") == read_file(folder / "m"));
   CHECK(tenon::detail::current_gpu() == 0);
+}
+
+TEST_CASE("a new thread makes no context on a GPU that the tensor is not on" *
+          needs_system{gpu_count() > 1}) {
+  REQUIRE(cudaSetDevice(0) == cudaSuccess);
+  REQUIRE(cudaDeviceReset() == cudaSuccess);
+  REQUIRE(cudaSetDevice(1) == cudaSuccess);
+  const tenon::tensor<float> values = counting({1000});
+  tenon::cuda::tensor<float> weight(values.shape());
+  const tenon::cuda::tensor_view<float> view(weight.data(), weight.shape());
+  CHECK(weight.device() == 1);
+  tenon::tensor<float> back;
+  std::thread([&] { tenon::params::load({{"w", values}}, view); }).join();
+  std::thread([&] { back = on_host(weight); }).join();
+  std::thread([&] { weight = {}; }).join();
+  CHECK(back == values);
+  CHECK_FALSE(has_context(0));
+  REQUIRE(cudaSetDevice(0) == cudaSuccess);
 }
 
 TEST_CASE("a view fills a part of the program's memory, in its order" * needs_system{gpu_count() > 0}) {
