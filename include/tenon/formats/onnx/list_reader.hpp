@@ -46,16 +46,26 @@ inline std::size_t onnx_entry_size(dtype type) {
   return std::max<std::size_t>(bits_of(type) / (facts_of(type).kind == dtype_kind::complex ? 16 : 8), 1);
 }
 
-/// Whether an entry of a list of integers is within the range of `type`. Floats are given by their bits.
-inline bool onnx_entry_fits(std::uint64_t entry, dtype type) {
-  const std::size_t bits = type == dtype::boolean ? 1 : 8 * onnx_entry_size(type);
-  if (bits == 64) return true;
-  const bool fits_signed = (entry + (std::uint64_t{1} << (bits - 1))) >> bits == 0;
-  const bool fits_unsigned = entry >> bits == 0;
-  // Writers differ on the sign of a byte of packed signed elements.
-  if (type == dtype::int4 || type == dtype::int2) return fits_signed || fits_unsigned;
-  return facts_of(type).kind == dtype_kind::signed_integer ? fits_signed : fits_unsigned;
-}
+/// The entries that a list of integers may have for `type`. Floats are given by their bits.
+class onnx_entry_range {
+ public:
+  explicit onnx_entry_range(dtype type) {
+    const std::size_t bits = type == dtype::boolean ? 1 : 8 * onnx_entry_size(type);
+    if (bits == 64) return;
+    const std::int64_t half = std::int64_t{1} << (bits - 1);
+    const bool is_signed = facts_of(type).kind == dtype_kind::signed_integer;
+    // Writers differ on the sign of a byte of packed signed elements.
+    const bool has_either_sign = type == dtype::int4 || type == dtype::int2;
+    least_ = is_signed || has_either_sign ? -half : 0;
+    most_ = is_signed && !has_either_sign ? half - 1 : 2 * half - 1;
+  }
+
+  [[nodiscard]] bool contains(std::int64_t entry) const { return least_ <= entry && entry <= most_; }
+
+ private:
+  std::int64_t least_ = INT64_MIN;
+  std::int64_t most_ = INT64_MAX;
+};
 
 /// Reads one stretch of records. They were counted when the file was opened, but it may have changed since.
 class onnx_list_reader {
@@ -90,13 +100,13 @@ class onnx_list_reader {
   /// Those that start before the offset `end`.
   std::span<char> read_varints(std::size_t end, dtype type, std::span<char> to) {
     const std::size_t size = onnx_entry_size(type);
+    const onnx_entry_range range(type);
     for (; offset() < end; to = to.subspan(size)) {
       if (to.size() < size) throw malformed();
       const std::size_t start = offset();
-      const std::uint64_t entry = varint();
-      if (!onnx_entry_fits(entry, type)) {
-        throw error(errc::out_of_range, {name_of(type), " cannot hold the ", static_cast<std::int64_t>(entry),
-                                         " at byte ", start});
+      const auto entry = static_cast<std::int64_t>(varint());
+      if (!range.contains(entry)) {
+        throw error(errc::out_of_range, {name_of(type), " cannot hold the ", entry, " at byte ", start});
       }
       std::memcpy(to.data(), &entry, size);
     }
