@@ -234,6 +234,9 @@ class model_folder {
 
 /// The file that `path` stands for: itself, the weights in a folder, or the index of a checkpoint's prefix.
 inline std::filesystem::path model_file(std::filesystem::path path, const open_options& options) {
+  // For a small file, asking the system about each other case would take a tenth of the load.
+  if (std::error_code unknown; std::filesystem::is_regular_file(path, unknown))
+    return tf_checkpoint::index_for_file(path);
   if (const std::filesystem::path cache = cache_of(path); !cache.empty()) {
     const std::filesystem::path inner = path.lexically_relative(cache);
     path = model_cache(cache).snapshot(options.revision);

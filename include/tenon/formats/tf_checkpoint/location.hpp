@@ -30,18 +30,25 @@ inline std::string shard_name(std::string_view prefix, std::uint64_t number, std
   return text_from({prefix, shard_mark, padded(number), "-of-", padded(count)});
 }
 
-/// The index, if `path` is the prefix of a checkpoint or one of its shards. Otherwise `path`.
-inline std::filesystem::path index_for(const std::filesystem::path& path) {
-  std::string prefix = path_text(path.filename());
-  if (is_present(path)) {
-    const std::size_t mark = prefix.rfind(shard_mark);
-    if (mark == std::string::npos ||
-        prefix.find_first_not_of("0123456789-of", mark + shard_mark.size()) != std::string::npos)
-      return path;
-    prefix.resize(mark);
-  }
+/// The index of the checkpoint `prefix` in the folder of `path`. Without one, it is `path` itself.
+inline std::filesystem::path index_beside(const std::filesystem::path& path, std::string prefix) {
   const std::filesystem::path index = path.parent_path() / path_from(prefix.append(index_ending));
   return !path.filename().empty() && is_present(index) ? index : path;
+}
+
+/// `index_for`, where the file is known to be there.
+inline std::filesystem::path index_for_file(const std::filesystem::path& path) {
+  const std::string name = path_text(path.filename());
+  const std::size_t mark = name.rfind(shard_mark);
+  const bool is_shard =
+      mark != std::string::npos &&
+      name.find_first_not_of("0123456789-of", mark + shard_mark.size()) == std::string::npos;
+  return is_shard ? index_beside(path, name.substr(0, mark)) : path;
+}
+
+/// The index, if `path` is the prefix of a checkpoint or one of its shards. Otherwise `path`.
+inline std::filesystem::path index_for(const std::filesystem::path& path) {
+  return is_present(path) ? index_for_file(path) : index_beside(path, path_text(path.filename()));
 }
 
 /// Empty unless `folder` is a SavedModel with variables.
