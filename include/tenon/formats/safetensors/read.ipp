@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenon/base/memory.hpp>
 #include <tenon/base/sizes.hpp>
 #include <tenon/base/wording.hpp>
 #include <tenon/error.hpp>
@@ -70,6 +71,7 @@ TENON_DECL weight_file open_safetensors_shard(stored_file file, const limits& bo
     // Growing the index in steps would copy its entries, which are large, several times.
     constexpr std::size_t least_entry_text = 50;
     index.entries.reserve(header.size() / least_entry_text);
+    prefer_huge_pages(index.entries.data(), index.entries.capacity() * sizeof(weight_entry));
     std::vector<byte_range> ranges = safetensors_header_parser(header, bounds, index).parse();
     const std::size_t data_at = length_bytes + header.size();
     store->places.reserve(ranges.size());

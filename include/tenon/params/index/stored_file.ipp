@@ -112,10 +112,11 @@ TENON_DECL void stored_file::read_all(const descriptor& source, std::size_t offs
 }
 
 TENON_DECL void stored_file::copy(std::size_t offset, std::size_t size, char* to) const {
+  if (!is_mapped_) return static_cast<void>(bytes_.copy(to, size, offset));
   if (const descriptor* const own = own_descriptor()) return read_all(*own, offset, {to, size});
   if (const std::optional<descriptor> again = reopen(false)) return read_all(*again, offset, {to, size});
-  // The bytes are in memory, or another file has taken the name of this one.
-  const std::size_t step = is_mapped_ ? std::size_t{4} << 20U : size;
+  // Another file has taken the name of this one, so only the mapping is left.
+  constexpr std::size_t step = std::size_t{4} << 20U;
   for (std::size_t done = 0; done < size; done += step) {
     const std::size_t part = std::min(step, size - done);
     fetch(offset + done, part);

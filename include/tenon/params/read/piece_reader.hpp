@@ -37,6 +37,14 @@ inline std::size_t elements_in(std::size_t size, const stored_view& from, const 
   return std::min(box_like(from).elements_in(size), to.elements_in(size));
 }
 
+/// Most tensors of a file that has very many are like this, and planning their copy would take longest.
+inline bool is_one_small_run(const stored_view& from, const target_box& to) {
+  return !to.is_on_device() && !from.bytes.empty() && from.bytes.size() < cached_bytes &&
+         copies_bytes(from, to) && !is_packed(to.type) &&
+         std::equal(from.strides.begin(), from.strides.end(), to.strides.begin()) &&
+         from.bytes.size() == to.bytes_of(element_count(from.shape));
+}
+
 /// Moves one piece after another from a file to its target. It has the buffers of one thread.
 class piece_reader {
  public:
@@ -53,8 +61,7 @@ class piece_reader {
       const read_ahead ahead = is_share ? read_ahead::these_only : read_ahead::onward;
       return read({}, parts_.fetched(origin, from, ahead, cursor, crcs), to, is_share);
     }
-    if (!to.is_on_device() && is_one_small_run(from, to))
-      return read_bytes(origin, from.bytes, to.data + to.bytes_of(to.first));
+    if (is_one_small_run(from, to)) return read_bytes(origin, from.bytes, to.data + to.bytes_of(to.first));
     if (origin.file != nullptr) {
       cursor.expect(*origin.file, origin.file->offset_of(from.bytes.data()), from.bytes.size(),
                     ahead_of(from, is_share));
@@ -66,13 +73,6 @@ class piece_reader {
   }
 
  private:
-  /// Most tensors of a file that has very many are like this, and planning their copy would take longest.
-  static bool is_one_small_run(const stored_view& from, const target_box& to) {
-    return from.bytes.size() < cached_bytes && copies_bytes(from, to) && !is_packed(to.type) &&
-           std::equal(from.strides.begin(), from.strides.end(), to.strides.begin()) &&
-           from.bytes.size() == to.bytes_of(element_count(from.shape));
-  }
-
   /// Whether most of the bytes from its first element to its last belong to others.
   static bool is_sparse(const stored_view& from) {
     return from.bytes.size() > box_like(from).bytes_of(element_count(from.shape)) / 2 * 3 + 64;

@@ -14,6 +14,7 @@
 #include <functional>
 #include <memory>
 #include <mutex>
+#include <span>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -109,7 +110,22 @@ TENON_DECL std::size_t weight_reader::count_pieces(const entry_source& from, con
   return is_one_piece(from, to) ? 1 : grid_for(*from.elements, to).size();
 }
 
+/// Copies a small tensor from a file at once, since setting up a `piece_reader` would take longer. False if
+/// it needs one after all.
+inline bool copy_at_once(const entry_source& from, const target_box& to) {
+  const stored_file* const file = from.origin.file;
+  if (file == nullptr || !from.elements || !is_one_small_run(*from.elements, to) ||
+      awaits_verdict(from.origin))
+    return false;
+  const std::span<const std::byte> bytes = from.elements->bytes;
+  file->copy(file->offset_of(bytes.data()), bytes.size(),
+             reinterpret_cast<char*>(to.data + to.bytes_of(to.first)));
+  return true;
+}
+
 TENON_DECL void weight_reader::read(const entry_source& from, const target_box& to) const {
+  // From a mapped file, a `piece_reader` takes many small tensors with one call to the system.
+  if (from.origin.file != nullptr && !from.origin.file->is_mapped() && copy_at_once(from, to)) return;
   for (std::size_t i = 0, count = count_pieces(from, to); i < count; ++i) read_piece(from, to, i);
 }
 
@@ -222,8 +238,11 @@ TENON_DECL void weight_reader::finish() {
 }
 
 TENON_DECL void read_entry(const weight_index& index, std::size_t position, const target_box& to) {
+  const entry_source from{{position}, index.store->origin(position), index.in_place(position)};
+  if (index.at(position, [&] { return copy_at_once(from, to); })) return from.origin.file->check_unchanged();
   weight_reader reader(index);
-  reader.read(reader.open({position}), to);
+  reader.watch(position, from.origin, true);
+  reader.read(from, to);
   reader.finish();
 }
 
