@@ -16,11 +16,11 @@ using namespace testing;
 namespace stored_test {
 
 /// What a writer receives for the first entry of `file`.
-std::string fed_bytes(const tenon::weight_file& file, tenon::detail::block_policy blocks) {
+std::string fed_bytes(const tenon::weight_file& file, tenon::detail::feed_options options) {
   std::string bytes;
   const auto append = [&](std::string_view part) { bytes += part; };
   const tenon::progress_callback unreported;
-  tenon::detail::weight_feed(file, unreported, blocks)
+  tenon::detail::weight_feed(file, unreported, options)
       .write(0, file.entries()[0].dtype, tenon::memory_order::row_major, append);
   return bytes;
 }
@@ -60,7 +60,6 @@ std::vector<To> spread(const std::vector<From>& values) {
 }  // namespace stored_test
 
 using namespace stored_test;
-using tenon::detail::block_policy;
 
 TEST_CASE("a strided entry is stored as it lies, read and written gathered, and has no plain view") {
   const auto matrix = counting({2, 3});
@@ -69,7 +68,7 @@ TEST_CASE("a strided entry is stored as it lies, read and written gathered, and 
   CHECK(file.stored("w").bytes.data() == static_cast<const void*>(matrix.data() + 1));
   CHECK(file.stored("w").strides == tenon::extents{3, 1});
   CHECK(tensor_in<floats>(file, "w") == floats{1, 2, 4, 5});
-  CHECK(fed_bytes(file, block_policy::keep) == bytes_of({1, 2, 4, 5}));
+  CHECK(fed_bytes(file, {.keeps_blocks = true}) == bytes_of({1, 2, 4, 5}));
   CHECK(contains(message_of([&] { return file.view<float>("w"); }), "its elements are not contiguous"));
 }
 
@@ -84,10 +83,10 @@ TEST_CASE("a writer chooses whether blocks pass through or arrive as floats") {
   const std::string blocks = q8_blocks({1, 2, 3, 4});
   const tenon::weight_file file{{"w", q8_view(blocks, {2, 64}).slice(1, 32, 32)}};
   CHECK(file.entries()[0].blocks == tenon::block_format::q8_0);
-  CHECK(fed_bytes(file, block_policy::keep) == q8_blocks({2, 4}));
+  CHECK(fed_bytes(file, {.keeps_blocks = true}) == q8_blocks({2, 4}));
   floats decoded(32, 2);
   decoded.resize(64, 4);
-  CHECK(fed_bytes(file, block_policy::decode) == bytes_of(decoded));
+  CHECK(fed_bytes(file, {}) == bytes_of(decoded));
   CHECK(contains(message_of([&] { return file.view<float>("w"); }), "it is stored as Q8_0 blocks"));
 }
 
@@ -97,8 +96,8 @@ TEST_CASE("blocks that tenon does not decode are still stored and passed through
                                                          .shape = {256},
                                                          .bytes = std::as_bytes(std::span(block))}}};
   CHECK(file.stored("w").bytes.size() == 66);
-  CHECK(fed_bytes(file, block_policy::keep) == block);
-  CHECK(contains(message_of([&] { return fed_bytes(file, block_policy::decode); }), "IQ2_XXS"));
+  CHECK(fed_bytes(file, {.keeps_blocks = true}) == block);
+  CHECK(contains(message_of([&] { return fed_bytes(file, {}); }), "IQ2_XXS"));
   CHECK(contains(message_of([&] { return tensor_in(file, "w"); }), "IQ2_XXS"));
 }
 
@@ -106,6 +105,6 @@ TEST_CASE("an unreadable entry is neither stored nor written") {
   const floats values{1};
   const auto file = with_unreadable({{"a", values}, {"b", values}}, "b", "it is sparse");
   CHECK(message_of([&] { return file.stored("b"); }) == "b: cannot read this tensor: it is sparse");
-  CHECK(message_of([&] { return fed_bytes(file, block_policy::keep); }) ==
+  CHECK(message_of([&] { return fed_bytes(file, {.keeps_blocks = true}); }) ==
         "b: cannot read this tensor: it is sparse");
 }
