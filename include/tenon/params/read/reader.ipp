@@ -14,6 +14,7 @@
 #include <functional>
 #include <memory>
 #include <mutex>
+#include <span>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -109,7 +110,22 @@ TENON_DECL std::size_t weight_reader::count_pieces(const entry_source& from, con
   return is_one_piece(from, to) ? 1 : grid_for(*from.elements, to).size();
 }
 
+/// Copies a small tensor from a file at once, since setting up a `piece_reader` would take longer. False if
+/// it needs one after all.
+inline bool copy_at_once(const entry_source& from, const target_box& to) {
+  const stored_file* const file = from.origin.file;
+  if (file == nullptr || !from.elements || !is_one_small_run(*from.elements, to) ||
+      awaits_verdict(from.origin))
+    return false;
+  const std::span<const std::byte> bytes = from.elements->bytes;
+  file->copy(file->offset_of(bytes.data()), bytes.size(),
+             reinterpret_cast<char*>(to.data + to.bytes_of(to.first)));
+  return true;
+}
+
 TENON_DECL void weight_reader::read(const entry_source& from, const target_box& to) const {
+  // From a mapped file, a `piece_reader` takes many small tensors with one call to the system.
+  if (from.origin.file != nullptr && !from.origin.file->is_mapped() && copy_at_once(from, to)) return;
   for (std::size_t i = 0, count = count_pieces(from, to); i < count; ++i) read_piece(from, to, i);
 }
 
@@ -140,11 +156,8 @@ TENON_DECL void weight_reader::decode_into(const entry_source& from, const targe
 
 TENON_DECL void weight_reader::fill_by_store(const entry_source& from, const target_box& to) const {
   const std::size_t position = from.share.position;
-  index_.at(position, [&] {
-    // The store may read the mapping, which must still be whole.
-    if (from.origin.file != nullptr) from.origin.file->check_unchanged();
-    index_.store->fill(position, index_.entries[position], to.on_host());
-  });
+  const auto fill = [&] { index_.store->fill(position, index_.entries[position], to.on_host()); };
+  index_.at(position, [&] { from.origin.file != nullptr ? from.origin.file->decoding(fill) : fill(); });
 }
 
 TENON_DECL any_tensor weight_reader::integers(const entry_source& from) const {
@@ -192,7 +205,7 @@ TENON_DECL void weight_reader::stream_elements(const entry_source& from, const s
                                                const stream_format& format, const byte_sink& write) const {
   target_box to{.type = format.type, .blocks = format.blocks, .shape = elements.shape};
   to.strides = strides_of(to.shape, format.order);
-  if (from.origin.file == nullptr && has_same_bytes(elements, to) && is_dense(elements, format.order))
+  if (from.origin.file == nullptr && copies_bytes(elements, to) && is_dense(elements, format.order))
     return write(chars_of(elements));
   // What stays in the cache is written fastest, but a transposing copy needs many rows at once.
   const std::size_t size = transposes(elements, to) ? 2 * piece_bytes : 2 * cached_bytes;
@@ -201,7 +214,7 @@ TENON_DECL void weight_reader::stream_elements(const entry_source& from, const s
     for (std::size_t i = 0; i < grid.size(); ++i) {
       const tensor_piece piece = grid[i];
       const std::size_t bytes = to.bytes_of(element_count(piece.shape));
-      to.data = reader.staging.at_least(bytes, nullptr);
+      to.data = reader.staging.at_least(bytes, nullptr, nullptr);
       to.shape = piece.shape;
       to.strides = strides_of(piece.shape, format.order);
       index_.at(from.share.position,
@@ -225,8 +238,11 @@ TENON_DECL void weight_reader::finish() {
 }
 
 TENON_DECL void read_entry(const weight_index& index, std::size_t position, const target_box& to) {
+  const entry_source from{{position}, index.store->origin(position), index.in_place(position)};
+  if (index.at(position, [&] { return copy_at_once(from, to); })) return from.origin.file->check_unchanged();
   weight_reader reader(index);
-  reader.read(reader.open({position}), to);
+  reader.watch(position, from.origin, true);
+  reader.read(from, to);
   reader.finish();
 }
 
@@ -236,6 +252,15 @@ TENON_DECL void read_entry(const weight_index& index, std::size_t position, cons
   if (blocks == block_format::none) index.require_elements(position);
   read_entry(index, position,
              index.at(position, [&] { return to.prepare_box(entry.shape, entry.dtype, blocks); }));
+}
+
+TENON_DECL void read_elements(const stored_file& file, const stored_view& from, const tensor_target& to) {
+  if (element_count(from.shape) == 0 || !file.holds(chars_of(from))) return copy_elements(from, to);
+  piece_reader reader(false);
+  const target_box whole = box_of(to);
+  const piece_grid grid = grid_for(from, whole);
+  for (std::size_t i = 0; i < grid.size(); ++i)
+    reader.read({.file = &file}, piece_of(from, grid[i]), whole.piece(grid[i].start, grid[i].shape), false);
 }
 
 TENON_DECL void verify_checksum(const entry_origin& origin) {
