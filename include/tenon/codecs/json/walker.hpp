@@ -105,7 +105,8 @@ class json_walker {
   }
 
   std::string key() {
-    std::string text = string();
+    if (in_.peek() != '"') in_.expected("a key in double quotes");
+    std::string text = in_.string();
     if (!in_.take(':')) in_.expected(R"(":")");
     return text;
   }

@@ -126,6 +126,7 @@ TEST_CASE("a bad header names its fault and the tensor") {
   fails("[1]", "[4294967296,4294967296]", "overflows");
   fails("[1]", "[1],\"shape\":[1]", "given twice");
   fails("[1]", "[1],\"extra\":" + std::string(200, '['), "limits.depth");
+  fails("[2,3]", "[2,3],", "expected a key in double quotes");
   fails("{", R"({"__metadata__":{"step":1},)", "__metadata__: expected a string");
   CHECK(contains(error_for(file_of(good, 4)).message(), "1 bytes are left over"));
 }
