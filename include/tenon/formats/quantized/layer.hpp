@@ -136,11 +136,8 @@ class layer {
   void finish(bool transposed = false) {
     stored_view& view = result_.values = view_of(std::move(weight));
     if (!transposed) return;
-    for (extents* list : {&view.shape, &view.strides}) {
-      std::vector<std::size_t> swapped = *list;
-      std::swap(swapped.back(), swapped[swapped.size() - 2]);
-      *list = swapped;
-    }
+    view.shape = last_two_swapped(view.shape);
+    view.strides = last_two_swapped(view.strides);
   }
 
   /// For a weight that is stored flat.

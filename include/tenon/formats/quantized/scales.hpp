@@ -18,9 +18,7 @@ inline bool is_float(dtype type) { return facts_of(widened(type)).kind == dtype_
 
 /// `shape`, with another last extent.
 inline extents with_last(const extents& shape, std::size_t extent) {
-  std::vector<std::size_t> changed = shape;
-  changed.back() = extent;
-  return changed;
+  return with_axis(shape, shape.size() - 1, extent);
 }
 
 inline std::size_t last_of(const extents& shape) { return shape[shape.size() - 1]; }
