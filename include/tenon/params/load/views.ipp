@@ -104,6 +104,18 @@ inline std::optional<stored_view> as_one_view(const weight_index& index, const p
   return whole;
 }
 
+/// A `stored_view` keeps a weight as small as the file has it, and a copy of several weights' codes would need
+/// the scales of each.
+inline void refuse_joined_codes(const weight_index& index, const placement& placed) {
+  for (const fill_part& part : placed.parts) {
+    if (part.from.position == not_stored) continue;
+    if (const auto elements = index.in_place(part.from.position); !elements || !elements->parts) continue;
+    throw error(errc::type_mismatch, {"cannot keep ", quote(index.entries[part.from.position].name),
+                                      " quantized as one of several parts, since it has scales of its own; ",
+                                      "give each its own member, or use a tensor of floats"});
+  }
+}
+
 class pending_view final : public weight_viewer {
  public:
   explicit pending_view(const erased_view& view) : content{view.type}, view_(view) {}
@@ -114,6 +126,7 @@ class pending_view final : public weight_viewer {
   std::optional<stored_view> take(const weight_index& index, const placement& placed,
                                   const weight_slot& slot) override {
     std::optional<stored_view> source = as_one_view(index, placed);
+    if (!source && !view_.type) refuse_joined_codes(index, placed);
     if (source && !can_show(*source)) source.reset();
     if (source) {
       if (source->parts) check_groups(*source);  // A later copy could not say which weight is at fault.

@@ -52,6 +52,15 @@ struct experts {
   matrix fused;
 };
 
+template <class View>
+struct joined_view {
+  View weight;
+};
+
+struct stacked_view {
+  stored_view weight;
+};
+
 struct scaled_layer {
   stored_view weight;
   std::optional<matrix> weight_scale;
@@ -84,6 +93,16 @@ template <>
 struct tenon::describe<experts> {
   static constexpr std::tuple fields{field<&experts::all>.stacked("{}.weight"),
                                      field<&experts::fused>.joined("0.weight", "1.weight")};
+};
+
+template <class View>
+struct tenon::describe<joined_view<View>> {
+  static constexpr std::tuple fields{field<&joined_view<View>::weight>.joined("0.weight", "1.weight")};
+};
+
+template <>
+struct tenon::describe<stacked_view> {
+  static constexpr std::tuple fields{field<&stacked_view::weight>.stacked("{}.weight")};
 };
 
 namespace {
@@ -119,6 +138,17 @@ struct saved_model {
   testing::scratch_folder folder;
   std::filesystem::path path = folder / "model.safetensors";
 };
+
+/// The scheme's one layer twice, as "0" and "1".
+saved_model two_experts(const std::string& scheme) {
+  const weight_file parts = parts_of(scheme);
+  std::vector<tenon::named_tensor> twice;
+  for (const tenon::weight_entry& entry : parts.entries()) {
+    for (const char* const expert : {"0", "1"})
+      twice.emplace_back(expert + entry.name.substr(2), parts.stored(entry.name));
+  }
+  return {weight_file(twice), parts.metadata().at("config")};
+}
 
 bool is_close(const matrix& found, const matrix& expected) {
   return found.shape() == expected.shape() &&
@@ -207,18 +237,27 @@ TEST_CASE("each scheme can be split along either axis, stacked and joined") {
     params::load(model.path, columns, share);
     CHECK(is_close(columns.weight, slice_in(answer, 1, 48, 16)));
 
-    const weight_file parts = parts_of(scheme);
-    std::vector<tenon::named_tensor> twice;
-    for (const tenon::weight_entry& entry : parts.entries()) {
-      for (const char* const expert : {"0", "1"})
-        twice.emplace_back(expert + entry.name.substr(2), parts.stored(entry.name));
-    }
     experts both;
-    params::load(saved_model(weight_file(twice), parts.metadata().at("config")).path, both);
+    params::load(two_experts(scheme).path, both);
     CHECK(both.all.shape() == tenon::extents{2, 32, 64});
     CHECK(std::equal(both.all.begin(), both.all.end(), both.fused.begin(), both.fused.end()));
     CHECK(is_close(slice_in(both.fused, 0, 32, 32), answer));
   }
+}
+
+TEST_CASE("a stored_view that joins or stacks quantized weights is refused, and a view of floats is a copy") {
+  const saved_model model = two_experts("gptq_int3");
+  CHECK(contains(message_of([&] { return params::bind(model.path, joined_view<stored_view>()); }),
+                 "weight: cannot keep \"0.weight\" quantized"));
+  CHECK(contains(message_of([&] { return params::bind(model.path, stacked_view()); }),
+                 "give each its own member, or use a tensor of floats"));
+
+  joined_view<tenon::tensor_view<const float>> floats;
+  const params::binding keep = params::bind(model.path, floats);
+  CHECK(keep.copied == std::vector<std::string>{"weight"});
+  matrix values;
+  tenon::copy(floats.weight, values);
+  CHECK(is_close(slice_in(values, 0, 32, 32), answer_for("gptq_int3")));
 }
 
 TEST_CASE("a weight of many pieces, with parts in several shards, reads as its view does") {
