@@ -46,8 +46,12 @@ struct location {
 class error : public std::runtime_error {
  public:
   TENON_COLD TENON_DECL error(errc code, std::string message, location where = {});
-  /// Joins the pieces of the message.
-  TENON_COLD TENON_DECL error(errc code, detail::text_pieces message, location where = {});
+
+  // With these two, the code that throws has no string or location to make and destroy.
+  TENON_COLD TENON_DECL error(errc code, const char* message);
+  TENON_COLD TENON_DECL error(errc code, detail::text_pieces message);
+
+  TENON_COLD TENON_DECL error(errc code, detail::text_pieces message, location where);
 
   [[nodiscard]] errc code() const noexcept { return parts_->code; }
   [[nodiscard]] const location& where() const noexcept { return parts_->where; }
@@ -84,6 +88,8 @@ struct error_place {
 /// `failure`, with the file and path of `outer` added. Every error path is built by this function.
 TENON_COLD TENON_DECL error relocated(const error& failure, error_place outer);
 
+[[noreturn]] TENON_COLD TENON_DECL void throw_relocated(const error& failure, const error_place& outer);
+
 /// A new error with the file and path of `place`.
 TENON_COLD TENON_DECL error error_at(const error_place& place, errc code, text_pieces message);
 
@@ -93,7 +99,7 @@ decltype(auto) located_in(const error_place& outer, Action&& action) {
   try {
     return std::forward<Action>(action)();
   } catch (const error& failure) {
-    throw relocated(failure, outer);
+    throw_relocated(failure, outer);
   }
 }
 

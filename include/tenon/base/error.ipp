@@ -16,6 +16,10 @@ TENON_DECL error::error(errc code, std::string message, location where)
     : std::runtime_error(render(message, where)),
       parts_(std::make_shared<const parts>(parts{code, std::move(message), std::move(where)})) {}
 
+TENON_DECL error::error(errc code, const char* message) : error(code, std::string(message)) {}
+
+TENON_DECL error::error(errc code, detail::text_pieces message) : error(code, message, {}) {}
+
 TENON_DECL error::error(errc code, detail::text_pieces message, location where)
     : error(code, detail::text_from(message), std::move(where)) {}
 
@@ -45,6 +49,8 @@ TENON_DECL error relocated(const error& failure, error_place outer) {
           {text_from({inner.file.empty() ? outer.file : inner.file}), inner.line, inner.column,
            join_path(step, inner.path)}};
 }
+
+TENON_DECL void throw_relocated(const error& failure, const error_place& outer) { throw relocated(failure, outer); }
 
 TENON_DECL error error_at(const error_place& place, errc code, text_pieces message) {
   return relocated(error(code, message), place);
