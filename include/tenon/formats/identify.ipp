@@ -67,7 +67,7 @@ inline file_outline outline_of(std::string_view bytes, const limits& bounds) {
 }
 
 TENON_DECL const file_format& format_by_content(std::string_view bytes, const limits& bounds) {
-  if (const file_format* const format = format_by_signature(bytes)) return *format;
+  if (const auto row = row_by_signature(bytes)) return file_formats[*row];
   const file_outline file = outline_of(bytes, bounds);
   const auto has_any = [&](const auto& keys) {
     return std::any_of(keys.begin(), keys.end(), [&](std::string_view key) { return has_key(file, key); });

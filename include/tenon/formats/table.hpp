@@ -110,10 +110,6 @@ struct file_format {
   std::array<std::string_view, 3> message_fields{};  ///< In protobuf text or in JSON.
   bool (*outline)(const file_outline& file) = nullptr;
 
-  [[nodiscard]] bool has_signature(std::string_view bytes) const {
-    return bytes.starts_with(magic) && (signature != nullptr ? signature(bytes) : !magic.empty());
-  }
-
   /// `file_name` is in lower case.
   [[nodiscard]] bool has_extension(std::string_view file_name) const {
     for (const std::string_view extension : extensions) {
@@ -385,23 +381,55 @@ inline constexpr auto file_formats = std::to_array<file_format>({
     {.kind = file_kind::unknown, .name = "a file of no kind that tenon knows"},
 });
 
-constexpr const file_format& format_of(file_kind kind) {
-  std::size_t row = file_formats.size() - 1;
-  while (row > 0 && file_formats[row].kind != kind) --row;
-  return file_formats[row];
+/// The columns of a row by which a reader knows and names a file of another format.
+struct format_signature {
+  file_kind kind;
+  std::string_view name;
+  std::string_view advice;
+  std::string_view magic;
+  bool (*test)(std::string_view bytes);
+
+  [[nodiscard]] bool fits(std::string_view bytes) const {
+    return bytes.starts_with(magic) && (test != nullptr ? test(bytes) : !magic.empty());
+  }
+};
+
+constexpr format_signature signature_of(const file_format& format) {
+  return {format.kind, format.name, format.advice, format.magic, format.signature};
 }
 
-/// Null if `bytes` has no format's signature, as JSON, protobuf text and a GraphDef have none.
-inline const file_format* format_by_signature(std::string_view bytes) {
-  for (const file_format& format : file_formats) {
-    if (format.has_signature(bytes)) return &format;
+/// Those columns of each row. A program that reads one format uses only these, so it carries neither the whole
+/// table nor the tests of outlines.
+inline constexpr auto format_signatures = [] {
+  std::array<format_signature, file_formats.size()> rows{};
+  for (std::size_t row = 0; row < rows.size(); ++row) rows[row] = signature_of(file_formats[row]);
+  return rows;
+}();
+
+/// The general row of that kind.
+constexpr std::size_t row_of(file_kind kind) {
+  std::size_t row = format_signatures.size() - 1;
+  while (row > 0 && format_signatures[row].kind != kind) --row;
+  return row;
+}
+
+constexpr const file_format& format_of(file_kind kind) { return file_formats[row_of(kind)]; }
+
+inline bool has_signature_of(file_kind kind, std::string_view bytes) {
+  return format_signatures[row_of(kind)].fits(bytes);
+}
+
+/// Nothing if `bytes` has no format's signature, as JSON, protobuf text and a GraphDef have none.
+inline std::optional<std::size_t> row_by_signature(std::string_view bytes) {
+  for (std::size_t row = 0; row < format_signatures.size(); ++row) {
+    if (format_signatures[row].fits(bytes)) return row;
   }
-  return nullptr;
+  return std::nullopt;
 }
 
 inline file_kind kind_by_signature(std::string_view bytes) {
-  const file_format* const format = format_by_signature(bytes);
-  return format != nullptr ? format->kind : file_kind::unknown;
+  const std::optional<std::size_t> row = row_by_signature(bytes);
+  return row ? format_signatures[*row].kind : file_kind::unknown;
 }
 
 /// The format that the extension of `file_name` suggests, or the row of `unknown`.

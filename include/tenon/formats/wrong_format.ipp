@@ -3,27 +3,47 @@
 #include <tenon/base/text.hpp>
 #include <tenon/formats/wrong_format.hpp>
 
+#include <algorithm>
+#include <array>
 #include <cstddef>
 #include <string_view>
 
 namespace tenon::detail {
 
+/// The extensions under which messages are written, so that a reader need not carry the whole table for them.
+/// The spare places are empty.
+inline constexpr auto message_extensions = [] {
+  std::array<std::string_view, 16> found{};
+  std::size_t count = 0;
+  for (const file_format& format : file_formats) {
+    for (const std::string_view& extension : format.extensions) {
+      if (format.encoding && !extension.empty()) found.at(count++) = extension;
+    }
+  }
+  return found;
+}();
+
 inline bool is_file_name(std::string_view text) {
   for (const char c : text) {
     if (is_control(c) || std::string_view("\n\"'{:").find(c) != std::string_view::npos) return false;
   }
-  return text.find('.') != std::string_view::npos &&
-         format_by_extension(text.substr(text.rfind('.'))).encoding;
+  const std::size_t dot = text.rfind('.');
+  return dot != std::string_view::npos &&
+         std::count(message_extensions.begin(), message_extensions.end(), lower_case(text.substr(dot))) != 0;
 }
 
-TENON_DECL error wrong_format(const file_format& found, const error_place& place) {
+TENON_COLD inline error wrong_format(const format_signature& found, const error_place& place) {
   return error_at(place, errc::wrong_format,
                   {"this is ", found.name, found.advice.empty() ? "" : "; ", found.advice});
 }
 
+TENON_DECL error wrong_format(const file_format& found, const error_place& place) {
+  return wrong_format(signature_of(found), place);
+}
+
 TENON_DECL void reject_foreign_file(std::string_view bytes, const error_place& place, file_kind own) {
-  if (format_of(own).has_signature(bytes) || (own == file_kind::onnx && is_saved_model(bytes))) return;
-  if (const file_format* const found = format_by_signature(bytes)) throw wrong_format(*found, place);
+  if (has_signature_of(own, bytes) || (own == file_kind::onnx && is_saved_model(bytes))) return;
+  if (const auto row = row_by_signature(bytes)) throw wrong_format(format_signatures[*row], place);
   constexpr std::size_t longest_name = 256;
   if (bytes.size() <= longest_name && is_file_name(bytes)) {
     throw error_at(place, errc::wrong_format,

@@ -49,7 +49,7 @@ class tflite_model {
 
  private:
   static tflite_root root_of(std::string_view bytes) {
-    if (!format_of(file_kind::tflite).has_signature(bytes)) {
+    if (!has_signature_of(file_kind::tflite, bytes)) {
       reject_foreign_file(bytes);
       throw error(bytes.size() < 8 ? errc::truncated : errc::wrong_format,
                   R"(this is not a TensorFlow Lite model: it lacks "TFL3" at offset 4)");
