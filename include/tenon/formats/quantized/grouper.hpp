@@ -137,11 +137,9 @@ class grouper {
   /// Early quantizers gave every layer a bias.
   void note_if_zeros(const weight_entry* bias) {
     if (bias == nullptr || bias->shape.size() != 1 || facts_of(bias->dtype).kind != dtype_kind::real) return;
-    any_tensor stored;
-    file_.read(bias->name, stored);
-    std::vector<double> values;
-    copy(stored, values);
-    if (std::all_of(values.begin(), values.end(), [](double value) { return value == 0; }))
+    const any_tensor values = elements_as(dtype::float64, index_, *bias);
+    const auto* const first = static_cast<const double*>(values.data());
+    if (std::all_of(first, first + values.size(), [](double value) { return value == 0; }))
       groups_.needless.push_back(index_.position_of(*bias));
   }
 

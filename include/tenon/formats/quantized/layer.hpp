@@ -4,6 +4,7 @@
 #include <tenon/formats/quantized/settings.hpp>
 #include <tenon/params/index/file.hpp>
 #include <tenon/params/index/weight_groups.hpp>
+#include <tenon/params/read/reader.hpp>
 #include <tenon/tensor.hpp>
 #include <tenon/tensor/quantized/description.hpp>
 #include <tenon/tensor/quantized/views.hpp>
@@ -38,8 +39,24 @@ inline const weight_entry* find_part(const weight_file& file, std::string_view w
   return name.empty() ? nullptr : file.find(name);
 }
 
+/// A copy of the entry's elements as `type`, which must hold them exactly.
+inline any_tensor elements_as(dtype type, const weight_index& index, const weight_entry& entry) {
+  const std::size_t position = index.position_of(entry);
+  index.require_elements(position);
+  check_conversion(entry.dtype, type, false);
+  any_tensor elements;
+  read_entry(index, position, tensor_destination(elements).prepare_box(entry.shape, type));
+  return elements;
+}
+
 constexpr std::size_t divided_up(std::uint64_t count, std::uint64_t by) {
   return static_cast<std::size_t>(count / by + (count % by == 0 ? 0 : 1));
+}
+
+inline extents ones(std::size_t rank) {
+  extents list;
+  while (list.size() < rank) list.push_back(std::size_t{1});
+  return list;
 }
 
 /// The entries of one weight, from which a scheme builds its description.
@@ -81,18 +98,16 @@ class layer {
   }
 
   /// The elements of a small part.
-  [[nodiscard]] any_tensor contents(const weight_entry& part) const {
+  [[nodiscard]] any_tensor contents(const weight_entry& part, dtype type) const {
     constexpr std::size_t most = 4096;
     require(element_count(part.shape) <= most, part);
-    any_tensor elements;
-    file_.read(part.name, elements);
-    return elements;
+    return elements_as(type, index_of(file_), part);
   }
 
   [[nodiscard]] std::vector<std::int64_t> integers(const weight_entry& part) const {
-    std::vector<std::int64_t> numbers;
-    copy(contents(part), numbers);
-    return numbers;
+    const any_tensor numbers = contents(part, dtype::int64);
+    const auto* const first = static_cast<const std::int64_t*>(numbers.data());
+    return {first, first + numbers.size()};
   }
 
   /// Takes a part whose numbers are the entry's elements, as `dense_part` says.
@@ -112,7 +127,7 @@ class layer {
 
   /// The same for one that has an element for each value.
   quantized_part& take(role which, const weight_entry& entry, const extents& counts) {
-    return take(which, entry, counts, std::vector<std::size_t>(counts.size(), 1));
+    return take(which, entry, counts, ones(counts.size()));
   }
 
   /// Takes a part whose rows of elements hold numbers of `bits` each.

@@ -193,7 +193,7 @@ inline void describe_bitsandbytes_4(layer& in) {
   const weight_entry* const nf4 = in.find("*.quant_state.bitsandbytes__nf4");
   const weight_entry& state_entry = nf4 != nullptr ? *nf4 : in.need("*.quant_state.bitsandbytes__fp4");
   in.require(state_entry.dtype == dtype::uint8, state_entry);
-  const any_tensor text = in.contents(state_entry);
+  const any_tensor text = in.contents(state_entry, dtype::uint8);
   const json_object state(json_view::of({static_cast<const char*>(text.data()), text.size()}, {}));
   extents shape;
   for (const json_view& extent : state.list("shape")) shape.push_back(config_object::count_in(extent));

@@ -88,7 +88,7 @@ inline void take_scales(layer& in, const weight_entry& entry, std::size_t size =
   in.require(entry.dtype == dtype::uint8 || is_float(entry.dtype), entry);
   in.require(size == 0 || counts == with_last(shape, divided_up(last_of(shape), size)), entry);
   const extents shared = size == 0 ? shared_by(in, shape, counts, entry)
-                                   : with_last(std::vector<std::size_t>(shape.size(), 1), size);
+                                   : with_last(ones(shape.size()), size);
   quantized_part& scales = in.take(quantized_weight::scales, entry, counts, shared);
   if (entry.dtype == dtype::uint8) scales.type = as_bytes;
 }

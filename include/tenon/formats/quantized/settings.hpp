@@ -109,7 +109,7 @@ inline void read_gptq(const config_object& section, settings& into) {
   section.allow("rotation", "false");
   into.zeros_are_one_less = section.word(format) != "gptq_v2";
   into.is_reordered = section.word("desc_act") == "true" && section.word("static_groups") != "true";
-  into.kinds = {section.kind("bits")};
+  into.kinds.push_back(section.kind("bits"));
 }
 
 inline void read_awq(const config_object& section, settings& into) {
@@ -117,7 +117,7 @@ inline void read_awq(const config_object& section, settings& into) {
   section.allow("bits", "4");
   section.allow("w_bit", "4");
   if (section.word("backend") == "llm-awq") section.allow("backend", "autoawq");
-  into.kinds = {section.kind("bits")};
+  into.kinds.push_back(section.kind("bits"));
 }
 
 inline void read_compressed_tensors(const config_object& section, settings& into) {
@@ -143,7 +143,7 @@ inline void read_compressed_tensors(const config_object& section, settings& into
 
 inline void read_fp8(const config_object& section, settings& into) {
   section.allow("expert_dtype", "fp8");
-  into.kinds = {section.kind("bits", "weight_block_size")};
+  into.kinds.push_back(section.kind("bits", "weight_block_size"));
 }
 
 inline void read_modelopt(const config_object& section, settings& /*into*/) {
@@ -155,7 +155,7 @@ inline void read_modelopt(const config_object& section, settings& /*into*/) {
 inline void read_mlx(const config_object& section, settings& into) {
   constexpr std::string_view modes = "affine mxfp4 mxfp8 nvfp4";
   section.allow("mode", modes);
-  into.kinds = {section.kind("bits")};
+  into.kinds.push_back(section.kind("bits"));
   for (const auto& layer : section.objects()) {
     layer.second.allow("mode", modes);
     into.layers[layer.first] = into.kinds.size();

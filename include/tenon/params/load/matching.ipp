@@ -47,11 +47,11 @@ class weight_matcher {
       : entries_(file.entries()),
         offered_(context.offered()),
         by_order_(rule == match::by_order),
-        plan_(plan) {
+        plan_(plan),
+        used_(offered_.size()) {
     positions_.reserve(offered_.size());
     for (const auto& [name, position] : offered_) positions_.push_back(position);
     std::sort(positions_.begin(), positions_.end());
-    used_.resize(positions_.size());
     for (const std::string_view name : context.ignored) used_[place_of(offered_.find(name)->second)] = true;
   }
 

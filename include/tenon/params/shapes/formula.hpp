@@ -62,7 +62,7 @@ inline std::vector<size_formula> terms_for_parts(size_formula whole, std::size_t
       const size_formula term = take_term(rest);
       if (repeats && term.size() > 1 && term[0].from == size_factor::source::number &&
           term[0].value <= count) {
-        terms.insert(terms.end(), term[0].value, term.subspan(1));
+        for (std::size_t i = 0; i < term[0].value; ++i) terms.push_back(term.subspan(1));
       } else {
         terms.push_back(term);
       }
