@@ -143,7 +143,8 @@ inline std::string first_words_of(std::string_view text) {
 }
 
 inline bool is_html(std::string_view text) {
-  return first_words_of(text).starts_with("<!doctype html") || first_words_of(text).starts_with("<html");
+  const std::string words = first_words_of(text);
+  return words.starts_with("<!doctype html") || words.starts_with("<html");
 }
 
 inline bool is_all_zeros(std::string_view bytes) {

@@ -159,8 +159,9 @@ class tensor_destination {
  private:
   struct calls {
     dtype (*check)(void*, const extents&, dtype);
-    target_box (*prepare)(void*, const extents&, dtype);
-    target_box (*prepare_blocks)(void*, const extents&, block_format);
+    // These two take a box that has its shape and its dtype or blocks, and give it strides and memory.
+    void (*prepare)(void*, target_box&);
+    void (*prepare_blocks)(void*, target_box&);
     const void* (*identity)(void*);
     dtype (*dtype_for)(void*, dtype);
   };
@@ -181,9 +182,9 @@ class tensor_destination {
     return type;
   }
 
-  /// `box`, with the tensor's memory.
+  /// Points `box` to the tensor's memory.
   template <class T>
-  static target_box placed_in(void* erased, target_box box) {
+  static void place_in(void* erased, target_box& box) {
     if constexpr (device_tensor<T>) {
       const auto upload = [](void* tensor, std::size_t offset, std::span<const std::byte> bytes) {
         traits_of<T>::upload(*static_cast<T*>(tensor), offset, bytes);
@@ -193,26 +194,25 @@ class tensor_destination {
       void* const data = detail::data_of(*static_cast<T*>(erased));
       box.data = static_cast<std::byte*>(data);
     }
-    return box;
   }
 
   template <class T>
-  static target_box prepare_as(void* erased, const extents& shape, dtype type) {
+  static void prepare_as(void* erased, target_box& box) {
     T& tensor = *static_cast<T*>(erased);
     const std::optional<extents> gapped = detail::gapped_strides_in(tensor);
-    const extents strides = gapped ? *gapped : strides_of(shape, detail::make_fit(tensor, shape, type));
-    return placed_in<T>(erased, {.type = type, .shape = shape, .strides = strides});
+    box.strides = gapped ? *gapped : strides_of(box.shape, detail::make_fit(tensor, box.shape, box.type));
+    place_in<T>(erased, box);
   }
 
   template <class T>
   static constexpr decltype(calls::prepare_blocks) block_preparer() {
     if constexpr (detail::takes_blocks<T>) {
-      return [](void* erased, const extents& shape, block_format blocks) {
-        traits_of<T>::resize_blocks(*static_cast<T*>(erased), std::span<const std::size_t>(shape), blocks);
-        detail::check_is_allocated(*static_cast<T*>(erased), shape);
-        return placed_in<T>(
-            erased,
-            {.blocks = blocks, .shape = shape, .strides = strides_of(shape, memory_order::row_major)});
+      return [](void* erased, target_box& box) {
+        T& tensor = *static_cast<T*>(erased);
+        traits_of<T>::resize_blocks(tensor, std::span<const std::size_t>(box.shape), box.blocks);
+        detail::check_is_allocated(tensor, box.shape);
+        box.strides = strides_of(box.shape, memory_order::row_major);
+        place_in<T>(erased, box);
       };
     } else {
       return nullptr;

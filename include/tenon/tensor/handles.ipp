@@ -49,9 +49,13 @@ TENON_DECL void check_conversion(dtype from, dtype to, bool allow_lossy, std::st
 
 TENON_DECL target_box tensor_destination::prepare_box(const extents& shape, dtype offered,
                                                       block_format blocks) const {
-  const target_box box = blocks != block_format::none
-                             ? calls_->prepare_blocks(tensor_, shape, blocks)
-                             : calls_->prepare(tensor_, shape, check(shape, offered));
+  target_box box{.blocks = blocks, .shape = shape};
+  if (blocks == block_format::none) {
+    box.type = check(shape, offered);
+    calls_->prepare(tensor_, box);
+  } else {
+    calls_->prepare_blocks(tensor_, box);
+  }
   if (box.data != nullptr) prefer_huge_pages(box.data, box.bytes_of(element_count(shape)), huge_page);
   return box;
 }

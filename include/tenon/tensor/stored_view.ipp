@@ -83,8 +83,7 @@ TENON_DECL stored_view slice_of(const stored_view& view, std::size_t axis, std::
   if (axis >= shape.size() || first > shape[axis] || count > shape[axis] - first)
     throw refusal(errc::out_of_range, {"lies outside it"});
   stored_view slice = view;
-  slice.shape = {};
-  for (std::size_t i = 0; i < shape.size(); ++i) slice.shape.push_back(i == axis ? count : shape[i]);
+  slice.shape = with_axis(shape, axis, count);
   if (element_count(slice.shape) == 0) return placed_at(view.bytes.data(), slice);
 
   const storage_unit unit = unit_of(view.dtype, view.blocks);

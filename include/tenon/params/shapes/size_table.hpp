@@ -1,12 +1,12 @@
 #pragma once
 
 #include <tenon/base/compiler.hpp>
+#include <tenon/params/index/names.hpp>
 #include <tenon/params/index/options.hpp>
 #include <tenon/params/shapes/formula.hpp>
 #include <tenon/tensor/extents.hpp>
 
 #include <cstddef>
-#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -101,7 +101,7 @@ class size_table {
                                                      const extents& found) const;
 
   std::vector<size> sizes_;
-  std::map<std::string_view, std::size_t> model_sizes_;  // Their positions in `sizes_`.
+  name_numbers model_sizes_;  // Their positions in `sizes_`.
   std::vector<object_sizes> objects_;                    // Their numbers start at 1.
   std::vector<observation> waiting_;
 };

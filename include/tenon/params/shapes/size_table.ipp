@@ -40,7 +40,7 @@ TENON_DECL void size_table::give(const model_sizes& sizes) {
 }
 
 TENON_DECL std::size_t size_table::model_size(std::string_view name) {
-  const auto [found, is_new] = model_sizes_.emplace(name, sizes_.size());
+  const auto [found, is_new] = model_sizes_.try_emplace(std::string(name), sizes_.size());
   if (is_new) sizes_.push_back({name});
   return found->second;
 }
