@@ -50,7 +50,9 @@ TENON_DECL error relocated(const error& failure, error_place outer) {
            join_path(step, inner.path)}};
 }
 
-TENON_DECL void throw_relocated(const error& failure, const error_place& outer) { throw relocated(failure, outer); }
+TENON_DECL void throw_relocated(const error& failure, const error_place& outer) {
+  throw relocated(failure, outer);
+}
 
 TENON_DECL error error_at(const error_place& place, errc code, text_pieces message) {
   return relocated(error(code, message), place);

@@ -399,8 +399,8 @@ constexpr format_signature signature_of(const file_format& format) {
   return {format.kind, format.name, format.advice, format.magic, format.signature};
 }
 
-/// Those columns of each row. A program that reads one format uses only these, so it carries neither the whole
-/// table nor the tests of outlines.
+/// Those columns of each row. A program that reads one format uses only these, so it carries neither the
+/// whole table nor the tests of outlines.
 inline constexpr auto format_signatures = [] {
   std::array<format_signature, file_formats.size()> rows{};
   for (std::size_t row = 0; row < rows.size(); ++row) rows[row] = signature_of(file_formats[row]);

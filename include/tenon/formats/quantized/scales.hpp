@@ -87,8 +87,8 @@ inline void take_scales(layer& in, const weight_entry& entry, std::size_t size =
   const extents counts = counts_of(in, entry, shape.size());
   in.require(entry.dtype == dtype::uint8 || is_float(entry.dtype), entry);
   in.require(size == 0 || counts == with_last(shape, divided_up(last_of(shape), size)), entry);
-  const extents shared = size == 0 ? shared_by(in, shape, counts, entry)
-                                   : with_last(ones(shape.size()), size);
+  const extents shared =
+      size == 0 ? shared_by(in, shape, counts, entry) : with_last(ones(shape.size()), size);
   quantized_part& scales = in.take(quantized_weight::scales, entry, counts, shared);
   if (entry.dtype == dtype::uint8) scales.type = as_bytes;
 }

@@ -104,8 +104,8 @@ inline std::optional<stored_view> as_one_view(const weight_index& index, const p
   return whole;
 }
 
-/// A `stored_view` keeps a weight as small as the file has it, and a copy of several weights' codes would need
-/// the scales of each.
+/// A `stored_view` keeps a weight as small as the file has it, and a copy of several weights' codes would
+/// need the scales of each.
 inline void refuse_joined_codes(const weight_index& index, const placement& placed) {
   for (const fill_part& part : placed.parts) {
     if (part.from.position == not_stored) continue;

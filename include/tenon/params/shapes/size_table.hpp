@@ -101,8 +101,8 @@ class size_table {
                                                      const extents& found) const;
 
   std::vector<size> sizes_;
-  name_numbers model_sizes_;  // Their positions in `sizes_`.
-  std::vector<object_sizes> objects_;                    // Their numbers start at 1.
+  name_numbers model_sizes_;           // Their positions in `sizes_`.
+  std::vector<object_sizes> objects_;  // Their numbers start at 1.
   std::vector<observation> waiting_;
 };
 
