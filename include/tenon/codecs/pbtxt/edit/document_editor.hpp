@@ -2,7 +2,6 @@
 
 #include <tenon/codecs/pbtxt/document.hpp>
 #include <tenon/codecs/pbtxt/edit/message_row.hpp>
-#include <tenon/codecs/pbtxt/edit/pairing.hpp>
 #include <tenon/codecs/pbtxt/edit/rearrange.hpp>
 #include <tenon/codecs/pbtxt/verbs.hpp>
 

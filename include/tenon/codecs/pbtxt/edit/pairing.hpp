@@ -1,14 +1,15 @@
 #pragma once
 
 // Which items of a changed list were which of the old one. A struct does not know where it came from, so this
-// goes by the items' printed texts.
+// goes by the items' printed texts, and among items that print alike by their neighbours.
 
-#include <tenon/codecs/pbtxt/edit/item_row.hpp>
+#include <tenon/codecs/pbtxt/edit/alignment.hpp>
 #include <tenon/codecs/pbtxt/edit/style.hpp>
 
 #include <algorithm>
 #include <cstddef>
 #include <map>
+#include <numeric>
 #include <string>
 #include <string_view>
 #include <tuple>
@@ -17,20 +18,27 @@
 
 namespace tenon::detail::pbtxt {
 
-/// For each item of the new list, its position in the old one, or `new_item`.
-using origins = std::vector<std::size_t>;
-inline constexpr std::size_t new_item = ~std::size_t{0};
-
 class list_pairing {
  public:
   list_pairing(const std::vector<std::string>& before, const std::vector<std::string>& after)
-      : old_(before), new_(after), from_(after.size(), new_item), taken_(before.size()) {}
+      : old_(before), new_(after), from_(after.size(), new_item), taken_(before.size()) {
+    for (std::size_t from = 0; from < old_.size(); ++from) twins_[old_[from]].olds.push_back(from);
+    for (std::size_t to = 0; to < new_.size(); ++to) twins_[new_[to]].news.push_back(to);
+  }
 
   /// Tries the surest signs first.
   origins run() && {
-    pair_unmoved();
-    pair_equal();
-    const std::vector<likeness> alike = likenesses();
+    pair_unique();
+    pair_runs(forward, true);
+    std::vector<likeness> alike = likenesses();
+    const origins expected = alignment(alike);
+    for (std::size_t to = 0; to < new_.size(); ++to) {
+      if (are_free_twins(expected[to], to)) pair(expected[to], to);
+    }
+    pair_runs(forward, false);
+    pair_runs(backward, false);
+    pair_twins_in_order();
+    sort_likeliest_first(alike, expected);
     for (const likeness& one : alike) {
       if (one.share >= 0.5) pair(one.from, one.to);
     }
@@ -44,6 +52,15 @@ class list_pairing {
   }
 
  private:
+  /// The positions of the items that have one text.
+  struct twins {
+    std::vector<std::size_t> olds, news;
+  };
+
+  /// Steps through a list. Adding the largest value subtracts 1, and a step off either end is out of range.
+  static constexpr std::size_t forward = 1;
+  static constexpr std::size_t backward = ~std::size_t{0};
+
   struct likeness {
     double share;  ///< How much of the old item the new one has, from 0 to 1.
     std::size_t from;
@@ -56,31 +73,78 @@ class list_pairing {
   };
 
   void pair(std::size_t from, std::size_t to) {
-    if (taken_[from] || from_[to] != new_item) return;
+    if (!are_free(from, to)) return;
     taken_[from] = true;
     from_[to] = from;
   }
 
-  void pair_unmoved() {
-    const std::size_t shorter = std::min(old_.size(), new_.size());
-    for (std::size_t i = 0; i < shorter && (old_[i] == new_[i] || old_.size() == new_.size()); ++i) {
-      if (old_[i] == new_[i]) pair(i, i);
-    }
-    for (std::size_t i = 1; i <= shorter && old_[old_.size() - i] == new_[new_.size() - i]; ++i)
-      pair(old_.size() - i, new_.size() - i);
+  [[nodiscard]] bool are_free(std::size_t from, std::size_t to) const {
+    return from < old_.size() && to < new_.size() && !taken_[from] && from_[to] == new_item;
   }
 
-  void pair_equal() {
-    std::map<std::string_view, std::vector<std::size_t>> waiting;
-    for (std::size_t from = old_.size(); from-- > 0;) {
-      if (!taken_[from]) waiting[old_[from]].push_back(from);
+  [[nodiscard]] bool are_free_twins(std::size_t from, std::size_t to) const {
+    return are_free(from, to) && old_[from] == new_[to];
+  }
+
+  void pair_unique() {
+    for (const auto& [text, same] : twins_) {
+      if (same.olds.size() == 1 && same.news.size() == 1) pair(same.olds[0], same.news[0]);
     }
-    for (std::size_t to = 0; to < new_.size(); ++to) {
-      const auto found = from_[to] == new_item ? waiting.find(new_[to]) : waiting.end();
-      if (found == waiting.end() || found->second.empty()) continue;
-      pair(found->second.back(), to);
-      found->second.pop_back();
+  }
+
+  /// Pairs the unchanged items that lie next to a paired one in both lists. That is surest where they reach
+  /// as far as another.
+  void pair_runs(std::size_t step, bool only_enclosed) {
+    for (std::size_t start = 0; start < new_.size(); ++start) {
+      if (from_[start] == new_item) continue;
+      const auto origin = [&](std::size_t to) { return from_[start] + (to - start); };
+      std::size_t end = start + step;
+      while (are_free_twins(origin(end), end)) end += step;
+      if (only_enclosed && (end >= new_.size() || from_[end] != origin(end))) continue;
+      for (std::size_t to = start + step; to != end; to += step) pair(origin(to), to);
     }
+  }
+
+  void pair_twins_in_order() {
+    for (const auto& [text, same] : twins_) {
+      auto from = same.olds.begin();
+      for (const std::size_t to : same.news) {
+        while (from != same.olds.end() && taken_[*from]) ++from;
+        if (from != same.olds.end()) pair(*from, to);
+      }
+    }
+  }
+
+  /// Where each item came from if none has moved. `alike` is in the order of the new list.
+  [[nodiscard]] origins alignment(const std::vector<likeness>& alike) const {
+    constexpr std::size_t most_pairs = std::size_t{1} << 24U;
+    if (old_.size() > most_pairs / (new_.size() + 1)) return alignment_by_position();
+    return aligned(old_.size(), new_.size(), [&](std::size_t to) {
+      std::vector<double> worths(old_.size());
+      auto one =
+          std::partition_point(alike.begin(), alike.end(), [&](const likeness& x) { return x.to < to; });
+      for (; one != alike.end() && one->to == to; ++one) {
+        // Whole sixteenths add up without rounding, which would break ties at random.
+        if (are_free(one->from, to)) worths[one->from] = static_cast<int>(one->share * 8 + 0.25) / 16.0;
+      }
+      for (const std::size_t from : twins_.at(new_[to]).olds) {
+        if (from_[to] == from || are_free(from, to)) worths[from] = 1;
+      }
+      return worths;
+    });
+  }
+
+  /// For long lists. The unchanged end counts its positions from the back, and the rest from the front.
+  [[nodiscard]] origins alignment_by_position() const {
+    origins found(new_.size());
+    std::iota(found.begin(), found.end(), std::size_t{0});
+    const auto same_start = static_cast<std::size_t>(
+        std::mismatch(old_.begin(), old_.end(), new_.begin(), new_.end()).first - old_.begin());
+    std::size_t from = old_.size();
+    std::size_t to = new_.size();
+    while (std::min(from, to) > same_start && old_[from - 1] == new_[to - 1]) found[--to] = --from;
+    for (std::size_t i = from; i < to; ++i) found[i] = new_item;
+    return found;
   }
 
   /// The distinct lines of a message that hold values.
@@ -92,7 +156,7 @@ class list_pairing {
     return lines;
   }
 
-  /// The likeliest pairs come first. A line weighs less the more items have it, so names count most.
+  /// For the items that may have changed. A line weighs less the more items have it, so names count most.
   [[nodiscard]] std::vector<likeness> likenesses() const {
     constexpr std::size_t most_holders = 32;  // Commoner lines say little, and would take quadratic time.
     std::map<std::string_view, std::vector<std::size_t>> holders;
@@ -105,7 +169,8 @@ class list_pairing {
     }
     std::vector<likeness> all;
     for (std::size_t to = 0; to < new_.size(); ++to) {
-      if (from_[to] != new_item) continue;
+      const twins& same = twins_.at(new_[to]);
+      if (from_[to] != new_item || same.news.size() <= same.olds.size()) continue;
       std::map<std::size_t, double> shared;
       for (const std::string_view line : value_lines(new_[to])) {
         const std::vector<std::size_t>& items = holders[line];
@@ -114,12 +179,15 @@ class list_pairing {
       }
       for (const auto& item : shared) all.push_back({item.second / weights[item.first], item.first, to});
     }
-    const auto rank = [](const likeness& one) {
-      return std::tuple(-one.share, one.from != one.to, one.to, one.from);
+    return all;
+  }
+
+  static void sort_likeliest_first(std::vector<likeness>& all, const origins& expected) {
+    const auto rank = [&](const likeness& one) {
+      return std::tuple(-one.share, one.from != expected[one.to], one.to, one.from);
     };
     std::sort(all.begin(), all.end(),
               [&](const likeness& a, const likeness& b) { return rank(a) < rank(b); });
-    return all;
   }
 
   [[nodiscard]] gap_names name_gaps() const {
@@ -153,41 +221,9 @@ class list_pairing {
 
   const std::vector<std::string>& old_;
   const std::vector<std::string>& new_;
+  std::map<std::string_view, twins> twins_;
   origins from_;
   std::vector<bool> taken_;
 };
-
-/// Where an item of the new list goes: at its old position, or beside that of another.
-struct spot {
-  std::size_t anchor;
-  side where;
-};
-
-/// Leaves as many items as it can where they are: those of the longest rising run of old positions.
-inline std::vector<spot> spots_for(const origins& from) {
-  std::vector<std::size_t> ends;  // For each length, the item that ends the best run of that length.
-  std::vector<std::size_t> previous(from.size(), new_item);
-  for (std::size_t i = 0; i < from.size(); ++i) {
-    if (from[i] == new_item) continue;
-    const auto end =
-        std::partition_point(ends.begin(), ends.end(), [&](std::size_t j) { return from[j] < from[i]; });
-    if (end != ends.begin()) previous[i] = end[-1];
-    (end == ends.end() ? ends.emplace_back() : *end) = i;
-  }
-  std::vector<spot> spots(from.size(), {0, side::after});
-  spot beside{0, side::after};
-  for (std::size_t i = ends.empty() ? new_item : ends.back(); i != new_item; i = previous[i]) {
-    spots[i] = {from[i], side::at};
-    beside = {from[i], side::before};
-  }
-  for (spot& one : spots) {
-    if (one.where == side::at) {
-      beside = {one.anchor, side::after};
-    } else {
-      one = beside;
-    }
-  }
-  return spots;
-}
 
 }  // namespace tenon::detail::pbtxt

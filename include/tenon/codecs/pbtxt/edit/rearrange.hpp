@@ -1,14 +1,48 @@
 #pragma once
 
+#include <tenon/codecs/pbtxt/edit/alignment.hpp>
 #include <tenon/codecs/pbtxt/edit/message_row.hpp>
-#include <tenon/codecs/pbtxt/edit/pairing.hpp>
 
+#include <algorithm>
 #include <concepts>
 #include <cstddef>
 #include <string>
 #include <vector>
 
 namespace tenon::detail::pbtxt {
+
+/// Where an item of the new list goes: at its old position, or beside that of another.
+struct spot {
+  std::size_t anchor;
+  side where;
+};
+
+/// Leaves as many items as it can where they are: those of the longest rising run of old positions.
+inline std::vector<spot> spots_for(const origins& from) {
+  std::vector<std::size_t> ends;  // For each length, the item that ends the best run of that length.
+  std::vector<std::size_t> previous(from.size(), new_item);
+  for (std::size_t i = 0; i < from.size(); ++i) {
+    if (from[i] == new_item) continue;
+    const auto end =
+        std::partition_point(ends.begin(), ends.end(), [&](std::size_t j) { return from[j] < from[i]; });
+    if (end != ends.begin()) previous[i] = end[-1];
+    (end == ends.end() ? ends.emplace_back() : *end) = i;
+  }
+  std::vector<spot> spots(from.size(), {0, side::after});
+  spot beside{0, side::after};
+  for (std::size_t i = ends.empty() ? new_item : ends.back(); i != new_item; i = previous[i]) {
+    spots[i] = {from[i], side::at};
+    beside = {from[i], side::before};
+  }
+  for (spot& one : spots) {
+    if (one.where == side::at) {
+      beside = {one.anchor, side::after};
+    } else {
+      one = beside;
+    }
+  }
+  return spots;
+}
 
 /// Turns the values at `places` into a new list. For its item `i`, `edited(i)` gives the text of an old value
 /// and `printed(i)` the printer's text of a new one. With no places, the items go into the empty list
