@@ -48,22 +48,19 @@ class source_file {
 
 TENON_DECL std::string edited_text(std::string_view text, const schema& type, const void* before,
                                    const void* after, erased_object (*make)(), read_options options) {
-  const change whole{&type, before, after};
+  const change whole{{&type, before}, {&type, after}};
   if (whole.is_none()) return std::string(text);
   options.progress = {};
   const source_file file(text, options.limits);
   const text_style style(file.tree());
-  for (const bool reprints_variants : {false, true}) {
-    std::string edited =
-        file.restored(struct_editor(style, reprints_variants).edited_file(file.tree(), whole));
-    const erased_object reread = make();
-    try {
-      bind_text(edited, type, reread.get(), options);
-      if (equal(type, reread.get(), after, compared::values)) return edited;
-    } catch (const error& failure) {
-      if (reprints_variants) refuse_edit(failure);
-    }
+  std::string edited = file.restored(struct_editor(style, options.unknown).edited_file(file.tree(), whole));
+  const erased_object reread = make();
+  try {
+    bind_text(edited, type, reread.get(), options);
+  } catch (const error& failure) {
+    refuse_edit(failure);
   }
+  if (equal(type, reread.get(), after, compared::values)) return edited;
   throw error(errc::unsupported, "protobuf text cannot express this change: it would read back differently");
 }
 

@@ -72,6 +72,11 @@ class message_row {
     fields_.item(field).core = style_.laid_out(printed, fields_.placement_of(field));
   }
 
+  /// The field's value must have had its edits.
+  void rename_field(std::size_t field, std::string_view name) {
+    fields_.item(field).core.replace(0, fields()[field].name_size, name);
+  }
+
   /// In an empty message, `anchor` is 0.
   void insert_fields(std::size_t anchor, side where, std::string_view printed) {
     fields_.insert(anchor, where, {style_.laid_out(printed, fields_.placement_beside(anchor))});
@@ -91,6 +96,10 @@ class message_row {
     while (!lists_.empty()) close_list(lists_.begin()->first);
     if (fields().empty() && !fields_.has_items()) return std::string(message_.text);
     return is_file_ ? fields_.text() : message_.text.front() + fields_.text() + message_.text.back();
+  }
+
+  [[nodiscard]] std::string text_of_fields() {
+    return is_file_ ? text() : std::string(without_brackets(text()));
   }
 
  private:
