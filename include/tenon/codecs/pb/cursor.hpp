@@ -47,6 +47,11 @@ class cursor {
   [[nodiscard]] bool done() const { return at_ == end_; }
   [[nodiscard]] const char* position() const { return at_; }
 
+  /// These two hand the reading to another function, in registers. A copy of the cursor would go through
+  /// memory.
+  [[nodiscard]] std::string_view rest() const { return {at_, end_}; }
+  void skip_to(const char* position) { at_ = position; }
+
   /// The next byte, which must be there, and a step past it.
   [[nodiscard]] unsigned peek() const { return static_cast<unsigned char>(*at_); }
   void skip_byte() { ++at_; }
@@ -131,7 +136,7 @@ class cursor {
 
   /// The values of `type` in the record `field`, and in the unpacked records of that field which follow at
   /// once.
-  [[nodiscard]] std::size_t count_ahead(const tag& field, wire_type type) const {
+  [[nodiscard]] TENON_HOT_INLINE std::size_t count_ahead(const tag& field, wire_type type) const {
     cursor ahead = *this;
     if (field.is_packed(type)) return count_numbers(ahead.delimited(), type);
     std::size_t count = 0;

@@ -64,14 +64,12 @@ class reader {
       }
       met |= step.bit;
     }
-    if (!from.done() || layout.needs_finishing)
-      read_rest(bytes, {from.position(), bytes.data() + bytes.size()}, layout, object, {}, {}, met);
+    if (!from.done() || layout.needs_finishing) read_rest(bytes, from.rest(), layout, object, {}, {}, met);
     --depth_;
   }
 
   /// Gives false, and does nothing, if the record needs the general rules after all.
   TENON_HOT_INLINE bool take_shortcut(cursor& from, const shortcut& step, void* object) {
-    const tag next{step.field->number, wire_type::delimited, from.position()};
     cursor value = from;
     value.skip_byte();
     if (step.action == shortcut::form::text) {
@@ -86,9 +84,12 @@ class reader {
       if (!value.done()) return false;  // It may have another part.
       read_message(bytes, *step.type, step.place_in(object));
     } else if (step.action == shortcut::form::list) {
-      value = read_list(value, next, *step.field, object, step.field->encoding, true);
+      value.skip_to(read_delimited_list(value.rest(), step, step.place_in(object)));
     } else {
-      value = read_entries(value, next, *step.field, object, step.field->encoding, true);
+      void* const map = step.place_in(object);
+      step.type->as<map_schema>().clear(map);
+      value.skip_to(
+          read_entries(value.rest(), *step.field, step.type->as<map_schema>(), map, step.field->encoding));
     }
     from = value;
     return true;
@@ -134,12 +135,17 @@ class reader {
         read_scalar(from, type, fresh_content(field->type, field->in(message.object)),
                     message.encoding_of(*field));
       } else if (type.is_vector()) {
-        from = read_list(from, next, *field, message.object, message.encoding_of(*field), first);
+        read_list(from, next, type.as<sequence_schema>(),
+                  kept_content(field->type, field->in(message.object)), message.encoding_of(*field), first);
       } else if (type.kind == schema_kind::sequence) {
         const schema& element = without_optional(*type.as<sequence_schema>().element);
         message.put_off(*field, from.numbers(next, wire_type_of(element, message.encoding_of(*field))));
       } else if (type.kind == schema_kind::map) {
-        from = read_entries(from, next, *field, message.object, message.encoding_of(*field), first);
+        from.expect(next, wire_type::delimited);
+        void* const map = kept_content(field->type, field->in(message.object));
+        if (first) type.as<map_schema>().clear(map);
+        from.skip_to(
+            read_entries(from.rest(), *field, type.as<map_schema>(), map, message.encoding_of(*field)));
       } else if (const std::string_view bytes = from.delimited(next);
                  from.done() && in_last_part && !message.has_put_off()) {
         read_message(bytes, type,
@@ -182,15 +188,20 @@ class reader {
     }
   }
 
-  /// Either form is read, packed or not, whichever the field would be written in. Gives what follows the
-  /// list.
-  cursor read_list(cursor from, tag next, const field_schema& field, void* object, integer_encoding encoding,
-                   bool first) {
-    const auto& type = without_optional(*field.type).as<sequence_schema>();
+  /// `rest` follows the tag of the list's first record. Gives the end of the list.
+  TENON_NOINLINE const char* read_delimited_list(std::string_view rest, const shortcut& step, void* list) {
+    cursor from(rest, whole_);
+    read_list(from, {step.field->number, wire_type::delimited, rest.data() - 1},
+              step.type->as<sequence_schema>(), list, step.field->encoding, true);
+    return from.position();
+  }
+
+  /// Either form is read, packed or not, whichever the field would be written in.
+  TENON_HOT_INLINE void read_list(cursor& from, tag next, const sequence_schema& type, void* list,
+                                  integer_encoding encoding, bool first) {
     const wire_type plain = wire_type_of(without_optional(*type.element), encoding);
     const bool packed = next.is_packed(plain);
     if (!packed) from.expect(next, plain);
-    void* list = kept_content(field.type, field.in(object));
     if (first) {
       type.clear(list);
       type.reserve(list, from.count_ahead(next, plain));
@@ -210,15 +221,13 @@ class reader {
       // The element that failed is in the list already, unless it is a bit or a string.
       fail_at(failure, type.length(list) - (type.slot != nullptr && type.push_text == nullptr ? 1 : 0));
     }
-    return from;
   }
 
-  cursor read_entries(cursor from, tag next, const field_schema& field, void* object,
-                      integer_encoding encoding, bool first) {
-    const auto& type = without_optional(*field.type).as<map_schema>();
-    from.expect(next, wire_type::delimited);
-    void* map = kept_content(field.type, field.in(object));
-    if (first) type.clear(map);
+  /// `rest` follows the tag of an entry. Gives the end of the entries that follow it at once.
+  const char* read_entries(std::string_view rest, const field_schema& field, const map_schema& type,
+                           void* map, integer_encoding encoding) {
+    const tag next{field.number, wire_type::delimited, nullptr};
+    cursor from(rest, whole_);
     do {
       if (const std::string_view bytes = from.delimited(); !read_in_place(bytes, type, map)) {
         const erased_object entry = type.make_entry();
@@ -226,7 +235,7 @@ class reader {
         type.insert(map, entry.get());
       }
     } while (from.accept_again(next));
-    return from;
+    return from.position();
   }
 
   /// A fast path for the usual map entry, a string key followed by one message, which it reads straight into
