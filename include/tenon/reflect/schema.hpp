@@ -76,10 +76,30 @@ struct enum_schema : schema {
   bool open;
 };
 
+/// Up to eight bytes from the start of a name, the first in the lowest bits, to be compared in one step.
+class name_prefix {
+ public:
+  static constexpr std::size_t longest = 8;
+
+  constexpr explicit name_prefix(std::string_view name) {
+    for (std::size_t i = 0; i < name.size() && i < longest; ++i) {
+      bytes_ |= std::uint64_t{static_cast<unsigned char>(name[i])} << 8 * i;
+      mask_ |= std::uint64_t{0xff} << 8 * i;
+    }
+  }
+
+  [[nodiscard]] constexpr bool starts(std::uint64_t word) const { return (word & mask_) == bytes_; }
+
+ private:
+  std::uint64_t bytes_ = 0;
+  std::uint64_t mask_ = 0;
+};
+
 struct field_schema : field_info {
   const schema* type;
   std::size_t offset;
   std::uint64_t bit = ~std::uint64_t{0};  ///< This member's bit in `message_layout::filled`.
+  name_prefix prefix{name};
 
   [[nodiscard]] void* in(void* object) const { return static_cast<char*>(object) + offset; }
   [[nodiscard]] const void* in(const void* object) const { return static_cast<const char*>(object) + offset; }
