@@ -14,6 +14,7 @@
 #include <charconv>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <string_view>
 #include <system_error>
@@ -28,12 +29,16 @@ constexpr bool is_integer(const token& value) {
 /// The value of a token that `is_integer`, or nothing if it needs more than 64 bits.
 inline std::optional<wide_integer> integer_of(const token& value) {
   wide_integer number{.negative = value.negative};
-  const char* const begin = value.text.data();
-  const char* const end = begin + value.text.size();
-  const auto result = value.kind == token_kind::decimal ? std::from_chars(begin, end, number.magnitude)
-                      : value.kind == token_kind::octal
-                          ? std::from_chars(begin, end, number.magnitude, 8)
-                          : std::from_chars(begin + 2, end, number.magnitude, 16);
+  if (value.kind == token_kind::decimal &&
+      value.text.size() <= std::numeric_limits<std::uint64_t>::digits10) {
+    // So few digits cannot overflow.
+    for (const char next : value.text)
+      number.magnitude = number.magnitude * 10 + static_cast<unsigned>(next - '0');
+    return number;
+  }
+  const int base = value.kind == token_kind::decimal ? 10 : value.kind == token_kind::octal ? 8 : 16;
+  const std::string_view digits = value.text.substr(base == 16 ? 2 : 0);
+  const auto result = std::from_chars(digits.data(), digits.data() + digits.size(), number.magnitude, base);
   return result.ec == std::errc() ? std::optional(number) : std::nullopt;
 }
 
