@@ -37,11 +37,13 @@ class binder final : public sink {
 
   /// Fields mostly come in order, so this tries the last one given and those after it.
   const char* expected_name(const char* at, const char* end) override {
+    const std::string_view text = between(at, end);
+    if (text.size() <= name_prefix::longest) return nullptr;
     frame& top = frames_.top();
     const field_schema* const last = top.layout->fields.data() + top.layout->fields.size();
     for (const auto* field = top.field != nullptr ? top.field : top.layout->fields.data(); field != last;
          ++field) {
-      if (!starts_with_name(between(at, end), field->name)) continue;
+      if (!starts_with_name(text, *field)) continue;
       const std::string_view name(at, field->name.size());
       if (!start_simple_field(top, *field)) return start_known(top, *field, name, at);
       top.name = name;

@@ -6,6 +6,7 @@
 #include <tenon/base/wording.hpp>
 #include <tenon/codecs/pbtxt/characters.hpp>
 #include <tenon/codecs/pbtxt/events.hpp>
+#include <tenon/codecs/pbtxt/scan.hpp>
 #include <tenon/reflect/layout.hpp>
 #include <tenon/reflect/scalars.hpp>
 #include <tenon/reflect/schema.hpp>
@@ -71,10 +72,14 @@ TENON_NOINLINE inline bool is_plain_zero(const message_state& message, const fie
          is_zero(*field.type, field.in(message.type->defaults()));
 }
 
-/// Whether the identifier that starts `text` is `name`, and more text follows it.
-inline bool starts_with_name(std::string_view text, std::string_view name) {
-  return text[0] == name[0] && text.size() > name.size() && !is(letter | digit, text[name.size()]) &&
-         same_name(name, {text.data(), name.size()});
+/// Whether the identifier that starts `text` is the field's name, and more text follows it. `text` must be
+/// longer than any `name_prefix`.
+inline bool starts_with_name(std::string_view text, const field_schema& field) {
+  const std::size_t size = field.name.size();
+  if (!field.prefix.starts(little_endian_word(text.data()))) return false;
+  if (size > name_prefix::longest && (text.size() <= size || !same_name(field.name, {text.data(), size})))
+    return false;
+  return !is(letter | digit, text[size]);
 }
 
 /// Does the work of `start_field` in the two commonest cases, where the values go to the member itself: a

@@ -115,9 +115,12 @@ TEST_CASE("a string prints as it would byte by byte") {
 
 TEST_CASE("a name is not taken for the expected one that it starts with") {
   CHECK(reprinted("size_hint: 2 size: 1") == "size: 1\nsize_hint: 2\n");
-  CHECK(testing::contains(refusal_of("size2: 1"), "unknown field \"size2\""));
+  CHECK(testing::contains(refusal_of("size2: 1000"), "unknown field \"size2\""));
   CHECK(testing::contains(refusal_of("size_hunt: 1"), "unknown field \"size_hunt\""));
+  CHECK(testing::contains(refusal_of("size_hinx: 1"), "unknown field \"size_hinx\""));
+  CHECK(testing::contains(refusal_of("size_hints: 1"), "unknown field \"size_hints\""));
   CHECK(testing::contains(refusal_of("size"), "found the end of the text"));
+  CHECK(testing::contains(refusal_of("size_hint"), "found the end of the text"));
 }
 
 TEST_CASE("a map entry means the same whether or not its key comes first") {
