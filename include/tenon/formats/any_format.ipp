@@ -2,10 +2,10 @@
 
 #include <tenon/base/paths.hpp>
 #include <tenon/formats/any_format.hpp>
-#include <tenon/formats/engines.hpp>
 #include <tenon/formats/folder.hpp>
 #include <tenon/formats/identify.hpp>
 #include <tenon/formats/wrong_format.hpp>
+#include <tenon/src/engines.hpp>
 
 #include <array>
 #include <cstddef>

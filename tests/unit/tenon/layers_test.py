@@ -33,6 +33,8 @@ def included(name):
 
 
 def folder_of(name):
+    if name == "src/engines.hpp":
+        return "formats"  # It only lists that folder's headers.
     return "table of formats" if TABLE_OF_FORMATS.fullmatch(name) else name.split("/")[0]
 
 
@@ -75,6 +77,6 @@ for path in sorted(headers.rglob("*.?pp")):
         if family(name) and family(used) not in (None, family(name)):
             faults.append(f"{name} includes {used}, of another framework")
 for path in sorted(headers.glob("formats/*/engine.hpp")):
-    if (name := path.relative_to(headers).as_posix()) not in included("formats/engines.hpp"):
-        faults.append(f"formats/engines.hpp must include {name}")
+    if (name := path.relative_to(headers).as_posix()) not in included("src/engines.hpp"):
+        faults.append(f"src/engines.hpp must include {name}")
 sys.exit("\n".join(faults) or None)
