@@ -9,11 +9,11 @@ ROOT = Path(__file__).resolve().parents[3]
 
 
 def prose(page):
-    return re.sub(r"^```.*?^```", "", page.read_text(encoding="utf-8"), flags=re.M | re.S)
+    return re.sub(r"^```.*?^```", "", page.read_text(encoding="utf-8"), flags=re.MULTILINE | re.DOTALL)
 
 
 def anchors(page):
-    headings = re.findall(r"^#+ (.*)", prose(page), flags=re.M)
+    headings = re.findall(r"^#+ (.*)", prose(page), flags=re.MULTILINE)
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
