@@ -31,7 +31,8 @@ def messages():
     nested = b""
     for _ in range(5000):
         nested = wrapped(2, nested)
-    refused("deep.pb", wrapped(1, wrapped(7, nested)), "limits.depth")
+    name = wrapped(1, b"x")  # Without one, the file is not taken for a graph.
+    refused("deep.pb", wrapped(1, name + wrapped(7, nested)), "limits.depth")
     refused("keys.json", json.dumps({str(key): 0 for key in range(2 * 10**6 + 1)}), "limits.keys")
 
 

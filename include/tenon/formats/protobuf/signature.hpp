@@ -100,7 +100,9 @@ inline bool is_proto_schema(std::string_view text) {
     const std::size_t end = text.find(close, 2);
     text = end == std::string_view::npos ? "" : without_leading_blanks(text.substr(end + close.size()));
   }
-  const std::string_view word = text.substr(0, text.find_first_of(" \t\r\n="));
+  // Only the start is searched, since a binary file may go on for gigabytes without a blank.
+  const std::string_view start = text.substr(0, sizeof "edition");
+  const std::string_view word = start.substr(0, start.find_first_of(" \t\r\n="));
   return (word == "syntax" || word == "edition") && text.find(';') < text.find('\n') &&
          without_leading_blanks(text.substr(word.size())).starts_with('=');
 }
