@@ -23,6 +23,9 @@ libprotobuf = declare_dependency(
 
 heap_meter = files('support/heap_meter.cpp')
 
+# A path and not a program, since `./dev bench` installs it only after it has configured.
+peer_python = meson.project_source_root() / 'build/deps/python/bin/python'
+
 # Each folder registers its programs with benchmark(), under the folder's name as suite.
 foreach topic : run_command('sh', '-c', 'LC_ALL=C ls */meson.build', check: true).stdout().split()
   subdir(fs.parent(topic))
